@@ -1,0 +1,175 @@
+package io.tallygate.testing;
+
+import static io.tallygate.dev.Loopback.HOST;
+
+import io.tallygate.dev.Loopback;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.net.ServerSocket;
+import java.net.Socket;
+import java.time.Duration;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.TimeUnit;
+
+/** A TCP relay to a local server: a network between a gateway and a store that a test can break. */
+public final class Relay implements AutoCloseable {
+  private static final int CONNECT_TIMEOUT_MILLIS = 5000;
+  private static final Duration HOLD_LIMIT = Duration.ofMinutes(10);
+
+  private final int port = Loopback.freePort();
+  private final String url;
+  private final ServerSocket listener;
+  private final Set<Socket> sockets = ConcurrentHashMap.newKeySet();
+  private final Gate requests = new Gate();
+  private final Gate replies = new Gate();
+  private volatile int serverPort;
+  private volatile boolean cut;
+
+  private Relay(Server server) throws IOException {
+    serverPort = server.port();
+    url = server.url().replace(HOST + ":" + serverPort, HOST + ":" + port);
+    listener = new ServerSocket(port, 256, Loopback.address(port).getAddress());
+  }
+
+  public static Relay to(Server server) {
+    try {
+      var relay = new Relay(server);
+      inBackground(relay::acceptAll);
+      return relay;
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
+  public int port() {
+    return port;
+  }
+
+  /** Returns the server's URL with the relay's port. */
+  public String url() {
+    return url;
+  }
+
+  /** Delays all bytes until {@link #release}, even those whose sender hangs up meanwhile. */
+  public void hold() {
+    requests.shut();
+    replies.shut();
+  }
+
+  /** Lets the server act on requests, and delays its replies. */
+  public void holdReplies() {
+    replies.shut();
+  }
+
+  /** Closes every connection and drops what is held. New ones are closed until {@link #release}. */
+  public void cut() {
+    cut = true;
+    sockets.forEach(this::disconnect);
+  }
+
+  /** Ends a hold or a cut. */
+  public void release() {
+    cut = false;
+    requests.open();
+    replies.open();
+  }
+
+  /** Sends new connections to another server, as an address does after a failover. */
+  public void redirect(Server server) {
+    serverPort = server.port();
+  }
+
+  @Override
+  public void close() {
+    cut();
+    closeQuietly(listener);
+    requests.open();
+    replies.open();
+  }
+
+  private void acceptAll() {
+    try {
+      while (true) {
+        var near = listener.accept();
+        inBackground(() -> relay(near));
+      }
+    } catch (IOException closed) {
+      closeQuietly(listener);
+    }
+  }
+
+  private void relay(Socket near) {
+    var far = new Socket();
+    sockets.addAll(Set.of(near, far));
+    if (!cut && connect(far)) {
+      var back = CompletableFuture.runAsync(() -> pump(far, near, replies), Relay::inBackground);
+      pump(near, far, requests);
+      back.join();
+    }
+    disconnect(near);
+    disconnect(far);
+  }
+
+  private boolean connect(Socket far) {
+    try {
+      far.connect(Loopback.address(serverPort), CONNECT_TIMEOUT_MILLIS);
+      return true;
+    } catch (IOException refused) {
+      return false;
+    }
+  }
+
+  private static void pump(Socket source, Socket sink, Gate gate) {
+    var buffer = new byte[65_536];
+    try {
+      sink.setTcpNoDelay(true);
+      for (int size; (size = source.getInputStream().read(buffer)) >= 0 && gate.pass(); ) {
+        sink.getOutputStream().write(buffer, 0, size);
+      }
+      sink.shutdownOutput();
+    } catch (IOException | InterruptedException broken) {
+      closeQuietly(sink);
+    }
+  }
+
+  private void disconnect(Socket socket) {
+    sockets.remove(socket);
+    closeQuietly(socket);
+  }
+
+  private static void closeQuietly(AutoCloseable socket) {
+    try {
+      socket.close();
+    } catch (Exception ignored) {
+      // A socket that fails to close carries no more traffic either.
+    }
+  }
+
+  private static void inBackground(Runnable work) {
+    var thread = new Thread(work, "relay");
+    thread.setDaemon(true);
+    thread.start();
+  }
+
+  /** Stops one direction of all connections while it is shut. */
+  private static final class Gate {
+    private volatile CountDownLatch opened = new CountDownLatch(0);
+
+    synchronized void shut() {
+      if (opened.getCount() == 0) {
+        opened = new CountDownLatch(1);
+      }
+    }
+
+    void open() {
+      opened.countDown();
+    }
+
+    boolean pass() throws InterruptedException {
+      return opened.await(HOLD_LIMIT.toSeconds(), TimeUnit.SECONDS);
+    }
+  }
+}

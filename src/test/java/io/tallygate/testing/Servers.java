@@ -1,0 +1,35 @@
+package io.tallygate.testing;
+
+import com.google.common.base.Suppliers;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Supplier;
+
+/**
+ * Stores for tests that break none: containers where a Docker engine answers, local processes
+ * otherwise. {@code -Dservers=local} always picks the latter. All run until the JVM exits.
+ */
+public final class Servers {
+  private static final boolean IN_CONTAINERS =
+      !"local".equals(System.getProperty("servers")) && Containers.engineAnswers();
+  private static final Supplier<String> postgresUrl = Suppliers.memoize(Servers::startPostgres);
+  private static final AtomicInteger databases = new AtomicInteger();
+
+  private Servers() {}
+
+  /** Returns the URL of a new, empty database on the PostgreSQL that all tests share. */
+  public static String newDatabase() {
+    var server = postgresUrl.get();
+    var name = "test_" + databases.incrementAndGet();
+    new Sql(server).run("CREATE DATABASE " + name);
+    return server.substring(0, server.lastIndexOf('/') + 1) + name;
+  }
+
+  /** Returns the URL of a new Redis: a whole server, because scripts and memory are per server. */
+  public static String newRedis() {
+    return IN_CONTAINERS ? Containers.startRedis() : TestRedis.start().url();
+  }
+
+  private static String startPostgres() {
+    return IN_CONTAINERS ? Containers.startPostgres() : TestPostgres.start().url();
+  }
+}
