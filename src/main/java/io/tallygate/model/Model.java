@@ -1,0 +1,41 @@
+package io.tallygate.model;
+
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** Every declared type, by name. */
+public final class Model {
+  private final Map<String, TargetType> types = new LinkedHashMap<>();
+
+  /** Throws {@link IllegalArgumentException} if two names get the same number. */
+  public Model(List<TargetType> declared) {
+    var owners = new HashMap<Integer, String>();
+    for (TargetType type : declared) {
+      types.put(type.name(), type);
+      claim(owners, type.id(), "type " + type.name());
+      for (Counter counter : type.counters()) {
+        claim(owners, counter.id(), "counter " + type.name() + "." + counter.name());
+        claim(owners, counter.groupId(), "group " + type.name() + "." + counter.group());
+      }
+    }
+  }
+
+  private static void claim(Map<Integer, String> owners, int number, String name) {
+    String owner = owners.putIfAbsent(number, name);
+    if (owner != null && !owner.equals(name)) {
+      throw new IllegalArgumentException(
+          owner + " and " + name + " hash to the same number; rename one of them");
+    }
+  }
+
+  public @Nullable TargetType type(String name) {
+    return types.get(name);
+  }
+
+  public List<TargetType> types() {
+    return List.copyOf(types.values());
+  }
+}

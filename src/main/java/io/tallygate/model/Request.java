@@ -1,0 +1,52 @@
+package io.tallygate.model;
+
+import java.time.Instant;
+import org.jspecify.annotations.Nullable;
+
+/** What a caller asks about one target, once its input and its rights have been checked. */
+public sealed interface Request {
+  TargetType type();
+
+  /** The target's id. */
+  String id();
+
+  /** The acting user, whose reactions the answer shows. */
+  @Nullable String user();
+
+  /** Shows a target. */
+  record Read(TargetType type, String id, @Nullable String user) implements Request {}
+
+  /** A request that changes a counter. */
+  sealed interface Write extends Request {
+    Counter counter();
+
+    /** Whether the answer waits until PostgreSQL has the change. */
+    boolean durable();
+  }
+
+  /**
+   * Sets the user's reaction in the counter's group, or clears it.
+   *
+   * @param at the time of the tap by the caller's clock, if it gave a believable one
+   */
+  record React(
+      TargetType type,
+      String id,
+      String user,
+      Counter counter,
+      boolean on,
+      @Nullable Instant at,
+      boolean durable)
+      implements Write {}
+
+  /** Adds to a tally, at most once for each {@code key}. */
+  record Add(
+      TargetType type,
+      String id,
+      @Nullable String user,
+      Counter counter,
+      long delta,
+      @Nullable String key,
+      boolean durable)
+      implements Write {}
+}

@@ -1,0 +1,25 @@
+package io.tallygate.model;
+
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** A declared type, such as {@code post}, with its counters in the order of declaration. */
+public record TargetType(int id, String name, List<Counter> counters) {
+
+  public static TargetType of(String name, List<Counter> counters) {
+    return new TargetType(Numbering.of("type", name), name, List.copyOf(counters));
+  }
+
+  public Target target(String targetId) {
+    return new Target(id, targetId);
+  }
+
+  public @Nullable Counter counter(String counterName) {
+    for (Counter counter : counters) {
+      if (counter.name().equals(counterName)) {
+        return counter;
+      }
+    }
+    return null;
+  }
+}
