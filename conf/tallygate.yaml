@@ -1,0 +1,44 @@
+# An example settings file. Point TALLYGATE_CONFIG at a copy of it.
+# Outside `types`, every value shown is the default. See docs/settings.md.
+
+listen: 127.0.0.1:8080       # the public API
+adminListen: 127.0.0.1:9090  # health, status and admin
+
+# Secrets are best left to the environment, or to files of their own:
+# serviceKeysFile: /run/secrets/service-keys
+# adminKeysFile: /run/secrets/admin-keys
+
+# Each type lists its counters, in the order in which replies show them.
+types:
+  post:
+    # A user holds one reaction of a group, so a dislike replaces a like.
+    like:    { kind: reaction, group: vote, write: users }
+    dislike: { kind: reaction, group: vote, write: users }
+    collect: { kind: reaction, write: users }
+    view:    { kind: tally, write: users }
+    # Only backends add shares, and each is in PostgreSQL before its reply.
+    share:   { kind: tally, durable: true }
+  user:
+    follow:  { kind: reaction, write: users }
+    # The public sees followers, but not how often a profile was opened.
+    visit:   { kind: tally, read: owner }
+
+postgres:
+  # urlFile: /run/secrets/postgres-url
+  connections: 8             # for each gateway
+
+redis:
+  # urlFile: /run/secrets/redis-url
+  # caFile: /etc/ssl/redis-ca.pem
+  maxBacklog: 500000         # changes that may wait for PostgreSQL
+  cacheTtl: 24h              # how long a quiet target stays cached
+
+limits:
+  userWritesPerHour: 3600
+  addressWritesPerMinute: 0  # 0 is off
+
+reconcile:
+  at: "03:00"                # UTC, or off
+
+# eventLoops: 4              # one for each core unless set
+shutdownDelay: 0s            # raise it to let a load balancer notice first

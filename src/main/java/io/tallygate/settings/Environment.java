@@ -1,0 +1,54 @@
+package io.tallygate.settings;
+
+import com.google.common.base.CharMatcher;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.util.Map;
+
+/** The {@code TALLYGATE_} variables, which override the file. An empty one counts as unset. */
+final class Environment {
+  private static final CharMatcher BYTE_ORDER_MARK = CharMatcher.is('\uFEFF');
+
+  private final Map<String, String> variables;
+
+  Environment(Map<String, String> variables) {
+    this.variables = variables;
+  }
+
+  Value value(String variable) {
+    String name = "TALLYGATE_" + variable;
+    return Value.of(name, variables.getOrDefault(name, ""));
+  }
+
+  /** Finds a secret in the variable or its _FILE form, or else at the key or its File form. */
+  Value secret(String variable, Section section, String key) {
+    Value secret = inlineOrStored(value(variable), value(variable + "_FILE"));
+    return secret.isGiven()
+        ? secret
+        : inlineOrStored(section.list(key), section.value(key + "File"));
+  }
+
+  private static Value inlineOrStored(Value inline, Value location) {
+    if (!location.isGiven()) {
+      return inline.asSecret();
+    }
+    if (inline.isGiven()) {
+      throw new SettingsException(
+          inline.name() + " and " + location.name() + " are both set: choose one");
+    }
+    // The path is hidden too: a common slip is to put the secret itself there.
+    return contentOf(location.asSecret());
+  }
+
+  private static Value contentOf(Value location) {
+    try {
+      String text = BYTE_ORDER_MARK.trimLeadingFrom(Files.readString(location.readableFile()));
+      if (text.isBlank()) {
+        throw location.invalid("the file is empty");
+      }
+      return Value.of(location.name(), text).asSecret();
+    } catch (IOException e) {
+      throw location.invalid("the file cannot be read as UTF-8 text");
+    }
+  }
+}

@@ -1,0 +1,106 @@
+package io.tallygate.settings;
+
+import com.google.common.base.CharMatcher;
+import com.google.common.base.Splitter;
+import com.google.common.net.HostAndPort;
+import io.tallygate.model.Model;
+import java.time.Duration;
+import java.time.LocalTime;
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Everything that an operator can choose.
+ *
+ * @param postgres null if no URL was given
+ * @param redis null if no URL was given, in which case PostgreSQL serves alone
+ * @param reconcileAt the UTC time of the daily reconcile, unless it is off
+ * @param shutdownDelay the time between readiness going off and the listener closing
+ */
+public record Settings(
+    HostAndPort listen,
+    HostAndPort adminListen,
+    @Nullable PostgresSettings postgres,
+    @Nullable RedisSettings redis,
+    Model model,
+    List<Secret> serviceKeys,
+    List<Secret> adminKeys,
+    Secret jwtSecret,
+    Limits limits,
+    Optional<LocalTime> reconcileAt,
+    int eventLoops,
+    Duration shutdownDelay) {
+
+  private static final String[] TOP_LEVEL = {
+    "listen", "adminListen", "serviceKeys", "serviceKeysFile", "adminKeys", "adminKeysFile", "jwt",
+    "postgres", "redis", "types", "limits", "reconcile", "eventLoops", "shutdownDelay"
+  };
+
+  /**
+   * Reads the defaults, then the file in {@code TALLYGATE_CONFIG}, then the variables. Blocks.
+   *
+   * @throws SettingsException at the first setting that is unknown or invalid
+   */
+  public static Settings load(Map<String, String> variables) {
+    var env = new Environment(variables);
+    Value location = env.value("CONFIG");
+    Section file = location.isGiven() ? SettingsFile.read(location) : Section.EMPTY;
+    file.allowOnly(TOP_LEVEL);
+
+    Value listen = env.value("LISTEN").or(file.value("listen")).orElse("127.0.0.1:8080");
+    Value admin = env.value("ADMIN_LISTEN").or(file.value("adminListen")).orElse("127.0.0.1:9090");
+    checkListenersDiffer(listen, admin);
+    Value serviceKeys = env.secret("SERVICE_KEYS", file, "serviceKeys");
+    Value adminKeys = env.secret("ADMIN_KEYS", file, "adminKeys");
+    checkKeysDiffer(serviceKeys, adminKeys);
+    Section jwt = file.section("jwt").allowOnly("secret", "secretFile");
+
+    return new Settings(
+        listen.address(),
+        admin.address(),
+        PostgresSection.read(file.section("postgres"), env),
+        RedisSection.read(file.section("redis"), env),
+        TypesSection.read(file.section("types")),
+        keys(serviceKeys),
+        keys(adminKeys),
+        new Secret(env.secret("JWT_SECRET", jwt, "secret").text()),
+        Limits.from(file.section("limits")),
+        reconcileAt(file.section("reconcile")),
+        eventLoops(file.value("eventLoops")),
+        file.value("shutdownDelay").orElse("0s").duration("0s", "10m"));
+  }
+
+  /** Vert.x would share the address between both listeners, and deal requests to either. */
+  private static void checkListenersDiffer(Value listen, Value admin) {
+    if (listen.address().equals(admin.address()) && listen.address().getPort() != 0) {
+      throw admin.invalid("the public listener has the same address");
+    }
+  }
+
+  private static void checkKeysDiffer(Value serviceKeys, Value adminKeys) {
+    if (!Collections.disjoint(keys(serviceKeys), keys(adminKeys))) {
+      throw adminKeys.invalid("one of the keys is a service key too; give each its own");
+    }
+  }
+
+  private static List<Secret> keys(Value list) {
+    var splitter = Splitter.on(CharMatcher.anyOf(",\r\n")).trimResults().omitEmptyStrings();
+    List<String> keys = splitter.splitToList(list.text());
+    if (!keys.stream().allMatch(CharMatcher.inRange('!', '~')::matchesAllOf)) {
+      throw list.invalid("expected keys of printable ASCII with no spaces, separated by commas");
+    }
+    return keys.stream().map(Secret::new).toList();
+  }
+
+  private static Optional<LocalTime> reconcileAt(Section reconcile) {
+    Value at = reconcile.allowOnly("at").value("at").orElse("03:00");
+    return at.is("off") || at.is("false") ? Optional.empty() : Optional.of(at.timeOfDay());
+  }
+
+  private static int eventLoops(Value count) {
+    return count.isGiven() ? count.number(1, 1024) : Runtime.getRuntime().availableProcessors();
+  }
+}
