@@ -1,0 +1,54 @@
+package io.tallygate.bench;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatCode;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import io.tallygate.bench.Comparison.Round;
+import io.tallygate.bench.Wrk.Answers;
+import java.time.Duration;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+
+class BenchTest {
+  private final Answers answers = new Answers(1000, 5, 0, 0);
+
+  @Test
+  void lostOrDoubledWritesFailTheCheck() {
+    var expected = ExpectedTotal.exactly(50).after(answers, Request.LIKE.gain());
+
+    assertThatCode(() -> List.of(1050L, 1155L).forEach(expected::check)).doesNotThrowAnyException();
+    assertThatThrownBy(() -> expected.check(1049)).isInstanceOf(BenchException.class);
+    assertThatThrownBy(() -> expected.check(1156)).isInstanceOf(BenchException.class);
+  }
+
+  @Test
+  void readsMayChangeNothing() {
+    var before = ExpectedTotal.exactly(50);
+
+    assertThat(before.after(answers, Request.FEED.gain())).isEqualTo(before);
+  }
+
+  @Test
+  void reportShowsTheMedianRoundAndTheFailuresOfAll() {
+    var rounds = List.of(round(4000, 0), round(1000, 7), round(2000, 0));
+
+    var rows = Report.rows(Case.LIKE_HOT, new Comparison("Tallygate", "Webdis", rounds));
+
+    assertThat(rows)
+        .isEqualToNormalizingWhitespace(
+            """
+            like-hot Tallygate 1,000 1.5 9.0 7 500.0 50.0 - 0.50 (0.25, 1.00)
+                     Webdis    2,000 1.5 9.0 0 250.0 25.0 -
+            """);
+  }
+
+  private static Round round(long confirmed, long failed) {
+    return new Round(run(confirmed, failed), run(4000, 0));
+  }
+
+  private static Run run(long confirmed, long failed) {
+    var cpu = List.of(Duration.ofSeconds(1), Duration.ofMillis(100));
+    return new Run(new Answers(confirmed, failed, 1500, 9000), Duration.ofSeconds(2), cpu);
+  }
+}

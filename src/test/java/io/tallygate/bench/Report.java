@@ -1,0 +1,68 @@
+package io.tallygate.bench;
+
+import com.google.errorprone.annotations.FormatMethod;
+import io.tallygate.bench.Comparison.Round;
+import java.util.Locale;
+
+/** Lays out the results as a table, with two rows for each case. */
+final class Report {
+  private static final String ROW = "%-20s %-11s %8s %7s %7s %7s %8s %8s %8s  %s";
+
+  private Report() {}
+
+  static String heading() {
+    return format("%-66s%s%n", "", "CPU microseconds/request")
+        + format(
+            ROW,
+            "case",
+            "server",
+            "req/s",
+            "p50 ms",
+            "p99 ms",
+            "failed",
+            "gateway",
+            "Redis",
+            "Postgres",
+            "ratio (worst, best)");
+  }
+
+  static String rows(Case measured, Comparison result) {
+    var median = result.median();
+    var ratio =
+        format("%.2f (%.2f, %.2f)", median.ratio(), result.worst().ratio(), result.best().ratio());
+    return row(
+            measured.toString(),
+            result.subject(),
+            median.subject(),
+            result.failed(Round::subject),
+            ratio)
+        + System.lineSeparator()
+        + row("", result.baseline(), median.baseline(), result.failed(Round::baseline), "");
+  }
+
+  private static String row(String label, String server, Run run, long failed, String ratio) {
+    return format(
+            ROW,
+            label,
+            server,
+            format("%,.0f", run.rate()),
+            format("%.1f", run.answers().p50Micros() / 1e3),
+            format("%.1f", run.answers().p99Micros() / 1e3),
+            failed,
+            cpu(run, 0),
+            cpu(run, 1),
+            cpu(run, 2),
+            ratio)
+        .stripTrailing();
+  }
+
+  private static String cpu(Run run, int server) {
+    var micros = run.cpuMicrosPerRequest();
+    return server < micros.size() ? format("%.1f", micros.get(server)) : "-";
+  }
+
+  @FormatMethod
+  private static String format(String pattern, Object... values) {
+    return String.format(Locale.ROOT, pattern, values);
+  }
+}

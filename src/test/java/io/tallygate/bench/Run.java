@@ -1,0 +1,40 @@
+package io.tallygate.bench;
+
+import com.google.common.base.Stopwatch;
+import io.tallygate.bench.Wrk.Answers;
+import io.tallygate.testing.Server;
+import java.time.Duration;
+import java.util.List;
+import java.util.function.Supplier;
+import java.util.stream.IntStream;
+
+/**
+ * One timed stretch of load.
+ *
+ * @param cpu the processor time of the HTTP server, of Redis and, if it takes part, of PostgreSQL
+ */
+record Run(Answers answers, Duration elapsed, List<Duration> cpu) {
+  /** Times the work, and what it costs each of the servers. */
+  static Run measure(List<Server> servers, Supplier<Answers> work) {
+    var before = servers.stream().map(CpuTime::of).toList();
+    var clock = Stopwatch.createStarted();
+    var answers = work.get();
+    var elapsed = clock.elapsed();
+    if (answers.confirmed() == 0) {
+      throw new BenchException("No request succeeded, and " + answers.failed() + " failed");
+    }
+    var cpu =
+        IntStream.range(0, servers.size())
+            .mapToObj(i -> CpuTime.of(servers.get(i)).minus(before.get(i)));
+    return new Run(answers, elapsed, cpu.toList());
+  }
+
+  /** Returns confirmed requests per second. */
+  double rate() {
+    return answers.confirmed() * 1e9 / elapsed.toNanos();
+  }
+
+  List<Double> cpuMicrosPerRequest() {
+    return cpu.stream().map(time -> time.toNanos() / 1e3 / answers.confirmed()).toList();
+  }
+}

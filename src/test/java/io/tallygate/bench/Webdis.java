@@ -1,0 +1,117 @@
+package io.tallygate.bench;
+
+import static io.tallygate.dev.Loopback.HOST;
+
+import io.tallygate.dev.Loopback;
+import io.tallygate.dev.Programs;
+import io.tallygate.testing.Cleanup;
+import io.tallygate.testing.Client;
+import io.tallygate.testing.Command;
+import io.tallygate.testing.Server;
+import io.tallygate.testing.TestRedis;
+import io.tallygate.testing.Waiting;
+import io.vertx.core.json.JsonObject;
+import java.io.IOException;
+import java.lang.ProcessBuilder.Redirect;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
+import java.util.regex.Pattern;
+
+/**
+ * The yardstick: Webdis, a gateway to Redis written in C, with a Redis of its own. It makes one
+ * script call per request, checks no credentials, and stores nothing.
+ */
+final class Webdis implements Server {
+  private static final Duration START_LIMIT = Duration.ofSeconds(20);
+  private static final Pattern CLEAN_CALLS =
+      Pattern.compile("cmdstat_evalsha:calls=(\\d+),.*rejected_calls=0,failed_calls=0");
+
+  private final int port = Loopback.freePort();
+  private final TestRedis redis = TestRedis.start();
+  private final Workload workload;
+  private final Wrk wrk;
+  private final Process process;
+  private final String path;
+
+  private Webdis(Workload workload, Wrk wrk, int threads) throws IOException {
+    this.workload = workload;
+    this.wrk = wrk;
+    var request = workload.request();
+    var sha = redis.command("SCRIPT", "LOAD", Scripts.read(request.webdisScript()));
+    path = "/EVALSHA/" + sha + "/0/" + request.webdisArguments();
+    process = launch(writeSettings(threads));
+  }
+
+  static Webdis start(Workload workload, Wrk wrk, int threads) throws IOException {
+    var webdis = new Webdis(workload, wrk, threads);
+    var client = new Client(webdis.port, webdis.port, null, null);
+    Waiting.until("Webdis answers", START_LIMIT, () -> client.call("GET", "/PING").status() == 200);
+    var seed = Scripts.read("webdis-seed.lua");
+    webdis.redis.command("EVAL", seed, 0, workload.earlierLikes(), workload.targets());
+    return webdis;
+  }
+
+  Run run(Duration length) {
+    redis.command("CONFIG", "RESETSTAT");
+    var run =
+        Run.measure(
+            List.of(this, redis), () -> wrk.send(url(), "GET", path, workload.targets(), length));
+    checkScriptRan(run.answers().confirmed());
+    return run;
+  }
+
+  @Override
+  public int port() {
+    return port;
+  }
+
+  @Override
+  public String url() {
+    return "http://" + HOST + ":" + port;
+  }
+
+  @Override
+  public Optional<ProcessHandle> process() {
+    return Optional.of(process.toHandle()).filter(ProcessHandle::isAlive);
+  }
+
+  @Override
+  public void close() {
+    try (redis) {
+      kill();
+    }
+  }
+
+  /** Webdis answers 200 even when the script fails, so only Redis can tell. */
+  private void checkScriptRan(long confirmed) {
+    var statistics = redis.command("INFO", "commandstats");
+    var calls = CLEAN_CALLS.matcher(statistics);
+    if (!calls.find() || Long.parseLong(calls.group(1)) < confirmed) {
+      throw new BenchException("Webdis confirmed " + confirmed + " calls, but:\n" + statistics);
+    }
+  }
+
+  private Path writeSettings(int threads) throws IOException {
+    var folder = Cleanup.temporaryFolder();
+    var settings =
+        new JsonObject()
+            .put("http_host", HOST)
+            .put("http_port", port)
+            .put("redis_host", HOST)
+            .put("redis_port", redis.port())
+            .put("threads", threads)
+            .put("daemonize", false)
+            .put("verbosity", 0)
+            .put("logfile", folder.resolve("webdis.log").toString());
+    return Files.writeString(folder.resolve("webdis.json"), settings.encode());
+  }
+
+  private static Process launch(Path settings) {
+    var program = Programs.find("webdis").orElseThrow(() -> new BenchException("Found no webdis"));
+    var command = new ProcessBuilder(program.toString(), settings.toString());
+    return Command.start(command.redirectErrorStream(true).redirectOutput(Redirect.DISCARD));
+  }
+}

@@ -1,0 +1,71 @@
+-- A wrk script that sends one kind of request, and reports in JSON on its last line.
+--
+-- args[1]  method
+-- args[2]  path, in which each {target} and {user} is drawn afresh for each request
+-- args[3]  number of targets; ids are 1 to that number, drawn by Zipf's law with exponent 1
+-- args[4]  number of this run; no user appears twice in a run, or in two runs
+-- args[5]  bearer credential
+local cumulativeWeights = {}
+local literals, draws = {}, {}
+local userNumber, userSuffix = 0, nil
+
+local function drawTarget()
+  local low, high = 1, #cumulativeWeights
+  local point = math.random() * cumulativeWeights[high]
+  while low < high do
+    local middle = math.floor((low + high) / 2)
+    if cumulativeWeights[middle] < point then low = middle + 1 else high = middle end
+  end
+  return low
+end
+
+-- An odd stride visits every 32-bit number once, in an order that no index benefits from.
+local function drawUser()
+  userNumber = (userNumber + 2654435761) % 4294967296
+  return userNumber .. userSuffix
+end
+
+local function compile(template)
+  local drawers = { target = drawTarget, user = drawUser }
+  for literal, name in template:gmatch("(.-){(%a+)}") do
+    literals[#literals + 1], draws[#draws + 1] = literal, assert(drawers[name], name)
+  end
+  literals[#literals + 1] = template:match("[^}]*$")
+end
+
+local threads = 0
+
+function setup(thread)
+  threads = threads + 1
+  thread:set("threadNumber", threads)
+end
+
+function init(args)
+  local method, path, targets, run = args[1], args[2], tonumber(args[3]), tonumber(args[4])
+  math.randomseed(run * 1000 + threadNumber)
+  userSuffix = "-" .. run .. "-" .. threadNumber
+  for rank = 1, targets do
+    cumulativeWeights[rank] = (cumulativeWeights[rank - 1] or 0) + 1 / rank
+  end
+  compile(wrk.format(method, path, { Authorization = "Bearer " .. args[5] }, ""))
+end
+
+local pieces = {}
+
+function request()
+  for i = 1, #draws do
+    pieces[2 * i - 1], pieces[2 * i] = literals[i], draws[i]()
+  end
+  pieces[2 * #draws + 1] = literals[#literals]
+  return table.concat(pieces)
+end
+
+function done(summary, latency)
+  local errors = summary.errors
+  print(string.format(
+    '{"confirmed": %d, "failed": %d, "p50Micros": %d, "p99Micros": %d}',
+    summary.requests - errors.status,
+    errors.status + errors.connect + errors.read + errors.write + errors.timeout,
+    latency:percentile(50),
+    latency:percentile(99)))
+end
