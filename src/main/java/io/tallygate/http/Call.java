@@ -1,0 +1,72 @@
+package io.tallygate.http;
+
+import io.vertx.core.Future;
+import io.vertx.core.http.HttpHeaders;
+import io.vertx.core.http.HttpServerRequest;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** A request that matched a route. Each method throws a {@link Refusal} for malformed input. */
+public final class Call {
+  private static final String BEARER = "Bearer ";
+
+  private final HttpServerRequest request;
+  private final Route route;
+  private final List<String> path;
+  private final Query query;
+  private final @Nullable Body body;
+
+  Call(HttpServerRequest request, Route route, List<String> path, @Nullable Body body) {
+    this.request = request;
+    this.route = route;
+    this.path = path;
+    this.query = Query.parse(request.query());
+    this.body = body;
+  }
+
+  /** Returns the decoded segment that the route's pattern calls <code>{name}</code>. */
+  public String path(String name) {
+    return Decoding.pathSegment(path.get(route.indexOf(name)));
+  }
+
+  public Query query() {
+    return query;
+  }
+
+  /** Returns a header that may be sent at most once, read as UTF-8. */
+  public @Nullable String header(CharSequence name) {
+    List<String> values = headers(name);
+    if (values.size() > 1) {
+      throw Refusal.of(400, "invalid_header", "The header " + name + " is sent more than once.");
+    }
+    return values.isEmpty() ? null : Decoding.headerValue(values.get(0), name);
+  }
+
+  /** Returns every line of a header, undecoded. */
+  public List<String> headers(CharSequence name) {
+    return request.headers().contains(name) ? request.headers().getAll(name) : List.of();
+  }
+
+  /** Returns the key or token in {@code Authorization}, or null if there is no such header. */
+  public @Nullable String bearer() {
+    String header = request.getHeader(HttpHeaders.AUTHORIZATION);
+    if (header == null) {
+      return null;
+    }
+    if (!header.regionMatches(true, 0, BEARER, 0, BEARER.length())) {
+      throw Refusal.unauthorized("The Authorization header must be 'Bearer' and then a key.");
+    }
+    return header.substring(BEARER.length()).strip();
+  }
+
+  /**
+   * Reads the body as a JSON object, which has no fields if there is no body.
+   *
+   * <p>Call it at most once, before the endpoint returns: bytes that nobody waits for are dropped.
+   */
+  public Future<Fields> body() {
+    return body == null
+        ? Future.succeededFuture(Fields.NONE)
+        : body.read().map(bytes -> Fields.parse(bytes.getBytes()));
+  }
+}

@@ -1,0 +1,28 @@
+package io.tallygate.http;
+
+import com.fasterxml.jackson.core.JsonGenerator;
+import io.netty.handler.codec.http.HttpResponseStatus;
+import io.tallygate.model.Problem;
+import java.io.IOException;
+
+/** Writes one JSON value straight to the output, with no tree in between. */
+@FunctionalInterface
+public interface JsonWriter {
+
+  void writeTo(JsonGenerator json) throws IOException;
+
+  /** The RFC 9457 form. It repeats the wait, as a problem inside a batch has no headers. */
+  static JsonWriter of(Problem problem) {
+    return json -> {
+      json.writeStartObject();
+      json.writeStringField("title", HttpResponseStatus.valueOf(problem.status()).reasonPhrase());
+      json.writeNumberField("status", problem.status());
+      json.writeStringField("code", problem.code());
+      json.writeStringField("detail", problem.detail());
+      if (problem.retryAfterSeconds() > 0) {
+        json.writeNumberField("retryAfterSeconds", problem.retryAfterSeconds());
+      }
+      json.writeEndObject();
+    };
+  }
+}

@@ -1,0 +1,71 @@
+package io.tallygate.http;
+
+import com.google.common.net.HostAndPort;
+import io.netty.handler.codec.http.TooLongHttpHeaderException;
+import io.netty.handler.codec.http.TooLongHttpLineException;
+import io.tallygate.model.Problem;
+import io.vertx.core.Future;
+import io.vertx.core.Vertx;
+import io.vertx.core.http.HttpServer;
+import io.vertx.core.http.HttpServerOptions;
+import io.vertx.core.http.HttpServerRequest;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Serves a table of routes over HTTP/1.1, with bounds on what a client may send. */
+public final class Listener {
+  private static final Logger log = LoggerFactory.getLogger(Listener.class);
+
+  /** Fits a feed read of 100 ids of 200 bytes, with every byte percent-encoded. */
+  private static final int MAX_LINE_KIB = 64;
+
+  private static final int MAX_HEADERS_KIB = 16;
+
+  /** Above the minute that most load balancers keep a connection, so that they close it first. */
+  private static final int IDLE_SECONDS = 120;
+
+  private Listener() {}
+
+  /** Listens on the calling event loop. Loops that name the same address share its connections. */
+  public static Future<HttpServer> listen(Vertx vertx, HostAndPort address, Routes routes) {
+    var options =
+        new HttpServerOptions()
+            .setMaxInitialLineLength(MAX_LINE_KIB * 1024)
+            .setMaxHeaderSize(MAX_HEADERS_KIB * 1024)
+            .setIdleTimeout(IDLE_SECONDS)
+            .setHttp2ClearTextEnabled(false);
+    return vertx
+        .createHttpServer(options)
+        .connectionHandler(connection -> connection.exceptionHandler(Listener::noteLostClient))
+        .requestHandler(routes::serve)
+        .invalidRequestHandler(Listener::refuse)
+        .listen(address.getPort(), address.getHost());
+  }
+
+  private static void noteLostClient(Throwable cause) {
+    log.debug("A connection failed: {}", cause.getClass().getSimpleName());
+  }
+
+  private static void refuse(HttpServerRequest request) {
+    Problem problem = problemOf(request.decoderResult().cause());
+    var response = Response.problem(problem).withHeader("Connection", "close");
+    response
+        .describeOn(request.response())
+        .end(response.body())
+        .onComplete(sent -> request.connection().close());
+  }
+
+  private static Problem problemOf(Throwable cause) {
+    if (cause instanceof TooLongHttpLineException) {
+      return Problem.of(414, "uri_too_long", "The request line is over " + MAX_LINE_KIB + " KiB.");
+    }
+    if (cause instanceof TooLongHttpHeaderException) {
+      return Problem.of(
+          431, "headers_too_large", "The headers are over " + MAX_HEADERS_KIB + " KiB.");
+    }
+    return Problem.of(
+        400,
+        "malformed_http",
+        "The request line or a header is not valid HTTP/1.1. Is a space in the URL unencoded?");
+  }
+}

@@ -1,0 +1,75 @@
+package io.tallygate.http;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.google.common.base.Utf8;
+import com.google.common.primitives.Ints;
+import java.util.Base64;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The part of a list that a caller asks for.
+ *
+ * @param after the position that the previous page ended at, or null for the first page. A caller
+ *     can forge it, so a list that cannot read it throws {@link #badCursor}.
+ */
+public record Page(int limit, @Nullable String after) {
+  private static final int DEFAULT_LIMIT = 50;
+  private static final int MAX_LIMIT = 200;
+
+  /** Reads {@code ?limit=} and {@code ?cursor=}. */
+  public static Page requestedBy(Query query) {
+    String limit = query.get("limit");
+    String cursor = query.get("cursor");
+    return new Page(
+        limit == null ? DEFAULT_LIMIT : parseLimit(limit),
+        cursor == null || cursor.isEmpty() ? null : position(cursor));
+  }
+
+  /** Shows the items, with a cursor that continues after the position unless that is null. */
+  public static Response response(List<? extends JsonWriter> items, @Nullable String position) {
+    return Response.json(
+        json -> {
+          json.writeStartObject();
+          json.writeArrayFieldStart("items");
+          for (JsonWriter item : items) {
+            item.writeTo(json);
+          }
+          json.writeEndArray();
+          json.writeStringField("next", position == null ? null : cursor(position));
+          json.writeEndObject();
+        });
+  }
+
+  public static Refusal badCursor() {
+    return Refusal.of(400, "invalid_cursor", "?cursor= must be the 'next' of an earlier page.");
+  }
+
+  private static int parseLimit(String text) {
+    Integer limit = Ints.tryParse(text);
+    if (limit == null || limit < 1 || limit > MAX_LIMIT) {
+      throw Refusal.of(
+          400,
+          "invalid_parameter",
+          "?limit= is " + Refusal.quote(text) + "; expected 1 to " + MAX_LIMIT + ".");
+    }
+    return limit;
+  }
+
+  private static String cursor(String position) {
+    return Base64.getUrlEncoder().withoutPadding().encodeToString(position.getBytes(UTF_8));
+  }
+
+  private static String position(String cursor) {
+    try {
+      byte[] position = Base64.getUrlDecoder().decode(cursor);
+      if (!Utf8.isWellFormed(position)) {
+        throw badCursor();
+      }
+      return new String(position, UTF_8);
+    } catch (IllegalArgumentException e) {
+      throw badCursor();
+    }
+  }
+}

@@ -1,0 +1,59 @@
+package io.tallygate.http;
+
+import com.google.common.base.Splitter;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** The parameters after the {@code ?}. A value is decoded only when it is asked for. */
+public final class Query {
+  private static final Splitter PAIRS = Splitter.on('&').omitEmptyStrings();
+  private static final Query EMPTY = new Query(List.of());
+
+  private final List<String> pairs;
+
+  private Query(List<String> pairs) {
+    this.pairs = pairs;
+  }
+
+  static Query parse(@Nullable String raw) {
+    return raw == null ? EMPTY : new Query(PAIRS.splitToList(raw));
+  }
+
+  /** Returns the value of a parameter that may be given at most once. */
+  public @Nullable String get(String name) {
+    String value = null;
+    for (String pair : pairs) {
+      if (isNamed(pair, name)) {
+        if (value != null) {
+          throw Refusal.of(400, "invalid_parameter", "?" + name + "= is given more than once.");
+        }
+        value = valueOf(pair, name);
+      }
+    }
+    return value;
+  }
+
+  public List<String> all(String name) {
+    var values = new ArrayList<String>(pairs.size());
+    for (String pair : pairs) {
+      if (isNamed(pair, name)) {
+        values.add(valueOf(pair, name));
+      }
+    }
+    return values;
+  }
+
+  public boolean hasOnly(String name) {
+    return pairs.stream().allMatch(pair -> isNamed(pair, name));
+  }
+
+  private static boolean isNamed(String pair, String name) {
+    return pair.startsWith(name)
+        && (pair.length() == name.length() || pair.charAt(name.length()) == '=');
+  }
+
+  private static String valueOf(String pair, String name) {
+    return Decoding.queryValue(pair.substring(Math.min(name.length() + 1, pair.length())));
+  }
+}

@@ -1,0 +1,68 @@
+package io.tallygate.http;
+
+import com.fasterxml.jackson.core.JsonFactory;
+import com.google.common.collect.ImmutableMap;
+import io.tallygate.model.Problem;
+import io.vertx.core.buffer.Buffer;
+import io.vertx.core.http.HttpHeaders;
+import io.vertx.core.http.HttpServerResponse;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.util.Map;
+
+/** A whole reply, ready to send. */
+public record Response(
+    int status, CharSequence contentType, Buffer body, Map<String, String> headers) {
+  private static final JsonFactory JSON = new JsonFactory();
+  private static final CharSequence JSON_TYPE = HttpHeaders.createOptimized("application/json");
+  private static final CharSequence PROBLEM_TYPE =
+      HttpHeaders.createOptimized("application/problem+json");
+
+  public static Response json(JsonWriter body) {
+    return json(200, body);
+  }
+
+  public static Response json(int status, JsonWriter body) {
+    return new Response(status, JSON_TYPE, render(body), Map.of());
+  }
+
+  public static Response text(String contentType, String body) {
+    return new Response(200, contentType, Buffer.buffer(body), Map.of());
+  }
+
+  public static Response problem(Problem problem) {
+    var response =
+        new Response(problem.status(), PROBLEM_TYPE, render(JsonWriter.of(problem)), Map.of());
+    if (problem.status() == 401) {
+      return response.withHeader("WWW-Authenticate", "Bearer");
+    }
+    int wait = problem.retryAfterSeconds();
+    return wait > 0 ? response.withHeader("Retry-After", Integer.toString(wait)) : response;
+  }
+
+  public Response withHeader(String name, String value) {
+    var all = ImmutableMap.<String, String>builder().putAll(headers).put(name, value);
+    return new Response(status, contentType, body, all.buildKeepingLast());
+  }
+
+  /** Sets the status and the headers, and leaves the body to the caller. */
+  HttpServerResponse describeOn(HttpServerResponse out) {
+    out.setStatusCode(status).putHeader(HttpHeaders.CONTENT_TYPE, contentType);
+    if (!headers.isEmpty()) {
+      out.headers().addAll(headers);
+    }
+    return out;
+  }
+
+  private static Buffer render(JsonWriter body) {
+    // The generator gathers its output in a pooled array, so most replies arrive in one write.
+    var bytes = new ByteArrayOutputStream(0);
+    try (var json = JSON.createGenerator(bytes)) {
+      body.writeTo(json);
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+    return Buffer.buffer(bytes.toByteArray());
+  }
+}

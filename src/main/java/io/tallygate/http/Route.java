@@ -1,0 +1,62 @@
+package io.tallygate.http;
+
+import com.google.common.base.Splitter;
+import io.vertx.core.http.HttpMethod;
+import java.util.List;
+
+/** A method and a path pattern, in which a segment such as <code>{id}</code> matches any one. */
+public final class Route {
+  private static final Splitter SEGMENTS = Splitter.on('/');
+
+  private final HttpMethod method;
+  private final String pattern;
+  private final List<String> segments;
+
+  /** The name of the parameter at each segment, which is empty where the segment is literal. */
+  private final List<String> parameters;
+
+  Route(HttpMethod method, String pattern) {
+    this.method = method;
+    this.pattern = pattern;
+    this.segments = split(pattern);
+    this.parameters = segments.stream().map(Route::parameterName).toList();
+  }
+
+  public HttpMethod method() {
+    return method;
+  }
+
+  public String pattern() {
+    return pattern;
+  }
+
+  /** Splits before decoding, so that an encoded slash stays inside its segment. */
+  static List<String> split(String path) {
+    return SEGMENTS.splitToList(path);
+  }
+
+  boolean matches(List<String> path) {
+    if (path.size() != segments.size()) {
+      return false;
+    }
+    for (int i = 0; i < segments.size(); i++) {
+      if (parameters.get(i).isEmpty() && !segments.get(i).equals(path.get(i))) {
+        return false;
+      }
+    }
+    return true;
+  }
+
+  int indexOf(String parameter) {
+    return parameters.indexOf(parameter);
+  }
+
+  private static String parameterName(String segment) {
+    return segment.startsWith("{") ? segment.substring(1, segment.length() - 1) : "";
+  }
+
+  @Override
+  public String toString() {
+    return method + " " + pattern;
+  }
+}
