@@ -1,0 +1,130 @@
+package io.tallygate.api;
+
+import com.fasterxml.jackson.core.JsonGenerator;
+import com.fasterxml.jackson.databind.JsonNode;
+import io.tallygate.api.Requests.Draft;
+import io.tallygate.http.Fields;
+import io.tallygate.http.JsonWriter;
+import io.tallygate.http.Refusal;
+import io.tallygate.model.Answer;
+import io.tallygate.model.Problem;
+import io.tallygate.model.Request;
+import io.tallygate.model.Shown;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** The changes of one {@code POST /v1/changes}: a bad one is refused, and the others go on. */
+final class Batch {
+  private static final int MAX_CHANGES = 500;
+  private static final List<String> CHANGE_FIELDS =
+      List.of("op", "type", "id", "counter", "user", "at", "delta", "key");
+
+  private final Requests requests;
+  private final Caller caller;
+  private final @Nullable String defaultUser;
+  private final boolean durable;
+  private final List<Request> accepted = new ArrayList<>();
+  private final Map<Integer, Problem> refusedByPosition = new HashMap<>();
+
+  Batch(Requests requests, Caller caller, @Nullable String defaultUser, boolean durable) {
+    this.requests = requests;
+    this.caller = caller;
+    this.defaultUser = defaultUser;
+    this.durable = durable;
+  }
+
+  /** Checks the changes in the body, and returns those that can be applied. */
+  List<Request> accept(Fields body) {
+    List<JsonNode> changes = body.allowOnly(List.of("changes")).array("changes");
+    if (changes.size() > MAX_CHANGES) {
+      String detail = "There are " + changes.size() + " changes; the most is " + MAX_CHANGES + ".";
+      throw Refusal.of(400, "too_many_changes", detail);
+    }
+    for (int position = 0; position < changes.size(); position++) {
+      try {
+        accepted.add(request(Fields.of(changes.get(position), "A change")));
+      } catch (Refusal refusal) {
+        refusedByPosition.put(position, refusal.problem());
+      }
+    }
+    return accepted;
+  }
+
+  /** Shows a result for every change in order, given the answers to the accepted ones. */
+  JsonWriter results(List<Answer> answers) {
+    return json -> {
+      json.writeStartObject();
+      json.writeArrayFieldStart("results");
+      int next = 0;
+      for (int position = 0; position < accepted.size() + refusedByPosition.size(); position++) {
+        Problem refused = refusedByPosition.get(position);
+        if (refused != null) {
+          writeProblem(json, refused);
+        } else {
+          writeAnswer(json, accepted.get(next), answers.get(next));
+          next++;
+        }
+      }
+      json.writeEndArray();
+      json.writeEndObject();
+    };
+  }
+
+  private Request request(Fields change) {
+    String op = change.allowOnly(CHANGE_FIELDS).text("op");
+    return switch (op) {
+      case "react", "unreact" -> {
+        refuseFields(change, op, "delta", "key");
+        yield requests.react(caller, draft(change), op.equals("react"), change.optionalText("at"));
+      }
+      case "add" -> {
+        refuseFields(change, op, "at");
+        yield requests.add(
+            caller, draft(change), change.integer("delta", 1), change.optionalText("key"));
+      }
+      default ->
+          throw Refusal.of(
+              400,
+              "invalid_field",
+              "'op' is " + Refusal.quote(op) + "; expected react, unreact or add.");
+    };
+  }
+
+  private Draft draft(Fields change) {
+    String user = change.has("user") ? change.text("user") : defaultUser;
+    return new Draft(change.text("type"), change.text("id"), change.text("counter"), user, durable);
+  }
+
+  private static void refuseFields(Fields change, String op, String... names) {
+    for (String name : names) {
+      if (change.has(name)) {
+        throw Refusal.of(400, "unknown_field", "'" + name + "' does not apply to " + op + ".");
+      }
+    }
+  }
+
+  private void writeAnswer(JsonGenerator json, Request request, Answer answer) throws IOException {
+    if (answer instanceof Shown shown) {
+      writeResult(json, 200, "target", new TargetJson(caller, request, shown));
+    } else {
+      writeProblem(json, (Problem) answer);
+    }
+  }
+
+  private static void writeProblem(JsonGenerator json, Problem problem) throws IOException {
+    writeResult(json, problem.status(), "problem", JsonWriter.of(problem));
+  }
+
+  private static void writeResult(JsonGenerator json, int status, String field, JsonWriter value)
+      throws IOException {
+    json.writeStartObject();
+    json.writeNumberField("status", status);
+    json.writeFieldName(field);
+    value.writeTo(json);
+    json.writeEndObject();
+  }
+}

@@ -1,0 +1,43 @@
+package io.tallygate.api;
+
+import com.google.common.base.CharMatcher;
+import com.google.common.base.Utf8;
+import io.tallygate.http.Refusal;
+
+/** The rule for the ids of targets and users, and for idempotency keys. */
+public final class Ids {
+  private static final int MAX_BYTES = 200;
+
+  private Ids() {}
+
+  /**
+   * Returns the id unchanged, or throws a {@link Refusal}.
+   *
+   * @param what the id's name in the refusal, such as {@code user}
+   */
+  public static String check(String what, String id) {
+    int bytes = encodedLength(what, id);
+    if (bytes < 1 || bytes > MAX_BYTES) {
+      throw invalid(what, "has " + bytes + " bytes of UTF-8; expected 1 to " + MAX_BYTES);
+    }
+    if (CharMatcher.javaIsoControl().matchesAnyOf(id)) {
+      throw invalid(what, "has a control character");
+    }
+    if (id.equals(".") || id.equals("..")) {
+      throw invalid(what, "is '" + id + "', which a URL cannot carry");
+    }
+    return id;
+  }
+
+  private static int encodedLength(String what, String id) {
+    try {
+      return Utf8.encodedLength(id);
+    } catch (IllegalArgumentException e) {
+      throw invalid(what, "has a lone surrogate, which UTF-8 cannot hold");
+    }
+  }
+
+  private static Refusal invalid(String what, String fault) {
+    return Refusal.of(400, "invalid_id", "The " + what + " " + fault + ".");
+  }
+}

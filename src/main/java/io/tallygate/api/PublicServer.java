@@ -1,0 +1,43 @@
+package io.tallygate.api;
+
+import io.tallygate.counting.Counting;
+import io.tallygate.http.Keys;
+import io.tallygate.http.Listener;
+import io.tallygate.http.Routes;
+import io.tallygate.settings.Settings;
+import io.vertx.core.Future;
+import io.vertx.core.Vertx;
+import io.vertx.core.http.HttpServer;
+import java.time.Clock;
+
+/** The public listener and its routes. */
+public final class PublicServer {
+  private static final String TARGET = "/v1/targets/{type}/{id}";
+
+  private PublicServer() {}
+
+  /**
+   * Listens on the calling event loop, with that loop's own counting.
+   *
+   * @param open whether a caller with no credentials is a service, which suits only {@code dev}
+   */
+  public static Future<HttpServer> listen(
+      Vertx vertx, Settings settings, boolean open, Counting counting) {
+    return Listener.listen(vertx, settings.listen(), routes(settings, open, counting));
+  }
+
+  static Routes routes(Settings settings, boolean open, Counting counting) {
+    var callers =
+        new Callers(new Keys(settings.serviceKeys()), open ? Caller.SERVICE : Caller.ANONYMOUS);
+    var requests = new Requests(settings.model(), Clock.systemUTC());
+    var writes = new WriteRoutes(callers, requests, counting);
+    var reads = new ReadRoutes(callers, requests, counting);
+    return new Routes()
+        .put(TARGET + "/reactions/{counter}", writes::react)
+        .delete(TARGET + "/reactions/{counter}", writes::unreact)
+        .post(TARGET + "/counters/{counter}", writes::add)
+        .post("/v1/changes", writes::changes)
+        .get(TARGET, reads::target)
+        .get("/v1/targets/{type}", reads::feed);
+  }
+}

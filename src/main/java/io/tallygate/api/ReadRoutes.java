@@ -1,0 +1,94 @@
+package io.tallygate.api;
+
+import com.fasterxml.jackson.core.JsonGenerator;
+import io.tallygate.counting.Counting;
+import io.tallygate.http.Call;
+import io.tallygate.http.JsonWriter;
+import io.tallygate.http.Query;
+import io.tallygate.http.Refusal;
+import io.tallygate.http.Response;
+import io.tallygate.model.Answer;
+import io.tallygate.model.Problem;
+import io.tallygate.model.Request.Read;
+import io.tallygate.model.Shown;
+import io.tallygate.model.TargetType;
+import io.vertx.core.Future;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+
+/** Reads of one target, and of a feed's worth. */
+final class ReadRoutes {
+  private static final int MAX_FEED_IDS = 100;
+
+  private final Callers callers;
+  private final Requests requests;
+  private final Counting counting;
+
+  ReadRoutes(Callers callers, Requests requests, Counting counting) {
+    this.callers = callers;
+    this.requests = requests;
+    this.counting = counting;
+  }
+
+  Future<Response> target(Call call) {
+    Caller caller = callers.identify(call);
+    String user = caller.actingUser(call.query().get("user"));
+    var read = new Read(requests.type(call.path("type")), Ids.check("id", call.path("id")), user);
+    return counting.answer(read).map(answer -> TargetJson.response(caller, read, answer));
+  }
+
+  Future<Response> feed(Call call) {
+    Caller caller = callers.identify(call);
+    String user = caller.actingUser(call.query().get("user"));
+    TargetType type = requests.type(call.path("type"));
+    var reads = new ArrayList<Read>();
+    for (String id : feedIds(call.query())) {
+      reads.add(new Read(type, Ids.check("id", id), user));
+    }
+    Future<List<Answer>> answered =
+        reads.isEmpty() ? Future.succeededFuture(List.of()) : counting.answerAll(reads);
+    return answered.map(answers -> Response.json(items(caller, reads, answers)));
+  }
+
+  /** A feed may be empty, but no ids beside an unknown parameter suggests a misspelling. */
+  private static List<String> feedIds(Query query) {
+    List<String> ids = query.all("id");
+    if (ids.isEmpty() && !query.hasOnly("user")) {
+      throw Refusal.of(400, "invalid_parameter", "Name the targets as ?id=1&id=2.");
+    }
+    if (ids.size() > MAX_FEED_IDS) {
+      throw Refusal.of(
+          400,
+          "too_many_ids",
+          "There are " + ids.size() + " ids; the most is " + MAX_FEED_IDS + ".");
+    }
+    return ids;
+  }
+
+  static JsonWriter items(Caller caller, List<Read> reads, List<Answer> answers) {
+    return json -> {
+      json.writeStartObject();
+      json.writeArrayFieldStart("items");
+      for (int i = 0; i < reads.size(); i++) {
+        if (answers.get(i) instanceof Shown shown) {
+          new TargetJson(caller, reads.get(i), shown).writeTo(json);
+        } else {
+          writeHidden(json, reads.get(i), (Problem) answers.get(i));
+        }
+      }
+      json.writeEndArray();
+      json.writeEndObject();
+    };
+  }
+
+  private static void writeHidden(JsonGenerator json, Read read, Problem problem)
+      throws IOException {
+    json.writeStartObject();
+    json.writeStringField("type", read.type().name());
+    json.writeStringField("id", read.id());
+    json.writeFieldName("problem");
+    JsonWriter.of(problem).writeTo(json);
+    json.writeEndObject();
+  }
+}

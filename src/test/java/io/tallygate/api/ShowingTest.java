@@ -1,0 +1,65 @@
+package io.tallygate.api;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.google.common.primitives.ImmutableLongArray;
+import io.tallygate.http.Response;
+import io.tallygate.model.Answer;
+import io.tallygate.model.Counter;
+import io.tallygate.model.Problem;
+import io.tallygate.model.Request.Read;
+import io.tallygate.model.Shown;
+import io.tallygate.model.TargetType;
+import io.tallygate.settings.Settings;
+import io.vertx.core.json.JsonObject;
+import java.util.List;
+import java.util.Map;
+import org.junit.jupiter.api.Test;
+
+class ShowingTest {
+  private static final TargetType POST = Settings.load(Map.of()).model().type("post");
+  private static final ImmutableLongArray COUNTS = ImmutableLongArray.of(1, 0, 2, -3);
+
+  @Test
+  void aPlainReadShowsOnlyCounts() {
+    assertThat(show(null, new Shown(COUNTS, null, false, false)).encode())
+        .isEqualTo(
+            """
+            {"type":"post","id":"42","counts":{"like":1,"dislike":0,"collect":2,"view":-3}}\
+            """);
+  }
+
+  @Test
+  void mineFollowsTheOrderOfDeclaration() {
+    List<Counter> mine = List.of(POST.counter("collect"), POST.counter("like"));
+
+    assertThat(show("ada", new Shown(COUNTS, mine, false, false)).getJsonArray("mine"))
+        .containsExactly("like", "collect");
+  }
+
+  @Test
+  void aFaultShowsAsDegradedWithMineUnknown() {
+    assertThat(show("ada", new Shown(COUNTS, null, false, true)).getMap())
+        .containsEntry("degraded", true)
+        .containsEntry("mine", null);
+  }
+
+  @Test
+  void aFeedShowsAProblemInPlaceOfAHiddenTarget() {
+    var reads = List.of(new Read(POST, "hidden", null), new Read(POST, "seen", null));
+    var answers =
+        List.<Answer>of(Problem.unavailable("Away."), new Shown(COUNTS, null, false, false));
+
+    var feed = Response.json(ReadRoutes.items(Caller.SERVICE, reads, answers));
+
+    var items = feed.body().toJsonObject().getJsonArray("items");
+    assertThat(items.getJsonObject(0).fieldNames()).containsExactly("type", "id", "problem");
+    assertThat(items.getJsonObject(0).getJsonObject("problem").getInteger("status")).isEqualTo(503);
+    assertThat(items.getJsonObject(1).fieldNames()).containsExactly("type", "id", "counts");
+  }
+
+  private static JsonObject show(String user, Shown shown) {
+    var read = new Read(POST, "42", user);
+    return TargetJson.response(Caller.SERVICE, read, shown).body().toJsonObject();
+  }
+}
