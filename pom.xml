@@ -131,6 +131,13 @@
       <version>42.7.15</version>
     </dependency>
     <dependency>
+      <!-- The compiler needs it to read the JDBC driver's annotations. -->
+      <groupId>org.checkerframework</groupId>
+      <artifactId>checker-qual</artifactId>
+      <version>4.3.1</version>
+      <scope>provided</scope>
+    </dependency>
+    <dependency>
       <groupId>ch.qos.logback</groupId>
       <artifactId>logback-classic</artifactId>
       <version>1.6.8</version>

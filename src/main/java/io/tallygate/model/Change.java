@@ -1,0 +1,31 @@
+package io.tallygate.model;
+
+/**
+ * A write as the stores keep it. It is immutable and needs no {@link Model} to be understood, so a
+ * copy may arrive late, twice, or at a gateway with other settings.
+ */
+public sealed interface Change {
+  Target target();
+
+  int counter();
+
+  /** When it happened, in microseconds since 1970. */
+  long at();
+
+  /** Sets or clears a user's reaction in a group. Its time is its version. */
+  record Tap(Target target, int counter, int group, String user, boolean on, long at)
+      implements Change {
+
+    public Reaction reaction() {
+      return new Reaction(group, on ? counter : Reaction.NONE, at);
+    }
+  }
+
+  /**
+   * Adds to a tally, once for each identity.
+   *
+   * @param user the acting user, or empty
+   */
+  record Addition(Target target, int counter, String user, long delta, Identity identity, long at)
+      implements Change {}
+}

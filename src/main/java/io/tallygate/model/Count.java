@@ -1,0 +1,4 @@
+package io.tallygate.model;
+
+/** A stored count. */
+public record Count(int counter, long value) {}

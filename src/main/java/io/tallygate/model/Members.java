@@ -1,0 +1,22 @@
+package io.tallygate.model;
+
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+
+/**
+ * What is known of some of a target's members: the users who reacted, and the keys that were used.
+ *
+ * @param users each user's reactions, removals included
+ * @param keys the delta that each key came with
+ */
+public record Members(Map<String, List<Reaction>> users, Map<Identity.Key, Long> keys) {
+
+  public static Members none() {
+    return new Members(new HashMap<>(), new HashMap<>());
+  }
+
+  public int size() {
+    return users.size() + keys.size();
+  }
+}

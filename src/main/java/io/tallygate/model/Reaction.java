@@ -1,0 +1,28 @@
+package io.tallygate.model;
+
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What a user holds in one group of one target.
+ *
+ * @param choice the chosen counter, or {@link #NONE} after a removal
+ * @param version the time of the winning tap, in microseconds since 1970
+ */
+public record Reaction(int group, int choice, long version) {
+  public static final int NONE = 0;
+
+  /** The later tap wins. At a tie the lower choice does, so a removal beats any other. */
+  public boolean beats(@Nullable Reaction other) {
+    return other == null
+        || version > other.version
+        || (version == other.version && choice < other.choice);
+  }
+
+  /** What a tap that brings this reaction does to the one that stands. */
+  public Verdict against(@Nullable Reaction standing) {
+    if (choice == (standing == null ? NONE : standing.choice)) {
+      return Verdict.UNCHANGED;
+    }
+    return beats(standing) ? Verdict.CHANGED : Verdict.BEHIND;
+  }
+}

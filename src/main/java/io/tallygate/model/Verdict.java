@@ -1,0 +1,21 @@
+package io.tallygate.model;
+
+/** What a store made of one change. */
+public enum Verdict {
+  CHANGED,
+  /** A repeat, or an addition of zero. */
+  UNCHANGED,
+  /** A later tap, with another choice, stands. */
+  BEHIND,
+  /** The key came before with another delta. */
+  KEY_REUSED,
+  /** The count would leave its range. */
+  OVERFLOW,
+  /** PostgreSQL will not take it, for another reason than its count. */
+  REFUSED;
+
+  /** Whether the caller is told that the write succeeded. */
+  public boolean accepted() {
+    return this == CHANGED || this == UNCHANGED || this == BEHIND;
+  }
+}

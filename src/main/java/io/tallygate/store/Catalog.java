@@ -1,0 +1,69 @@
+package io.tallygate.store;
+
+import static io.vertx.core.Future.failedFuture;
+
+import io.tallygate.model.Counter;
+import io.tallygate.model.Model;
+import io.tallygate.model.TargetType;
+import io.tallygate.postgres.Columns;
+import io.tallygate.postgres.Misconfigured;
+import io.tallygate.postgres.Statement;
+import io.vertx.core.Future;
+import io.vertx.sqlclient.Pool;
+import java.util.ArrayList;
+import java.util.Locale;
+
+/** Records in PostgreSQL what all gateways must agree on: the counters, and the partitions. */
+public final class Catalog {
+  private static final Statement LOCK = Statement.load("store/lock_catalog");
+  private static final Statement CONFLICTS = Statement.load("store/find_counter_conflicts");
+  private static final Statement DECLARE = Statement.load("store/declare_counters");
+  private static final Statement PARTITIONS = Statement.load("store/declare_partitions");
+  private static final Statement FORGET_PARTITIONS = Statement.load("store/forget_partitions");
+
+  private Catalog() {}
+
+  private record Declared(TargetType type, Counter counter) {
+    String kind() {
+      return counter.kind().name().toLowerCase(Locale.ROOT);
+    }
+  }
+
+  /** Fails with {@link Misconfigured} if a counter with data would change its meaning. */
+  public static Future<?> declare(Pool pool, Model model) {
+    var declared = new ArrayList<Declared>();
+    model
+        .types()
+        .forEach(type -> type.counters().forEach(c -> declared.add(new Declared(type, c))));
+    var columns = new Columns<>(declared);
+    Object[] parameters = {
+      columns.ints(each -> each.counter().id()),
+      columns.text(each -> each.type().name()),
+      columns.text(each -> each.counter().name()),
+      columns.text(Declared::kind),
+      columns.text(each -> each.counter().group())
+    };
+    return pool.withTransaction(
+        transaction ->
+            LOCK.run(transaction)
+                .compose(locked -> CONFLICTS.list(transaction, row -> row.getString(0), parameters))
+                .compose(
+                    conflicts ->
+                        conflicts.isEmpty()
+                            ? DECLARE.run(transaction, parameters)
+                            : failedFuture(new Misconfigured(conflicts.get(0)))));
+  }
+
+  /** Records the number of partitions unless there is one, and returns the recorded number. */
+  public static Future<Integer> partitions(Pool pool, int proposed) {
+    return pool.withTransaction(
+            transaction ->
+                LOCK.run(transaction).compose(locked -> PARTITIONS.one(transaction, proposed)))
+        .map(row -> row.getInteger(0));
+  }
+
+  /** Lets the next gateway record another number. No gateway may be running. */
+  public static Future<?> forgetPartitions(Pool pool) {
+    return FORGET_PARTITIONS.run(pool);
+  }
+}

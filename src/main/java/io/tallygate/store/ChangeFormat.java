@@ -1,0 +1,115 @@
+package io.tallygate.store;
+
+import static java.util.Objects.requireNonNull;
+
+import io.tallygate.model.Change;
+import io.tallygate.model.Change.Addition;
+import io.tallygate.model.Change.Tap;
+import io.tallygate.model.Identity;
+import io.tallygate.model.Target;
+import io.tallygate.support.Packing;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import org.msgpack.core.MessagePacker;
+import org.msgpack.core.MessageUnpacker;
+
+/**
+ * Changes as bytes, in stream entries and dead letters. Every later release must read what this one
+ * writes, so a new shape gets a new tag.
+ *
+ * <p>The bytes are a run of MessagePack values. A change is its tag, its target's type, its
+ * target's id (nil: as in the change before), its counter, user and time, and then:
+ *
+ * <pre>
+ * 1 reaction set      group
+ * 2 reaction cleared  group
+ * 3 keyed addition    delta, key
+ * 4 other addition    delta, origin, number
+ * </pre>
+ */
+public final class ChangeFormat {
+  private static final int SET = 1;
+  private static final int CLEARED = 2;
+  private static final int KEYED = 3;
+  private static final int NUMBERED = 4;
+
+  private ChangeFormat() {}
+
+  public static byte[] encode(List<Change> changes) {
+    return Packing.pack(
+        out -> {
+          Target previous = null;
+          for (Change change : changes) {
+            write(out, change, previous);
+            previous = change.target();
+          }
+        });
+  }
+
+  public static List<Change> decode(byte[] bytes) {
+    return Packing.unpack(
+        bytes,
+        in -> {
+          var changes = new ArrayList<Change>();
+          Target previous = null;
+          while (in.hasNext()) {
+            Change change = read(in, previous);
+            changes.add(change);
+            previous = change.target();
+          }
+          return changes;
+        });
+  }
+
+  private static void write(MessagePacker out, Change change, @Nullable Target previous)
+      throws IOException {
+    if (change instanceof Tap tap) {
+      writeStart(out, tap.on() ? SET : CLEARED, tap, previous, tap.user());
+      out.packInt(tap.group());
+    } else if (change instanceof Addition addition) {
+      if (addition.identity() instanceof Identity.Key key) {
+        writeStart(out, KEYED, addition, previous, addition.user());
+        out.packLong(addition.delta()).packString(key.text());
+      } else if (addition.identity() instanceof Identity.Serial serial) {
+        writeStart(out, NUMBERED, addition, previous, addition.user());
+        out.packLong(addition.delta()).packLong(serial.origin()).packLong(serial.number());
+      }
+    }
+  }
+
+  private static void writeStart(
+      MessagePacker out, int tag, Change change, @Nullable Target previous, String user)
+      throws IOException {
+    out.packInt(tag).packInt(change.target().type());
+    if (change.target().equals(previous)) {
+      out.packNil();
+    } else {
+      out.packString(change.target().id());
+    }
+    out.packInt(change.counter()).packString(user).packLong(change.at());
+  }
+
+  private static Change read(MessageUnpacker in, @Nullable Target previous) throws IOException {
+    int tag = in.unpackInt();
+    int type = in.unpackInt();
+    Target target =
+        in.tryUnpackNil() ? requireNonNull(previous) : new Target(type, in.unpackString());
+    int counter = in.unpackInt();
+    String user = in.unpackString();
+    long at = in.unpackLong();
+    return switch (tag) {
+      case SET, CLEARED -> new Tap(target, counter, in.unpackInt(), user, tag == SET, at);
+      case KEYED, NUMBERED -> {
+        long delta = in.unpackLong();
+        Identity identity =
+            tag == KEYED
+                ? new Identity.Key(counter, user, in.unpackString())
+                : new Identity.Serial(in.unpackLong(), in.unpackLong());
+        yield new Addition(target, counter, user, delta, identity, at);
+      }
+      default -> throw new IOException("a change with tag " + tag + " needs a newer release");
+    };
+  }
+}

@@ -1,0 +1,89 @@
+package io.tallygate.store;
+
+import static java.util.Objects.requireNonNull;
+
+import io.tallygate.model.Change;
+import io.tallygate.model.Counter;
+import io.tallygate.model.Outcome;
+import io.tallygate.model.Target;
+import io.tallygate.postgres.Columns;
+import io.tallygate.postgres.Statement;
+import io.vertx.core.Future;
+import io.vertx.sqlclient.Row;
+import io.vertx.sqlclient.RowSet;
+import io.vertx.sqlclient.SqlClient;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.Map;
+
+/** The counts that one transaction moves: one write for each, however many changes moved it. */
+final class CountRows {
+  private static final Statement MOVE = Statement.load("store/move_counts");
+  private static final Comparator<Movement> LOCK_ORDER =
+      Comparator.<Movement, String>comparing(movement -> movement.target.id())
+          .thenComparingInt(movement -> movement.counter);
+
+  private final Map<Key, Movement> movements = new HashMap<>();
+
+  private record Key(String target, int counter) {}
+
+  /** How far a count moves in all, and how far it strays each way on the road there. */
+  private static final class Movement {
+    final Target target;
+    final int counter;
+    long net;
+    long lowest;
+    long highest;
+
+    Movement(Target target, int counter) {
+      this.target = target;
+      this.counter = counter;
+    }
+
+    void add(long delta) {
+      net += delta;
+      lowest = Math.min(lowest, net);
+      highest = Math.max(highest, net);
+      if (highest - lowest > 2 * Counter.MAX_COUNT) {
+        throw Unacceptable.overflow();
+      }
+    }
+
+    void checkRange(long finalValue) {
+      long first = finalValue - net;
+      if (first + highest > Counter.MAX_COUNT || first + lowest < -Counter.MAX_COUNT) {
+        throw Unacceptable.overflow();
+      }
+    }
+  }
+
+  void add(Change change, Outcome outcome) {
+    // Even a tombstone gets a count, so that a target with no counts is known to have no members.
+    movementOf(change.target(), change.counter());
+    outcome.moves(change, (counter, delta) -> movementOf(change.target(), counter).add(delta));
+  }
+
+  private Movement movementOf(Target target, int counter) {
+    return movements.computeIfAbsent(
+        new Key(target.id(), counter), absent -> new Movement(target, counter));
+  }
+
+  Future<?> write(SqlClient transaction) {
+    var columns = new Columns<>(movements.values().stream().sorted(LOCK_ORDER).toList());
+    return MOVE.run(
+            transaction,
+            columns.text(movement -> movement.target.id()),
+            columns.ints(movement -> movement.counter),
+            columns.ints(movement -> movement.target.type()),
+            columns.longs(movement -> movement.net))
+        .map(this::checkRanges);
+  }
+
+  private CountRows checkRanges(RowSet<Row> moved) {
+    for (Row row : moved) {
+      var key = new Key(row.getString(0), row.getInteger(1));
+      requireNonNull(movements.get(key)).checkRange(row.getLong(2));
+    }
+    return this;
+  }
+}

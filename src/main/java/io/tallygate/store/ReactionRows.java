@@ -1,0 +1,108 @@
+package io.tallygate.store;
+
+import static io.vertx.core.Future.succeededFuture;
+import static java.util.Objects.requireNonNull;
+
+import io.tallygate.model.Change.Tap;
+import io.tallygate.model.Outcome;
+import io.tallygate.model.Reaction;
+import io.tallygate.model.Verdict;
+import io.tallygate.postgres.Columns;
+import io.tallygate.postgres.Statement;
+import io.vertx.core.Future;
+import io.vertx.sqlclient.Row;
+import io.vertx.sqlclient.SqlClient;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.List;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
+
+/** The taps of one transaction, folded into one write for each user, target and group. */
+final class ReactionRows {
+  private static final Statement CLAIM = Statement.load("store/claim_reactions");
+  private static final Statement UPDATE = Statement.load("store/update_reactions");
+
+  private final SortedMap<Key, Slot> slots = new TreeMap<>();
+
+  private record Key(String user, String target, int group) implements Comparable<Key> {
+    @Override
+    public int compareTo(Key other) {
+      int order = user.compareTo(other.user);
+      order = order != 0 ? order : target.compareTo(other.target);
+      return order != 0 ? order : Integer.compare(group, other.group);
+    }
+  }
+
+  /** One row, and the taps on it in the order of their arrival. */
+  private static final class Slot {
+    final Key key;
+    final List<Judged<Tap>> taps = new ArrayList<>(1);
+    Reaction winner;
+    long place;
+
+    Slot(Key key, Tap first) {
+      this.key = key;
+      this.winner = first.reaction();
+    }
+
+    /** Judges the taps against a row, or against none. */
+    void fold(@Nullable Reaction stored, long storedPlace) {
+      Reaction standing = stored;
+      place = storedPlace;
+      for (Judged<Tap> tap : taps) {
+        Reaction tapped = tap.change().reaction();
+        Verdict verdict = tapped.against(standing);
+        tap.decide(Outcome.of(verdict, standing));
+        place = verdict == Verdict.CHANGED ? tapped.version() : place;
+        standing = tapped.beats(standing) ? tapped : standing;
+      }
+      winner = requireNonNull(standing);
+    }
+  }
+
+  Judged<Tap> add(Tap tap) {
+    var judged = new Judged<>(tap);
+    var key = new Key(tap.user(), tap.target().id(), tap.group());
+    slots.computeIfAbsent(key, absent -> new Slot(key, tap)).taps.add(judged);
+    return judged;
+  }
+
+  /** Most rows are new, so all are written as if they were, and the rest are judged again. */
+  Future<?> write(SqlClient transaction) {
+    slots.values().forEach(slot -> slot.fold(null, 0));
+    return send(CLAIM, transaction, slots.values())
+        .compose(existing -> send(UPDATE, transaction, outdated(existing)));
+  }
+
+  private List<Slot> outdated(Iterable<Row> existing) {
+    var outdated = new ArrayList<Slot>();
+    for (Row row : existing) {
+      var key = new Key(row.getString(0), row.getString(1), row.getInteger(2));
+      var stored = new Reaction(key.group(), row.getInteger(3), row.getLong(4));
+      Slot slot = requireNonNull(slots.get(key));
+      slot.fold(stored, row.getLong(5));
+      if (!slot.winner.equals(stored)) {
+        outdated.add(slot);
+      }
+    }
+    return outdated;
+  }
+
+  private static Future<? extends Iterable<Row>> send(
+      Statement statement, SqlClient transaction, Collection<Slot> slots) {
+    if (slots.isEmpty()) {
+      return succeededFuture(List.of());
+    }
+    var columns = new Columns<>(slots);
+    return statement.run(
+        transaction,
+        columns.text(slot -> slot.key.user()),
+        columns.text(slot -> slot.key.target()),
+        columns.ints(slot -> slot.key.group()),
+        columns.ints(slot -> slot.winner.choice()),
+        columns.longs(slot -> slot.winner.version()),
+        columns.longs(slot -> slot.place));
+  }
+}

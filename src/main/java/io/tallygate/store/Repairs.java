@@ -1,0 +1,90 @@
+package io.tallygate.store;
+
+import static io.vertx.core.Future.succeededFuture;
+
+import io.tallygate.model.Target;
+import io.tallygate.postgres.Columns;
+import io.tallygate.postgres.Database;
+import io.tallygate.postgres.Statement;
+import io.vertx.core.Future;
+import io.vertx.sqlclient.Row;
+import io.vertx.sqlclient.RowSet;
+import io.vertx.sqlclient.SqlClient;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.HashSet;
+import java.util.List;
+
+/**
+ * Repair markers: notes from PostgreSQL to the cache that a target changed behind its back.
+ *
+ * <p>A marker commits with the change that it is about, and is deleted only after the cache has
+ * acted on it. So a gateway that is cut off from Redis cannot leave the others stale.
+ */
+public final class Repairs {
+  private static final Statement HOLD_EPOCHS = Statement.load("store/hold_epochs");
+  private static final Statement MARK = Statement.load("store/mark_repairs");
+  private static final Statement READ = Statement.load("store/read_repairs");
+  private static final Statement DELETE = Statement.load("store/delete_repairs");
+  private static final int PER_READ = 2000;
+
+  private final Database database;
+
+  public Repairs(Database database) {
+    this.database = database;
+  }
+
+  /** One marker. */
+  public record Marker(long id, Target target) {}
+
+  /**
+   * What is asked of one partition's cache.
+   *
+   * @param trusted whether the cache's epoch is the live one; if not, there are no markers
+   */
+  public record Due(boolean trusted, List<Marker> markers) {
+    public boolean mayBeMore() {
+      return markers.size() == PER_READ;
+    }
+  }
+
+  /**
+   * Marks the targets, unless the live epoch is the given one. This must come last in its
+   * transaction, because a new epoch waits for it. Returns the purge floor.
+   */
+  public static Future<Long> mark(SqlClient transaction, Collection<Target> targets, long epoch) {
+    var columns = new Columns<>(new HashSet<>(targets));
+    Future<?> held = HOLD_EPOCHS.run(transaction);
+    Future<Row> marked =
+        MARK.one(
+            transaction,
+            columns.ints(Target::type),
+            columns.text(Target::id),
+            columns.ints(Target::placement),
+            epoch);
+    return held.compose(ignored -> marked).map(row -> row.getLong(0));
+  }
+
+  public Future<Due> due(int partition, long epoch) {
+    return database.run(client -> READ.run(client, partition, epoch, PER_READ)).map(Repairs::due);
+  }
+
+  private static Due due(RowSet<Row> rows) {
+    var markers = new ArrayList<Marker>();
+    for (Row row : rows) {
+      if (row.getLong(0) != null) {
+        markers.add(new Marker(row.getLong(0), new Target(row.getInteger(1), row.getString(2))));
+      }
+    }
+    return new Due(rows.size() > 0, markers);
+  }
+
+  /** Deletes exactly these: one with a lower id may have committed since they were read. */
+  public Future<?> delete(int partition, List<Marker> markers) {
+    if (markers.isEmpty()) {
+      return succeededFuture();
+    }
+    return database.run(
+        client -> DELETE.run(client, partition, new Columns<>(markers).longs(Marker::id)));
+  }
+}

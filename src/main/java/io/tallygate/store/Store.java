@@ -1,0 +1,111 @@
+package io.tallygate.store;
+
+import static io.vertx.core.Future.failedFuture;
+import static io.vertx.core.Future.succeededFuture;
+
+import com.google.common.collect.Lists;
+import io.tallygate.model.Change;
+import io.tallygate.model.Change.Addition;
+import io.tallygate.model.Change.Tap;
+import io.tallygate.model.Identity;
+import io.tallygate.model.Outcome;
+import io.tallygate.postgres.Database;
+import io.vertx.core.Future;
+import io.vertx.sqlclient.SqlClient;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.Stream;
+
+/**
+ * The one way into PostgreSQL. The same changes leave the same rows and counts, in any order and
+ * however often they are stored.
+ *
+ * <p>Counts move by what really happened to the rows, in the same transaction. Every transaction
+ * takes its locks in one order (reactions, keys, serials, counts, each sorted), so none deadlocks.
+ */
+public final class Store {
+  /** In place of an epoch: the changes did not come through the cache, which must be repaired. */
+  public static final long DIRECT = 0;
+
+  private final Database database;
+
+  public Store(Database database) {
+    this.database = database;
+  }
+
+  /**
+   * Stores the changes, and returns the outcome of each. One that PostgreSQL refuses is left out
+   * and the others go on. It fails only in an outage, which may leave some of them stored.
+   *
+   * @param epoch the epoch whose cache has seen all these changes, or {@link #DIRECT}
+   */
+  public Future<List<Outcome>> store(List<Change> changes, long epoch) {
+    if (changes.isEmpty()) {
+      return succeededFuture(List.of());
+    }
+    return database
+        .transaction(transaction -> write(transaction, changes, epoch))
+        .recover(failure -> isolate(failure, changes, epoch));
+  }
+
+  /** Halves the changes until the one that is refused stands alone. */
+  private Future<List<Outcome>> isolate(Throwable failure, List<Change> changes, long epoch) {
+    Unacceptable refusal = Unacceptable.behind(failure);
+    if (refusal == null) {
+      return failedFuture(failure);
+    }
+    if (changes.size() == 1) {
+      return succeededFuture(List.of(refusal.outcome()));
+    }
+    int half = changes.size() / 2;
+    return store(changes.subList(0, half), epoch)
+        .compose(
+            first ->
+                store(changes.subList(half, changes.size()), epoch)
+                    .map(second -> Stream.concat(first.stream(), second.stream()).toList()));
+  }
+
+  private static Future<List<Outcome>> write(
+      SqlClient transaction, List<Change> changes, long epoch) {
+    var reactions = new ReactionRows();
+    var keys = new KeyRows();
+    var serials = new SerialRows();
+    var judged = new ArrayList<Judged<?>>(changes.size());
+    for (Change change : changes) {
+      if (change instanceof Tap tap) {
+        judged.add(reactions.add(tap));
+      } else if (change instanceof Addition addition) {
+        judged.add(
+            addition.identity() instanceof Identity.Key key
+                ? keys.add(addition, key)
+                : serials.add(addition, (Identity.Serial) addition.identity()));
+      }
+    }
+    return reactions
+        .write(transaction)
+        .compose(written -> keys.write(transaction))
+        .compose(written -> serials.write(transaction))
+        .compose(written -> moveCounts(transaction, judged))
+        .compose(
+            moved -> Repairs.mark(transaction, Lists.transform(changes, Change::target), epoch))
+        .map(floor -> outcomes(judged, floor));
+  }
+
+  private static Future<?> moveCounts(SqlClient transaction, List<Judged<?>> judged) {
+    var counts = new CountRows();
+    judged.forEach(each -> counts.add(each.change(), each.outcome()));
+    return counts.write(transaction);
+  }
+
+  /** The floor is read after the rows, so it covers whatever a purge took from under them. */
+  private static List<Outcome> outcomes(List<Judged<?>> judged, long floor) {
+    var outcomes = new ArrayList<Outcome>(judged.size());
+    for (Judged<?> each : judged) {
+      if (each.change().at() < floor) {
+        throw Unacceptable.tooOld();
+      }
+      outcomes.add(each.outcome());
+    }
+    return outcomes;
+  }
+}

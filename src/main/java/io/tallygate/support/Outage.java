@@ -1,0 +1,40 @@
+package io.tallygate.support;
+
+import java.util.concurrent.TimeoutException;
+import java.util.concurrent.atomic.AtomicBoolean;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Logs a fault once when it starts and once when it ends, however often it is reported. */
+public final class Outage {
+  private static final Logger log = LoggerFactory.getLogger(Outage.class);
+
+  private final String subject;
+  private final AtomicBoolean ongoing = new AtomicBoolean();
+
+  public Outage(String subject) {
+    this.subject = subject;
+  }
+
+  public void began(Throwable cause) {
+    if (ongoing.compareAndSet(false, true)) {
+      log.warn("{} is down: {}", subject, describe(cause));
+      log.debug("The cause was", cause);
+    }
+  }
+
+  public void ended() {
+    if (ongoing.get() && ongoing.compareAndSet(true, false)) {
+      log.info("{} is up again", subject);
+    }
+  }
+
+  /** One line that names the cause. */
+  public static String describe(Throwable cause) {
+    if (cause instanceof TimeoutException) {
+      return "no answer in time";
+    }
+    String message = cause.getMessage();
+    return message == null ? cause.toString() : message.replaceAll("\\s+", " ");
+  }
+}

@@ -1,0 +1,12 @@
+-- Makes $2 the live epoch of partition $1, if it is later than the last. The epochs must be locked.
+-- A new epoch starts with an empty cache, so the old one's markers go.
+-- One row: whether $2 is now live, and the latest epoch.
+WITH claimed AS (
+  UPDATE partitions SET epoch = $2, live = true, claimed_at = clock_timestamp()
+  WHERE id = $1 AND epoch < $2 RETURNING id
+), cleared AS (
+  DELETE FROM repair_markers WHERE partition = (SELECT id FROM claimed)
+)
+SELECT EXISTS (SELECT FROM claimed) OR (epoch = $2 AND live), greatest(epoch, $2)
+FROM partitions
+WHERE id = $1

@@ -1,0 +1,11 @@
+-- Inserts the rows that are absent, and locks the others without changing them.
+-- $1 users, $2 targets, $3 groups, $4 choices, $5 versions, $6 places: distinct, in lock order.
+-- Rows: those that were already there. Only an upsert can tell: FOR UPDATE locks no absent row.
+WITH claimed AS (
+  INSERT INTO reaction_rows AS stored (user_id, target, group_id, choice, version, at)
+  SELECT * FROM unnest(
+    $1::text[], $2::text[], $3::integer[], $4::integer[], $5::bigint[], $6::bigint[])
+  ON CONFLICT (user_id, target, group_id) DO UPDATE SET version = stored.version
+  RETURNING user_id, target, group_id, choice, version, at, xmax <> 0 AS existed
+)
+SELECT user_id, target, group_id, choice, version, at FROM claimed WHERE existed

@@ -1,0 +1,2 @@
+-- One row: the number of dead letters.
+SELECT count(*) FROM dead_letters

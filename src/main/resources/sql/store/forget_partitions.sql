@@ -1,0 +1,3 @@
+-- Deletes the partitions with their epochs and markers.
+WITH markers AS (DELETE FROM repair_markers)
+DELETE FROM partitions
