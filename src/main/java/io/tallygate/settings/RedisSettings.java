@@ -30,6 +30,11 @@ public record RedisSettings(
     int maxBacklog,
     Duration cacheTtl) {
 
+  public RedisSettings withoutCredentials() {
+    return new RedisSettings(
+        mode, hosts, masterName, "", Secret.NONE, tls, caFile, partitions, maxBacklog, cacheTtl);
+  }
+
   /** How the master of a key is found. */
   public enum Mode {
     SINGLE,

@@ -1,0 +1,39 @@
+package io.tallygate.cache;
+
+import io.tallygate.model.Target;
+import io.tallygate.redis.Partition;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.List;
+
+/** The names of a partition's keys, in the order that the scripts take them. */
+final class Keys {
+  private Keys() {}
+
+  static List<String> of(Partition partition) {
+    return of(partition, List.of());
+  }
+
+  static List<String> of(Partition partition, Collection<Target> targets) {
+    var keys = new ArrayList<String>(2 + 2 * targets.size());
+    keys.add(partition.key("state"));
+    keys.add(partition.key("changes"));
+    String cached = targetPrefix(partition);
+    String doubtful = partition.key("d:");
+    for (Target target : targets) {
+      keys.add(cached + target.type() + ":" + target.id());
+      keys.add(doubtful + target.type() + ":" + target.id());
+    }
+    return keys;
+  }
+
+  static String targetPrefix(Partition partition) {
+    return partition.key("t:");
+  }
+
+  /** The target that a key names, given what follows the prefix. */
+  static Target target(String name) {
+    int colon = name.indexOf(':');
+    return new Target(Integer.parseInt(name, 0, colon, 10), name.substring(colon + 1));
+  }
+}

@@ -1,0 +1,26 @@
+package io.tallygate.cache;
+
+import java.io.IOException;
+import org.msgpack.core.MessageUnpacker;
+
+/**
+ * How far a partition has got. Entries are numbered from 1 in each epoch.
+ *
+ * @param epoch 0 if Redis may have lost data, and no new epoch is open yet
+ * @param last the epoch's last entry
+ * @param stored PostgreSQL has every entry up to this one
+ * @param refused no entry after this one held a change that became a dead letter
+ * @param backlog the number of changes in the stream
+ */
+public record Mark(long epoch, long last, long stored, long refused, long backlog) {
+
+  public boolean trusted() {
+    return epoch != 0;
+  }
+
+  static Mark read(MessageUnpacker in) throws IOException {
+    in.unpackArrayHeader();
+    return new Mark(
+        in.unpackLong(), in.unpackLong(), in.unpackLong(), in.unpackLong(), in.unpackLong());
+  }
+}

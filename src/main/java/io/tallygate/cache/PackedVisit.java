@@ -1,0 +1,143 @@
+package io.tallygate.cache;
+
+import static java.util.Objects.requireNonNull;
+
+import com.google.common.collect.Maps;
+import io.tallygate.cache.Head.Coverage;
+import io.tallygate.model.Change;
+import io.tallygate.model.Change.Addition;
+import io.tallygate.model.Change.Tap;
+import io.tallygate.model.Count;
+import io.tallygate.model.Facts;
+import io.tallygate.model.Identity;
+import io.tallygate.model.Question;
+import io.tallygate.model.Question.Scope;
+import io.tallygate.model.TargetState;
+import io.tallygate.model.Verdict;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import org.msgpack.core.MessageFormat;
+import org.msgpack.core.MessagePacker;
+import org.msgpack.core.MessageUnpacker;
+
+/** One visit on its way to {@code apply.lua} and back. It numbers the members: users, then keys. */
+final class PackedVisit {
+  private final Visit visit;
+  private final Map<String, Integer> users = new LinkedHashMap<>();
+  private final Map<Identity.Key, Integer> keys = new LinkedHashMap<>();
+
+  PackedVisit(Visit visit) {
+    this.visit = visit;
+    for (String user : visit.users()) {
+      users.putIfAbsent(user, users.size() + 1);
+    }
+    for (Change change : visit.changes()) {
+      if (change instanceof Addition addition && addition.identity() instanceof Identity.Key key) {
+        keys.putIfAbsent(key, members() + 1);
+      }
+    }
+  }
+
+  int changes() {
+    return visit.changes().size();
+  }
+
+  private int members() {
+    return users.size() + keys.size();
+  }
+
+  void write(MessagePacker out) throws IOException {
+    out.packArrayHeader(3 + members() + 4 * visit.changes().size()).packInt(members());
+    writeEvidence(out);
+    out.packString("");
+    for (String user : users.keySet()) {
+      out.packString(user);
+    }
+    for (Identity.Key key : keys.keySet()) {
+      out.packString(Records.field(key));
+    }
+    for (Change change : visit.changes()) {
+      writeChange(out, change);
+    }
+  }
+
+  private void writeEvidence(MessagePacker out) throws IOException {
+    if (!(visit.evidence() instanceof Evidence.Obtained obtained)) {
+      out.packBoolean(visit.evidence() instanceof Evidence.Unobtainable);
+      return;
+    }
+    Facts facts = obtained.facts();
+    List<Count> counts = facts.counts();
+    out.packArrayHeader(4).packLong(obtained.missing().generation());
+    if (counts == null) {
+      out.packBoolean(false);
+    } else {
+      Head.writeCounts(out, counts);
+    }
+    Records.write(out.packBoolean(facts.whole()), obtained.missing().question(), facts.members());
+  }
+
+  private void writeChange(MessagePacker out, Change change) throws IOException {
+    if (change instanceof Tap tap) {
+      out.packInt(requireNonNull(users.get(tap.user()))).packInt(tap.group());
+      out.packInt(tap.reaction().choice()).packLong(tap.at());
+    } else if (change instanceof Addition addition) {
+      int member =
+          addition.identity() instanceof Identity.Key key ? requireNonNull(keys.get(key)) : 0;
+      out.packInt(member).packInt(0).packInt(addition.counter()).packLong(addition.delta());
+    }
+  }
+
+  /** Reads this visit's part of the reply. */
+  Finding read(MessageUnpacker in, List<Optional<Verdict>> verdicts) throws IOException {
+    int inDoubt = in.unpackArrayHeader() - members() - 2;
+    Head head = Head.read(in);
+    var state = new TargetState();
+    head.counts().forEach(count -> state.move(count.counter(), count.value()));
+    var unknownUsers = new ArrayList<String>();
+    for (String user : users.keySet()) {
+      if (skipIfAbsent(in)) {
+        unknownUsers.add(user);
+      } else {
+        state.setReactions(user, Records.readReactions(in));
+      }
+    }
+    in.skipValue(keys.size());
+    if (!in.unpackBoolean()) {
+      return missing(head, unknownUsers);
+    }
+    var given = new ArrayList<Verdict>(verdicts.size());
+    verdicts.forEach(verdict -> verdict.ifPresent(given::add));
+    return new Finding.Answered(state, given, inDoubt > 0, readUsersInDoubt(in, inDoubt));
+  }
+
+  private static boolean skipIfAbsent(MessageUnpacker in) throws IOException {
+    return in.getNextFormat() == MessageFormat.BOOLEAN && !in.unpackBoolean();
+  }
+
+  /** A stub's records may be left from another epoch, so all of its members are asked about. */
+  private Finding missing(Head head, List<String> unknownUsers) {
+    var question =
+        head.coverage() == Coverage.STUB
+            ? new Question(visit.target(), Scope.EVERYTHING, users.keySet(), keys.keySet())
+            : new Question(visit.target(), Scope.NAMED_MEMBERS, unknownUsers, keys.keySet());
+    return new Finding.Missing(question, head.generation());
+  }
+
+  private Set<String> readUsersInDoubt(MessageUnpacker in, int count) throws IOException {
+    if (count == 0) {
+      return Set.of();
+    }
+    var members = new HashSet<Integer>();
+    for (int i = 0; i < count; i++) {
+      members.add(in.unpackInt());
+    }
+    return Maps.filterValues(users, members::contains).keySet();
+  }
+}

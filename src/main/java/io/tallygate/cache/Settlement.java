@@ -1,0 +1,94 @@
+package io.tallygate.cache;
+
+import io.tallygate.model.Count;
+import io.tallygate.model.Target;
+import io.tallygate.support.Packing;
+import java.io.IOException;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import org.msgpack.core.MessagePacker;
+
+/** What the end of a round tells the cache about each target that the round concerns. */
+public final class Settlement {
+  private static final int NOTHING_MORE = 0;
+  private static final int DOUBT = 1;
+  private static final int DROP = 2;
+
+  private final Round round;
+  private final Map<Target, Line> lines = new LinkedHashMap<>();
+  private boolean refused;
+
+  private static final class Line {
+    int action = NOTHING_MORE;
+    long firstEntry;
+    long lastEntry;
+    byte @Nullable [] head;
+    List<Count> counts = List.of();
+  }
+
+  public Settlement(Round round) {
+    this.round = round;
+    for (Entry entry : round.entries()) {
+      entry.heads().forEach((target, head) -> note(entry, target, head));
+    }
+  }
+
+  private void note(Entry entry, Target target, byte[] head) {
+    Line line = lineOf(target);
+    if (entry.epoch() == round.mark().epoch()) {
+      line.firstEntry = line.firstEntry == 0 ? entry.number() : line.firstEntry;
+      line.lastEntry = entry.number();
+      line.head = head;
+    }
+  }
+
+  /** PostgreSQL has something that the cache has not seen. */
+  public void repair(Target target) {
+    Line line = lineOf(target);
+    line.action = Math.max(line.action, DOUBT);
+  }
+
+  /** The cache has something that PostgreSQL refused. */
+  public void drop(Target target) {
+    lineOf(target).action = DROP;
+    refused = true;
+  }
+
+  public List<Target> targets() {
+    return List.copyOf(lines.keySet());
+  }
+
+  /** The counts must have been read after the round was stored, and after its markers were read. */
+  public void setCounts(Target target, List<Count> counts) {
+    lineOf(target).counts = counts;
+  }
+
+  private Line lineOf(Target target) {
+    return lines.computeIfAbsent(target, absent -> new Line());
+  }
+
+  void write(MessagePacker out) throws IOException {
+    out.packLong(round.mark().epoch()).packLong(round.number()).packLong(round.storedAfter());
+    out.packBoolean(refused)
+        .packInt(round.entries().stream().mapToInt(e -> e.changes().size()).sum());
+    out.packArrayHeader(round.entries().size());
+    for (Entry entry : round.entries()) {
+      out.packString(entry.id());
+    }
+    out.packArrayHeader(lines.size());
+    for (Line line : lines.values()) {
+      out.packArrayHeader(5)
+          .packInt(line.action)
+          .packLong(line.firstEntry)
+          .packLong(line.lastEntry);
+      if (line.head == null) {
+        out.packBoolean(false);
+      } else {
+        Packing.packBytes(out, line.head);
+      }
+      Head.writeCounts(out, line.counts);
+    }
+  }
+}

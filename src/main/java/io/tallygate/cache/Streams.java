@@ -1,0 +1,66 @@
+package io.tallygate.cache;
+
+import io.tallygate.redis.Partition;
+import io.tallygate.redis.RedisClient;
+import io.tallygate.redis.Script;
+import io.tallygate.redis.Topology;
+import io.tallygate.settings.RedisSettings;
+import io.tallygate.support.Packing;
+import io.vertx.core.Future;
+import io.vertx.redis.client.Response;
+import java.time.Duration;
+import java.util.List;
+import java.util.concurrent.ThreadLocalRandom;
+
+/** The drain's way into Redis. It goes past the breakers, which guard callers' time and not its. */
+public final class Streams {
+  private static final Script TAKE = Script.load("take");
+  private static final Script SETTLE = Script.load("settle");
+  private static final Script PROPOSE = Script.load("propose_epoch");
+  private static final Script OPEN = Script.load("open_epoch");
+
+  /** The number of changes that fills a round. */
+  public static final int FULL_ROUND = 4000;
+
+  private static final Duration LEASE = Duration.ofSeconds(2);
+
+  private final RedisClient redis;
+  private final long ttlMillis;
+
+  public Streams(Topology topology, RedisSettings settings) {
+    this.redis = topology.newClient(List.of(TAKE, SETTLE, PROPOSE, OPEN));
+    this.ttlMillis = settings.cacheTtl().toMillis();
+  }
+
+  public Future<Round> take(Partition partition) {
+    return redis
+        .runUnguarded(partition, TAKE.with(Keys.of(partition), FULL_ROUND, LEASE.toMillis()))
+        .map(
+            reply ->
+                new Round(
+                    Packing.unpack(reply.get(0).toBytes(), Mark::read),
+                    reply.get(1).toLong(),
+                    reply.get(2).stream().map(Entry::read).toList()));
+  }
+
+  /** Returns false if the round was already over, in which case nothing was done. */
+  public Future<Boolean> settle(Partition partition, Settlement settlement) {
+    List<String> keys = Keys.of(partition, settlement.targets());
+    return redis
+        .runUnguarded(partition, SETTLE.with(keys, Packing.pack(settlement::write), ttlMillis))
+        .map(Response::toBoolean);
+  }
+
+  /** Returns an epoch above the given one: a new one, or one that another gateway has proposed. */
+  public Future<Long> propose(Partition partition, long above) {
+    int jitter = ThreadLocalRandom.current().nextInt(1000);
+    return redis
+        .runUnguarded(partition, PROPOSE.with(Keys.of(partition), above, jitter))
+        .map(Response::toLong);
+  }
+
+  /** Does nothing if the proposal no longer stands. */
+  public Future<?> open(Partition partition, long epoch) {
+    return redis.runUnguarded(partition, OPEN.with(Keys.of(partition), epoch));
+  }
+}

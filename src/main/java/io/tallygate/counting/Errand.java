@@ -1,0 +1,90 @@
+package io.tallygate.counting;
+
+import io.tallygate.cache.Evidence;
+import io.tallygate.model.Change;
+import io.tallygate.model.Problem;
+import io.tallygate.model.Target;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+
+/** Tickets for one target that travel together, and are applied in their order. */
+record Errand(Target target, List<Ticket> tickets, Evidence evidence) {
+
+  static Errand of(Ticket ticket) {
+    return new Errand(ticket.target(), List.of(ticket), Evidence.NONE);
+  }
+
+  /**
+   * Joins the errands for each target. One with evidence stays apart: it covers its own members.
+   */
+  static List<Errand> merge(List<Errand> errands) {
+    var merged = new ArrayList<Errand>(errands.size());
+    var byTarget = new HashMap<Target, List<Ticket>>();
+    for (Errand errand : errands) {
+      if (!(errand.evidence instanceof Evidence.None)) {
+        merged.add(errand);
+        continue;
+      }
+      List<Ticket> tickets = byTarget.get(errand.target);
+      if (tickets == null) {
+        tickets = new ArrayList<>(errand.size());
+        byTarget.put(errand.target, tickets);
+        merged.add(new Errand(errand.target, tickets, Evidence.NONE));
+      }
+      tickets.addAll(errand.tickets);
+    }
+    return merged;
+  }
+
+  /** Refuses the errands that have waited too long, and returns the others. */
+  static List<Errand> refuseOverdue(List<Errand> errands) {
+    var timely = new ArrayList<Errand>(errands.size());
+    for (Errand errand : errands) {
+      if (errand.isOverdue()) {
+        errand.refuse(Answers.OVERLOADED);
+      } else {
+        timely.add(errand);
+      }
+    }
+    return timely;
+  }
+
+  int size() {
+    return tickets.size();
+  }
+
+  Errand with(Evidence brought) {
+    return new Errand(target, tickets, brought);
+  }
+
+  List<String> users() {
+    var users = new ArrayList<String>(tickets.size());
+    for (Ticket ticket : tickets) {
+      String user = ticket.request().user();
+      if (user != null) {
+        users.add(user);
+      }
+    }
+    return users;
+  }
+
+  List<Change> changes() {
+    var changes = new ArrayList<Change>();
+    for (Ticket ticket : tickets) {
+      Change change = ticket.change();
+      if (change != null) {
+        changes.add(change);
+      }
+    }
+    return changes;
+  }
+
+  boolean isOverdue() {
+    return tickets.get(0).isOverdue();
+  }
+
+  void refuse(Problem problem) {
+    tickets.forEach(ticket -> ticket.answer(problem));
+  }
+}

@@ -1,0 +1,149 @@
+package io.tallygate.drain;
+
+import static io.vertx.core.Future.succeededFuture;
+import static java.util.Objects.requireNonNull;
+
+import com.google.common.collect.Lists;
+import io.tallygate.cache.Round;
+import io.tallygate.cache.Settlement;
+import io.tallygate.cache.Streams;
+import io.tallygate.model.Change;
+import io.tallygate.model.Question;
+import io.tallygate.model.Question.Scope;
+import io.tallygate.model.Target;
+import io.tallygate.redis.Partition;
+import io.tallygate.redis.RedisClient;
+import io.tallygate.redis.Topology;
+import io.tallygate.store.Ledger;
+import io.tallygate.store.Repairs;
+import io.tallygate.store.Store;
+import io.tallygate.support.Outage;
+import io.vertx.core.Future;
+import java.time.Duration;
+import java.util.List;
+
+/**
+ * Drains one partition, a round at a time: take, store, settle.
+ *
+ * <p>Invariant: an entry is acknowledged only after its transaction has committed. A failure at any
+ * step leaves the entries pending, and the next round of any gateway gets the same ones. Storing
+ * them again is harmless, and only the first settle of a round has an effect.
+ */
+final class Drain {
+  /** Lets a round gather enough changes to be worth a transaction. */
+  private static final Duration LINGER = Duration.ofMillis(25);
+
+  private static final Duration IDLE = Duration.ofMillis(200);
+
+  private final Partition partition;
+  private final Streams streams;
+  private final Topology topology;
+  private final Ledger ledger;
+  private final Renewal renewal;
+  private final Outage outage;
+
+  Drain(Partition partition, Streams streams, Topology topology, Ledger ledger) {
+    this.topology = topology;
+    this.partition = partition;
+    this.streams = streams;
+    this.ledger = ledger;
+    this.renewal = new Renewal(partition, streams, ledger.epochs());
+    this.outage = new Outage("The drain of partition " + partition.index());
+  }
+
+  Renewal renewal() {
+    return renewal;
+  }
+
+  /**
+   * Runs one round, and says how long to rest. Without PostgreSQL it leaves the lease to others.
+   */
+  Future<Duration> step() {
+    if (!ledger.database().isUp()) {
+      return succeededFuture(IDLE);
+    }
+    Future<Duration> rest = renewal.isDue() ? renewal.run().map(Duration.ZERO) : takeRound();
+    return rest.onSuccess(done -> outage.ended()).onFailure(this::report).otherwise(IDLE);
+  }
+
+  /** A store that is down has been reported already. */
+  private void report(Throwable failure) {
+    if (topology.isUp(partition) && ledger.database().isUp()) {
+      outage.began(failure);
+    }
+  }
+
+  private Future<Duration> takeRound() {
+    return streams
+        .take(partition)
+        .compose(this::work)
+        .onFailure(
+            failure -> {
+              if (RedisClient.isScriptError(failure)) {
+                renewal.distrustCurrent(failure);
+              }
+            });
+  }
+
+  private Future<Duration> work(Round round) {
+    if (!round.mark().trusted()) {
+      return renewal.run().map(Duration.ZERO);
+    }
+    renewal.sawOpen(round.mark().epoch());
+    if (!round.granted()) {
+      return succeededFuture(LINGER);
+    }
+    if (round.hasGap()) {
+      return distrust(round);
+    }
+    var settlement = new Settlement(round);
+    List<Change> changes = round.changes();
+    return ledger
+        .deadLetters()
+        .storeOrKeep(changes, round.isCurrent() ? round.mark().epoch() : Store.DIRECT)
+        .onSuccess(refused -> refused.forEach(change -> settlement.drop(change.target())))
+        .compose(refused -> ledger.repairs().due(partition.index(), round.mark().epoch()))
+        .compose(
+            due ->
+                due.trusted()
+                    ? settle(round, settlement, due).map(restAfter(changes, due))
+                    : distrust(round));
+  }
+
+  private Future<Duration> distrust(Round round) {
+    renewal.distrust(round.mark().epoch());
+    return succeededFuture(Duration.ZERO);
+  }
+
+  private Future<?> settle(Round round, Settlement settlement, Repairs.Due due) {
+    if (round.entries().isEmpty() && due.markers().isEmpty()) {
+      return succeededFuture();
+    }
+    due.markers().forEach(marker -> settlement.repair(marker.target()));
+    return readCounts(settlement)
+        .compose(read -> streams.settle(partition, settlement))
+        .compose(
+            settled ->
+                ledger.repairs().delete(partition.index(), settled ? due.markers() : List.of()));
+  }
+
+  private Future<?> readCounts(Settlement settlement) {
+    List<Target> targets = settlement.targets();
+    return ledger
+        .reader()
+        .answer(Lists.transform(targets, t -> new Question(t, Scope.COUNTS, List.of(), List.of())))
+        .onSuccess(
+            facts -> {
+              for (int i = 0; i < targets.size(); i++) {
+                settlement.setCounts(targets.get(i), requireNonNull(facts.get(i).counts()));
+              }
+            });
+  }
+
+  private static Duration restAfter(List<Change> changes, Repairs.Due due) {
+    if (changes.size() >= Streams.FULL_ROUND || due.mayBeMore()) {
+      return Duration.ZERO;
+    }
+    return changes.isEmpty() && due.markers().isEmpty() ? IDLE : LINGER;
+  }
+}

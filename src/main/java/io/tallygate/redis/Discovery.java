@@ -1,0 +1,133 @@
+package io.tallygate.redis;
+
+import static io.vertx.core.Future.failedFuture;
+import static io.vertx.core.Future.succeededFuture;
+
+import com.google.common.net.HostAndPort;
+import io.tallygate.settings.RedisSettings;
+import io.tallygate.support.Unavailable;
+import io.vertx.core.Future;
+import io.vertx.core.Vertx;
+import io.vertx.redis.client.Command;
+import io.vertx.redis.client.Request;
+import io.vertx.redis.client.Response;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.LinkedHashSet;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Asks the sentinels, or the cluster, who the masters are. It keeps to one informant until that one
+ * fails or is doubted, because two may disagree for a while.
+ *
+ * <p>Confined to one context.
+ */
+final class Discovery {
+  private final Vertx vertx;
+  private final RedisSettings settings;
+  private final Deque<HostAndPort> informants;
+  private @Nullable Link link;
+  private boolean anonymous;
+
+  /** The master of a range of slots. */
+  record Range(int first, int last, HostAndPort master) {
+    static List<Range> everything(HostAndPort master) {
+      return List.of(new Range(0, Integer.MAX_VALUE, master));
+    }
+  }
+
+  Discovery(Vertx vertx, RedisSettings settings) {
+    this.vertx = vertx;
+    this.settings = settings;
+    this.informants = new ArrayDeque<>(settings.hosts());
+  }
+
+  /** Tries each informant once, if need be. */
+  Future<List<Range>> masters() {
+    Future<List<Range>> found = ask();
+    for (int others = informants.size() - 1; others > 0; others--) {
+      found = found.recover(failure -> ask());
+    }
+    return found;
+  }
+
+  /** Turns to the next informant. */
+  void doubt() {
+    informants.addLast(informants.removeFirst());
+    anonymous = false;
+    closeLink();
+  }
+
+  private Future<List<Range>> ask() {
+    Future<List<Range>> answer =
+        switch (settings.mode()) {
+          case SINGLE -> succeededFuture(Range.everything(informants.getFirst()));
+          case SENTINEL -> askSentinel().recover(this::askWithoutCredentials);
+          case CLUSTER -> link().send(Request.cmd(Command.CLUSTER, "SLOTS")).map(this::ranges);
+        };
+    return answer.onFailure(failure -> doubt());
+  }
+
+  private Future<List<Range>> askSentinel() {
+    return link()
+        .send(Request.cmd(Command.SENTINEL, "GET-MASTER-ADDR-BY-NAME", settings.masterName()))
+        .map(
+            master -> {
+              if (master == null) {
+                throw new Unavailable("the sentinel knows no master " + settings.masterName());
+              }
+              return Range.everything(address(master));
+            });
+  }
+
+  /** The credentials are the master's, and sentinels often have no users of their own. */
+  private Future<List<Range>> askWithoutCredentials(Throwable failure) {
+    if (anonymous || !Link.isError(failure, "WRONGPASS")) {
+      return failedFuture(failure);
+    }
+    anonymous = true;
+    closeLink();
+    return askSentinel();
+  }
+
+  /** The masters become informants too, so that the cluster is found when its seeds are gone. */
+  private List<Range> ranges(Response slots) {
+    List<Range> ranges =
+        slots.stream()
+            .map(r -> new Range(r.get(0).toInteger(), r.get(1).toInteger(), address(r.get(2))))
+            .toList();
+    if (ranges.isEmpty()) {
+      throw new Unavailable(informants.getFirst() + " knows of no slots");
+    }
+    var wanted = new LinkedHashSet<>(List.of(informants.getFirst()));
+    wanted.addAll(settings.hosts());
+    ranges.forEach(range -> wanted.add(range.master()));
+    informants.retainAll(wanted);
+    wanted.removeAll(informants);
+    informants.addAll(wanted);
+    return ranges;
+  }
+
+  /** An empty host means the informant's own. */
+  private HostAndPort address(Response node) {
+    String host = node.get(0) == null ? "" : node.get(0).toString();
+    return HostAndPort.fromParts(
+        host.isEmpty() ? informants.getFirst().getHost() : host, node.get(1).toInteger());
+  }
+
+  private Link link() {
+    if (link == null) {
+      var as = anonymous ? settings.withoutCredentials() : settings;
+      link = new Link(vertx, as, informants.getFirst(), List.of());
+    }
+    return link;
+  }
+
+  private void closeLink() {
+    if (link != null) {
+      link.close();
+      link = null;
+    }
+  }
+}

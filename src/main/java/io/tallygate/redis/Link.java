@@ -1,0 +1,132 @@
+package io.tallygate.redis;
+
+import static io.vertx.core.Future.failedFuture;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.google.common.net.HostAndPort;
+import io.tallygate.settings.RedisSettings;
+import io.tallygate.support.Deadline;
+import io.vertx.core.Future;
+import io.vertx.core.Vertx;
+import io.vertx.core.net.NetClientOptions;
+import io.vertx.core.net.PemTrustOptions;
+import io.vertx.redis.client.Command;
+import io.vertx.redis.client.ProtocolVersion;
+import io.vertx.redis.client.Redis;
+import io.vertx.redis.client.RedisConnection;
+import io.vertx.redis.client.RedisOptions;
+import io.vertx.redis.client.Request;
+import io.vertx.redis.client.Response;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.Arrays;
+import java.util.List;
+import java.util.concurrent.TimeoutException;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One pipelined connection to one server, opened on demand, with a deadline on every command. A
+ * command that fails may still run, even much later.
+ *
+ * <p>Confined to one context.
+ */
+final class Link {
+  private static final Duration ANSWER_LIMIT = Duration.ofSeconds(1);
+
+  private final Vertx vertx;
+  private final RedisOptions options;
+  private final List<Script> preloaded;
+  private @Nullable Session session;
+
+  private record Session(Redis client, Future<RedisConnection> connection) {}
+
+  Link(Vertx vertx, RedisSettings settings, HostAndPort server, List<Script> preloaded) {
+    this.vertx = vertx;
+    this.options = options(settings, server);
+    this.preloaded = preloaded;
+  }
+
+  private static RedisOptions options(RedisSettings settings, HostAndPort server) {
+    var net = new NetClientOptions().setTcpNoDelay(true).setTcpKeepAlive(true);
+    net.setConnectTimeout((int) ANSWER_LIMIT.toMillis()).setHostnameVerificationAlgorithm("HTTPS");
+    Path caFile = settings.caFile();
+    if (caFile != null) {
+      net.setTrustOptions(new PemTrustOptions().addCertPath(caFile.toString()));
+    }
+    String password = settings.password().reveal();
+    return new RedisOptions()
+        .setConnectionString((settings.tls() ? "rediss://" : "redis://") + server)
+        .setUser(settings.user().isEmpty() ? null : settings.user())
+        .setPassword(password.isEmpty() ? null : password)
+        .setNetClientOptions(net.setSsl(settings.tls()))
+        .setPreferredProtocolVersion(ProtocolVersion.RESP2)
+        .setMaxWaitingHandlers(8192)
+        .setPoolName("tallygate");
+  }
+
+  /** Redis forgets scripts when it restarts or is told to, and then gets the source again. */
+  Future<Response> run(Script.Call call) {
+    return send(request(Command.EVALSHA, call.script().sha(), call))
+        .recover(
+            failure ->
+                isError(failure, "NOSCRIPT")
+                    ? send(request(Command.EVAL, call.script().source(), call))
+                    : failedFuture(failure));
+  }
+
+  private static Request request(Command command, String script, Script.Call call) {
+    Request request = Request.cmd(command).arg(script).arg(call.keys().size());
+    call.keys().forEach(request::arg);
+    for (Object argument : call.arguments()) {
+      request.arg(argument instanceof byte[] bytes ? bytes : argument.toString().getBytes(UTF_8));
+    }
+    return request;
+  }
+
+  Future<Response> send(Request request) {
+    Session used = session == null ? open() : session;
+    return Deadline.within(ANSWER_LIMIT, used.connection().compose(open -> open.send(request)))
+        .onFailure(
+            failure -> {
+              if (!used.connection().succeeded() || failure instanceof TimeoutException) {
+                discard(used);
+              }
+            });
+  }
+
+  private Session open() {
+    Redis client = Redis.createClient(vertx, options);
+    var opened = new Session(client, client.connect().onSuccess(this::preload));
+    session = opened;
+    opened
+        .connection()
+        .onSuccess(
+            open -> open.exceptionHandler(e -> discard(opened)).endHandler(e -> discard(opened)));
+    return opened;
+  }
+
+  private void preload(RedisConnection connection) {
+    preloaded.forEach(
+        script -> connection.send(Request.cmd(Command.SCRIPT, "LOAD", script.source())));
+  }
+
+  /** Closing the connection alone would hand its socket, frozen or not, to the next caller. */
+  private void discard(Session broken) {
+    if (broken.equals(session)) {
+      session = null;
+      broken.client().close();
+    }
+  }
+
+  void close() {
+    if (session != null) {
+      discard(session);
+    }
+  }
+
+  /** Whether Redis answered with an error of one of these kinds. */
+  static boolean isError(Throwable failure, String... kinds) {
+    String message = String.valueOf(failure.getMessage());
+    return Arrays.stream(kinds).anyMatch(kind -> message.startsWith(kind + " "));
+  }
+}

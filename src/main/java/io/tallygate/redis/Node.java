@@ -1,0 +1,65 @@
+package io.tallygate.redis;
+
+import com.google.common.net.HostAndPort;
+import io.tallygate.support.Outage;
+import io.vertx.circuitbreaker.CircuitBreaker;
+import io.vertx.circuitbreaker.CircuitBreakerOptions;
+import io.vertx.circuitbreaker.CircuitBreakerState;
+import io.vertx.core.AsyncResult;
+import io.vertx.core.Future;
+import io.vertx.core.Vertx;
+import java.util.function.Supplier;
+
+/**
+ * One master, with the circuit breaker that all event loops share for it.
+ *
+ * <p>One failed batch opens the breaker, because a second would cost its callers another time-out.
+ * Only the watch's probe closes it, so no caller ever pays for a trial.
+ */
+final class Node {
+  private final HostAndPort address;
+  private final CircuitBreaker breaker;
+  private final Outage outage;
+
+  Node(Vertx vertx, HostAndPort address) {
+    this.address = address;
+    this.outage = new Outage("Redis at " + address);
+    var options = new CircuitBreakerOptions().setMaxFailures(1).setTimeout(-1).setResetTimeout(-1);
+    this.breaker = CircuitBreaker.create(address.toString(), vertx, options);
+    breaker.failurePolicy(result -> result.failed() && isFault(result.cause()));
+  }
+
+  /** A slot on the move and a script that fails concern one partition, and not the node. */
+  private static boolean isFault(Throwable failure) {
+    return !Link.isError(failure, "MOVED", "ASK", "TRYAGAIN")
+        && !RedisClient.isScriptError(failure);
+  }
+
+  HostAndPort address() {
+    return address;
+  }
+
+  boolean isUp() {
+    return breaker.state() == CircuitBreakerState.CLOSED;
+  }
+
+  <T> Future<T> guard(Supplier<Future<T>> call) {
+    return breaker.execute(() -> call.get().onFailure(this::report));
+  }
+
+  void probed(AsyncResult<?> probe) {
+    if (probe.failed() && isFault(probe.cause())) {
+      report(probe.cause());
+      breaker.open();
+    } else if (!isUp()) {
+      breaker.reset();
+      outage.ended();
+    }
+  }
+
+  private void report(Throwable failure) {
+    if (isFault(failure)) {
+      outage.began(failure);
+    }
+  }
+}

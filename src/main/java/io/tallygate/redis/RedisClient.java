@@ -1,0 +1,80 @@
+package io.tallygate.redis;
+
+import static io.vertx.core.Future.failedFuture;
+import static java.util.Objects.requireNonNull;
+
+import com.google.common.net.HostAndPort;
+import io.tallygate.support.Unavailable;
+import io.vertx.core.Future;
+import io.vertx.redis.client.Response;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Function;
+
+/**
+ * Runs scripts on the master of a partition. Confined to one context, with connections of its own.
+ */
+public final class RedisClient {
+  private final Topology topology;
+  private final Function<HostAndPort, Link> connect;
+  private final Map<Node, Link> links = new HashMap<>();
+
+  RedisClient(Topology topology, Function<HostAndPort, Link> connect) {
+    this.topology = topology;
+    this.connect = connect;
+  }
+
+  /** Runs the call behind the node's breaker: it fails at once while that is open. */
+  public Future<Response> run(Partition partition, Script.Call call) {
+    Node master = topology.masterOf(partition);
+    if (master == null || !master.isUp()) {
+      return failedFuture(new Unavailable("Redis is down"));
+    }
+    return master.guard(() -> send(master, call));
+  }
+
+  /**
+   * Runs the call whatever the breaker says. A Redis that is out of memory must still be drained.
+   */
+  public Future<Response> runUnguarded(Partition partition, Script.Call call) {
+    Node master = topology.masterOf(partition);
+    return master == null
+        ? failedFuture(new Unavailable("no node serves slot " + partition.slot()))
+        : send(master, call);
+  }
+
+  /** Whether a script started and then failed. Redis keeps what it had written until then. */
+  public static boolean isScriptError(Throwable failure) {
+    return String.valueOf(failure.getMessage()).contains("user_script");
+  }
+
+  private Future<Response> send(Node master, Script.Call call) {
+    return linkTo(master)
+        .run(call)
+        .onFailure(
+            failure -> {
+              if (Link.isError(failure, "MOVED")) {
+                topology.rediscover();
+              }
+            });
+  }
+
+  private Link linkTo(Node master) {
+    Link link = links.get(master);
+    if (link == null) {
+      closeFormerMasters();
+      link = connect.apply(master.address());
+      links.put(master, link);
+    }
+    return link;
+  }
+
+  private void closeFormerMasters() {
+    for (Node node : List.copyOf(links.keySet())) {
+      if (!topology.isMaster(node)) {
+        requireNonNull(links.remove(node)).close();
+      }
+    }
+  }
+}

@@ -1,0 +1,146 @@
+package io.tallygate.redis;
+
+import static io.vertx.core.Future.succeededFuture;
+
+import com.google.common.net.HostAndPort;
+import io.tallygate.redis.Discovery.Range;
+import io.tallygate.settings.RedisSettings;
+import io.tallygate.support.Outage;
+import io.tallygate.support.Routine;
+import io.vertx.core.Context;
+import io.vertx.core.Future;
+import io.vertx.core.Vertx;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Which node serves each partition, and whether it can. Shared by all threads, and kept current by
+ * a watch in the background.
+ *
+ * <p>Vert.x's own Cluster and Sentinel clients are not used: there one dead node stalls the others,
+ * and a redirected script can be retried for many seconds.
+ */
+public final class Topology {
+  private static final Script PROBE = Script.load("probe");
+  private static final Duration PROBE_INTERVAL = Duration.ofMillis(250);
+  private static final Duration DISCOVERY_INTERVAL = Duration.ofSeconds(1);
+
+  private final Vertx vertx;
+  private final RedisSettings settings;
+  private final List<Partition> partitions;
+  private final Discovery discovery;
+  private final Outage discoveryOutage = new Outage("Redis discovery");
+  private final Routine discovering;
+  private final Routine probing;
+  private final RedisClient prober;
+  private final Set<Node> beingProbed = new HashSet<>();
+  private volatile Map<Partition, Node> masters = Map.of();
+
+  public Topology(Vertx vertx, RedisSettings settings, int partitionCount) {
+    Context context = vertx.getOrCreateContext();
+    this.vertx = vertx;
+    this.settings = settings;
+    this.partitions = Partition.all(partitionCount);
+    this.discovery = new Discovery(vertx, settings);
+    this.discovering = new Routine(context, () -> discover().map(DISCOVERY_INTERVAL));
+    this.probing = new Routine(context, this::startProbes);
+    this.prober = newClient(List.of(PROBE));
+  }
+
+  /** Looks once, whatever comes of it, and keeps watching. */
+  public Future<?> start() {
+    return discover()
+        .compose(found -> probe())
+        .andThen(
+            probed -> {
+              discovering.wake();
+              probing.wake();
+            });
+  }
+
+  /** A client for the caller's context, whose connections load these scripts as they open. */
+  public RedisClient newClient(List<Script> scripts) {
+    return new RedisClient(this, address -> new Link(vertx, settings, address, scripts));
+  }
+
+  public List<Partition> partitions() {
+    return partitions;
+  }
+
+  /** Whether every partition has a master whose breaker is closed. */
+  public boolean isUp() {
+    return partitions.stream().allMatch(this::isUp);
+  }
+
+  public boolean isUp(Partition partition) {
+    Node master = masterOf(partition);
+    return master != null && master.isUp();
+  }
+
+  @Nullable Node masterOf(Partition partition) {
+    return masters.get(partition);
+  }
+
+  boolean isMaster(Node node) {
+    return masters.containsValue(node);
+  }
+
+  void rediscover() {
+    discovering.wake();
+  }
+
+  private Future<?> discover() {
+    if (!isUp() && !masters.isEmpty()) {
+      discovery.doubt();
+    }
+    return discovery
+        .masters()
+        .onSuccess(this::assign)
+        .onFailure(discoveryOutage::began)
+        .otherwiseEmpty();
+  }
+
+  private void assign(List<Range> ranges) {
+    var nodes = new HashMap<HostAndPort, Node>();
+    masters.values().forEach(node -> nodes.put(node.address(), node));
+    var assigned = new HashMap<Partition, Node>();
+    for (Range range : ranges) {
+      for (Partition partition : partitions) {
+        if (range.first() <= partition.slot() && partition.slot() <= range.last()) {
+          assigned.put(partition, nodes.computeIfAbsent(range.master(), at -> new Node(vertx, at)));
+        }
+      }
+    }
+    masters = assigned;
+    discoveryOutage.ended();
+  }
+
+  /**
+   * Does not wait for the answers, so that a frozen node does not delay the probes of the others.
+   */
+  private Future<Duration> startProbes() {
+    probe();
+    return succeededFuture(PROBE_INTERVAL);
+  }
+
+  private Future<?> probe() {
+    var probes = new ArrayList<Future<?>>();
+    masters.forEach(
+        (partition, node) -> {
+          if (beingProbed.add(node)) {
+            probes.add(
+                prober
+                    .runUnguarded(partition, PROBE.with(List.of(partition.key("probe"))))
+                    .onComplete(node::probed)
+                    .andThen(ended -> beingProbed.remove(node)));
+          }
+        });
+    return Future.join(probes).otherwiseEmpty();
+  }
+}

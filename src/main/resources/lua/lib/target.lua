@@ -1,0 +1,56 @@
+-- A cached target is one hash: a head, and a record for each member (a user, or an idempotency key).
+-- All are MessagePack. A user's record is group, choice, version for each of their groups; a key's
+-- is its delta. An empty record says that PostgreSQL has nothing either.
+--
+-- Beside it there may be a "doubtful" hash, of records that may be incomplete but may also hold
+-- changes that PostgreSQL lacks. They are merged into what PostgreSQL says, and go once drained.
+--
+-- A target with entries still to be stored has no TTL, so Redis evicts only what PostgreSQL holds.
+local HEAD = ''
+
+-- The head is an array:
+local EPOCH = 1          -- under any other epoch the hash counts as absent
+local GENERATION = 2     -- changes whenever members leave; facts count only in their generation
+local COVERAGE = 3       -- one of the three below
+local SINCE = 4          -- the partition's last entry when the target was loaded
+local LAST = 5           -- the last entry that touched the target
+local SIZE = 6           -- the number of records
+local DOUBTFUL_UNTIL = 7 -- the entry after whose storing the doubtful hash goes, or 0
+local SUSPECT = 8        -- 1 if the records must be doubted as soon as that is possible
+local COUNTS = 9         -- from here on, four numbers for each counter: its id and these
+local VALUE = 1          -- the loaded count, plus every change that was applied here
+local BASE = 2           -- what VALUE was after the last stored entry
+local DRIFT = 3          -- how far PostgreSQL was from BASE. Callers see VALUE + DRIFT.
+
+local STUB = 0           -- being loaded; nothing is known
+local PARTIAL = 1        -- a member without a record is unknown
+local WHOLE = 2          -- a member without a record has done nothing
+
+-- Returns the position of a counter in the head, and adds it at zero if it is absent.
+local function countIn(head, counter)
+  local size = #head
+  for at = COUNTS, size, 4 do
+    if head[at] == counter then
+      return at
+    end
+  end
+  head[size + 1], head[size + 2], head[size + 3], head[size + 4] = counter, 0, 0, 0
+  return size + 1
+end
+
+local function nextGeneration(state)
+  state.generation = state.generation + 1
+  return state.generation
+end
+
+-- Stops trusting a target's records. There must be no doubtful hash, and the caller writes the head.
+local function doubtRecords(state, key, doubtfulKey, head)
+  if head[LAST] > state.stored then
+    redis.call('RENAME', key, doubtfulKey)
+    redis.call('PERSIST', doubtfulKey)
+    head[DOUBTFUL_UNTIL] = head[LAST]
+  else
+    redis.call('UNLINK', key)
+  end
+  head[GENERATION], head[COVERAGE], head[SIZE], head[SUSPECT] = nextGeneration(state), PARTIAL, 0, 0
+end

@@ -1,0 +1,15 @@
+#!lua flags=allow-oom
+-- The second step to a new epoch, once PostgreSQL has recorded it: lets it answer.
+--
+-- KEYS[1]  hash    the partition's state
+-- KEYS[2]  stream  the partition's changes
+-- ARGV[1]  the epoch
+--
+-- Reply: 1, or 0 if the proposal no longer stands
+--#include partition
+local fields = redis.call('HMGET', STATE, 'identity', 'epoch')
+if fields[1] ~= identity() or fields[2] ~= ARGV[1] then
+  return 0
+end
+redis.call('HSET', STATE, 'open', 1)
+return 1

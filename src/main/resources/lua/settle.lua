@@ -1,0 +1,102 @@
+#!lua flags=allow-oom
+-- Ends a round of the drain, all at once: puts PostgreSQL's counts under the cached ones, repairs
+-- what was marked, acknowledges and trims the entries, and moves the stored mark.
+--
+-- KEYS[1]  hash    the partition's state
+-- KEYS[2]  stream  the partition's changes
+-- KEYS[3…] hashes  for each target, itself and its doubtful hash
+-- ARGV[1]  packed: epoch, round, the new stored mark, whether a change was refused, the number of
+--          changes, the entries' ids, and for each target an array:
+--            what to do: 0 nothing more, 1 doubt its records, 2 drop it
+--            the first and the last of this epoch's entries that touched it, or 0 and 0
+--            its head after that last entry, or false
+--            its counts in PostgreSQL: id, value, id…
+-- ARGV[2]  the TTL of a target with nothing to store, in ms
+--
+-- Reply: 1, or 0 if the round is over, and nothing was done
+--#include partition
+--#include target
+local DOUBT, DROP = 1, 2
+
+local epoch, round, stored, refused, changes, ids, targets = cmsgpack.unpack(ARGV[1])
+local state = trustedState()
+if not state or state.epoch ~= epoch or state.round ~= round then
+  return 0
+end
+state.stored = stored
+
+-- Afterwards callers see PostgreSQL's count, plus what was applied after the stored entries.
+local function rebase(head, drainedHead, counts)
+  if drainedHead then
+    for from = COUNTS, #drainedHead, 4 do
+      head[countIn(head, drainedHead[from]) + BASE] = drainedHead[from + VALUE]
+    end
+  end
+  for at = COUNTS, #head, 4 do
+    head[at + DRIFT] = -head[at + BASE]
+  end
+  for from = 1, #counts, 2 do
+    local at = countIn(head, counts[from])
+    head[at + DRIFT] = counts[from + 1] - head[at + BASE]
+  end
+end
+
+local function reset(head, counts)
+  for at = #head, COUNTS, -1 do
+    head[at] = nil
+  end
+  for from = 1, #counts, 2 do
+    local at = countIn(head, counts[from])
+    head[at + VALUE], head[at + BASE] = counts[from + 1], counts[from + 1]
+  end
+end
+
+local function settle(key, doubtfulKey, action, first, last, drainedHead, counts)
+  local packed = redis.call('HGET', key, HEAD)
+  local head = packed and cmsgpack.unpack(packed)
+  if not head or head[EPOCH] ~= epoch or head[COVERAGE] == STUB or action == DROP then
+    return redis.call('UNLINK', key, doubtfulKey) -- this also voids a load that is under way
+  end
+
+  -- A target that was loaded while entries of its own were waiting has not seen their members.
+  if action == DOUBT or (first > 0 and first <= head[SINCE]) then
+    head[SUSPECT] = 1
+  end
+  local clean = head[LAST] <= stored
+  if clean and head[SUSPECT] == 1 then
+    return redis.call('UNLINK', key, doubtfulKey)
+  end
+
+  if head[DOUBTFUL_UNTIL] > 0 and head[DOUBTFUL_UNTIL] <= stored then
+    redis.call('UNLINK', doubtfulKey)
+    head[DOUBTFUL_UNTIL], head[GENERATION] = 0, nextGeneration(state)
+  end
+  if head[SUSPECT] == 1 and head[DOUBTFUL_UNTIL] == 0 then
+    doubtRecords(state, key, doubtfulKey, head)
+  end
+
+  if clean then
+    reset(head, counts)
+  else
+    rebase(head, last > head[SINCE] and cmsgpack.unpack(drainedHead), counts)
+  end
+  redis.call('HSET', key, HEAD, cmsgpack.pack(head))
+  if clean then
+    redis.call('PEXPIRE', key, ARGV[2])
+  end
+end
+
+for at, target in ipairs(targets) do
+  settle(KEYS[2 * at + 1], KEYS[2 * at + 2], unpack(target))
+end
+
+if #ids > 0 then
+  redis.call('XACK', STREAM, GROUP, unpack(ids))
+  local entryEpoch, number = string.match(ids[#ids], '(%d+)-(%d+)')
+  redis.call('XTRIM', STREAM, 'MINID', entryEpoch .. '-' .. digits(number + 1))
+end
+local backlog = redis.call('XLEN', STREAM) == 0 and 0 or math.max(state.backlog - changes, 0)
+redis.call('HSET', STATE, 'stored', digits(stored), 'backlog', digits(backlog),
+  'refused', digits(refused and stored or state.refused),
+  'generation', digits(state.generation), 'round', digits(round + 1), 'lease', 0)
+return 1
