@@ -164,11 +164,11 @@ end
 
 local function answer(key, doubtfulKey, visit)
   local members, evidence = visit[1], visit[2]
-  local found = redis.call('HMGET', key, unpack(visit, FIELDS, FIELDS + members))
-  local head = found[1] and cmsgpack.unpack(found[1])
-  if not head or head[EPOCH] ~= state.epoch then
+  local found = redis.pcall('HMGET', key, unpack(visit, FIELDS, FIELDS + members))
+  local head = found[1] and readHead(found[1], state)
+  if not head then
     head = plantStub(key, doubtfulKey)
-    found[1] = cmsgpack.pack(head)
+    found = redis.call('HMGET', key, unpack(visit, FIELDS, FIELDS + members))
   end
 
   local facts = type(evidence) == 'table' and evidence[1] == head[GENERATION] and evidence

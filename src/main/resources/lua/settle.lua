@@ -52,9 +52,8 @@ local function reset(head, counts)
 end
 
 local function settle(key, doubtfulKey, action, first, last, drainedHead, counts)
-  local packed = redis.call('HGET', key, HEAD)
-  local head = packed and cmsgpack.unpack(packed)
-  if not head or head[EPOCH] ~= epoch or head[COVERAGE] == STUB or action == DROP then
+  local head = readHead(redis.pcall('HGET', key, HEAD), state)
+  if not head or head[COVERAGE] == STUB or action == DROP then
     return redis.call('UNLINK', key, doubtfulKey) -- this also voids a load that is under way
   end
 

@@ -26,6 +26,12 @@ local STUB = 0           -- being loaded; nothing is known
 local PARTIAL = 1        -- a member without a record is unknown
 local WHOLE = 2          -- a member without a record has done nothing
 
+-- Returns nil unless this is a head of the current epoch.
+local function readHead(packed, state)
+  local readable, head = pcall(cmsgpack.unpack, packed)
+  return readable and type(head) == 'table' and head[EPOCH] == state.epoch and head or nil
+end
+
 -- Returns the position of a counter in the head, and adds it at zero if it is absent.
 local function countIn(head, counter)
   local size = #head

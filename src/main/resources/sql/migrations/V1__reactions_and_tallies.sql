@@ -6,6 +6,7 @@
 -- Every counter that was ever declared.
 CREATE TABLE counters (
   id         integer PRIMARY KEY,
+  type_id    integer NOT NULL,
   type       text NOT NULL,
   name       text NOT NULL,
   kind       text NOT NULL,

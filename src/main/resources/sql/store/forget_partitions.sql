@@ -1,3 +1,10 @@
--- Deletes the partitions with their epochs and markers.
-WITH markers AS (DELETE FROM repair_markers)
-DELETE FROM partitions
+-- Deletes the partitions with their epochs and markers, unless a gateway may be running.
+-- One row: whether it did.
+WITH quiet AS (
+  SELECT NOT EXISTS (SELECT FROM gateways WHERE seen_at > now() - interval '1 minute') AS yes
+), markers AS (
+  DELETE FROM repair_markers WHERE (SELECT yes FROM quiet)
+), forgotten AS (
+  DELETE FROM partitions WHERE (SELECT yes FROM quiet)
+)
+SELECT yes FROM quiet

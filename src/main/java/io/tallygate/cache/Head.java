@@ -20,9 +20,7 @@ record Head(long generation, Coverage coverage, List<Count> counts) {
     WHOLE
   }
 
-  /** Reads a head that is wrapped in a string, without copying it. */
   static Head read(MessageUnpacker in) throws IOException {
-    in.unpackRawStringHeader();
     int counters = (in.unpackArrayHeader() - FIXED_FIELDS) / FIELDS_PER_COUNT;
     in.skipValue();
     long generation = in.unpackLong();

@@ -19,7 +19,7 @@ final class Keys {
     keys.add(partition.key("state"));
     keys.add(partition.key("changes"));
     String cached = targetPrefix(partition);
-    String doubtful = partition.key("d:");
+    String doubtful = doubtfulPrefix(partition);
     for (Target target : targets) {
       keys.add(cached + target.type() + ":" + target.id());
       keys.add(doubtful + target.type() + ":" + target.id());
@@ -29,6 +29,10 @@ final class Keys {
 
   static String targetPrefix(Partition partition) {
     return partition.key("t:");
+  }
+
+  static String doubtfulPrefix(Partition partition) {
+    return partition.key("d:");
   }
 
   /** The target that a key names, given what follows the prefix. */

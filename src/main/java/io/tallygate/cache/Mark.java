@@ -14,6 +14,14 @@ import org.msgpack.core.MessageUnpacker;
  */
 public record Mark(long epoch, long last, long stored, long refused, long backlog) {
 
+  static final Mark UNTRUSTED = new Mark(0, 0, 0, 0, 0);
+
+  /** Whether everything that the stream held at an earlier mark is in PostgreSQL by this one. */
+  public boolean hasStoredAllOf(Mark earlier) {
+    return trusted()
+        && (backlog == 0 || (epoch == earlier.epoch && earlier.last > 0 && stored >= earlier.last));
+  }
+
   public boolean trusted() {
     return epoch != 0;
   }

@@ -97,6 +97,7 @@ final class PackedVisit {
   /** Reads this visit's part of the reply. */
   Finding read(MessageUnpacker in, List<Optional<Verdict>> verdicts) throws IOException {
     int inDoubt = in.unpackArrayHeader() - members() - 2;
+    in.unpackRawStringHeader(); // the head is packed too, and is read in place
     Head head = Head.read(in);
     var state = new TargetState();
     head.counts().forEach(count -> state.move(count.counter(), count.value()));
@@ -121,7 +122,6 @@ final class PackedVisit {
     return in.getNextFormat() == MessageFormat.BOOLEAN && !in.unpackBoolean();
   }
 
-  /** A stub's records may be left from another epoch, so all of its members are asked about. */
   private Finding missing(Head head, List<String> unknownUsers) {
     var question =
         head.coverage() == Coverage.STUB

@@ -10,18 +10,18 @@ import io.tallygate.model.Verdict;
 
 /** Words the answers that both paths give. */
 final class Answers {
-  static final Problem OVERLOADED = Problem.unavailable("too many requests are waiting");
+  static final Problem OVERLOADED = Problem.unavailable("Too many requests are waiting.");
   static final Problem BACKLOG_FULL =
-      Problem.unavailable("too many changes are waiting for PostgreSQL");
-  static final Problem NO_STORE = Problem.unavailable("no store can answer for this target now");
+      Problem.unavailable("Too many changes are waiting for PostgreSQL.");
+  static final Problem NO_STORE = Problem.unavailable("No store can answer for this target now.");
   static final Problem NOT_STORED =
-      Problem.unavailable("PostgreSQL has not confirmed the write in time");
+      Problem.unavailable("PostgreSQL has not confirmed the write in time.");
 
   private static final Problem KEY_REUSED =
-      Problem.of(422, "key_reused", "this idempotency key was already used with another delta");
+      Problem.of(422, "key_reused", "This idempotency key was already used with another delta.");
   private static final Problem OVERFLOW =
-      Problem.of(422, "overflow", "the count would pass ±" + Counter.MAX_COUNT);
-  static final Problem REFUSED = Problem.of(422, "refused", "PostgreSQL refused this change");
+      Problem.of(422, "out_of_range", "The count would pass ±" + Counter.MAX_COUNT + ".");
+  static final Problem REFUSED = Problem.of(422, "refused", "PostgreSQL refused this change.");
 
   private Answers() {}
 

@@ -9,7 +9,6 @@ import io.tallygate.cache.Settlement;
 import io.tallygate.cache.Streams;
 import io.tallygate.model.Change;
 import io.tallygate.model.Question;
-import io.tallygate.model.Question.Scope;
 import io.tallygate.model.Target;
 import io.tallygate.redis.Partition;
 import io.tallygate.redis.RedisClient;
@@ -131,7 +130,7 @@ final class Drain {
     List<Target> targets = settlement.targets();
     return ledger
         .reader()
-        .answer(Lists.transform(targets, t -> new Question(t, Scope.COUNTS, List.of(), List.of())))
+        .answer(Lists.transform(targets, Question::countsOf))
         .onSuccess(
             facts -> {
               for (int i = 0; i < targets.size(); i++) {

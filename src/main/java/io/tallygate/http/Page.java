@@ -57,7 +57,7 @@ public record Page(int limit, @Nullable String after) {
     return limit;
   }
 
-  private static String cursor(String position) {
+  public static String cursor(String position) {
     return Base64.getUrlEncoder().withoutPadding().encodeToString(position.getBytes(UTF_8));
   }
 

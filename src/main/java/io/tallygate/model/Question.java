@@ -1,6 +1,7 @@
 package io.tallygate.model;
 
 import java.util.Collection;
+import java.util.List;
 
 /**
  * What to find out about one target.
@@ -9,6 +10,10 @@ import java.util.Collection;
  */
 public record Question(
     Target target, Scope scope, Collection<String> users, Collection<Identity.Key> keys) {
+
+  public static Question countsOf(Target target) {
+    return new Question(target, Scope.COUNTS, List.of(), List.of());
+  }
 
   /** Each includes the one before. */
   public enum Scope {

@@ -54,6 +54,17 @@ public final class Database {
     return connect().andThen(attempt -> watch.wake());
   }
 
+  /** As {@link #start}, for a command that ends if PostgreSQL is away. */
+  public Future<Void> require() {
+    return start()
+        .recover(
+            cause ->
+                failedFuture(
+                    cause instanceof Misconfigured
+                        ? cause
+                        : new Unavailable("PostgreSQL cannot be reached")));
+  }
+
   /** Fails if PostgreSQL, once reached, disagrees with the settings. Never succeeds. */
   public Future<Void> misconfigured() {
     return misconfigured.future();

@@ -8,6 +8,7 @@ import io.vertx.sqlclient.SqlClient;
 import io.vertx.sqlclient.Tuple;
 import java.util.List;
 import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
 /** One file of SQL. The file's header states its parameters and its rows. */
 public final class Statement {
@@ -21,7 +22,7 @@ public final class Statement {
     return new Statement(Resource.text("sql/" + name + ".sql"));
   }
 
-  public Future<RowSet<Row>> run(SqlClient client, Object... parameters) {
+  public Future<RowSet<Row>> run(SqlClient client, @Nullable Object... parameters) {
     return client.preparedQuery(sql).execute(Tuple.wrap(parameters));
   }
 
@@ -30,7 +31,8 @@ public final class Statement {
     return run(client, parameters).map(rows -> rows.iterator().next());
   }
 
-  public <T> Future<List<T>> list(SqlClient client, Function<Row, T> read, Object... parameters) {
+  public <T> Future<List<T>> list(
+      SqlClient client, Function<Row, T> read, @Nullable Object... parameters) {
     return run(client, parameters).map(rows -> rows.stream().map(read).toList());
   }
 

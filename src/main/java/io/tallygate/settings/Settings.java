@@ -73,6 +73,13 @@ public record Settings(
         file.value("shutdownDelay").orElse("0s").duration("0s", "10m"));
   }
 
+  public PostgresSettings requirePostgres() {
+    if (postgres == null) {
+      throw new SettingsException("TALLYGATE_POSTGRES_URL is not set, and neither is postgres.url");
+    }
+    return postgres;
+  }
+
   /** Vert.x would share the address between both listeners, and deal requests to either. */
   private static void checkListenersDiffer(Value listen, Value admin) {
     if (listen.address().equals(admin.address()) && listen.address().getPort() != 0) {

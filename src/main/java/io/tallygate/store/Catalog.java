@@ -1,6 +1,7 @@
 package io.tallygate.store;
 
 import static io.vertx.core.Future.failedFuture;
+import static io.vertx.core.Future.succeededFuture;
 
 import io.tallygate.model.Counter;
 import io.tallygate.model.Model;
@@ -41,7 +42,8 @@ public final class Catalog {
       columns.text(each -> each.type().name()),
       columns.text(each -> each.counter().name()),
       columns.text(Declared::kind),
-      columns.text(each -> each.counter().group())
+      columns.text(each -> each.counter().group()),
+      columns.ints(each -> each.type().id())
     };
     return pool.withTransaction(
         transaction ->
@@ -62,8 +64,16 @@ public final class Catalog {
         .map(row -> row.getInteger(0));
   }
 
-  /** Lets the next gateway record another number. No gateway may be running. */
-  public static Future<?> forgetPartitions(Pool pool) {
-    return FORGET_PARTITIONS.run(pool);
+  /** Lets the next gateway record another number. Refused unless every gateway stopped cleanly. */
+  public static Future<Void> forgetPartitions(Pool pool) {
+    return FORGET_PARTITIONS
+        .one(pool)
+        .compose(
+            row ->
+                row.getBoolean(0)
+                    ? succeededFuture()
+                    : failedFuture(
+                        new Misconfigured(
+                            "a gateway was running in the last minute, and has not stopped cleanly; wait for a backlog of 0, then stop them all")));
   }
 }

@@ -1,0 +1,70 @@
+package io.tallygate.admin;
+
+import com.google.common.net.HostAndPort;
+import io.tallygate.http.Endpoint;
+import io.tallygate.http.Keys;
+import io.tallygate.http.Listener;
+import io.tallygate.http.Refusal;
+import io.tallygate.http.Response;
+import io.tallygate.http.Routes;
+import io.tallygate.model.Model;
+import io.tallygate.model.Problem;
+import io.tallygate.settings.Secret;
+import io.tallygate.store.Ledger;
+import io.tallygate.support.Deadline;
+import io.tallygate.support.Outage;
+import io.tallygate.upkeep.Upkeep;
+import io.vertx.core.Future;
+import io.vertx.core.Vertx;
+import io.vertx.core.http.HttpServer;
+import java.time.Duration;
+import java.util.List;
+
+/** The admin listener and its routes. */
+public final class AdminServer {
+  /** An admin route needs PostgreSQL, and must not hang with it. */
+  private static final Duration ANSWER_LIMIT = Duration.ofSeconds(10);
+
+  private final Keys keys;
+  private final boolean open;
+
+  /** If {@code open}, a caller with no credentials is an admin, which suits only {@code dev}. */
+  public AdminServer(List<Secret> adminKeys, boolean open) {
+    this.keys = new Keys(adminKeys);
+    this.open = open;
+  }
+
+  public Future<HttpServer> listen(
+      Vertx vertx, HostAndPort address, Health health, Ledger ledger, Upkeep upkeep, Model model) {
+    var status = new StatusRoutes(health, upkeep.backlog(), ledger.deadLetters());
+    var jobs = new JobRoutes(upkeep.jobs());
+    var letters = new DeadLetterRoutes(ledger.deadLetters(), model);
+    var routes =
+        new Routes()
+            .get("/health/live", status::live)
+            .get("/health/ready", status::ready)
+            .get("/admin/status", guarded(status::status))
+            .post("/admin/reconcile", guarded(jobs::reconcile))
+            .get("/admin/jobs/{job}", guarded(jobs::show))
+            .get("/admin/dead-letters", guarded(letters::page))
+            .post("/admin/dead-letters/replay", guarded(letters::replay));
+    return Listener.listen(vertx, address, routes);
+  }
+
+  private Endpoint guarded(Endpoint endpoint) {
+    return call -> {
+      String credential = call.bearer();
+      if (credential == null ? !open : !keys.contains(credential)) {
+        throw Refusal.unauthorized("This route needs an admin key as the bearer credential.");
+      }
+      return Deadline.within(ANSWER_LIMIT, endpoint.answer(call)).otherwise(AdminServer::explain);
+    };
+  }
+
+  private static Response explain(Throwable failure) {
+    return Response.problem(
+        failure instanceof Refusal refusal
+            ? refusal.problem()
+            : Problem.unavailable("A store did not answer: " + Outage.describe(failure) + "."));
+  }
+}

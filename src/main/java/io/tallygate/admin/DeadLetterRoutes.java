@@ -1,0 +1,145 @@
+package io.tallygate.admin;
+
+import static io.vertx.core.Future.succeededFuture;
+
+import com.fasterxml.jackson.core.JsonGenerator;
+import com.google.common.base.Stopwatch;
+import com.google.common.collect.Lists;
+import com.google.common.primitives.Longs;
+import io.tallygate.http.Call;
+import io.tallygate.http.JsonWriter;
+import io.tallygate.http.Page;
+import io.tallygate.http.Response;
+import io.tallygate.model.Change;
+import io.tallygate.model.Identity;
+import io.tallygate.model.Micros;
+import io.tallygate.model.Model;
+import io.tallygate.model.TargetType;
+import io.tallygate.store.DeadLetters;
+import io.tallygate.store.DeadLetters.Letter;
+import io.vertx.core.Future;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** Shows the changes that PostgreSQL refused, and tries them again. */
+final class DeadLetterRoutes {
+  private static final int REPLAY_PAGE = 100;
+
+  /** A replay starts no further page after this, and says where it stopped. */
+  private static final Duration REPLAY_LIMIT = Duration.ofSeconds(5);
+
+  private final DeadLetters deadLetters;
+  private final Map<Integer, Names> names = new HashMap<>();
+
+  private record Names(String type, String counter) {}
+
+  private record Replayed(int stored, int refused, @Nullable Long next) {}
+
+  DeadLetterRoutes(DeadLetters deadLetters, Model model) {
+    this.deadLetters = deadLetters;
+    for (TargetType type : model.types()) {
+      type.counters()
+          .forEach(counter -> names.put(counter.id(), new Names(type.name(), counter.name())));
+    }
+  }
+
+  Future<Response> page(Call call) {
+    Page page = Page.requestedBy(call.query());
+    return deadLetters
+        .page(after(page), page.limit() + 1)
+        .map(
+            found -> {
+              List<Letter> shown = found.subList(0, Math.min(found.size(), page.limit()));
+              String next =
+                  found.size() > shown.size()
+                      ? Long.toString(shown.get(shown.size() - 1).id())
+                      : null;
+              return Page.response(Lists.transform(shown, this::json), next);
+            });
+  }
+
+  Future<Response> replay(Call call) {
+    return replay(
+            new Replayed(0, 0, null),
+            after(Page.requestedBy(call.query())),
+            Stopwatch.createStarted())
+        .map(
+            replayed ->
+                Response.json(
+                    json -> {
+                      Long next = replayed.next();
+                      json.writeStartObject();
+                      json.writeNumberField("stored", replayed.stored());
+                      json.writeNumberField("refused", replayed.refused());
+                      json.writeStringField(
+                          "next", next == null ? null : Page.cursor(next.toString()));
+                      json.writeEndObject();
+                    }));
+  }
+
+  private Future<Replayed> replay(Replayed sofar, long after, Stopwatch spent) {
+    if (spent.elapsed().compareTo(REPLAY_LIMIT) > 0) {
+      return succeededFuture(new Replayed(sofar.stored(), sofar.refused(), after));
+    }
+    return deadLetters
+        .page(after, REPLAY_PAGE)
+        .compose(
+            letters ->
+                letters.isEmpty()
+                    ? succeededFuture(sofar)
+                    : deadLetters
+                        .replay(letters)
+                        .map(
+                            stored ->
+                                new Replayed(
+                                    sofar.stored() + stored,
+                                    sofar.refused() + letters.size() - stored,
+                                    null))
+                        .compose(
+                            more -> replay(more, letters.get(letters.size() - 1).id(), spent)));
+  }
+
+  private static long after(Page page) {
+    String position = page.after();
+    Long id = position == null ? Long.valueOf(0) : Longs.tryParse(position);
+    if (id == null) {
+      throw Page.badCursor();
+    }
+    return id;
+  }
+
+  private JsonWriter json(Letter letter) {
+    return json -> {
+      json.writeStartObject();
+      json.writeStringField("letter", Long.toString(letter.id()));
+      writeChange(json, letter.change());
+      json.writeStringField("reason", letter.reason());
+      json.writeStringField("refusedAt", letter.refusedAt().toString());
+      json.writeEndObject();
+    };
+  }
+
+  /** The fields of a change in a batch. A counter that is no longer declared goes by its number. */
+  private void writeChange(JsonGenerator json, Change change) throws IOException {
+    var numbers = new Names("#" + change.target().type(), "#" + change.counter());
+    Names known = names.getOrDefault(change.counter(), numbers);
+    json.writeStringField("type", known.type());
+    json.writeStringField("id", change.target().id());
+    json.writeStringField("counter", known.counter());
+    json.writeStringField("at", Micros.toInstant(change.at()).toString());
+    if (change instanceof Change.Tap tap) {
+      json.writeStringField("op", tap.on() ? "react" : "unreact");
+      json.writeStringField("user", tap.user());
+    } else if (change instanceof Change.Addition addition) {
+      json.writeStringField("op", "add");
+      json.writeStringField("user", addition.user().isEmpty() ? null : addition.user());
+      json.writeNumberField("delta", addition.delta());
+      json.writeStringField(
+          "key", addition.identity() instanceof Identity.Key key ? key.text() : null);
+    }
+  }
+}

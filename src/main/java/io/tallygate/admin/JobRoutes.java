@@ -1,0 +1,66 @@
+package io.tallygate.admin;
+
+import io.tallygate.http.Call;
+import io.tallygate.http.JsonWriter;
+import io.tallygate.http.Refusal;
+import io.tallygate.http.Response;
+import io.tallygate.upkeep.Job;
+import io.tallygate.upkeep.Jobs;
+import io.tallygate.upkeep.Reconciler;
+import io.vertx.core.Future;
+import java.util.Objects;
+import java.util.UUID;
+
+/** Starts jobs, and shows them. */
+final class JobRoutes {
+  private final Jobs jobs;
+
+  JobRoutes(Jobs jobs) {
+    this.jobs = jobs;
+  }
+
+  Future<Response> reconcile(Call call) {
+    return jobs.start(Reconciler.NAME, "").compose(this::accepted);
+  }
+
+  Future<Response> show(Call call) {
+    String id = call.path("job");
+    return jobs.find(parse(id)).map(job -> Response.json(json(job.orElseThrow(() -> unknown(id)))));
+  }
+
+  private Future<Response> accepted(UUID id) {
+    return jobs.find(id)
+        .map(
+            job ->
+                Response.json(202, json(job.orElseThrow()))
+                    .withHeader("Location", "/admin/jobs/" + id));
+  }
+
+  private static UUID parse(String id) {
+    try {
+      return UUID.fromString(id);
+    } catch (IllegalArgumentException e) {
+      throw unknown(id);
+    }
+  }
+
+  private static Refusal unknown(String id) {
+    return Refusal.of(404, "unknown_job", "There is no job " + Refusal.quote(id) + ".");
+  }
+
+  private static JsonWriter json(Job job) {
+    return json -> {
+      json.writeStartObject();
+      json.writeStringField("id", job.id().toString());
+      json.writeStringField("kind", job.kind());
+      json.writeStringField("state", job.state());
+      for (var figure : job.progress().entrySet()) {
+        json.writeNumberField(figure.getKey(), figure.getValue());
+      }
+      json.writeStringField("startedAt", job.startedAt().toString());
+      json.writeStringField("endedAt", Objects.toString(job.endedAt(), null));
+      json.writeStringField("error", job.error());
+      json.writeEndObject();
+    };
+  }
+}

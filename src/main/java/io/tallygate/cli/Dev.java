@@ -1,0 +1,80 @@
+package io.tallygate.cli;
+
+import com.google.common.net.HostAndPort;
+import com.google.common.net.InetAddresses;
+import io.tallygate.dev.DevServers;
+import io.tallygate.model.Kind;
+import io.tallygate.model.Model;
+import io.tallygate.settings.Settings;
+import io.tallygate.settings.SettingsException;
+import java.nio.file.Path;
+import java.util.HashMap;
+import java.util.Optional;
+import java.util.concurrent.Callable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+
+/** Runs a gateway that needs no credentials, on stores of its own. */
+@Command(
+    name = "dev",
+    description = "Starts a private Redis and PostgreSQL on loopback, then serves.")
+final class Dev implements Callable<Integer> {
+
+  @Option(
+      names = "--data",
+      paramLabel = "DIR",
+      description = "Where the data stays (default: ${DEFAULT-VALUE}).")
+  private Path data = Path.of(".tallygate");
+
+  @Override
+  public Integer call() {
+    var variables = new HashMap<>(System.getenv());
+    variables.keySet().removeIf(name -> name.matches("TALLYGATE_(POSTGRES|REDIS)_URL(_FILE)?"));
+    Settings given = Settings.load(variables);
+    requireLoopback("listen", given.listen());
+    requireLoopback("adminListen", given.adminListen());
+    try (DevServers servers = DevServers.start(data)) {
+      variables.put("TALLYGATE_POSTGRES_URL", servers.postgresUrl());
+      variables.put("TALLYGATE_REDIS_URL", servers.redisUrl());
+      Settings settings = Settings.load(variables);
+      return Serve.untilStopped(settings, true, () -> welcome(settings), servers::close);
+    }
+  }
+
+  private static void requireLoopback(String setting, HostAndPort address) {
+    String host = address.getHost();
+    boolean loopback =
+        InetAddresses.isInetAddress(host)
+            ? InetAddresses.forString(host).isLoopbackAddress()
+            : host.equals("localhost");
+    if (!loopback) {
+      throw new SettingsException(
+          setting
+              + " is \""
+              + address
+              + "\": dev asks for no credentials, so it listens on loopback only");
+    }
+  }
+
+  private static void welcome(Settings settings) {
+    System.out.println("\nTallygate is ready. Ctrl-C stops it, and keeps the data.");
+    firstReaction(settings.model())
+        .ifPresent(
+            path ->
+                System.out.printf(
+                    "Make a like:%n%n  curl -X PUT 'http://%s%s?user=ada'%n%n",
+                    settings.listen(), path));
+  }
+
+  private static Optional<String> firstReaction(Model model) {
+    return model.types().stream()
+        .flatMap(
+            type ->
+                type.counters().stream()
+                    .filter(counter -> counter.kind() == Kind.REACTION)
+                    .map(
+                        counter ->
+                            "/v1/targets/" + type.name() + "/42/reactions/" + counter.name()))
+        .findFirst();
+  }
+}

@@ -1,0 +1,38 @@
+package io.tallygate.cli;
+
+import static io.vertx.core.Future.succeededFuture;
+
+import com.google.common.base.Throwables;
+import io.tallygate.settings.Settings;
+import io.vertx.core.Context;
+import io.vertx.core.Future;
+import io.vertx.core.Promise;
+import io.vertx.core.Vertx;
+import io.vertx.core.VertxOptions;
+import java.util.Objects;
+import java.util.concurrent.CompletionException;
+import java.util.function.Function;
+
+/** Lets a command's own thread run asynchronous work on one Vert.x context, and wait for it. */
+final class Loop {
+  private final Context context;
+
+  Loop(Settings settings) {
+    var options =
+        new VertxOptions()
+            .setPreferNativeTransport(true)
+            .setEventLoopPoolSize(settings.eventLoops());
+    this.context = Vertx.vertx(options).getOrCreateContext();
+  }
+
+  <T> T await(Function<Context, Future<T>> work) {
+    Promise<T> result = Promise.promise();
+    context.runOnContext(ignored -> succeededFuture(context).compose(work).onComplete(result));
+    try {
+      return result.future().toCompletionStage().toCompletableFuture().join();
+    } catch (CompletionException e) {
+      Throwables.throwIfUnchecked(Objects.requireNonNullElse(e.getCause(), e));
+      throw e;
+    }
+  }
+}

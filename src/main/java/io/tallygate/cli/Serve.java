@@ -1,0 +1,54 @@
+package io.tallygate.cli;
+
+import io.tallygate.gateway.Gateway;
+import io.tallygate.settings.Settings;
+import io.tallygate.settings.SettingsException;
+import java.util.concurrent.Callable;
+import java.util.concurrent.atomic.AtomicReference;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.LoggerFactory;
+import picocli.CommandLine.Command;
+
+/** Runs a gateway until it is told to stop. */
+@Command(name = "serve", description = "Migrates the schema, then serves and drains.")
+final class Serve implements Callable<Integer> {
+
+  @Override
+  public Integer call() {
+    Settings settings = Settings.load(System.getenv());
+    settings.requirePostgres();
+    if (settings.serviceKeys().isEmpty() && settings.jwtSecret().reveal().isEmpty()) {
+      throw new SettingsException(
+          "TALLYGATE_SERVICE_KEYS is not set, and neither is TALLYGATE_JWT_SECRET: nobody could write");
+    }
+    return untilStopped(settings, false, () -> {}, () -> {});
+  }
+
+  /**
+   * Never returns normally: the process ends at a signal, once the gateway has stopped.
+   *
+   * @param afterStop runs last, also if the start fails
+   */
+  static int untilStopped(
+      Settings settings, boolean open, Runnable afterStart, Runnable afterStop) {
+    var loop = new Loop(settings);
+    var running = new AtomicReference<Gateway>();
+    Runtime.getRuntime().addShutdownHook(new Thread(() -> stop(loop, running.get(), afterStop)));
+    Gateway gateway = loop.await(context -> Gateway.start(context, settings, open));
+    running.set(gateway);
+    afterStart.run();
+    return loop.await(context -> gateway.misconfigured().map(1));
+  }
+
+  private static void stop(Loop loop, @Nullable Gateway gateway, Runnable afterStop) {
+    try {
+      if (gateway != null) {
+        boolean allStored = loop.await(context -> gateway.stop());
+        LoggerFactory.getLogger(Serve.class)
+            .info(allStored ? "Stopped, with everything stored" : "Stopped");
+      }
+    } finally {
+      afterStop.run();
+    }
+  }
+}

@@ -1,0 +1,147 @@
+package io.tallygate.gateway;
+
+import static io.vertx.core.Future.failedFuture;
+import static io.vertx.core.Future.succeededFuture;
+
+import com.google.common.net.HostAndPort;
+import io.tallygate.admin.AdminServer;
+import io.tallygate.admin.Health;
+import io.tallygate.cache.Survey;
+import io.tallygate.counting.Custody;
+import io.tallygate.counting.Lane;
+import io.tallygate.drain.DrainVerticle;
+import io.tallygate.redis.Topology;
+import io.tallygate.settings.RedisSettings;
+import io.tallygate.settings.Settings;
+import io.tallygate.settings.SettingsException;
+import io.tallygate.store.Ledger;
+import io.tallygate.support.Deadline;
+import io.tallygate.support.Outage;
+import io.tallygate.upkeep.Upkeep;
+import io.vertx.core.Context;
+import io.vertx.core.DeploymentOptions;
+import io.vertx.core.Future;
+import io.vertx.core.ThreadingModel;
+import io.vertx.core.Vertx;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** A whole gateway. All its methods are called on one context. */
+public final class Gateway {
+  private static final Logger log = LoggerFactory.getLogger(Gateway.class);
+  private static final Duration WAIT_FOR_DRAIN = Duration.ofSeconds(4);
+  private static final Duration WAIT_FOR_RESCUE = Duration.ofSeconds(10);
+  private static final Duration LOOK_INTERVAL = Duration.ofMillis(20);
+
+  private final Vertx vertx;
+  private final Settings settings;
+  private final boolean open;
+  private final Ledger ledger;
+  private final Lane.@Nullable Caching caching;
+  private final Custody custody = new Custody();
+  private final Health health;
+  private final Upkeep upkeep;
+  private final List<LoopVerticle> loops = new ArrayList<>();
+
+  private Gateway(Context context, Settings settings, boolean open, Stores stores) {
+    this.vertx = context.owner();
+    this.settings = settings;
+    this.open = open;
+    this.ledger = stores.ledger();
+    Topology topology = stores.topology();
+    RedisSettings redis = settings.redis();
+    this.caching =
+        topology == null || redis == null
+            ? null
+            : new Lane.Caching(topology, redis, new DrainVerticle(topology, redis, ledger));
+    this.health = new Health(ledger.database(), topology);
+    this.upkeep =
+        new Upkeep(context, ledger, new Survey(topology), custody, settings.reconcileAt());
+  }
+
+  /** If {@code open}, a caller with no credentials is a service and an admin. */
+  public static Future<Gateway> start(Context context, Settings settings, boolean open) {
+    return Stores.open(context.owner(), settings)
+        .compose(stores -> new Gateway(context, settings, open, stores).start());
+  }
+
+  private Future<Gateway> start() {
+    return startDrain()
+        .compose(started -> upkeep.start())
+        .compose(started -> naming("listen", settings.listen(), startLoops()))
+        .compose(started -> naming("adminListen", settings.adminListen(), startAdmin()))
+        .onSuccess(started -> health.setServing(true))
+        .onSuccess(
+            started ->
+                log.info(
+                    "Serving on {}, with admin on {}", settings.listen(), settings.adminListen()))
+        .map(this);
+  }
+
+  private Future<?> startDrain() {
+    var worker = new DeploymentOptions().setThreadingModel(ThreadingModel.WORKER);
+    return caching == null ? succeededFuture() : vertx.deployVerticle(caching.drain(), worker);
+  }
+
+  private Future<?> startLoops() {
+    for (int i = 0; i < settings.eventLoops(); i++) {
+      loops.add(new LoopVerticle(settings, open, loop -> new Lane(loop, ledger, caching, custody)));
+    }
+    return Future.all(loops.stream().map(vertx::deployVerticle).toList());
+  }
+
+  private Future<?> startAdmin() {
+    return new AdminServer(settings.adminKeys(), open)
+        .listen(vertx, settings.adminListen(), health, ledger, upkeep, settings.model());
+  }
+
+  private static <T> Future<T> naming(String setting, HostAndPort address, Future<T> listening) {
+    return listening.recover(
+        cause ->
+            failedFuture(
+                new SettingsException(
+                    setting + " is \"" + address + "\": " + Outage.describe(cause))));
+  }
+
+  /** Fails if PostgreSQL was away at the start, and turns out to disagree with the settings. */
+  public Future<Void> misconfigured() {
+    return ledger.database().misconfigured();
+  }
+
+  /**
+   * Turns readiness off, finishes the requests, and waits until all that it acknowledged is stored.
+   * Returns whether it is: if not, PostgreSQL is away, and Redis alone has the rest.
+   */
+  public Future<Boolean> stop() {
+    log.info("Stopping");
+    health.setServing(false);
+    return Deadline.after(vertx, settings.shutdownDelay())
+        .compose(waited -> Future.join(loops.stream().map(LoopVerticle::stopListening).toList()))
+        .transform(closed -> allStored(WAIT_FOR_DRAIN))
+        .compose(stored -> stored ? succeededFuture(true) : rescue())
+        .eventually(upkeep::stop);
+  }
+
+  private Future<Boolean> rescue() {
+    loops.forEach(LoopVerticle::stopRelyingOnRedis);
+    return allStored(WAIT_FOR_RESCUE)
+        .onSuccess(
+            stored -> {
+              if (!stored) {
+                log.error("Stopping with {} changes that only Redis may have", custody.changes());
+              }
+            });
+  }
+
+  private Future<Boolean> allStored(Duration limit) {
+    if (custody.changes() == 0 || limit.isNegative()) {
+      return succeededFuture(custody.changes() == 0);
+    }
+    return Deadline.after(vertx, LOOK_INTERVAL)
+        .compose(waited -> allStored(limit.minus(LOOK_INTERVAL)));
+  }
+}

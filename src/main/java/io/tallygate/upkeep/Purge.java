@@ -1,0 +1,65 @@
+package io.tallygate.upkeep;
+
+import static io.vertx.core.Future.succeededFuture;
+
+import com.google.common.base.Stopwatch;
+import io.tallygate.cache.Mark;
+import io.tallygate.cache.Survey;
+import io.tallygate.postgres.Database;
+import io.tallygate.postgres.Statement;
+import io.vertx.core.Future;
+import java.time.Duration;
+import java.util.List;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Deletes tombstones, keys and serials once no copy of their changes can still be on its way, so
+ * that PostgreSQL does not grow with time alone. Every gateway runs it; they skip each other's
+ * rows.
+ *
+ * <p>A busy stream is never empty. So the floor follows a barrier: it moves up to the previous
+ * look, if everything that the streams held then has been stored since.
+ */
+final class Purge {
+  private static final Statement RAISE_FLOOR = Statement.load("upkeep/raise_floor");
+  private static final Statement PURGE = Statement.load("upkeep/purge");
+  private static final Duration INTERVAL = Duration.ofMinutes(10);
+  private static final Duration PAUSE = Duration.ofMillis(100);
+  private static final int ROWS_PER_STEP = 2000;
+
+  private final Database database;
+  private final Survey survey;
+  private @Nullable Look previous;
+
+  private record Look(List<Mark> marks, Stopwatch age) {}
+
+  Purge(Database database, Survey survey) {
+    this.database = database;
+    this.survey = survey;
+  }
+
+  /** Does a little, and says how long to rest. */
+  Future<Duration> step() {
+    var age = Stopwatch.createStarted();
+    return survey
+        .marks()
+        .compose(marks -> raiseFloor(new Look(marks, age)))
+        .compose(raised -> database.run(client -> PURGE.one(client, ROWS_PER_STEP)))
+        .map(row -> row.getBoolean(0) ? PAUSE : INTERVAL)
+        .otherwise(INTERVAL);
+  }
+
+  private Future<?> raiseFloor(Look now) {
+    Look barrier = isStored(now, now) ? now : previous;
+    previous = now;
+    return barrier != null && isStored(barrier, now)
+        ? database.run(client -> RAISE_FLOOR.run(client, barrier.age().elapsed().toMillis()))
+        : succeededFuture();
+  }
+
+  private static boolean isStored(Look earlier, Look now) {
+    return IntStream.range(0, now.marks().size())
+        .allMatch(i -> now.marks().get(i).hasStoredAllOf(earlier.marks().get(i)));
+  }
+}

@@ -1,0 +1,127 @@
+package io.tallygate.upkeep;
+
+import static io.vertx.core.Future.succeededFuture;
+import static java.util.Objects.requireNonNull;
+
+import com.google.common.base.Splitter;
+import com.google.common.collect.Lists;
+import io.tallygate.cache.Survey;
+import io.tallygate.cache.Survey.Settled;
+import io.tallygate.model.Count;
+import io.tallygate.model.Facts;
+import io.tallygate.model.Question;
+import io.tallygate.redis.Partition;
+import io.tallygate.store.Ledger;
+import io.tallygate.store.Reader;
+import io.vertx.core.Future;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The last net: checks PostgreSQL's counts against its rows, then Redis against PostgreSQL.
+ *
+ * <p>A cached target counts as wrong only if it had nothing to store, and did not change while it
+ * was compared. A busy one needs no check, because each settle puts PostgreSQL's count under it.
+ */
+public final class Reconciler implements JobKind {
+  public static final String NAME = "reconcile";
+
+  /** Positions are "rows COUNTER TARGET", and then "cache PARTITION CURSOR". */
+  private static final Splitter WORDS = Splitter.on(' ').limit(3);
+
+  private final Recount recount;
+  private final Reader reader;
+  private final Survey survey;
+
+  public Reconciler(Ledger ledger, Survey survey) {
+    this.recount = new Recount(ledger.database());
+    this.reader = ledger.reader();
+    this.survey = survey;
+  }
+
+  @Override
+  public String name() {
+    return NAME;
+  }
+
+  @Override
+  public List<String> figures() {
+    return List.of("checked", "repaired");
+  }
+
+  @Override
+  public Future<Step> step(Job job) {
+    if (job.position().isEmpty()) {
+      return checkRows(Recount.Place.START);
+    }
+    List<String> words = WORDS.splitToList(job.position());
+    int number = Integer.parseInt(words.get(1));
+    return words.get(0).equals("rows")
+        ? checkRows(new Recount.Place(words.get(2), number))
+        : checkCache(number, words.get(2));
+  }
+
+  private Future<Step> checkRows(Recount.Place place) {
+    return recount
+        .after(place)
+        .map(
+            page -> {
+              Recount.Place next = page.next();
+              String position =
+                  next == null ? startOf(0) : "rows " + next.counter() + " " + next.target();
+              return step(position, page.checked(), page.repaired());
+            });
+  }
+
+  private Future<Step> checkCache(int index, String cursor) {
+    if (index >= survey.partitions().size()) {
+      return succeededFuture(step(null, 0, 0));
+    }
+    Partition partition = survey.partitions().get(index);
+    return survey
+        .walk(partition, cursor)
+        .compose(
+            walked -> compare(partition, walked),
+            unreachable ->
+                succeededFuture(new Step(startOf(index + 1), Map.of("unreachablePartitions", 1L))));
+  }
+
+  private Future<Step> compare(Partition partition, Survey.Step walked) {
+    List<Settled> cached = walked.targets();
+    String next =
+        walked.cursor().equals(Survey.EDGE)
+            ? startOf(partition.index() + 1)
+            : "cache " + partition.index() + " " + walked.cursor();
+    long counts = cached.stream().mapToLong(target -> target.counts().size()).sum();
+    return reader
+        .answer(Lists.transform(cached, each -> Question.countsOf(each.target())))
+        .compose(stored -> survey.evict(partition, differing(cached, stored)))
+        .map(evicted -> step(next, counts, evicted));
+  }
+
+  private static List<Settled> differing(List<Settled> cached, List<Facts> stored) {
+    return IntStream.range(0, cached.size())
+        .filter(
+            i ->
+                !nonZero(cached.get(i).counts())
+                    .equals(nonZero(requireNonNull(stored.get(i).counts()))))
+        .mapToObj(cached::get)
+        .toList();
+  }
+
+  private static Set<Count> nonZero(List<Count> counts) {
+    return counts.stream().filter(count -> count.value() != 0).collect(Collectors.toSet());
+  }
+
+  private static String startOf(int partition) {
+    return "cache " + partition + " " + Survey.EDGE;
+  }
+
+  private static Step step(@Nullable String next, long checked, long repaired) {
+    return new Step(next, Map.of("checked", checked, "repaired", repaired));
+  }
+}

@@ -1,0 +1,57 @@
+package io.tallygate.upkeep;
+
+import io.tallygate.model.Reaction;
+import io.tallygate.model.Target;
+import io.tallygate.postgres.Database;
+import io.tallygate.postgres.Statement;
+import io.tallygate.store.Repairs;
+import io.tallygate.store.Store;
+import io.vertx.core.Future;
+import io.vertx.sqlclient.Row;
+import io.vertx.sqlclient.SqlClient;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** The first half of a reconcile: PostgreSQL's counts against its rows. */
+final class Recount {
+  private static final Statement LOCK = Statement.load("upkeep/lock_recount");
+  private static final Statement RECOUNT = Statement.load("upkeep/recount");
+  private static final int PAGE = 500;
+
+  private final Database database;
+
+  Recount(Database database) {
+    this.database = database;
+  }
+
+  /** A count, as a place in the order of checking. */
+  record Place(String target, int counter) {
+    static final Place START = new Place("", 0);
+  }
+
+  /** One page. {@code next} is null after the last. */
+  record Page(long checked, long repaired, @Nullable Place next) {}
+
+  Future<Page> after(Place place) {
+    return database.transaction(
+        transaction ->
+            LOCK.run(transaction)
+                .compose(locked -> RECOUNT.run(transaction, place.target(), place.counter(), PAGE))
+                .compose(rows -> conclude(transaction, rows.stream().toList())));
+  }
+
+  private static Future<Page> conclude(SqlClient transaction, List<Row> rows) {
+    List<Target> corrected =
+        rows.stream()
+            .filter(row -> row.getBoolean(3))
+            .map(row -> new Target(row.getInteger(2), row.getString(0)))
+            .toList();
+    long counts = rows.stream().filter(row -> row.getInteger(1) != Reaction.NONE).count();
+    Place next = null;
+    if (rows.size() == PAGE) {
+      next = new Place(rows.get(PAGE - 1).getString(0), rows.get(PAGE - 1).getInteger(1));
+    }
+    return Repairs.mark(transaction, corrected, Store.DIRECT)
+        .map(new Page(counts, corrected.size(), next));
+  }
+}

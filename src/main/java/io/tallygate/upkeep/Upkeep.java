@@ -1,0 +1,58 @@
+package io.tallygate.upkeep;
+
+import io.tallygate.cache.Survey;
+import io.tallygate.counting.Custody;
+import io.tallygate.store.Ledger;
+import io.tallygate.support.Routine;
+import io.vertx.core.Context;
+import io.vertx.core.Future;
+import java.time.Duration;
+import java.time.LocalTime;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+
+/** Everything that a gateway does in the background besides draining. Confined to one context. */
+public final class Upkeep {
+  private static final Duration EPOCH_CHECK_INTERVAL = Duration.ofSeconds(2);
+
+  private final Jobs jobs;
+  private final Backlog backlog;
+  private final List<Routine> routines = new ArrayList<>();
+
+  public Upkeep(
+      Context context,
+      Ledger ledger,
+      Survey survey,
+      Custody custody,
+      Optional<LocalTime> reconcileAt) {
+    this.jobs = new Jobs(context, ledger.database(), List.of(new Reconciler(ledger, survey)));
+    this.backlog = new Backlog(context, ledger.database(), survey, custody);
+    routines.add(new Routine(context, new Purge(ledger.database(), survey)::step));
+    routines.add(
+        new Routine(
+            context,
+            () -> ledger.epochs().abandonOverdue().otherwiseEmpty().map(EPOCH_CHECK_INTERVAL)));
+    reconcileAt.ifPresent(at -> routines.add(new Routine(context, new Nightly(jobs, at)::step)));
+  }
+
+  public Jobs jobs() {
+    return jobs;
+  }
+
+  public Backlog backlog() {
+    return backlog;
+  }
+
+  public Future<?> start() {
+    routines.forEach(Routine::wake);
+    return backlog.start();
+  }
+
+  /** Does not wait for steps under way: each is safe to cut off. */
+  public Future<?> stop() {
+    routines.forEach(Routine::stop);
+    jobs.stop();
+    return backlog.stop();
+  }
+}

@@ -1,0 +1,18 @@
+#!lua flags=allow-oom
+-- Drops cached targets that were found wrong, unless they have changed since they were seen.
+--
+-- KEYS[1]  hash    the partition's state
+-- KEYS[2]  stream  the partition's changes
+-- KEYS[3…] hashes  for each target, itself and its doubtful hash
+-- ARGV[…]  for each target, its head as the survey gave it
+--
+-- Reply: the number of targets dropped
+--#include target
+local dropped = 0
+for at, head in ipairs(ARGV) do
+  if redis.pcall('HGET', KEYS[2 * at + 1], HEAD) == head then
+    redis.call('UNLINK', KEYS[2 * at + 1], KEYS[2 * at + 2])
+    dropped = dropped + 1
+  end
+end
+return dropped

@@ -1,0 +1,6 @@
+-- Records a heartbeat.
+-- $1 the gateway, $2 the age of its oldest kept batch in ms, $3 the changes that it keeps.
+INSERT INTO gateways (id, seen_at, stored_before, kept)
+VALUES ($1, now(), now() - $2::bigint * interval '1 millisecond', $3)
+ON CONFLICT (id) DO UPDATE
+SET seen_at = excluded.seen_at, stored_before = excluded.stored_before, kept = excluded.kept

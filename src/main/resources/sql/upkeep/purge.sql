@@ -1,0 +1,26 @@
+-- Deletes up to $1 each of the tombstones, keys and serials below the floor, and other leftovers.
+-- It waits for no lock, so it cannot deadlock with a write. One row: whether there may be more.
+WITH tombstones AS (
+  DELETE FROM reaction_rows WHERE ctid = ANY (ARRAY(
+    SELECT ctid FROM reaction_rows WHERE choice = 0 AND version < (SELECT at FROM purge_floor)
+    LIMIT $1::integer FOR UPDATE SKIP LOCKED))
+  RETURNING 1
+), keys AS (
+  DELETE FROM addition_keys WHERE ctid = ANY (ARRAY(
+    SELECT ctid FROM addition_keys WHERE at < (SELECT at FROM purge_floor)
+    LIMIT $1::integer FOR UPDATE SKIP LOCKED))
+  RETURNING 1
+), serials AS (
+  DELETE FROM addition_serials WHERE ctid = ANY (ARRAY(
+    SELECT ctid FROM addition_serials WHERE at < (SELECT at FROM purge_floor)
+    LIMIT $1::integer FOR UPDATE SKIP LOCKED))
+  RETURNING 1
+), dead_gateways AS (
+  DELETE FROM gateways WHERE id = ANY (ARRAY(
+    SELECT id FROM gateways WHERE seen_at < now() - interval '1 day' FOR UPDATE SKIP LOCKED))
+), old_jobs AS (
+  DELETE FROM jobs WHERE id = ANY (ARRAY(
+    SELECT id FROM jobs WHERE ended_at < now() - interval '30 days' FOR UPDATE SKIP LOCKED))
+)
+SELECT $1::integer IN (
+  (SELECT count(*) FROM tombstones), (SELECT count(*) FROM keys), (SELECT count(*) FROM serials))

@@ -1,0 +1,14 @@
+-- Starts a job, unless the same one is still waiting for its first step, or its occasion has had one.
+-- $1 kind, $2 argument, $3 occasion or null, $4 its figures at zero.
+-- Rows: the id of the new or the waiting job; none if the occasion has had one.
+WITH waiting AS (
+  SELECT id FROM jobs
+  WHERE state = 'running' AND kind = $1 AND argument = $2 AND turn = 0 AND $3::text IS NULL
+  LIMIT 1
+), started AS (
+  INSERT INTO jobs (kind, argument, occasion, progress)
+  SELECT $1, $2, $3, $4::jsonb WHERE NOT EXISTS (SELECT FROM waiting)
+  ON CONFLICT (occasion) DO NOTHING
+  RETURNING id
+)
+SELECT id FROM waiting UNION ALL SELECT id FROM started
