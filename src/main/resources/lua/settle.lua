@@ -26,36 +26,25 @@ end
 state.stored = stored
 
 -- Afterwards callers see PostgreSQL's count, plus what was applied after the stored entries.
-local function rebase(head, drainedHead, counts)
-  if drainedHead then
-    for from = COUNTS, #drainedHead, 4 do
-      head[countIn(head, drainedHead[from]) + BASE] = drainedHead[from + VALUE]
-    end
+local function setDrifts(head, drainedHead, counts)
+  for at = COUNTS, #head, 3 do
+    head[at + DRIFT] = 0
   end
-  for at = COUNTS, #head, 4 do
-    head[at + DRIFT] = -head[at + BASE]
+  for from = COUNTS, #drainedHead, 3 do
+    head[countIn(head, drainedHead[from]) + DRIFT] = 0 - drainedHead[from + VALUE]
   end
   for from = 1, #counts, 2 do
-    local at = countIn(head, counts[from])
-    head[at + DRIFT] = counts[from + 1] - head[at + BASE]
-  end
-end
-
-local function reset(head, counts)
-  for at = #head, COUNTS, -1 do
-    head[at] = nil
-  end
-  for from = 1, #counts, 2 do
-    local at = countIn(head, counts[from])
-    head[at + VALUE], head[at + BASE] = counts[from + 1], counts[from + 1]
+    local at = countIn(head, counts[from]) + DRIFT
+    head[at] = head[at] + counts[from + 1]
   end
 end
 
 local function settle(key, doubtfulKey, action, first, last, drainedHead, counts)
-  local head = readHead(redis.pcall('HGET', key, HEAD), state)
-  if not head or head[COVERAGE] == STUB or action == DROP then
+  local packed = redis.pcall('HGET', key, HEAD)
+  if (coverageOf(packed, state) or STUB) == STUB or action == DROP then
     return redis.call('UNLINK', key, doubtfulKey) -- this also voids a load that is under way
   end
+  local head = unpackHead(packed)
 
   -- A target that was loaded while entries of its own were waiting has not seen their members.
   if action == DOUBT or (first > 0 and first <= head[SINCE]) then
@@ -74,12 +63,16 @@ local function settle(key, doubtfulKey, action, first, last, drainedHead, counts
     doubtRecords(state, key, doubtfulKey, head)
   end
 
+  -- If neither holds, the counts wait for the round that stores the target's next entry.
   if clean then
-    reset(head, counts)
-  else
-    rebase(head, last > head[SINCE] and cmsgpack.unpack(drainedHead), counts)
+    setCounts(head, counts)
+  elseif last > head[SINCE] then
+    setDrifts(head, unpackHead(drainedHead), counts)
   end
-  redis.call('HSET', key, HEAD, cmsgpack.pack(head))
+  local settled = packHead(head)
+  if settled ~= packed then
+    redis.call('HSET', key, HEAD, settled)
+  end
   if clean then
     redis.call('PEXPIRE', key, ARGV[2])
   end

@@ -28,6 +28,9 @@ local function challenge(reactions, group, choice, version)
 end
 
 local function tap(head, record, group, choice, version)
+  if record == '' and choice ~= NONE and move(head, choice, 1) then -- most taps are a user's first
+    return CHANGED, cmsgpack.pack(group, choice, version)
+  end
   local reactions = {cmsgpack.unpack(record)}
   local at, wins = challenge(reactions, group, choice, version)
   local previous = reactions[at + 1] or NONE
@@ -46,7 +49,7 @@ local function tap(head, record, group, choice, version)
   return choice == previous and UNCHANGED or CHANGED, cmsgpack.pack(unpack(reactions))
 end
 
--- An addition without a key has no record: nil.
+-- An addition without a key has no record: false.
 local function add(head, record, counter, delta)
   if record and record ~= '' then
     return cmsgpack.unpack(record) == delta and UNCHANGED or KEY_REUSED
@@ -59,8 +62,8 @@ end
 
 -- Joins PostgreSQL's record of a member and a doubtful one. For a key, PostgreSQL's stands.
 local function merge(stored, doubtful)
-  if not doubtful or stored == '' then
-    return doubtful or stored
+  if stored == '' then
+    return doubtful
   end
   local reactions, others = {cmsgpack.unpack(stored)}, {cmsgpack.unpack(doubtful)}
   for from = 1, #others - 2, 3 do

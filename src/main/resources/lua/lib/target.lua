@@ -1,6 +1,6 @@
 -- A cached target is one hash: a head, and a record for each member (a user, or an idempotency key).
--- All are MessagePack. A user's record is group, choice, version for each of their groups; a key's
--- is its delta. An empty record says that PostgreSQL has nothing either.
+-- Records are MessagePack. A user's is group, choice, version for each of their groups; a key's is
+-- its delta. An empty record says that PostgreSQL has nothing either.
 --
 -- Beside it there may be a "doubtful" hash, of records that may be incomplete but may also hold
 -- changes that PostgreSQL lacks. They are merged into what PostgreSQL says, and go once drained.
@@ -8,40 +8,68 @@
 -- A target with entries still to be stored has no TTL, so Redis evicts only what PostgreSQL holds.
 local HEAD = ''
 
--- The head is an array:
+-- The head is a row of little-endian doubles, so that its start can be read without the rest:
 local EPOCH = 1          -- under any other epoch the hash counts as absent
-local GENERATION = 2     -- changes whenever members leave; facts count only in their generation
-local COVERAGE = 3       -- one of the three below
+local COVERAGE = 2       -- one of the three below
+local GENERATION = 3     -- changes whenever members leave; facts count only in their generation
 local SINCE = 4          -- the partition's last entry when the target was loaded
 local LAST = 5           -- the last entry that touched the target
-local SIZE = 6           -- the number of records
+local SIZE = 6           -- the number of records, or more
 local DOUBTFUL_UNTIL = 7 -- the entry after whose storing the doubtful hash goes, or 0
 local SUSPECT = 8        -- 1 if the records must be doubted as soon as that is possible
-local COUNTS = 9         -- from here on, four numbers for each counter: its id and these
+local COUNTS = 9         -- from here on, three numbers for each counter: its id and these
 local VALUE = 1          -- the loaded count, plus every change that was applied here
-local BASE = 2           -- what VALUE was after the last stored entry
-local DRIFT = 3          -- how far PostgreSQL was from BASE. Callers see VALUE + DRIFT.
+local DRIFT = 2          -- what PostgreSQL has besides. Callers see VALUE + DRIFT.
 
 local STUB = 0           -- being loaded; nothing is known
 local PARTIAL = 1        -- a member without a record is unknown
 local WHOLE = 2          -- a member without a record has done nothing
 
--- Returns nil unless this is a head of the current epoch.
-local function readHead(packed, state)
-  local readable, head = pcall(cmsgpack.unpack, packed)
-  return readable and type(head) == 'table' and head[EPOCH] == state.epoch and head or nil
+local layouts = {}
+local function layout(numbers)
+  layouts[numbers] = layouts[numbers] or '<' .. string.rep('d', numbers)
+  return layouts[numbers]
+end
+
+local function packHead(head)
+  return struct.pack(layout(#head), unpack(head))
+end
+
+local function unpackHead(packed)
+  local head = {struct.unpack(layout(#packed / 8), packed)}
+  head[#head] = nil -- the position where the reading ended
+  return head
+end
+
+-- Returns false unless this is a head of the current epoch.
+local function coverageOf(packed, state)
+  if not packed or #packed % 24 ~= 16 or #packed < 64 then
+    return false
+  end
+  local epoch, coverage = struct.unpack('<dd', packed)
+  return epoch == state.epoch and coverage
 end
 
 -- Returns the position of a counter in the head, and adds it at zero if it is absent.
 local function countIn(head, counter)
   local size = #head
-  for at = COUNTS, size, 4 do
+  for at = COUNTS, size, 3 do
     if head[at] == counter then
       return at
     end
   end
-  head[size + 1], head[size + 2], head[size + 3], head[size + 4] = counter, 0, 0, 0
+  head[size + 1], head[size + 2], head[size + 3] = counter, 0, 0
   return size + 1
+end
+
+-- Replaces the head's counts with these: id, value, id…
+local function setCounts(head, counts)
+  for at = #head, COUNTS, -1 do
+    head[at] = nil
+  end
+  for from = 1, #counts, 2 do
+    head[countIn(head, counts[from]) + VALUE] = counts[from + 1]
+  end
 end
 
 local function nextGeneration(state)
@@ -53,7 +81,6 @@ end
 local function doubtRecords(state, key, doubtfulKey, head)
   if head[LAST] > state.stored then
     redis.call('RENAME', key, doubtfulKey)
-    redis.call('PERSIST', doubtfulKey)
     head[DOUBTFUL_UNTIL] = head[LAST]
   else
     redis.call('UNLINK', key)

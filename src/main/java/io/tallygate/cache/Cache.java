@@ -72,7 +72,7 @@ public final class Cache {
       return new Applied(mark, List.of(), 0, encoded);
     }
     List<Optional<Verdict>> verdicts = Verdicts.read(in);
-    var findings = new ArrayList<Finding>(in.unpackArrayHeader());
+    var findings = new ArrayList<Finding>(in.unpackArrayHeader() / 2);
     int first = 0;
     for (PackedVisit visit : visits) {
       findings.add(visit.read(in, verdicts.subList(first, first + visit.changes())));

@@ -1,6 +1,7 @@
 package io.tallygate.cache;
 
 import io.tallygate.model.Question;
+import io.tallygate.model.Target;
 import io.tallygate.model.TargetState;
 import io.tallygate.model.Verdict;
 import java.util.List;
@@ -14,7 +15,7 @@ public sealed interface Finding {
    *
    * @param generation the answer counts only while the target stays in this generation
    */
-  record Missing(Question question, long generation) implements Finding {}
+  record Missing(Target target, Question.Scope scope, long generation) implements Finding {}
 
   /**
    * The cache answered.

@@ -2,38 +2,28 @@ package io.tallygate.cache;
 
 import io.tallygate.model.Count;
 import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.nio.DoubleBuffer;
 import java.util.ArrayList;
 import java.util.List;
 import org.msgpack.core.MessagePacker;
-import org.msgpack.core.MessageUnpacker;
 
 /** What Java needs from the head of a cached target. {@code lua/lib/target.lua} has the layout. */
-record Head(long generation, Coverage coverage, List<Count> counts) {
-  private static final int FIXED_FIELDS = 8;
-  private static final int FIELDS_PER_COUNT = 4;
-  private static final List<Coverage> COVERAGES = List.of(Coverage.values());
+record Head(boolean isStub, long generation, List<Count> counts) {
+  private static final int COVERAGE = 1;
+  private static final int GENERATION = 2;
+  private static final int COUNTS = 8;
+  private static final int NUMBERS_PER_COUNT = 3;
 
-  /** In the order of their numbers in Lua. */
-  enum Coverage {
-    STUB,
-    PARTIAL,
-    WHOLE
-  }
-
-  static Head read(MessageUnpacker in) throws IOException {
-    int counters = (in.unpackArrayHeader() - FIXED_FIELDS) / FIELDS_PER_COUNT;
-    in.skipValue();
-    long generation = in.unpackLong();
-    Coverage coverage = COVERAGES.get(in.unpackInt());
-    in.skipValue(FIXED_FIELDS - 3);
-    var counts = new ArrayList<Count>(counters);
-    for (int i = 0; i < counters; i++) {
-      int counter = in.unpackInt();
-      long value = in.unpackLong();
-      in.skipValue();
-      counts.add(new Count(counter, value + in.unpackLong()));
+  static Head read(byte[] packed) {
+    DoubleBuffer numbers = ByteBuffer.wrap(packed).order(ByteOrder.LITTLE_ENDIAN).asDoubleBuffer();
+    var counts = new ArrayList<Count>(packed.length / Double.BYTES / NUMBERS_PER_COUNT);
+    for (int at = COUNTS; at < numbers.limit(); at += NUMBERS_PER_COUNT) {
+      long valuePlusDrift = (long) numbers.get(at + 1) + (long) numbers.get(at + 2);
+      counts.add(new Count((int) numbers.get(at), valuePlusDrift));
     }
-    return new Head(generation, coverage, counts);
+    return new Head(numbers.get(COVERAGE) == 0, (long) numbers.get(GENERATION), counts);
   }
 
   static void writeCounts(MessagePacker out, List<Count> counts) throws IOException {

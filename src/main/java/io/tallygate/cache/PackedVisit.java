@@ -2,18 +2,16 @@ package io.tallygate.cache;
 
 import static java.util.Objects.requireNonNull;
 
-import com.google.common.collect.Maps;
-import io.tallygate.cache.Head.Coverage;
 import io.tallygate.model.Change;
 import io.tallygate.model.Change.Addition;
 import io.tallygate.model.Change.Tap;
 import io.tallygate.model.Count;
 import io.tallygate.model.Facts;
 import io.tallygate.model.Identity;
-import io.tallygate.model.Question;
 import io.tallygate.model.Question.Scope;
 import io.tallygate.model.TargetState;
 import io.tallygate.model.Verdict;
+import io.tallygate.support.Packing;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -74,13 +72,13 @@ final class PackedVisit {
     }
     Facts facts = obtained.facts();
     List<Count> counts = facts.counts();
-    out.packArrayHeader(4).packLong(obtained.missing().generation());
+    out.packArrayHeader(4).packLong(obtained.generation());
     if (counts == null) {
       out.packBoolean(false);
     } else {
       Head.writeCounts(out, counts);
     }
-    Records.write(out.packBoolean(facts.whole()), obtained.missing().question(), facts.members());
+    Records.write(out.packBoolean(facts.whole()), facts.members());
   }
 
   private void writeChange(MessagePacker out, Change change) throws IOException {
@@ -96,48 +94,44 @@ final class PackedVisit {
 
   /** Reads this visit's part of the reply. */
   Finding read(MessageUnpacker in, List<Optional<Verdict>> verdicts) throws IOException {
-    int inDoubt = in.unpackArrayHeader() - members() - 2;
-    in.unpackRawStringHeader(); // the head is packed too, and is read in place
-    Head head = Head.read(in);
+    int records = in.unpackArrayHeader() - 1;
+    Head head = Head.read(Packing.unpackBytes(in));
     var state = new TargetState();
     head.counts().forEach(count -> state.move(count.counter(), count.value()));
-    var unknownUsers = new ArrayList<String>();
+    if (records > 0) {
+      readRecords(in, state);
+    }
+    var given = new ArrayList<Verdict>(verdicts.size());
+    verdicts.forEach(verdict -> verdict.ifPresent(given::add));
+    if (in.getNextFormat() != MessageFormat.BOOLEAN) {
+      return new Finding.Answered(state, given, true, readUsersInDoubt(in));
+    }
+    Scope scope = head.isStub() ? Scope.EVERYTHING : Scope.NAMED_MEMBERS;
+    return in.unpackBoolean()
+        ? new Finding.Answered(state, given, false, Set.of())
+        : new Finding.Missing(visit.target(), scope, head.generation());
+  }
+
+  private void readRecords(MessageUnpacker in, TargetState state) throws IOException {
     for (String user : users.keySet()) {
-      if (skipIfAbsent(in)) {
-        unknownUsers.add(user);
+      if (in.getNextFormat() == MessageFormat.BOOLEAN) {
+        in.unpackBoolean();
       } else {
         state.setReactions(user, Records.readReactions(in));
       }
     }
     in.skipValue(keys.size());
-    if (!in.unpackBoolean()) {
-      return missing(head, unknownUsers);
-    }
-    var given = new ArrayList<Verdict>(verdicts.size());
-    verdicts.forEach(verdict -> verdict.ifPresent(given::add));
-    return new Finding.Answered(state, given, inDoubt > 0, readUsersInDoubt(in, inDoubt));
   }
 
-  private static boolean skipIfAbsent(MessageUnpacker in) throws IOException {
-    return in.getNextFormat() == MessageFormat.BOOLEAN && !in.unpackBoolean();
-  }
-
-  private Finding missing(Head head, List<String> unknownUsers) {
-    var question =
-        head.coverage() == Coverage.STUB
-            ? new Question(visit.target(), Scope.EVERYTHING, users.keySet(), keys.keySet())
-            : new Question(visit.target(), Scope.NAMED_MEMBERS, unknownUsers, keys.keySet());
-    return new Finding.Missing(question, head.generation());
-  }
-
-  private Set<String> readUsersInDoubt(MessageUnpacker in, int count) throws IOException {
-    if (count == 0) {
-      return Set.of();
+  private Set<String> readUsersInDoubt(MessageUnpacker in) throws IOException {
+    var inDoubt = new HashSet<String>();
+    in.unpackArrayHeader();
+    for (String user : users.keySet()) {
+      if (in.unpackBoolean()) {
+        inDoubt.add(user);
+      }
     }
-    var members = new HashSet<Integer>();
-    for (int i = 0; i < count; i++) {
-      members.add(in.unpackInt());
-    }
-    return Maps.filterValues(users, members::contains).keySet();
+    in.skipValue(keys.size());
+    return inDoubt;
   }
 }

@@ -2,12 +2,10 @@ package io.tallygate.cache;
 
 import io.tallygate.model.Identity;
 import io.tallygate.model.Members;
-import io.tallygate.model.Question;
 import io.tallygate.model.Reaction;
 import io.tallygate.support.Packing;
 import java.io.IOException;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.List;
 import org.msgpack.core.MessagePacker;
 import org.msgpack.core.MessageUnpacker;
@@ -23,19 +21,15 @@ final class Records {
     return key.counter() + "\n" + key.user() + "\n" + key.text();
   }
 
-  /** Writes a map from field to record. What was asked about and not found gets an empty one. */
-  static void write(MessagePacker out, Question asked, Members found) throws IOException {
-    var records = new HashMap<String, byte[]>();
-    byte[] empty = {};
-    asked.users().forEach(user -> records.put(user, empty));
-    asked.keys().forEach(key -> records.put(field(key), empty));
-    found.users().forEach((user, reactions) -> records.put(user, pack(reactions)));
-    found
-        .keys()
-        .forEach((key, delta) -> records.put(field(key), Packing.pack(o -> o.packLong(delta))));
-    out.packMapHeader(records.size());
-    for (var record : records.entrySet()) {
-      Packing.packBytes(out.packString(record.getKey()), record.getValue());
+  /** Writes a map from field to record. */
+  static void write(MessagePacker out, Members members) throws IOException {
+    out.packMapHeader(members.size());
+    for (var user : members.users().entrySet()) {
+      Packing.packBytes(out.packString(user.getKey()), pack(user.getValue()));
+    }
+    for (var key : members.keys().entrySet()) {
+      byte[] delta = Packing.pack(record -> record.packLong(key.getValue()));
+      Packing.packBytes(out.packString(field(key.getKey())), delta);
     }
   }
 

@@ -71,7 +71,7 @@ public final class Survey {
   private static Settled settled(Response found) {
     byte[] head = found.get(1).toBytes();
     Target target = Keys.target(found.get(0).toString());
-    return new Settled(target, Packing.unpack(head, Head::read).counts(), head);
+    return new Settled(target, Head.read(head).counts(), head);
   }
 
   /** Drops those that are still as they were seen, and returns how many those are. */

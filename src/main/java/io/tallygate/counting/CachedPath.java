@@ -1,5 +1,6 @@
 package io.tallygate.counting;
 
+import com.github.benmanes.caffeine.cache.Caffeine;
 import io.tallygate.cache.Cache;
 import io.tallygate.cache.Evidence;
 import io.tallygate.cache.Finding;
@@ -10,6 +11,7 @@ import io.tallygate.model.Answer;
 import io.tallygate.model.Change;
 import io.tallygate.model.Outcome;
 import io.tallygate.model.Question.Scope;
+import io.tallygate.model.Target;
 import io.tallygate.model.TargetState;
 import io.tallygate.model.Verdict;
 import io.tallygate.redis.Partition;
@@ -23,6 +25,7 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
+import java.util.Map;
 
 /**
  * The fast path, for one event loop and one partition: what has gathered goes to Redis as one
@@ -37,6 +40,18 @@ final class CachedPath {
   private final Shared shared;
   private final KeptBatches kept;
   private final Batcher<Errand> batcher;
+
+  /**
+   * Large targets that have just met unknown users. Further taps on them are looked up at once,
+   * which spares the script call that would only ask for that.
+   */
+  private final Map<Target, Finding.Missing> crowded =
+      Caffeine.newBuilder()
+          .maximumSize(256)
+          .expireAfterWrite(Duration.ofSeconds(1))
+          .executor(Runnable::run)
+          .<Target, Finding.Missing>build()
+          .asMap();
 
   /** What the partitions of one event loop have in common. */
   record Shared(
@@ -57,8 +72,11 @@ final class CachedPath {
   }
 
   void submit(Errand errand) {
-    if (shared.custody().isFull() && !errand.changes().isEmpty()) {
+    Finding.Missing likely = errand.isFirstTap() ? crowded.get(errand.target()) : null;
+    if (shared.custody().isFull() && errand.writes()) {
       waitForRoom(errand);
+    } else if (likely != null) {
+      shared.lookups().fetch(errand, likely);
     } else if (!batcher.offer(errand)) {
       errand.refuse(Answers.OVERLOADED);
     }
@@ -111,18 +129,10 @@ final class CachedPath {
   }
 
   private void lookUp(Errand errand, Finding.Missing missing) {
-    shared
-        .lookups()
-        .ask(missing.question())
-        .onSuccess(facts -> submit(errand.with(new Evidence.Obtained(missing, facts))))
-        .onFailure(
-            failure -> {
-              if (missing.question().scope() == Scope.NAMED_MEMBERS) {
-                submit(errand.with(Evidence.UNOBTAINABLE));
-              } else {
-                errand.refuse(Answers.NO_STORE);
-              }
-            });
+    if (missing.scope() == Scope.NAMED_MEMBERS && errand.writes()) {
+      crowded.put(missing.target(), missing);
+    }
+    shared.lookups().fetch(errand, missing);
   }
 
   private void answer(Errand errand, Finding.Answered found) {

@@ -22,6 +22,7 @@ import java.time.Duration;
 import java.util.HashSet;
 import java.util.Iterator;
 import java.util.List;
+import java.util.Set;
 
 /**
  * Answers from PostgreSQL alone: while Redis is away, or where there is none.
@@ -48,7 +49,7 @@ final class DirectPath {
   }
 
   void submit(Errand errand) {
-    Batcher<Errand> queue = errand.changes().isEmpty() ? reads : writes;
+    Batcher<Errand> queue = errand.writes() ? writes : reads;
     if (!queue.offer(errand.with(Evidence.NONE))) {
       errand.refuse(Answers.OVERLOADED);
     }
@@ -68,7 +69,7 @@ final class DirectPath {
   }
 
   private static Question question(Errand errand) {
-    return new Question(errand.target(), Scope.COUNTS, new HashSet<>(errand.users()), List.of());
+    return new Question(errand.target(), Scope.COUNTS, new HashSet<>(errand.users()), Set.of());
   }
 
   private void answerAll(List<Errand> errands, List<Facts> facts, List<Outcome> outcomes) {

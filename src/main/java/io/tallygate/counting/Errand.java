@@ -2,11 +2,14 @@ package io.tallygate.counting;
 
 import io.tallygate.cache.Evidence;
 import io.tallygate.model.Change;
+import io.tallygate.model.Identity;
 import io.tallygate.model.Problem;
 import io.tallygate.model.Target;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
 
 /** Tickets for one target that travel together, and are applied in their order. */
 record Errand(Target target, List<Ticket> tickets, Evidence evidence) {
@@ -67,6 +70,31 @@ record Errand(Target target, List<Ticket> tickets, Evidence evidence) {
       }
     }
     return users;
+  }
+
+  Set<Identity.Key> keys() {
+    var keys = new HashSet<Identity.Key>();
+    for (Ticket ticket : tickets) {
+      if (ticket.change() instanceof Change.Addition addition
+          && addition.identity() instanceof Identity.Key key) {
+        keys.add(key);
+      }
+    }
+    return keys;
+  }
+
+  /** Whether it starts with a tap, and has not been to PostgreSQL yet. */
+  boolean isFirstTap() {
+    return evidence instanceof Evidence.None && tickets.get(0).change() instanceof Change.Tap;
+  }
+
+  boolean writes() {
+    for (Ticket ticket : tickets) {
+      if (ticket.change() != null) {
+        return true;
+      }
+    }
+    return false;
   }
 
   List<Change> changes() {

@@ -44,7 +44,7 @@ public final class Lane implements Counting {
 
   private List<CachedPath> cachedPaths(Ledger ledger, Caching caching) {
     var cache = new Cache(caching.topology(), caching.settings());
-    var lookups = new Lookups(context, ledger.reader());
+    var lookups = new Lookups(context, ledger.reader(), this::submit);
     var shared =
         new CachedPath.Shared(
             context, cache, caching.drain(), ledger, lookups, direct, stamper, custody);

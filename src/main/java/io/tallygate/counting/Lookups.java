@@ -1,21 +1,27 @@
 package io.tallygate.counting;
 
-import static io.vertx.core.Future.failedFuture;
-
+import com.google.common.collect.Iterables;
 import com.google.common.collect.Lists;
+import io.tallygate.cache.Evidence;
+import io.tallygate.cache.Finding.Missing;
 import io.tallygate.model.Facts;
 import io.tallygate.model.Question;
 import io.tallygate.store.Reader;
 import io.tallygate.support.Batcher;
 import io.tallygate.support.Deadline;
-import io.tallygate.support.Unavailable;
 import io.vertx.core.Context;
 import io.vertx.core.Future;
-import io.vertx.core.Promise;
 import java.time.Duration;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.function.Consumer;
 
-/** Asks PostgreSQL, in batches, what the cache found missing. One for each event loop. */
+/**
+ * Fetches from PostgreSQL what the cache found missing, in batches, with one question for all the
+ * errands that lack the same. One for each event loop.
+ */
 final class Lookups {
   private static final Batcher.Limits LIMITS = new Batcher.Limits(1000, 20_000);
 
@@ -23,40 +29,66 @@ final class Lookups {
   private static final Duration ANSWER_LIMIT = Duration.ofSeconds(2);
 
   private final Reader reader;
+  private final Consumer<Errand> sendAgain;
   private final Batcher<Lookup> batcher;
 
-  private record Lookup(Question question, Promise<Facts> facts) {
-    int size() {
-      return 1 + question.users().size() + question.keys().size();
+  private record Lookup(Errand errand, Missing missing) {
+    Question question() {
+      return new Question(
+          errand.target(), missing.scope(), new HashSet<>(errand.users()), errand.keys());
     }
   }
 
-  Lookups(Context context, Reader reader) {
+  /** {@code sendAgain} gets the errands back, with their evidence. */
+  Lookups(Context context, Reader reader, Consumer<Errand> sendAgain) {
     this.reader = reader;
-    this.batcher = new Batcher<>(context, LIMITS, Lookup::size, this::send);
+    this.sendAgain = sendAgain;
+    this.batcher = new Batcher<>(context, LIMITS, lookup -> lookup.errand().size(), this::send);
   }
 
-  /** Fails if PostgreSQL is away or slow, or if too many are waiting for it. */
-  Future<Facts> ask(Question question) {
-    var lookup = new Lookup(question, Promise.promise());
-    return batcher.offer(lookup)
-        ? lookup.facts().future()
-        : failedFuture(new Unavailable("too many lookups are waiting"));
+  void fetch(Errand errand, Missing missing) {
+    if (!batcher.offer(new Lookup(errand, missing))) {
+      errand.refuse(Answers.OVERLOADED);
+    }
   }
 
   private Future<?> send(List<Lookup> batch) {
-    return Deadline.within(ANSWER_LIMIT, reader.answer(Lists.transform(batch, Lookup::question)))
-        .onSuccess(
-            facts -> {
-              for (int i = 0; i < batch.size(); i++) {
-                batch.get(i).facts().complete(facts.get(i));
-              }
-            })
+    List<Lookup> lookups = merge(batch);
+    return Deadline.within(ANSWER_LIMIT, reader.answer(Lists.transform(lookups, Lookup::question)))
+        .onSuccess(facts -> deliver(lookups, facts))
         .onFailure(
-            failure -> {
-              batch.forEach(lookup -> lookup.facts().fail(failure));
-              batcher.takeWaiting().forEach(lookup -> lookup.facts().fail(failure));
-            })
+            failure -> Iterables.concat(lookups, batcher.takeWaiting()).forEach(this::doWithout))
         .otherwiseEmpty();
+  }
+
+  private static List<Lookup> merge(List<Lookup> batch) {
+    var tickets = new LinkedHashMap<Missing, List<Ticket>>();
+    for (Lookup lookup : batch) {
+      tickets
+          .computeIfAbsent(lookup.missing(), first -> new ArrayList<>())
+          .addAll(lookup.errand().tickets());
+    }
+    var merged = new ArrayList<Lookup>(tickets.size());
+    tickets.forEach(
+        (missing, all) ->
+            merged.add(new Lookup(new Errand(missing.target(), all, Evidence.NONE), missing)));
+    return merged;
+  }
+
+  private void deliver(List<Lookup> lookups, List<Facts> facts) {
+    for (int i = 0; i < lookups.size(); i++) {
+      Lookup lookup = lookups.get(i);
+      sendAgain.accept(
+          lookup.errand().with(new Evidence.Obtained(lookup.missing().generation(), facts.get(i))));
+    }
+  }
+
+  /** An unknown member can be taken as new, and put right later. An unknown count cannot. */
+  private void doWithout(Lookup lookup) {
+    if (lookup.missing().scope() == Question.Scope.NAMED_MEMBERS) {
+      sendAgain.accept(lookup.errand().with(Evidence.UNOBTAINABLE));
+    } else {
+      lookup.errand().refuse(Answers.NO_STORE);
+    }
   }
 }

@@ -30,7 +30,7 @@ import java.util.List;
  */
 final class Drain {
   /** Lets a round gather enough changes to be worth a transaction. */
-  private static final Duration LINGER = Duration.ofMillis(25);
+  private static final Duration LINGER = Duration.ofMillis(80);
 
   private static final Duration IDLE = Duration.ofMillis(200);
 

@@ -1,18 +1,16 @@
 package io.tallygate.model;
 
-import java.util.Collection;
-import java.util.List;
+import java.util.Set;
 
 /**
  * What to find out about one target.
  *
  * @param scope what is wanted besides the named users and keys
  */
-public record Question(
-    Target target, Scope scope, Collection<String> users, Collection<Identity.Key> keys) {
+public record Question(Target target, Scope scope, Set<String> users, Set<Identity.Key> keys) {
 
   public static Question countsOf(Target target) {
-    return new Question(target, Scope.COUNTS, List.of(), List.of());
+    return new Question(target, Scope.COUNTS, Set.of(), Set.of());
   }
 
   /** Each includes the one before. */

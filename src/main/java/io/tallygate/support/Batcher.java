@@ -33,7 +33,7 @@ public final class Batcher<T> {
   /**
    * Bounds, by weight.
    *
-   * @param batch a batch takes no further item once it weighs this much
+   * @param batch the most that a batch of several items weighs
    * @param waiting the queue takes no further item once it weighs this much
    */
   public record Limits(int batch, int waiting) {}
@@ -87,10 +87,13 @@ public final class Batcher<T> {
   private List<T> takeBatch() {
     var batch = new ArrayList<T>();
     int batchWeight = 0;
-    while (!waiting.isEmpty() && batchWeight < limits.batch()) {
-      T item = waiting.remove();
-      batch.add(item);
-      batchWeight += weight.applyAsInt(item);
+    while (!waiting.isEmpty()) {
+      int more = weight.applyAsInt(waiting.getFirst());
+      if (batchWeight + more > limits.batch() && !batch.isEmpty()) {
+        break;
+      }
+      batch.add(waiting.remove());
+      batchWeight += more;
     }
     waitingWeight -= batchWeight;
     return batch;
