@@ -1,6 +1,6 @@
 -- The rules for one change. Each function moves the counts in the head, and returns a verdict and
 -- the member's new record, if it has one. PostgreSQL is held to the same rules.
-local SKIPPED, CHANGED, UNCHANGED, BEHIND, KEY_REUSED, OVERFLOW = 0, 1, 2, 3, 4, 5
+local SKIPPED, FIRST_TAP, CHANGED, UNCHANGED, BEHIND, KEY_REUSED, OVERFLOW = 0, 1, 2, 3, 4, 5, 6
 local NONE = 0
 local MAX_COUNT = 9007199254740991
 
@@ -28,8 +28,8 @@ local function challenge(reactions, group, choice, version)
 end
 
 local function tap(head, record, group, choice, version)
-  if record == '' and choice ~= NONE and move(head, choice, 1) then -- most taps are a user's first
-    return CHANGED, cmsgpack.pack(group, choice, version)
+  if record == '' and choice ~= NONE and move(head, choice, 1) then
+    return FIRST_TAP, cmsgpack.pack(group, choice, version)
   end
   local reactions = {cmsgpack.unpack(record)}
   local at, wins = challenge(reactions, group, choice, version)

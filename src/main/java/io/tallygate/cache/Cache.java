@@ -2,7 +2,6 @@ package io.tallygate.cache;
 
 import com.google.common.collect.Lists;
 import io.tallygate.model.Change;
-import io.tallygate.model.Verdict;
 import io.tallygate.redis.Partition;
 import io.tallygate.redis.RedisClient;
 import io.tallygate.redis.Script;
@@ -14,7 +13,6 @@ import io.vertx.core.Future;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Optional;
 import org.msgpack.core.MessageUnpacker;
 
 /** One event loop's way into the cache. Its calls go through the nodes' breakers. */
@@ -71,14 +69,14 @@ public final class Cache {
     if (!mark.trusted()) {
       return new Applied(mark, List.of(), 0, encoded);
     }
-    List<Optional<Verdict>> verdicts = Verdicts.read(in);
+    Verdicts verdicts = Verdicts.read(in);
     var findings = new ArrayList<Finding>(in.unpackArrayHeader() / 2);
     int first = 0;
     for (PackedVisit visit : visits) {
-      findings.add(visit.read(in, verdicts.subList(first, first + visit.changes())));
+      findings.add(visit.read(in, verdicts.of(first, visit.changes())));
       first += visit.changes();
     }
-    List<Change> accepted = Verdicts.accepted(changes, verdicts);
+    List<Change> accepted = verdicts.accepted(changes);
     byte[] entry = accepted.size() == changes.size() ? encoded : ChangeFormat.encode(accepted);
     return new Applied(mark, findings, accepted.size(), entry);
   }

@@ -13,9 +13,15 @@ import java.util.Map;
 /**
  * One entry of a stream: the accepted changes of one batch.
  *
+ * @param laterTaps the taps among the changes whose user may have tapped the target before
  * @param heads each touched target's head after the entry, which only Lua looks into
  */
-public record Entry(long epoch, long number, List<Change> changes, Map<Target, byte[]> heads) {
+public record Entry(
+    long epoch,
+    long number,
+    List<Change> changes,
+    List<Change> laterTaps,
+    Map<Target, byte[]> heads) {
 
   String id() {
     return epoch + "-" + number;
@@ -28,12 +34,12 @@ public record Entry(long epoch, long number, List<Change> changes, Map<Target, b
     long number = Long.parseLong(id.get(1));
     Response fields = entry.get(1);
     if (fields == null) {
-      return new Entry(epoch, number, List.of(), Map.of());
+      return new Entry(epoch, number, List.of(), List.of(), Map.of());
     }
     List<Change> changes = ChangeFormat.decode(fields.get(3).toBytes());
     var verdicts = Packing.unpack(fields.get(5).toBytes(), Verdicts::read);
     var heads = readHeads(fields.get(7).toBytes(), changes);
-    return new Entry(epoch, number, Verdicts.accepted(changes, verdicts), heads);
+    return new Entry(epoch, number, verdicts.accepted(changes), verdicts.laterTaps(changes), heads);
   }
 
   private static Map<Target, byte[]> readHeads(byte[] packed, List<Change> changes) {

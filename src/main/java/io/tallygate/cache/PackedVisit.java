@@ -13,12 +13,10 @@ import io.tallygate.model.TargetState;
 import io.tallygate.model.Verdict;
 import io.tallygate.support.Packing;
 import java.io.IOException;
-import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.Set;
 import org.msgpack.core.MessageFormat;
 import org.msgpack.core.MessagePacker;
@@ -93,7 +91,7 @@ final class PackedVisit {
   }
 
   /** Reads this visit's part of the reply. */
-  Finding read(MessageUnpacker in, List<Optional<Verdict>> verdicts) throws IOException {
+  Finding read(MessageUnpacker in, List<Verdict> verdicts) throws IOException {
     int records = in.unpackArrayHeader() - 1;
     Head head = Head.read(Packing.unpackBytes(in));
     var state = new TargetState();
@@ -101,14 +99,12 @@ final class PackedVisit {
     if (records > 0) {
       readRecords(in, state);
     }
-    var given = new ArrayList<Verdict>(verdicts.size());
-    verdicts.forEach(verdict -> verdict.ifPresent(given::add));
     if (in.getNextFormat() != MessageFormat.BOOLEAN) {
-      return new Finding.Answered(state, given, true, readUsersInDoubt(in));
+      return new Finding.Answered(state, verdicts, true, readUsersInDoubt(in));
     }
     Scope scope = head.isStub() ? Scope.EVERYTHING : Scope.NAMED_MEMBERS;
     return in.unpackBoolean()
-        ? new Finding.Answered(state, given, false, Set.of())
+        ? new Finding.Answered(state, verdicts, false, Set.of())
         : new Finding.Missing(visit.target(), scope, head.generation());
   }
 

@@ -1,9 +1,12 @@
 package io.tallygate.cache;
 
 import com.google.common.collect.Iterables;
+import com.google.common.collect.Sets;
 import io.tallygate.model.Change;
+import io.tallygate.store.Source;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
 
 /**
  * What one turn of the drain works on. It may have no entries, and still repair.
@@ -22,9 +25,14 @@ public record Round(Mark mark, long number, List<Entry> entries) {
     return changes;
   }
 
-  /** Whether the cache has seen all these changes: none is left from an earlier epoch. */
-  public boolean isCurrent() {
-    return entries.isEmpty() || entries.get(0).epoch() == mark.epoch();
+  /** Entries that are left from an earlier epoch are news to this one's cache. */
+  public Source source() {
+    if (!entries.isEmpty() && entries.get(0).epoch() != mark.epoch()) {
+      return Source.DIRECT;
+    }
+    Set<Change> others = Sets.newIdentityHashSet();
+    entries.forEach(entry -> others.addAll(entry.laterTaps()));
+    return new Source(mark.epoch(), change -> !others.contains(change));
   }
 
   /** Whether entries of this epoch are missing, as after a trim by hand. */

@@ -5,42 +5,70 @@ import io.tallygate.model.Verdict;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Optional;
 import org.msgpack.core.MessageUnpacker;
 
 /**
- * The verdicts of {@code lua/lib/rules.lua}. Stream entries hold their numbers, which must stay.
+ * What {@code lua/lib/rules.lua} made of a batch. Stream entries hold the numbers, which must stay.
  */
 final class Verdicts {
-  private static final List<Optional<Verdict>> BY_NUMBER =
+  private static final int SKIPPED = 0;
+  private static final int FIRST_TAP = 1;
+
+  /** By number, from {@link #FIRST_TAP} on. */
+  private static final List<Verdict> MEANINGS =
       List.of(
-          Optional.empty(),
-          Optional.of(Verdict.CHANGED),
-          Optional.of(Verdict.UNCHANGED),
-          Optional.of(Verdict.BEHIND),
-          Optional.of(Verdict.KEY_REUSED),
-          Optional.of(Verdict.OVERFLOW));
+          Verdict.CHANGED,
+          Verdict.CHANGED,
+          Verdict.UNCHANGED,
+          Verdict.BEHIND,
+          Verdict.KEY_REUSED,
+          Verdict.OVERFLOW);
 
-  private Verdicts() {}
+  private final int[] numbers;
 
-  /** One for each change of a batch; empty for a change that was skipped. */
-  static List<Optional<Verdict>> read(MessageUnpacker in) throws IOException {
-    int count = in.unpackArrayHeader();
-    var verdicts = new ArrayList<Optional<Verdict>>(count);
-    for (int i = 0; i < count; i++) {
-      verdicts.add(BY_NUMBER.get(in.unpackInt()));
+  private Verdicts(int[] numbers) {
+    this.numbers = numbers;
+  }
+
+  static Verdicts read(MessageUnpacker in) throws IOException {
+    int[] numbers = new int[in.unpackArrayHeader()];
+    for (int i = 0; i < numbers.length; i++) {
+      numbers[i] = in.unpackInt();
+    }
+    return new Verdicts(numbers);
+  }
+
+  /** The verdicts on one visit's changes, which are skipped together or not at all. */
+  List<Verdict> of(int first, int count) {
+    var verdicts = new ArrayList<Verdict>(count);
+    for (int i = first; i < first + count && numbers[i] != SKIPPED; i++) {
+      verdicts.add(meaning(i));
     }
     return verdicts;
   }
 
   /** The changes that their callers were told had succeeded. */
-  static List<Change> accepted(List<Change> changes, List<Optional<Verdict>> verdicts) {
+  List<Change> accepted(List<Change> changes) {
     var accepted = new ArrayList<Change>(changes.size());
-    for (int i = 0; i < changes.size(); i++) {
-      if (verdicts.get(i).filter(Verdict::accepted).isPresent()) {
+    for (int i = 0; i < numbers.length; i++) {
+      if (numbers[i] != SKIPPED && meaning(i).accepted()) {
         accepted.add(changes.get(i));
       }
     }
     return accepted;
+  }
+
+  List<Change> laterTaps(List<Change> changes) {
+    var taps = new ArrayList<Change>();
+    for (int i = 0; i < numbers.length; i++) {
+      if (numbers[i] > FIRST_TAP && changes.get(i) instanceof Change.Tap tap) {
+        taps.add(tap);
+      }
+    }
+    return taps;
+  }
+
+  private Verdict meaning(int position) {
+    return MEANINGS.get(numbers[position] - FIRST_TAP);
   }
 }

@@ -13,7 +13,7 @@ import io.tallygate.model.Question.Scope;
 import io.tallygate.model.TargetState;
 import io.tallygate.model.Verdict;
 import io.tallygate.store.Ledger;
-import io.tallygate.store.Store;
+import io.tallygate.store.Source;
 import io.tallygate.support.Batcher;
 import io.tallygate.support.Deadline;
 import io.vertx.core.Context;
@@ -58,7 +58,7 @@ final class DirectPath {
   private Future<?> send(List<Errand> batch) {
     List<Errand> errands = Errand.merge(Errand.refuseOverdue(batch));
     List<Change> changes = errands.stream().flatMap(errand -> errand.changes().stream()).toList();
-    Future<List<Outcome>> stored = ledger.store().store(changes, Store.DIRECT);
+    Future<List<Outcome>> stored = ledger.store().store(changes, Source.DIRECT);
     Future<List<Facts>> read =
         stored.compose(
             done -> ledger.reader().answer(Lists.transform(errands, DirectPath::question)));

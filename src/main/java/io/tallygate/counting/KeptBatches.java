@@ -7,7 +7,7 @@ import io.tallygate.cache.Mark;
 import io.tallygate.model.Answer;
 import io.tallygate.model.Change;
 import io.tallygate.redis.Partition;
-import io.tallygate.store.Store;
+import io.tallygate.store.Source;
 import io.tallygate.support.Routine;
 import io.vertx.core.Future;
 import java.time.Duration;
@@ -137,7 +137,7 @@ final class KeptBatches {
     return shared
         .ledger()
         .deadLetters()
-        .storeOrKeep(changes, Store.DIRECT)
+        .storeOrKeep(changes, Source.DIRECT)
         .onSuccess(refused -> releaseOrphans(rescued, refused))
         .map(Duration.ZERO)
         .otherwise(POLL_INTERVAL);

@@ -15,7 +15,6 @@ import io.tallygate.redis.RedisClient;
 import io.tallygate.redis.Topology;
 import io.tallygate.store.Ledger;
 import io.tallygate.store.Repairs;
-import io.tallygate.store.Store;
 import io.tallygate.support.Outage;
 import io.vertx.core.Future;
 import java.time.Duration;
@@ -99,7 +98,7 @@ final class Drain {
     List<Change> changes = round.changes();
     return ledger
         .deadLetters()
-        .storeOrKeep(changes, round.isCurrent() ? round.mark().epoch() : Store.DIRECT)
+        .storeOrKeep(changes, round.source())
         .onSuccess(refused -> refused.forEach(change -> settlement.drop(change.target())))
         .compose(refused -> ledger.repairs().due(partition.index(), round.mark().epoch()))
         .compose(

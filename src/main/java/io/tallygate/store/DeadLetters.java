@@ -41,11 +41,9 @@ public final class DeadLetters {
   /**
    * Stores changes that a caller was told had succeeded: each ends up in the record or in a dead
    * letter. Returns those that ended up in a letter.
-   *
-   * @param epoch as for {@link Store#store}
    */
-  public Future<List<Change>> storeOrKeep(List<Change> changes, long epoch) {
-    return store.store(changes, epoch).compose(outcomes -> keep(refused(changes, outcomes)));
+  public Future<List<Change>> storeOrKeep(List<Change> changes, Source source) {
+    return store.store(changes, source).compose(outcomes -> keep(refused(changes, outcomes)));
   }
 
   /** A reused key is no refusal here: the first use stands, as it would have with no fault. */
@@ -84,7 +82,7 @@ public final class DeadLetters {
 
   /** Tries the letters again, deletes those that are now stored, and returns how many those are. */
   public Future<Integer> replay(List<Letter> letters) {
-    return storeOrKeep(Lists.transform(letters, Letter::change), Store.DIRECT)
+    return storeOrKeep(Lists.transform(letters, Letter::change), Source.DIRECT)
         .compose(
             refused -> {
               var stored = letters.stream().filter(l -> !refused.contains(l.change())).toList();

@@ -21,6 +21,8 @@ import org.jspecify.annotations.Nullable;
 
 /** The taps of one transaction, folded into one write for each user, target and group. */
 final class ReactionRows {
+  private static final Statement GIVE_WAY = Statement.load("store/give_way");
+  private static final Statement INSERT = Statement.load("store/insert_reactions");
   private static final Statement CLAIM = Statement.load("store/claim_reactions");
   private static final Statement UPDATE = Statement.load("store/update_reactions");
 
@@ -39,10 +41,12 @@ final class ReactionRows {
   private static final class Slot {
     final Key key;
     final List<Judged<Tap>> taps = new ArrayList<>(1);
+    final boolean guessedAbsent;
     Reaction winner;
     long place;
 
-    Slot(Key key, Tap first) {
+    Slot(Key key, Tap first, boolean guessedAbsent) {
+      this.guessedAbsent = guessedAbsent;
       this.key = key;
       this.winner = first.reaction();
     }
@@ -62,17 +66,27 @@ final class ReactionRows {
     }
   }
 
-  Judged<Tap> add(Tap tap) {
+  Judged<Tap> add(Tap tap, boolean guessedFirst) {
     var judged = new Judged<>(tap);
     var key = new Key(tap.user(), tap.target().id(), tap.group());
-    slots.computeIfAbsent(key, absent -> new Slot(key, tap)).taps.add(judged);
+    slots.computeIfAbsent(key, absent -> new Slot(key, tap, guessedFirst)).taps.add(judged);
     return judged;
   }
 
   /** Most rows are new, so all are written as if they were, and the rest are judged again. */
   Future<?> write(SqlClient transaction) {
-    slots.values().forEach(slot -> slot.fold(null, 0));
-    return send(CLAIM, transaction, slots.values())
+    var absent = new ArrayList<Slot>();
+    var others = new ArrayList<Slot>();
+    for (Slot slot : slots.values()) {
+      slot.fold(null, 0);
+      (slot.guessedAbsent ? absent : others).add(slot);
+    }
+    Future<?> inserted =
+        absent.isEmpty()
+            ? succeededFuture()
+            : GIVE_WAY.run(transaction).compose(set -> send(INSERT, transaction, absent));
+    return inserted
+        .compose(done -> send(CLAIM, transaction, others))
         .compose(existing -> send(UPDATE, transaction, outdated(existing)));
   }
 

@@ -11,9 +11,11 @@ import io.tallygate.model.Identity;
 import io.tallygate.model.Outcome;
 import io.tallygate.postgres.Database;
 import io.vertx.core.Future;
+import io.vertx.pgclient.PgException;
 import io.vertx.sqlclient.SqlClient;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
 import java.util.stream.Stream;
 
 /**
@@ -24,8 +26,8 @@ import java.util.stream.Stream;
  * takes its locks in one order (reactions, keys, serials, counts, each sorted), so none deadlocks.
  */
 public final class Store {
-  /** In place of an epoch: the changes did not come through the cache, which must be repaired. */
-  public static final long DIRECT = 0;
+  /** SQLSTATEs: a row that was guessed to be absent is there, or is being written. */
+  private static final Set<String> WRONG_GUESS = Set.of("23505", "55P03");
 
   private final Database database;
 
@@ -36,20 +38,28 @@ public final class Store {
   /**
    * Stores the changes, and returns the outcome of each. One that PostgreSQL refuses is left out
    * and the others go on. It fails only in an outage, which may leave some of them stored.
-   *
-   * @param epoch the epoch whose cache has seen all these changes, or {@link #DIRECT}
    */
-  public Future<List<Outcome>> store(List<Change> changes, long epoch) {
+  public Future<List<Outcome>> store(List<Change> changes, Source source) {
     if (changes.isEmpty()) {
       return succeededFuture(List.of());
     }
-    return database
-        .transaction(transaction -> write(transaction, changes, epoch))
-        .recover(failure -> isolate(failure, changes, epoch));
+    Source careful = source.withoutGuesses();
+    return attempt(changes, source)
+        .recover(
+            failure -> isWrongGuess(failure) ? attempt(changes, careful) : failedFuture(failure))
+        .recover(failure -> isolate(failure, changes, careful));
+  }
+
+  private Future<List<Outcome>> attempt(List<Change> changes, Source source) {
+    return database.transaction(transaction -> write(transaction, changes, source));
+  }
+
+  private static boolean isWrongGuess(Throwable failure) {
+    return failure instanceof PgException error && WRONG_GUESS.contains(error.getSqlState());
   }
 
   /** Halves the changes until the one that is refused stands alone. */
-  private Future<List<Outcome>> isolate(Throwable failure, List<Change> changes, long epoch) {
+  private Future<List<Outcome>> isolate(Throwable failure, List<Change> changes, Source source) {
     Unacceptable refusal = Unacceptable.behind(failure);
     if (refusal == null) {
       return failedFuture(failure);
@@ -58,22 +68,22 @@ public final class Store {
       return succeededFuture(List.of(refusal.outcome()));
     }
     int half = changes.size() / 2;
-    return store(changes.subList(0, half), epoch)
+    return store(changes.subList(0, half), source)
         .compose(
             first ->
-                store(changes.subList(half, changes.size()), epoch)
+                store(changes.subList(half, changes.size()), source)
                     .map(second -> Stream.concat(first.stream(), second.stream()).toList()));
   }
 
   private static Future<List<Outcome>> write(
-      SqlClient transaction, List<Change> changes, long epoch) {
+      SqlClient transaction, List<Change> changes, Source source) {
     var reactions = new ReactionRows();
     var keys = new KeyRows();
     var serials = new SerialRows();
     var judged = new ArrayList<Judged<?>>(changes.size());
     for (Change change : changes) {
       if (change instanceof Tap tap) {
-        judged.add(reactions.add(tap));
+        judged.add(reactions.add(tap, source.firstTaps().test(tap)));
       } else if (change instanceof Addition addition) {
         judged.add(
             addition.identity() instanceof Identity.Key key
@@ -87,7 +97,8 @@ public final class Store {
         .compose(written -> serials.write(transaction))
         .compose(written -> moveCounts(transaction, judged))
         .compose(
-            moved -> Repairs.mark(transaction, Lists.transform(changes, Change::target), epoch))
+            moved ->
+                Repairs.mark(transaction, Lists.transform(changes, Change::target), source.epoch()))
         .map(floor -> outcomes(judged, floor));
   }
 

@@ -5,7 +5,7 @@ import io.tallygate.model.Target;
 import io.tallygate.postgres.Database;
 import io.tallygate.postgres.Statement;
 import io.tallygate.store.Repairs;
-import io.tallygate.store.Store;
+import io.tallygate.store.Source;
 import io.vertx.core.Future;
 import io.vertx.sqlclient.Row;
 import io.vertx.sqlclient.SqlClient;
@@ -51,7 +51,7 @@ final class Recount {
     if (rows.size() == PAGE) {
       next = new Place(rows.get(PAGE - 1).getString(0), rows.get(PAGE - 1).getInteger(1));
     }
-    return Repairs.mark(transaction, corrected, Store.DIRECT)
+    return Repairs.mark(transaction, corrected, Source.DIRECT.epoch())
         .map(new Page(counts, corrected.size(), next));
   }
 }

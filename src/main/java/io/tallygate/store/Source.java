@@ -1,0 +1,21 @@
+package io.tallygate.store;
+
+import io.tallygate.model.Change;
+import java.util.function.Predicate;
+
+/**
+ * Where changes come from.
+ *
+ * @param epoch the epoch whose cache has seen them all, or 0
+ * @param firstTaps tells the taps for which that cache knew of no row. A wrong guess costs only
+ *     time.
+ */
+public record Source(long epoch, Predicate<Change> firstTaps) {
+
+  /** Past the cache, which must be repaired afterwards. */
+  public static final Source DIRECT = new Source(0, change -> false);
+
+  Source withoutGuesses() {
+    return new Source(epoch, DIRECT.firstTaps);
+  }
+}

@@ -1,0 +1,6 @@
+-- Inserts rows that are believed to be absent, which costs a third less than an upsert. It fails if
+-- one is there. It is outside the order of locks, so its transaction gives way where it would wait.
+-- $1 users, $2 targets, $3 groups, $4 choices, $5 versions, $6 places: distinct.
+INSERT INTO reaction_rows (user_id, target, group_id, choice, version, at)
+SELECT * FROM unnest(
+  $1::text[], $2::text[], $3::integer[], $4::integer[], $5::bigint[], $6::bigint[])
