@@ -17,16 +17,22 @@ import java.util.function.Supplier;
  * Only the watch's probe closes it, so no caller ever pays for a trial.
  */
 final class Node {
+  private final Vertx vertx;
   private final HostAndPort address;
-  private final CircuitBreaker breaker;
   private final Outage outage;
+  private volatile CircuitBreaker breaker;
 
   Node(Vertx vertx, HostAndPort address) {
+    this.vertx = vertx;
     this.address = address;
     this.outage = new Outage("Redis at " + address);
+    this.breaker = closedBreaker(vertx, address);
+  }
+
+  private static CircuitBreaker closedBreaker(Vertx vertx, HostAndPort address) {
     var options = new CircuitBreakerOptions().setMaxFailures(1).setTimeout(-1).setResetTimeout(-1);
-    this.breaker = CircuitBreaker.create(address.toString(), vertx, options);
-    breaker.failurePolicy(result -> result.failed() && isFault(result.cause()));
+    return CircuitBreaker.create(address.toString(), vertx, options)
+        .failurePolicy(result -> result.failed() && isFault(result.cause()));
   }
 
   /** A slot on the move and a script that fails concern one partition, and not the node. */
@@ -44,21 +50,24 @@ final class Node {
   }
 
   <T> Future<T> guard(Supplier<Future<T>> call) {
-    return breaker.execute(() -> call.get().onFailure(this::report));
+    CircuitBreaker used = breaker;
+    return used.execute(() -> call.get().onFailure(failure -> report(used, failure)));
   }
 
   void probed(AsyncResult<?> probe) {
     if (probe.failed() && isFault(probe.cause())) {
-      report(probe.cause());
+      report(breaker, probe.cause());
       breaker.open();
     } else if (!isUp()) {
-      breaker.reset();
+      // reset() leaves an open breaker open. A new one also ignores calls from before the recovery.
+      breaker.close();
+      breaker = closedBreaker(vertx, address);
       outage.ended();
     }
   }
 
-  private void report(Throwable failure) {
-    if (isFault(failure)) {
+  private void report(CircuitBreaker used, Throwable failure) {
+    if (used.equals(breaker) && isFault(failure)) {
       outage.began(failure);
     }
   }
