@@ -3,6 +3,7 @@ package io.tallygate.drain;
 import static io.vertx.core.Future.succeededFuture;
 import static java.util.Objects.requireNonNull;
 
+import com.google.common.base.Stopwatch;
 import com.google.common.collect.Lists;
 import io.tallygate.cache.Round;
 import io.tallygate.cache.Settlement;
@@ -33,12 +34,16 @@ final class Drain {
 
   private static final Duration IDLE = Duration.ofMillis(200);
 
+  /** Longer than the watches take to notice that a store is down. */
+  private static final Duration QUIET_FAILURE = Duration.ofSeconds(3);
+
   private final Partition partition;
   private final Streams streams;
   private final Topology topology;
   private final Ledger ledger;
   private final Renewal renewal;
   private final Outage outage;
+  private final Stopwatch failing = Stopwatch.createUnstarted();
 
   Drain(Partition partition, Streams streams, Topology topology, Ledger ledger) {
     this.topology = topology;
@@ -58,15 +63,25 @@ final class Drain {
    */
   Future<Duration> step() {
     if (!ledger.database().isUp()) {
+      failing.reset();
       return succeededFuture(IDLE);
     }
     Future<Duration> rest = renewal.isDue() ? renewal.run().map(Duration.ZERO) : takeRound();
-    return rest.onSuccess(done -> outage.ended()).onFailure(this::report).otherwise(IDLE);
+    return rest.onSuccess(done -> recovered()).onFailure(this::report).otherwise(IDLE);
   }
 
-  /** A store that is down has been reported already. */
+  private void recovered() {
+    failing.reset();
+    outage.ended();
+  }
+
+  /** A store that is down is reported by its own watch, which may notice later than the drain. */
   private void report(Throwable failure) {
-    if (topology.isUp(partition) && ledger.database().isUp()) {
+    if (!topology.isUp(partition) || !ledger.database().isUp()) {
+      failing.reset();
+    } else if (!failing.isRunning()) {
+      failing.start();
+    } else if (failing.elapsed().compareTo(QUIET_FAILURE) > 0) {
       outage.began(failure);
     }
   }
