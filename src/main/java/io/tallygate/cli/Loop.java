@@ -9,18 +9,31 @@ import io.vertx.core.Future;
 import io.vertx.core.Promise;
 import io.vertx.core.Vertx;
 import io.vertx.core.VertxOptions;
+import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.CompletionException;
 import java.util.function.Function;
 
 /** Lets a command's own thread run asynchronous work on one Vert.x context, and wait for it. */
 final class Loop {
+  /**
+   * Turns off what the gateway does not use and each request would pay for. A -D flag still wins.
+   */
+  private static final Map<String, String> LEAN =
+      Map.of(
+          "io.netty.allocator.type", "pooled",
+          "io.netty.leakDetection.level", "disabled",
+          "vertx.disableMetrics", "true",
+          "vertx.disableWebsockets", "true");
+
   private final Context context;
 
   Loop(Settings settings) {
+    LEAN.forEach(System.getProperties()::putIfAbsent);
     var options =
         new VertxOptions()
             .setPreferNativeTransport(true)
+            .setDisableTCCL(true)
             .setEventLoopPoolSize(settings.eventLoops());
     this.context = Vertx.vertx(options).getOrCreateContext();
   }
