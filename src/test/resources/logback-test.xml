@@ -6,6 +6,7 @@
   </appender>
   <!-- Having no Docker engine is normal, and Testcontainers reports it as an error. -->
   <logger name="org.testcontainers" level="OFF"/>
+  <logger name="org.flywaydb" level="WARN"/>
   <root level="INFO">
     <appender-ref ref="console"/>
   </root>

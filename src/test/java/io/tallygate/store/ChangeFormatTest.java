@@ -1,0 +1,53 @@
+package io.tallygate.store;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import io.tallygate.model.Change;
+import io.tallygate.model.Change.Addition;
+import io.tallygate.model.Change.Tap;
+import io.tallygate.model.Identity;
+import io.tallygate.model.Target;
+import java.util.HexFormat;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+
+/** Streams and dead letters outlive a release, so these bytes must stay readable. */
+class ChangeFormatTest {
+  private static final long AT = 0x0006_0102_0304_0506L;
+
+  private static final List<Change> CHANGES =
+      List.of(
+          new Tap(new Target(7, "42"), 0x12345678, 9, "ada", true, AT),
+          new Tap(new Target(7, "42"), 8, 9, "é", false, 1),
+          new Addition(new Target(6, "42"), 5, "bo", -3, new Identity.Key(5, "bo", "k"), AT),
+          new Addition(new Target(6, "文"), 5, "", (1L << 53) - 1, new Identity.Serial(-1, 300), 2));
+
+  private static final String GOLDEN =
+      """
+      01 07 a23432   ce12345678 a3616461 cf0006010203040506 09
+      02 07 c0       08         a2c3a9   01                 09
+      03 06 a23432   05         a2626f   cf0006010203040506 fd a16b
+      04 06 a3e69687 05         a0       02                 cf001fffffffffffff ff cd012c
+      """;
+
+  @Test
+  void writesTheStoredFormat() {
+    assertThat(ChangeFormat.encode(CHANGES)).inHexadecimal().isEqualTo(bytes(GOLDEN));
+  }
+
+  @Test
+  void readsTheStoredFormat() {
+    assertThat(ChangeFormat.decode(bytes(GOLDEN))).isEqualTo(CHANGES);
+  }
+
+  @Test
+  void aTagOfALaterReleaseIsNotMisread() {
+    assertThatThrownBy(() -> ChangeFormat.decode(bytes("7f 07 a23432 08 a0 01 09")))
+        .hasMessageContaining("newer release");
+  }
+
+  private static byte[] bytes(String hex) {
+    return HexFormat.of().parseHex(hex.replaceAll("\\s", ""));
+  }
+}

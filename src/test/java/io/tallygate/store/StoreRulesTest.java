@@ -1,0 +1,150 @@
+package io.tallygate.store;
+
+import static io.tallygate.model.Counter.MAX_COUNT;
+import static io.tallygate.model.Verdict.BEHIND;
+import static io.tallygate.model.Verdict.CHANGED;
+import static io.tallygate.model.Verdict.KEY_REUSED;
+import static io.tallygate.model.Verdict.OVERFLOW;
+import static io.tallygate.model.Verdict.UNCHANGED;
+import static io.tallygate.testing.TestLedger.DISLIKE;
+import static io.tallygate.testing.TestLedger.LIKE;
+import static io.tallygate.testing.TestLedger.VIEW;
+import static io.tallygate.testing.TestLedger.keyedViews;
+import static io.tallygate.testing.TestLedger.tap;
+import static io.tallygate.testing.TestLedger.views;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.tallygate.model.Change;
+import io.tallygate.model.Identity.Serial;
+import io.tallygate.testing.TestLedger;
+import java.util.List;
+import java.util.stream.LongStream;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+
+/** What the store makes of single changes. */
+class StoreRulesTest {
+  private static TestLedger ledger;
+
+  @BeforeAll
+  static void open() {
+    ledger = new TestLedger();
+  }
+
+  @AfterAll
+  static void close() {
+    ledger.close();
+  }
+
+  @Test
+  void aRemovalWinsATieEvenIfItComesFirst() {
+    var like = tap("tie", LIKE, "ada", true, 5);
+    var unlike = tap("tie", LIKE, "ada", false, 5);
+    ledger.store(tap("tie", LIKE, "bo", true, 5));
+
+    assertThat(ledger.store(unlike)).containsExactly(UNCHANGED);
+    assertThat(ledger.store(like)).containsExactly(BEHIND);
+    assertThat(ledger.store(tap("tie", LIKE, "bo", false, 5))).containsExactly(CHANGED);
+    assertThat(ledger.count("tie", LIKE)).isZero();
+    assertThat(listed("tie")).isEmpty();
+  }
+
+  @Test
+  void aTieBetweenChoicesEndsTheSameInEitherOrder() {
+    ledger.store(tap("duel-1", LIKE, "ada", true, 5));
+    ledger.store(tap("duel-1", DISLIKE, "ada", true, 5));
+    ledger.store(tap("duel-2", DISLIKE, "ada", true, 5));
+    ledger.store(tap("duel-2", LIKE, "ada", true, 5));
+
+    assertThat(listed("duel-1")).hasSize(1).isEqualTo(listed("duel-2"));
+  }
+
+  @Test
+  void aRepeatKeepsItsPlaceButOutranksOlderTaps() {
+    ledger.store(tap("place", LIKE, "ada", true, 10), tap("place", LIKE, "ada", true, 20));
+    ledger.store(tap("place", LIKE, "ada", true, 30));
+
+    assertThat(ledger.store(tap("place", LIKE, "ada", false, 25))).containsExactly(BEHIND);
+    assertThat(listed("place")).containsExactly("ada like 10");
+  }
+
+  @Test
+  void aNewChoiceTakesANewPlace() {
+    ledger.store(tap("moved", LIKE, "ada", true, 10), tap("moved", LIKE, "bo", true, 10));
+
+    ledger.store(
+        tap("moved", DISLIKE, "ada", true, 20),
+        tap("moved", LIKE, "bo", false, 20),
+        tap("moved", LIKE, "bo", true, 30));
+
+    assertThat(listed("moved")).containsExactly("ada dislike 20", "bo like 30");
+  }
+
+  @Test
+  void theFirstUseOfAKeyStands() {
+    var first = keyedViews("keyed", 5, "ada", "k", 1);
+    var other = keyedViews("keyed", 7, "ada", "k", 2);
+
+    assertThat(ledger.store(first, other, first)).containsExactly(CHANGED, KEY_REUSED, UNCHANGED);
+    assertThat(ledger.store(other, first)).containsExactly(KEY_REUSED, UNCHANGED);
+    assertThat(ledger.count("keyed", VIEW)).isEqualTo(5);
+  }
+
+  @Test
+  void aKeyBelongsToOneTargetAndUser() {
+    var verdicts =
+        ledger.store(
+            keyedViews("scope-1", 1, "ada", "k", 1),
+            keyedViews("scope-1", 2, "bo", "k", 1),
+            keyedViews("scope-1", 4, "", "k", 1),
+            keyedViews("scope-2", 8, "ada", "k", 1));
+
+    assertThat(verdicts).containsOnly(CHANGED);
+    assertThat(ledger.count("scope-1", VIEW)).isEqualTo(7);
+  }
+
+  @Test
+  void anOverflowIsLeftOutAloneAndKeepsItsKey() {
+    var tooMany = keyedViews("full", 2, "", "k", 1);
+    ledger.store(views("full", MAX_COUNT - 1, new Serial(1, 0), 1));
+
+    var verdicts =
+        ledger.store(
+            tap("full", LIKE, "ada", true, 1),
+            tooMany,
+            views("full", 1, new Serial(1, 1), 1),
+            views("full", -10, new Serial(1, 2), 1),
+            views("beside", 3, new Serial(1, 3), 1));
+
+    assertThat(verdicts).containsExactly(CHANGED, OVERFLOW, CHANGED, CHANGED, CHANGED);
+    assertThat(ledger.count("full", LIKE)).isOne();
+    assertThat(ledger.count("beside", VIEW)).isEqualTo(3);
+    assertThat(ledger.store(tooMany)).containsExactly(CHANGED);
+    assertThat(ledger.count("full", VIEW)).isEqualTo(MAX_COUNT - 8);
+  }
+
+  @Test
+  void additionsWhoseSumWouldWrapALongAreEachRefused() {
+    List<Change> additions =
+        LongStream.range(0, 2048)
+            .mapToObj(n -> views("wrap", -MAX_COUNT, new Serial(2, n), 1))
+            .toList();
+
+    var verdicts = ledger.store(additions);
+
+    assertThat(verdicts.get(0)).isEqualTo(CHANGED);
+    assertThat(verdicts.subList(1, verdicts.size())).containsOnly(OVERFLOW);
+    assertThat(ledger.count("wrap", VIEW)).isEqualTo(-MAX_COUNT);
+  }
+
+  /** Each row of the public view as its user, counter and time in microseconds. */
+  private static List<String> listed(String id) {
+    var query =
+        """
+        SELECT concat_ws(' ', user_id, counter, (extract(epoch FROM at) * 1000000)::bigint)
+        FROM tallygate.reactions WHERE id = ? ORDER BY user_id
+        """;
+    return ledger.sql().column(query, id);
+  }
+}
