@@ -1,0 +1,82 @@
+package io.tallygate.testing;
+
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.time.Duration;
+import java.util.List;
+
+/** Reaches behind a gateway's back, so that tests need not know the private tables and keys. */
+public final class Tampering {
+  /** The constraint that {@link #refuseBannedUsers} adds, as refusals name it. */
+  public static final String BAN = "no_banned_users";
+
+  private Tampering() {}
+
+  /** Makes PostgreSQL refuse the reactions of every user whose id starts with "banned". */
+  public static void refuseBannedUsers(Sql sql) {
+    sql.run(
+        "ALTER TABLE tallygate.reaction_rows ADD CONSTRAINT %s CHECK (user_id !~ '^banned') NOT VALID"
+            .formatted(BAN));
+  }
+
+  public static void acceptBannedUsers(Sql sql) {
+    sql.run("ALTER TABLE tallygate.reaction_rows DROP CONSTRAINT IF EXISTS " + BAN);
+  }
+
+  /** Adds to every stored count of the target, and to none of its rows. */
+  public static void skewCounts(Sql sql, String id, long by) {
+    sql.run("UPDATE tallygate.count_rows SET value = value + ? WHERE target = ?", by, id);
+  }
+
+  public static void deleteCounts(Sql sql, String id) {
+    sql.run("DELETE FROM tallygate.count_rows WHERE target = ?", id);
+  }
+
+  /** Returns how many rows remember additions that had no key. */
+  public static long serialRows(Sql sql) {
+    return sql.number("SELECT count(*) FROM tallygate.addition_serials");
+  }
+
+  /** Returns the Redis keys of the targets whose ids end like this pattern. */
+  public static List<String> cachedKeys(RedisCommands redis, String idPattern) {
+    return redis.list("KEYS", "tallygate:*:" + idPattern);
+  }
+
+  /** Holds up every write of a count until the lock is released. */
+  public static Lock blockWrites(Sql sql) throws SQLException {
+    return lockCounts(sql, "EXCLUSIVE");
+  }
+
+  /** Holds up every read and write of a count until the lock is released. */
+  public static Lock blockReads(Sql sql) throws SQLException {
+    return lockCounts(sql, "ACCESS EXCLUSIVE");
+  }
+
+  private static Lock lockCounts(Sql sql, String mode) throws SQLException {
+    var connection = sql.connect();
+    connection.setAutoCommit(false);
+    try (var statement = connection.createStatement()) {
+      statement.execute("LOCK TABLE tallygate.counts IN " + mode + " MODE");
+    }
+    return new Lock(sql, connection);
+  }
+
+  /** A lock that a connection of the test holds. */
+  public record Lock(Sql sql, Connection holder) implements AutoCloseable {
+    /** Returns once a gateway is waiting for the lock. */
+    public void awaitWaiter() {
+      var waiters =
+          """
+          SELECT count(*) FROM pg_stat_activity
+          WHERE datname = current_database() AND wait_event = 'relation'
+          """;
+      Waiting.until(
+          "a gateway waits for the lock", Duration.ofSeconds(10), () -> sql.number(waiters) > 0);
+    }
+
+    @Override
+    public void close() throws SQLException {
+      holder.close();
+    }
+  }
+}
