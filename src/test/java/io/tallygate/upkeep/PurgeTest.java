@@ -1,0 +1,122 @@
+package io.tallygate.upkeep;
+
+import static io.tallygate.testing.TestLedger.LIKE;
+import static io.tallygate.testing.TestLedger.VIEW;
+import static io.tallygate.testing.TestLedger.keyedViews;
+import static io.tallygate.testing.TestLedger.tap;
+import static io.tallygate.testing.TestLedger.views;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.tallygate.model.Change;
+import io.tallygate.model.Identity;
+import io.tallygate.model.Identity.Serial;
+import io.tallygate.model.Micros;
+import io.tallygate.model.Verdict;
+import io.tallygate.store.Source;
+import io.tallygate.testing.GatewayProcess;
+import io.tallygate.testing.Likes;
+import io.tallygate.testing.Servers;
+import io.tallygate.testing.Tampering;
+import io.tallygate.testing.TestLedger;
+import io.tallygate.testing.Waiting;
+import java.time.Duration;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+
+/** A gateway purges as it starts. These tests look at what one has left of an old history. */
+class PurgeTest {
+  private static final long OLD = Micros.now() - Micros.of(Duration.ofDays(9));
+  private static final long RECENT = Micros.now() - Micros.of(Duration.ofDays(7));
+
+  /** More than one step of a purge takes. */
+  private static final List<String> LEAVERS =
+      IntStream.range(0, 2500).mapToObj(Likes::fan).toList();
+
+  private static final List<Change> PURGED =
+      List.of(
+          tap("42", LIKE, "left long ago", false, OLD),
+          keyedViews("42", 1, "", "old", OLD),
+          views("42", 10, new Serial(1, 0), OLD));
+
+  private static final List<Change> KEPT =
+      List.of(
+          tap("42", LIKE, "left lately", false, RECENT),
+          keyedViews("42", 100, "", "recent", RECENT),
+          views("42", 1000, new Serial(2, 0), RECENT));
+
+  private static TestLedger ledger;
+  private static GatewayProcess gateway;
+
+  @BeforeAll
+  static void purge() {
+    ledger = new TestLedger();
+    ledger.store(PURGED);
+    ledger.store(KEPT);
+    ledger.store(tap("42", LIKE, "loyal", true, OLD));
+    ledger.store(LEAVERS.stream().map(user -> tap("43", LIKE, user, false, OLD)).toList());
+    assertThat(known("43", LEAVERS)).hasSameSizeAs(LEAVERS);
+
+    gateway = GatewayProcess.of(ledger.sql().url(), Servers.newRedis()).start();
+    Waiting.until(
+        "the old tombstones are gone",
+        Duration.ofSeconds(20),
+        () -> known("43", LEAVERS).isEmpty() && known("42", List.of("left long ago")).isEmpty());
+  }
+
+  @AfterAll
+  static void stop() {
+    gateway.close();
+    ledger.close();
+  }
+
+  @Test
+  void onlyOldTombstonesKeysAndSerialsGo() {
+    var keys = List.of(key("old"), key("recent"));
+
+    assertThat(known("42", List.of("left long ago", "left lately", "loyal")))
+        .containsExactlyInAnyOrder("left lately", "loyal");
+    assertThat(ledger.facts("42", List.of(), keys).members().keys())
+        .containsOnlyKeys(key("recent"));
+    assertThat(Tampering.serialRows(ledger.sql())).isOne();
+    assertCountsUnmoved();
+  }
+
+  @Test
+  void aWeekOldChangeIsStillKnownAsARepeat() {
+    assertThat(ledger.store(KEPT)).containsOnly(Verdict.UNCHANGED);
+    assertThat(ledger.store(tap("42", LIKE, "left lately", true, RECENT - 1)))
+        .containsExactly(Verdict.BEHIND);
+    assertCountsUnmoved();
+  }
+
+  @Test
+  void aChangeFromBelowTheFloorBecomesADeadLetter() {
+    var late =
+        List.of(tap("42", LIKE, "left long ago", true, OLD - 1), PURGED.get(1), PURGED.get(2));
+
+    var refused = ledger.await(open -> open.deadLetters().storeOrKeep(late, Source.DIRECT));
+
+    assertThat(refused).isEqualTo(late);
+    assertThat(gateway.client().admin("GET", "/admin/dead-letters").items())
+        .hasSize(3)
+        .allMatch(letter -> letter.getString("reason").contains("purge floor"));
+    assertCountsUnmoved();
+  }
+
+  private static void assertCountsUnmoved() {
+    assertThat(ledger.count("42", LIKE)).isOne();
+    assertThat(ledger.count("42", VIEW)).isEqualTo(1111);
+  }
+
+  private static Set<String> known(String id, List<String> users) {
+    return ledger.facts(id, users, List.of()).members().users().keySet();
+  }
+
+  private static Identity.Key key(String text) {
+    return new Identity.Key(VIEW.id(), "", text);
+  }
+}
