@@ -1,5 +1,6 @@
 package io.tallygate.cli;
 
+import ch.qos.logback.classic.LoggerContext;
 import com.google.common.net.HostAndPort;
 import com.google.common.net.InetAddresses;
 import io.tallygate.dev.DevServers;
@@ -11,6 +12,7 @@ import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.Optional;
 import java.util.concurrent.Callable;
+import org.slf4j.LoggerFactory;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 
@@ -33,12 +35,23 @@ final class Dev implements Callable<Integer> {
     Settings given = Settings.load(variables);
     requireLoopback("listen", given.listen());
     requireLoopback("adminListen", given.adminListen());
-    try (DevServers servers = DevServers.start(data)) {
+    DevServers servers = DevServers.start(data);
+    try {
       variables.put("TALLYGATE_POSTGRES_URL", servers.postgresUrl());
       variables.put("TALLYGATE_REDIS_URL", servers.redisUrl());
       Settings settings = Settings.load(variables);
-      return Serve.untilStopped(settings, true, () -> welcome(settings), servers::close);
+      return Serve.untilStopped(settings, true, () -> welcome(settings), () -> stop(servers));
+    } finally {
+      stop(servers);
     }
+  }
+
+  /** Ends the log first: the gateway's watches still run, and would report this as an outage. */
+  private static void stop(DevServers servers) {
+    if (LoggerFactory.getILoggerFactory() instanceof LoggerContext log) {
+      log.stop();
+    }
+    servers.close();
   }
 
   private static void requireLoopback(String setting, HostAndPort address) {
