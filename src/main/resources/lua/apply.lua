@@ -4,12 +4,13 @@
 --
 -- KEYS[1]  hash    the partition's state
 -- KEYS[2]  stream  the partition's changes
--- KEYS[3…] hashes  for each visit, the target and its doubtful hash
+-- KEYS[3…]         for each visit: the target, its doubtful hash and its sieve
 -- ARGV[1]  the visits, packed. Each is an array:
 --            the number of members
 --            false, true (PostgreSQL is away: do without facts), or facts about all the members:
 --              {generation, counts or false, whole, {member: record}}; counts are id, value, id…
 --            the head's field, and the members' fields
+--            each member's hash and mask, for the sieve
 --            four numbers for each change: member (from 1, or 0), group, choice, version for a
 --              tap; member, 0, counter, delta for an addition
 -- ARGV[2]  the same changes in their stored format, which is passed on unread
@@ -29,6 +30,7 @@
 --#include partition
 --#include target
 --#include rules
+--#include sieve
 local MAX_RECORDS = 50000
 local STUB_TTL_MS = 10000
 local FIELDS = 3
@@ -45,7 +47,7 @@ local verdicts, judged, heads, accepted = {}, 0, {}, 0
 
 -- A miss is not a zero. The stub's generation is the token that a load must come back with.
 local function plantStub(key, doubtfulKey)
-  local packed = packHead({state.epoch, STUB, nextGeneration(state), 0, 0, 0, 0, 0})
+  local packed = packHead({state.epoch, STUB, nextGeneration(state), 0, 0, 0, 0, 0, 0})
   call('UNLINK', key, doubtfulKey)
   call('HSET', key, HEAD, packed)
   call('PEXPIRE', key, STUB_TTL_MS)
@@ -88,7 +90,7 @@ end
 -- Puts the members' new records into `records`. Returns whether any change must be stored.
 local function applyChanges(visit, head, found, records)
   local acceptedBefore = accepted
-  for at = FIELDS + visit[1] + 1, #visit, 4 do
+  for at = FIELDS + 3 * visit[1] + 1, #visit, 4 do
     local verdict, changed = SKIPPED, nil
     if records and not full then
       local member, group = visit[at], visit[at + 1]
@@ -155,7 +157,7 @@ local function isComplete(found)
   return true
 end
 
-local function answer(key, doubtfulKey, visit)
+local function answer(key, doubtfulKey, sieveKey, visit)
   local lastField, evidence = FIELDS + visit[1], visit[2]
   local found = redis.pcall('HMGET', key, unpack(visit, FIELDS, lastField))
   local coverage = coverageOf(found[1], state)
@@ -163,7 +165,7 @@ local function answer(key, doubtfulKey, visit)
     found, coverage = {plantStub(key, doubtfulKey)}, STUB
   end
   local known = coverage == WHOLE or (coverage == PARTIAL and isComplete(found))
-  if known and #visit == lastField then
+  if known and #visit == lastField + 2 * visit[1] then
     return found, true
   end
 
@@ -174,6 +176,8 @@ local function answer(key, doubtfulKey, visit)
     found = call('HMGET', key, unpack(visit, FIELDS, lastField))
     known = head[COVERAGE] == WHOLE or isComplete(found)
   end
+  local sieve = head[SIEVE] ~= 0 and readSieve(sieveKey, math.abs(head[SIEVE]), visit, lastField + 1)
+  known = known or (sieve and head[SIEVE] > 0 and not facts and sievesOut(sieve, found))
   if not known and (head[COVERAGE] == STUB or not (facts or evidence == true)) then
     applyChanges(visit, head, found, nil)
     return {found[1]}, false
@@ -190,6 +194,9 @@ local function answer(key, doubtfulKey, visit)
   local changed = applyChanges(visit, head, found, records)
   if changed or (facts and not known) then
     write(key, doubtfulKey, visit, head, records, inDoubt, changed)
+    if sieve then
+      addToSieve(sieve, records)
+    end
     if head[SIZE] > MAX_RECORDS and head[DOUBTFUL_UNTIL] == 0 then
       shrink(key, doubtfulKey, head)
     end
@@ -199,7 +206,7 @@ end
 
 local answers = {}
 for at, visit in ipairs(cmsgpack.unpack(ARGV[1])) do
-  answers[2 * at - 1], answers[2 * at] = answer(KEYS[2 * at + 1], KEYS[2 * at + 2], visit)
+  answers[2 * at - 1], answers[2 * at] = answer(KEYS[3 * at], KEYS[3 * at + 1], KEYS[3 * at + 2], visit)
 end
 
 local packedVerdicts = cmsgpack.pack(verdicts)

@@ -3,15 +3,15 @@
 --
 -- KEYS[1]  hash    the partition's state
 -- KEYS[2]  stream  the partition's changes
--- KEYS[3…] hashes  for each target, itself and its doubtful hash
+-- KEYS[3…]         for each target: itself, its doubtful hash and its sieve
 -- ARGV[…]  for each target, its head as the survey gave it
 --
 -- Reply: the number of targets dropped
 --#include target
 local dropped = 0
 for at, head in ipairs(ARGV) do
-  if redis.pcall('HGET', KEYS[2 * at + 1], HEAD) == head then
-    redis.call('UNLINK', KEYS[2 * at + 1], KEYS[2 * at + 2])
+  if redis.pcall('HGET', KEYS[3 * at], HEAD) == head then
+    redis.call('UNLINK', unpack(KEYS, 3 * at, 3 * at + 2))
     dropped = dropped + 1
   end
 end

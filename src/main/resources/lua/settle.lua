@@ -4,7 +4,7 @@
 --
 -- KEYS[1]  hash    the partition's state
 -- KEYS[2]  stream  the partition's changes
--- KEYS[3…] hashes  for each target, itself and its doubtful hash
+-- KEYS[3…]         for each target: itself, its doubtful hash and its sieve
 -- ARGV[1]  packed: epoch, round, the new stored mark, whether a change was refused, the number of
 --          changes, the entries' ids, and for each target an array:
 --            what to do: 0 nothing more, 1 doubt its records, 2 drop it
@@ -39,20 +39,20 @@ local function setDrifts(head, drainedHead, counts)
   end
 end
 
-local function settle(key, doubtfulKey, action, first, last, drainedHead, counts)
+local function settle(key, doubtfulKey, sieveKey, action, first, last, drainedHead, counts)
   local packed = redis.pcall('HGET', key, HEAD)
   if (coverageOf(packed, state) or STUB) == STUB or action == DROP then
-    return redis.call('UNLINK', key, doubtfulKey) -- this also voids a load that is under way
+    return redis.call('UNLINK', key, doubtfulKey, sieveKey) -- this also voids a load that is under way
   end
   local head = unpackHead(packed)
 
   -- A target that was loaded while entries of its own were waiting has not seen their members.
   if action == DOUBT or (first > 0 and first <= head[SINCE]) then
-    head[SUSPECT] = 1
+    head[SUSPECT], head[SIEVE] = 1, 0
   end
   local clean = head[LAST] <= stored
   if clean and head[SUSPECT] == 1 then
-    return redis.call('UNLINK', key, doubtfulKey)
+    return redis.call('UNLINK', key, doubtfulKey, sieveKey)
   end
 
   if head[DOUBTFUL_UNTIL] > 0 and head[DOUBTFUL_UNTIL] <= stored then
@@ -79,7 +79,7 @@ local function settle(key, doubtfulKey, action, first, last, drainedHead, counts
 end
 
 for at, target in ipairs(targets) do
-  settle(KEYS[2 * at + 1], KEYS[2 * at + 2], unpack(target))
+  settle(KEYS[3 * at], KEYS[3 * at + 1], KEYS[3 * at + 2], unpack(target))
 end
 
 if #ids > 0 then

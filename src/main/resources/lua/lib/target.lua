@@ -17,7 +17,8 @@ local LAST = 5           -- the last entry that touched the target
 local SIZE = 6           -- the number of records, or more
 local DOUBTFUL_UNTIL = 7 -- the entry after whose storing the doubtful hash goes, or 0
 local SUSPECT = 8        -- 1 if the records must be doubted as soon as that is possible
-local COUNTS = 9         -- from here on, three numbers for each counter: its id and these
+local SIEVE = 9          -- the sieve's size in words; negative while it is being built; 0 for none
+local COUNTS = 10        -- from here on, three numbers for each counter: its id and these
 local VALUE = 1          -- the loaded count, plus every change that was applied here
 local DRIFT = 2          -- what PostgreSQL has besides. Callers see VALUE + DRIFT.
 
@@ -43,7 +44,7 @@ end
 
 -- Returns false unless this is a head of the current epoch.
 local function coverageOf(packed, state)
-  if not packed or #packed % 24 ~= 16 or #packed < 64 then
+  if not packed or #packed % 24 ~= 0 or #packed < 72 then
     return false
   end
   local epoch, coverage = struct.unpack('<dd', packed)

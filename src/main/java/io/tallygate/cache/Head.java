@@ -13,7 +13,7 @@ import org.msgpack.core.MessagePacker;
 record Head(boolean isStub, long generation, List<Count> counts) {
   private static final int COVERAGE = 1;
   private static final int GENERATION = 2;
-  private static final int COUNTS = 8;
+  private static final int COUNTS = 9;
   private static final int NUMBERS_PER_COUNT = 3;
 
   static Head read(byte[] packed) {

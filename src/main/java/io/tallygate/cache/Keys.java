@@ -10,19 +10,24 @@ import java.util.List;
 final class Keys {
   private Keys() {}
 
+  /** The state and the stream. */
   static List<String> of(Partition partition) {
     return of(partition, List.of());
   }
 
+  /** The same, and then for each target its hash, its doubtful hash and its sieve. */
   static List<String> of(Partition partition, Collection<Target> targets) {
-    var keys = new ArrayList<String>(2 + 2 * targets.size());
+    var keys = new ArrayList<String>(2 + 3 * targets.size());
     keys.add(partition.key("state"));
     keys.add(partition.key("changes"));
-    String cached = targetPrefix(partition);
+    String hashes = targetPrefix(partition);
     String doubtful = doubtfulPrefix(partition);
+    String sieves = partition.key("s:");
     for (Target target : targets) {
-      keys.add(cached + target.type() + ":" + target.id());
-      keys.add(doubtful + target.type() + ":" + target.id());
+      String name = target.type() + ":" + target.id();
+      keys.add(hashes + name);
+      keys.add(doubtful + name);
+      keys.add(sieves + name);
     }
     return keys;
   }

@@ -13,6 +13,7 @@ import io.tallygate.model.TargetState;
 import io.tallygate.model.Verdict;
 import io.tallygate.support.Packing;
 import java.io.IOException;
+import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -49,14 +50,17 @@ final class PackedVisit {
   }
 
   void write(MessagePacker out) throws IOException {
-    out.packArrayHeader(3 + members() + 4 * visit.changes().size()).packInt(members());
+    out.packArrayHeader(3 + 3 * members() + 4 * visit.changes().size()).packInt(members());
     writeEvidence(out);
     out.packString("");
-    for (String user : users.keySet()) {
-      out.packString(user);
+    var fields = new ArrayList<>(users.keySet());
+    keys.keySet().forEach(key -> fields.add(Records.field(key)));
+    for (String field : fields) {
+      out.packString(field);
     }
-    for (Identity.Key key : keys.keySet()) {
-      out.packString(Records.field(key));
+    for (String field : fields) {
+      long hash = Sieve.hash(field);
+      out.packInt(Sieve.place(hash)).packInt(Sieve.mask(hash));
     }
     for (Change change : visit.changes()) {
       writeChange(out, change);

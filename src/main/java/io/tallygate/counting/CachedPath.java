@@ -1,6 +1,5 @@
 package io.tallygate.counting;
 
-import com.github.benmanes.caffeine.cache.Caffeine;
 import io.tallygate.cache.Cache;
 import io.tallygate.cache.Evidence;
 import io.tallygate.cache.Finding;
@@ -11,11 +10,11 @@ import io.tallygate.model.Answer;
 import io.tallygate.model.Change;
 import io.tallygate.model.Outcome;
 import io.tallygate.model.Question.Scope;
-import io.tallygate.model.Target;
 import io.tallygate.model.TargetState;
 import io.tallygate.model.Verdict;
 import io.tallygate.redis.Partition;
 import io.tallygate.redis.RedisClient;
+import io.tallygate.sieve.SieveVerticle;
 import io.tallygate.store.Ledger;
 import io.tallygate.support.Batcher;
 import io.tallygate.support.Deadline;
@@ -25,7 +24,6 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
-import java.util.Map;
 
 /**
  * The fast path, for one event loop and one partition: what has gathered goes to Redis as one
@@ -33,7 +31,7 @@ import java.util.Map;
  * harmless.
  */
 final class CachedPath {
-  private static final Batcher.Limits LIMITS = new Batcher.Limits(1000, 20_000);
+  private static final Batcher.Limits LIMITS = new Batcher.Limits(Errand.MAX_SIZE, 20_000);
   private static final Duration WAIT_FOR_ROOM = Duration.ofMillis(50);
 
   private final Partition partition;
@@ -41,23 +39,12 @@ final class CachedPath {
   private final KeptBatches kept;
   private final Batcher<Errand> batcher;
 
-  /**
-   * Large targets that have just met unknown users. Further taps on them are looked up at once,
-   * which spares the script call that would only ask for that.
-   */
-  private final Map<Target, Finding.Missing> crowded =
-      Caffeine.newBuilder()
-          .maximumSize(256)
-          .expireAfterWrite(Duration.ofSeconds(1))
-          .executor(Runnable::run)
-          .<Target, Finding.Missing>build()
-          .asMap();
-
   /** What the partitions of one event loop have in common. */
   record Shared(
       Context context,
       Cache cache,
       DrainVerticle drain,
+      SieveVerticle sieves,
       Ledger ledger,
       Lookups lookups,
       DirectPath direct,
@@ -72,11 +59,10 @@ final class CachedPath {
   }
 
   void submit(Errand errand) {
-    Finding.Missing likely = errand.isFirstTap() ? crowded.get(errand.target()) : null;
+
     if (shared.custody().isFull() && errand.writes()) {
       waitForRoom(errand);
-    } else if (likely != null) {
-      shared.lookups().fetch(errand, likely);
+
     } else if (!batcher.offer(errand)) {
       errand.refuse(Answers.OVERLOADED);
     }
@@ -129,8 +115,8 @@ final class CachedPath {
   }
 
   private void lookUp(Errand errand, Finding.Missing missing) {
-    if (missing.scope() == Scope.NAMED_MEMBERS && errand.writes()) {
-      crowded.put(missing.target(), missing);
+    if (missing.scope() == Scope.NAMED_MEMBERS) {
+      shared.sieves().noteLookups(partition, errand.target(), errand.size());
     }
     shared.lookups().fetch(errand, missing);
   }

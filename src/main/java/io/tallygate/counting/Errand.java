@@ -14,6 +14,12 @@ import java.util.Set;
 /** Tickets for one target that travel together, and are applied in their order. */
 record Errand(Target target, List<Ticket> tickets, Evidence evidence) {
 
+  /**
+   * The most tickets that are merged. Each brings up to two members, a member takes up to four
+   * arguments of a Redis command, and Lua can pass fewer than 8,000.
+   */
+  static final int MAX_SIZE = 800;
+
   static Errand of(Ticket ticket) {
     return new Errand(ticket.target(), List.of(ticket), Evidence.NONE);
   }
@@ -81,11 +87,6 @@ record Errand(Target target, List<Ticket> tickets, Evidence evidence) {
       }
     }
     return keys;
-  }
-
-  /** Whether it starts with a tap, and has not been to PostgreSQL yet. */
-  boolean isFirstTap() {
-    return evidence instanceof Evidence.None && tickets.get(0).change() instanceof Change.Tap;
   }
 
   boolean writes() {

@@ -12,6 +12,7 @@ import io.tallygate.model.Request;
 import io.tallygate.model.Target;
 import io.tallygate.redis.Topology;
 import io.tallygate.settings.RedisSettings;
+import io.tallygate.sieve.SieveVerticle;
 import io.tallygate.store.Ledger;
 import io.vertx.core.Context;
 import io.vertx.core.Future;
@@ -30,7 +31,8 @@ public final class Lane implements Counting {
   private final List<CachedPath> partitions;
 
   /** The Redis side of a gateway that has one. */
-  public record Caching(Topology topology, RedisSettings settings, DrainVerticle drain) {}
+  public record Caching(
+      Topology topology, RedisSettings settings, DrainVerticle drain, SieveVerticle sieves) {}
 
   /** Must be called on the event loop that will use it. */
   public Lane(Context context, Ledger ledger, @Nullable Caching caching, Custody custody) {
@@ -47,7 +49,15 @@ public final class Lane implements Counting {
     var lookups = new Lookups(context, ledger.reader(), this::submit);
     var shared =
         new CachedPath.Shared(
-            context, cache, caching.drain(), ledger, lookups, direct, stamper, custody);
+            context,
+            cache,
+            caching.drain(),
+            caching.sieves(),
+            ledger,
+            lookups,
+            direct,
+            stamper,
+            custody);
     return caching.topology().partitions().stream().map(p -> new CachedPath(p, shared)).toList();
   }
 

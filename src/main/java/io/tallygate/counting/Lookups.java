@@ -23,7 +23,7 @@ import java.util.function.Consumer;
  * errands that lack the same. One for each event loop.
  */
 final class Lookups {
-  private static final Batcher.Limits LIMITS = new Batcher.Limits(1000, 20_000);
+  private static final Batcher.Limits LIMITS = new Batcher.Limits(Errand.MAX_SIZE, 20_000);
 
   /** After this, an errand goes on without its facts, where it can. */
   private static final Duration ANSWER_LIMIT = Duration.ofSeconds(2);

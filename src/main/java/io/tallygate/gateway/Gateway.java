@@ -14,6 +14,7 @@ import io.tallygate.redis.Topology;
 import io.tallygate.settings.RedisSettings;
 import io.tallygate.settings.Settings;
 import io.tallygate.settings.SettingsException;
+import io.tallygate.sieve.SieveVerticle;
 import io.tallygate.store.Ledger;
 import io.tallygate.support.Deadline;
 import io.tallygate.support.Outage;
@@ -57,7 +58,11 @@ public final class Gateway {
     this.caching =
         topology == null || redis == null
             ? null
-            : new Lane.Caching(topology, redis, new DrainVerticle(topology, redis, ledger));
+            : new Lane.Caching(
+                topology,
+                redis,
+                new DrainVerticle(topology, redis, ledger),
+                new SieveVerticle(topology, redis, ledger.database()));
     this.health = new Health(ledger.database(), topology);
     this.upkeep =
         new Upkeep(context, ledger, new Survey(topology), custody, settings.reconcileAt());
@@ -70,7 +75,7 @@ public final class Gateway {
   }
 
   private Future<Gateway> start() {
-    return startDrain()
+    return startWorkers()
         .compose(started -> upkeep.start())
         .compose(started -> naming("listen", settings.listen(), startLoops()))
         .compose(started -> naming("adminListen", settings.adminListen(), startAdmin()))
@@ -82,9 +87,13 @@ public final class Gateway {
         .map(this);
   }
 
-  private Future<?> startDrain() {
+  private Future<?> startWorkers() {
     var worker = new DeploymentOptions().setThreadingModel(ThreadingModel.WORKER);
-    return caching == null ? succeededFuture() : vertx.deployVerticle(caching.drain(), worker);
+    return caching == null
+        ? succeededFuture()
+        : Future.all(
+            vertx.deployVerticle(caching.drain(), worker),
+            vertx.deployVerticle(caching.sieves(), worker));
   }
 
   private Future<?> startLoops() {
