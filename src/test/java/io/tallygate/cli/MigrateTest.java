@@ -61,6 +61,24 @@ class MigrateTest {
         .noneMatch(target -> target.containsKey("degraded"));
   }
 
+  @Test
+  void aReturnToAnEarlierNumberOfPartitionsDoesNotReviveItsCache() {
+    var client = gateway.start().client();
+    client.react("42", "like", "ada");
+    repartition(4);
+    client.react("42", "like", "bo");
+
+    repartition(1);
+
+    assertThat(client.read("42").count("like")).isEqualTo(2);
+  }
+
+  private void repartition(int partitions) {
+    gateway.terminate();
+    assertThat(gateway.run("migrate", "--repartition").exitCode()).isZero();
+    gateway.config("redis: { partitions: " + partitions + " }").start();
+  }
+
   /** The dislike has no data, so it is free to change its kind meanwhile. */
   @Test
   void aRemovedCounterComesBackWhole() {
