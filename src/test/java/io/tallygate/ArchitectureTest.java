@@ -16,10 +16,10 @@ class ArchitectureTest {
       List.of(
           List.of("model", "support", "dev"),
           List.of("settings"),
-          List.of("http", "postgres", "redis"),
+          List.of("http", "postgres", "redis", "tokens"),
           List.of("store"),
           List.of("cache"),
-          List.of("drain"),
+          List.of("drain", "sieve", "limits"),
           List.of("counting"),
           List.of("api", "upkeep"),
           List.of("admin"),
