@@ -19,7 +19,7 @@ class ArchitectureTest {
           List.of("http", "postgres", "redis", "tokens"),
           List.of("store"),
           List.of("cache"),
-          List.of("drain", "sieve", "limits"),
+          List.of("drain", "sieve", "limits", "lists"),
           List.of("counting"),
           List.of("api", "upkeep"),
           List.of("admin"),

@@ -4,7 +4,6 @@ import static io.vertx.core.Future.succeededFuture;
 
 import com.fasterxml.jackson.core.JsonGenerator;
 import com.google.common.base.Stopwatch;
-import com.google.common.collect.Lists;
 import com.google.common.primitives.Longs;
 import io.tallygate.http.Call;
 import io.tallygate.http.JsonWriter;
@@ -21,7 +20,6 @@ import io.vertx.core.Future;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.HashMap;
-import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
@@ -51,15 +49,7 @@ final class DeadLetterRoutes {
     Page page = Page.requestedBy(call.query());
     return deadLetters
         .page(after(page), page.limit() + 1)
-        .map(
-            found -> {
-              List<Letter> shown = found.subList(0, Math.min(found.size(), page.limit()));
-              String next =
-                  found.size() > shown.size()
-                      ? Long.toString(shown.get(shown.size() - 1).id())
-                      : null;
-              return Page.response(Lists.transform(shown, this::json), next);
-            });
+        .map(found -> page.response(found, this::json, letter -> Long.toString(letter.id())));
   }
 
   Future<Response> replay(Call call) {

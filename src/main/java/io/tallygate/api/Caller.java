@@ -3,6 +3,7 @@ package io.tallygate.api;
 import io.tallygate.http.Refusal;
 import io.tallygate.model.Counter;
 import io.tallygate.model.Options.Readers;
+import java.math.BigInteger;
 import org.jspecify.annotations.Nullable;
 
 /** Who is calling, and so what the call may do. */
@@ -15,6 +16,15 @@ sealed interface Caller {
 
   /** Refuses a caller that may write nothing, before its request is looked at. */
   void checkMayWrite();
+
+  /** Refuses a write to this counter that the caller may not make. */
+  void checkMayWrite(Counter counter);
+
+  /** Refuses an addition of this size. */
+  void checkMayAdd(BigInteger delta);
+
+  /** Refuses a caller that may not see who is behind this count. */
+  void checkMayList(Counter counter);
 
   boolean maySee(Counter counter, String targetId);
 
@@ -34,8 +44,74 @@ sealed interface Caller {
     }
 
     @Override
+    public void checkMayWrite(Counter counter) {
+      checkMayWrite();
+    }
+
+    @Override
+    public void checkMayAdd(BigInteger delta) {
+      checkMayWrite();
+    }
+
+    @Override
+    public void checkMayList(Counter counter) {
+      if (!counter.options().publicList()) {
+        throw Refusal.unauthorized("The list of " + counter.name() + " needs a service key.");
+      }
+    }
+
+    @Override
     public boolean maySee(Counter counter, String targetId) {
       return counter.options().read() == Readers.PUBLIC;
+    }
+  }
+
+  /**
+   * Has a valid token, and acts as its user within what each counter opens to users.
+   *
+   * @param address what the limit per address counts by
+   */
+  record User(String id, String address) implements Caller {
+    @Override
+    public String actingUser(@Nullable String named) {
+      if (named != null && !named.equals(id)) {
+        throw forbidden("A user's token cannot act for another user.");
+      }
+      return id;
+    }
+
+    @Override
+    public void checkMayWrite() {}
+
+    @Override
+    public void checkMayWrite(Counter counter) {
+      if (!counter.options().usersWrite()) {
+        throw forbidden("Only a service may write to " + counter.name() + ".");
+      }
+    }
+
+    @Override
+    public void checkMayAdd(BigInteger delta) {
+      if (!delta.equals(BigInteger.ONE)) {
+        throw forbidden("A user may add only 1.");
+      }
+    }
+
+    @Override
+    public void checkMayList(Counter counter) {
+      if (!counter.options().publicList()) {
+        throw forbidden("Only a service may see the list of " + counter.name() + ".");
+      }
+    }
+
+    @Override
+    public boolean maySee(Counter counter, String targetId) {
+      Readers readers = counter.options().read();
+      return readers == Readers.PUBLIC || (readers == Readers.OWNER && targetId.equals(id));
+    }
+
+    private static Refusal forbidden(String detail) {
+      return Refusal.of(403, "forbidden", detail);
     }
   }
 
@@ -48,6 +124,15 @@ sealed interface Caller {
 
     @Override
     public void checkMayWrite() {}
+
+    @Override
+    public void checkMayWrite(Counter counter) {}
+
+    @Override
+    public void checkMayAdd(BigInteger delta) {}
+
+    @Override
+    public void checkMayList(Counter counter) {}
 
     @Override
     public boolean maySee(Counter counter, String targetId) {

@@ -1,6 +1,5 @@
 package io.tallygate.api;
 
-import io.tallygate.counting.Counting;
 import io.tallygate.http.Keys;
 import io.tallygate.http.Listener;
 import io.tallygate.http.Routes;
@@ -17,27 +16,31 @@ public final class PublicServer {
   private PublicServer() {}
 
   /**
-   * Listens on the calling event loop, with that loop's own counting.
+   * Listens on the calling event loop, with that loop's own services.
    *
    * @param open whether a caller with no credentials is a service, which suits only {@code dev}
    */
   public static Future<HttpServer> listen(
-      Vertx vertx, Settings settings, boolean open, Counting counting) {
-    return Listener.listen(vertx, settings.listen(), routes(settings, open, counting));
+      Vertx vertx, Settings settings, boolean open, Services services) {
+    return Listener.listen(vertx, settings.listen(), routes(settings, open, services));
   }
 
-  static Routes routes(Settings settings, boolean open, Counting counting) {
+  static Routes routes(Settings settings, boolean open, Services services) {
     var callers =
         new Callers(new Keys(settings.serviceKeys()), open ? Caller.SERVICE : Caller.ANONYMOUS);
     var requests = new Requests(settings.model(), Clock.systemUTC());
-    var writes = new WriteRoutes(callers, requests, counting);
-    var reads = new ReadRoutes(callers, requests, counting);
+    var writes =
+        new WriteRoutes(callers, requests, new Writes(services.counting(), services.limiter()));
+    var reads = new ReadRoutes(callers, requests, services.counting());
+    var lists = new ListRoutes(callers, requests, services.lists());
     return new Routes()
         .put(TARGET + "/reactions/{counter}", writes::react)
         .delete(TARGET + "/reactions/{counter}", writes::unreact)
         .post(TARGET + "/counters/{counter}", writes::add)
         .post("/v1/changes", writes::changes)
         .get(TARGET, reads::target)
-        .get("/v1/targets/{type}", reads::feed);
+        .get("/v1/targets/{type}", reads::feed)
+        .get(TARGET + "/reactions/{counter}", lists::reactors)
+        .get("/v1/users/{user}/reactions/{type}/{counter}", lists::reactedTo);
   }
 }

@@ -46,9 +46,7 @@ final class ReadRoutes {
     for (String id : feedIds(call.query())) {
       reads.add(new Read(type, Ids.check("id", id), user));
     }
-    Future<List<Answer>> answered =
-        reads.isEmpty() ? Future.succeededFuture(List.of()) : counting.answerAll(reads);
-    return answered.map(answers -> Response.json(items(caller, reads, answers)));
+    return counting.answerAll(reads).map(answers -> Response.json(items(caller, reads, answers)));
   }
 
   /** A feed may be empty, but no ids beside an unknown parameter suggests a misspelling. */

@@ -39,6 +39,7 @@ final class Requests {
   Request.React react(Caller caller, Draft draft, boolean on, @Nullable String at) {
     TargetType type = type(draft.type);
     Counter counter = counter(type, draft.counter, Kind.REACTION);
+    caller.checkMayWrite(counter);
     String user = caller.actingUser(draft.user);
     if (user == null) {
       throw Refusal.of(400, "missing_user", "A reaction needs a user: name one as 'user'.");
@@ -56,6 +57,8 @@ final class Requests {
   Request.Add add(Caller caller, Draft draft, BigInteger delta, @Nullable String key) {
     TargetType type = type(draft.type);
     Counter counter = counter(type, draft.counter, Kind.TALLY);
+    caller.checkMayWrite(counter);
+    caller.checkMayAdd(delta);
     return new Request.Add(
         type,
         Ids.check("id", draft.id),
@@ -66,7 +69,7 @@ final class Requests {
         draft.durable || counter.options().durable());
   }
 
-  private static Counter counter(TargetType type, String name, Kind kind) {
+  static Counter counter(TargetType type, String name, Kind kind) {
     Counter counter = type.counter(name);
     if (counter == null) {
       throw Refusal.of(
@@ -78,7 +81,7 @@ final class Requests {
       throw Refusal.of(
           404,
           "wrong_kind",
-          "%s.%s is of the kind %s, and this write needs a %s."
+          "%s.%s is of the kind %s, and this route needs a %s."
               .formatted(type.name(), name, nameOf(counter.kind()), nameOf(kind)));
     }
     return counter;

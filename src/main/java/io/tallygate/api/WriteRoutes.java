@@ -1,10 +1,8 @@
 package io.tallygate.api;
 
 import io.tallygate.api.Requests.Draft;
-import io.tallygate.counting.Counting;
 import io.tallygate.http.Call;
 import io.tallygate.http.Response;
-import io.tallygate.model.Answer;
 import io.tallygate.model.Request;
 import io.vertx.core.Future;
 import java.util.List;
@@ -15,12 +13,12 @@ final class WriteRoutes {
 
   private final Callers callers;
   private final Requests requests;
-  private final Counting counting;
+  private final Writes writes;
 
-  WriteRoutes(Callers callers, Requests requests, Counting counting) {
+  WriteRoutes(Callers callers, Requests requests, Writes writes) {
     this.callers = callers;
     this.requests = requests;
-    this.counting = counting;
+    this.writes = writes;
   }
 
   Future<Response> react(Call call) {
@@ -46,7 +44,7 @@ final class WriteRoutes {
     var batch = new Batch(requests, caller, user, WriteHeaders.prefersDurable(call));
     return call.body()
         .map(batch::accept)
-        .compose(this::applyAll)
+        .compose(accepted -> writes.applyAll(caller, accepted))
         .map(answers -> Response.json(batch.results(answers)));
   }
 
@@ -59,11 +57,7 @@ final class WriteRoutes {
   }
 
   private Future<Response> apply(Caller caller, Request write) {
-    return counting.answer(write).map(answer -> TargetJson.response(caller, write, answer));
-  }
-
-  private Future<List<Answer>> applyAll(List<Request> writes) {
-    return writes.isEmpty() ? Future.succeededFuture(List.of()) : counting.answerAll(writes);
+    return writes.apply(caller, write).map(answer -> TargetJson.response(caller, write, answer));
   }
 
   private static Draft draft(Call call) {

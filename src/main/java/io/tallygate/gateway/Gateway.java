@@ -10,6 +10,7 @@ import io.tallygate.cache.Survey;
 import io.tallygate.counting.Custody;
 import io.tallygate.counting.Lane;
 import io.tallygate.drain.DrainVerticle;
+import io.tallygate.limits.Limiter;
 import io.tallygate.redis.Topology;
 import io.tallygate.settings.RedisSettings;
 import io.tallygate.settings.Settings;
@@ -97,8 +98,15 @@ public final class Gateway {
   }
 
   private Future<?> startLoops() {
+    var limiters = Limiter.family(settings.limits(), caching == null ? null : caching.topology());
     for (int i = 0; i < settings.eventLoops(); i++) {
-      loops.add(new LoopVerticle(settings, open, loop -> new Lane(loop, ledger, caching, custody)));
+      loops.add(
+          new LoopVerticle(
+              settings,
+              open,
+              loop -> new Lane(loop, ledger, caching, custody),
+              limiters,
+              ledger.database()));
     }
     return Future.all(loops.stream().map(vertx::deployVerticle).toList());
   }

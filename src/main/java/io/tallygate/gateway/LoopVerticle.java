@@ -3,7 +3,12 @@ package io.tallygate.gateway;
 import static java.util.Objects.requireNonNull;
 
 import io.tallygate.api.PublicServer;
+import io.tallygate.api.Services;
 import io.tallygate.counting.Lane;
+import io.tallygate.limits.Limiter;
+import io.tallygate.lists.ReactionLists;
+import io.tallygate.postgres.Database;
+import io.tallygate.postgres.QueuedReads;
 import io.tallygate.settings.Settings;
 import io.vertx.core.Context;
 import io.vertx.core.Future;
@@ -22,10 +27,19 @@ final class LoopVerticle extends VerticleBase {
   private final Settings settings;
   private final boolean open;
   private final Function<Context, Lane> newLane;
+  private final Function<Context, Limiter> newLimiter;
+  private final Database database;
   private @Nullable Lane lane;
   private @Nullable HttpServer server;
 
-  LoopVerticle(Settings settings, boolean open, Function<Context, Lane> newLane) {
+  LoopVerticle(
+      Settings settings,
+      boolean open,
+      Function<Context, Lane> newLane,
+      Function<Context, Limiter> newLimiter,
+      Database database) {
+    this.newLimiter = newLimiter;
+    this.database = database;
     this.settings = settings;
     this.open = open;
     this.newLane = newLane;
@@ -34,7 +48,10 @@ final class LoopVerticle extends VerticleBase {
   @Override
   public Future<?> start() {
     lane = newLane.apply(context);
-    return PublicServer.listen(vertx, settings, open, lane).onSuccess(started -> server = started);
+    var lists = new ReactionLists(new QueuedReads(context, database));
+    var services = new Services(lane, newLimiter.apply(context), lists);
+    return PublicServer.listen(vertx, settings, open, services)
+        .onSuccess(started -> server = started);
   }
 
   /** Takes no more requests, and finishes those that it has. */

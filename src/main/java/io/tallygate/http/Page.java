@@ -6,6 +6,7 @@ import com.google.common.base.Utf8;
 import com.google.common.primitives.Ints;
 import java.util.Base64;
 import java.util.List;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -25,6 +26,15 @@ public record Page(int limit, @Nullable String after) {
     return new Page(
         limit == null ? DEFAULT_LIMIT : parseLimit(limit),
         cursor == null || cursor.isEmpty() ? null : position(cursor));
+  }
+
+  /** Shows up to {@code limit} entries. One more than that says that there is a next page. */
+  public <T> Response response(
+      List<T> found, Function<T, JsonWriter> show, Function<T, String> position) {
+    List<T> shown = found.subList(0, Math.min(found.size(), limit));
+    return response(
+        shown.stream().map(show).toList(),
+        found.size() > limit ? position.apply(found.get(limit - 1)) : null);
   }
 
   /** Shows the items, with a cursor that continues after the position unless that is null. */

@@ -25,6 +25,10 @@ public final class RedisClient {
     this.connect = connect;
   }
 
+  public List<Partition> partitions() {
+    return topology.partitions();
+  }
+
   /** Runs the call behind the node's breaker: it fails at once while that is open. */
   public Future<Response> run(Partition partition, Script.Call call) {
     Node master = topology.masterOf(partition);

@@ -1,0 +1,85 @@
+package io.tallygate.api;
+
+import static java.util.Objects.requireNonNull;
+
+import com.google.common.primitives.Longs;
+import io.tallygate.http.Call;
+import io.tallygate.http.JsonWriter;
+import io.tallygate.http.Page;
+import io.tallygate.http.Response;
+import io.tallygate.lists.ReactionLists;
+import io.tallygate.lists.ReactionLists.Listed;
+import io.tallygate.model.Counter;
+import io.tallygate.model.Kind;
+import io.tallygate.model.Micros;
+import io.tallygate.model.Problem;
+import io.vertx.core.Future;
+import java.util.List;
+
+/** Who reacted to a target, and what a user reacted to. */
+final class ListRoutes {
+  private static final Problem NO_STORE =
+      Problem.unavailable("Lists come from PostgreSQL, which has not answered.");
+
+  private final Callers callers;
+  private final Requests requests;
+  private final ReactionLists lists;
+
+  ListRoutes(Callers callers, Requests requests, ReactionLists lists) {
+    this.callers = callers;
+    this.requests = requests;
+    this.lists = lists;
+  }
+
+  Future<Response> reactors(Call call) {
+    Caller caller = callers.identify(call);
+    Counter counter = reaction(call);
+    caller.checkMayList(counter);
+    String target = Ids.check("id", call.path("id"));
+    Page page = Page.requestedBy(call.query());
+    return show(page, "user", lists.reactors(target, counter, after(page), page.limit() + 1));
+  }
+
+  Future<Response> reactedTo(Call call) {
+    String user = requireNonNull(callers.identify(call).actingUser(call.path("user")));
+    Counter counter = reaction(call);
+    Page page = Page.requestedBy(call.query());
+    return show(page, "id", lists.reactedToBy(user, counter, after(page), page.limit() + 1));
+  }
+
+  private Counter reaction(Call call) {
+    return Requests.counter(requests.type(call.path("type")), call.path("counter"), Kind.REACTION);
+  }
+
+  private static Future<Response> show(Page page, String idField, Future<List<Listed>> found) {
+    return found
+        .map(entries -> page.response(entries, entry -> json(idField, entry), ListRoutes::position))
+        .otherwise(failure -> Response.problem(NO_STORE));
+  }
+
+  private static JsonWriter json(String idField, Listed entry) {
+    return json -> {
+      json.writeStartObject();
+      json.writeStringField(idField, entry.id());
+      json.writeStringField("at", Micros.toInstant(entry.at()).toString());
+      json.writeEndObject();
+    };
+  }
+
+  private static String position(Listed entry) {
+    return entry.at() + " " + entry.id();
+  }
+
+  private static Listed after(Page page) {
+    String position = page.after();
+    if (position == null) {
+      return Listed.TOP;
+    }
+    int space = position.indexOf(' ');
+    Long at = space < 0 ? null : Longs.tryParse(position.substring(0, space));
+    if (at == null || position.indexOf('\0') >= 0) {
+      throw Page.badCursor();
+    }
+    return new Listed(at, position.substring(space + 1));
+  }
+}

@@ -1,0 +1,65 @@
+package io.tallygate.api;
+
+import static io.vertx.core.Future.succeededFuture;
+
+import io.tallygate.counting.Counting;
+import io.tallygate.limits.Grant;
+import io.tallygate.limits.Limiter;
+import io.tallygate.model.Answer;
+import io.tallygate.model.Problem;
+import io.tallygate.model.Request;
+import io.vertx.core.Future;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+
+/** Applies checked writes, as far as their caller's allowance goes. */
+final class Writes {
+  /** A retry can be the request that is turned away, so this must not say that the write failed. */
+  private static final String OVER_LIMIT =
+      "Too many writes, so this attempt was not looked at. An earlier one may have succeeded:"
+          + " keep the change, and send it again after the wait.";
+
+  private final Counting counting;
+  private final Limiter limiter;
+
+  Writes(Counting counting, Limiter limiter) {
+    this.counting = counting;
+    this.limiter = limiter;
+  }
+
+  Future<Answer> apply(Caller caller, Request write) {
+    if (!(caller instanceof Caller.User user)) {
+      return counting.answer(write);
+    }
+    return limiter
+        .spend(user.id(), user.address(), 1)
+        .compose(
+            grant ->
+                grant.writes() > 0 ? counting.answer(write) : succeededFuture(overLimit(grant)));
+  }
+
+  /** The allowance goes to the first ones. */
+  Future<List<Answer>> applyAll(Caller caller, List<Request> writes) {
+    if (!(caller instanceof Caller.User user) || writes.isEmpty()) {
+      return counting.answerAll(writes);
+    }
+    return limiter
+        .spend(user.id(), user.address(), writes.size())
+        .compose(
+            grant ->
+                counting
+                    .answerAll(writes.subList(0, grant.writes()))
+                    .map(answers -> padded(answers, writes.size(), overLimit(grant))));
+  }
+
+  private static List<Answer> padded(List<Answer> answers, int size, Answer padding) {
+    var all = new ArrayList<>(answers);
+    all.addAll(Collections.nCopies(size - answers.size(), padding));
+    return all;
+  }
+
+  private static Answer overLimit(Grant grant) {
+    return new Problem(429, "rate_limited", OVER_LIMIT, (int) grant.untilMore().toSeconds() + 1);
+  }
+}

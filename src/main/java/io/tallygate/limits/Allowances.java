@@ -1,0 +1,77 @@
+package io.tallygate.limits;
+
+import static io.vertx.core.Future.succeededFuture;
+
+import io.tallygate.redis.Partition;
+import io.tallygate.redis.RedisClient;
+import io.tallygate.redis.Script;
+import io.tallygate.support.Batcher;
+import io.vertx.core.Context;
+import io.vertx.core.Future;
+import io.vertx.core.Promise;
+import io.vertx.redis.client.Response;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** One event loop's way to spend one limit's allowances: in Redis, a batch at a time, if it can. */
+final class Allowances {
+  static final Script SPEND = Script.load("spend");
+  private static final Batcher.Limits BOUNDS = new Batcher.Limits(1000, 20_000);
+
+  private final Limit limit;
+  private final List<Batcher<Wish>> partitions = new ArrayList<>();
+
+  private record Wish(String holder, int writes, Promise<Grant> grant) {}
+
+  /** Without a client, every allowance is this gateway's own. */
+  Allowances(Context context, Limit limit, @Nullable RedisClient redis) {
+    this.limit = limit;
+    if (redis != null) {
+      for (Partition partition : redis.partitions()) {
+        partitions.add(
+            new Batcher<>(context, BOUNDS, wish -> 1, wishes -> send(redis, partition, wishes)));
+      }
+    }
+  }
+
+  /** Never fails. A negative number gives writes back. */
+  Future<Grant> spend(String holder, int writes) {
+    if (limit.size() == 0) {
+      return succeededFuture(new Grant(writes, Duration.ZERO));
+    }
+    var wish = new Wish(holder, writes, Promise.promise());
+    if (partitions.isEmpty()
+        || !partitions.get(Math.floorMod(holder.hashCode(), partitions.size())).offer(wish)) {
+      grantLocally(wish);
+    }
+    return wish.grant().future();
+  }
+
+  private Future<?> send(RedisClient redis, Partition partition, List<Wish> wishes) {
+    String prefix = partition.key("limit:" + limit.name() + ":");
+    var keys = new ArrayList<String>(wishes.size());
+    var arguments = new ArrayList<Object>(List.of(limit.size(), limit.period().toMillis()));
+    for (Wish wish : wishes) {
+      keys.add(prefix + wish.holder());
+      arguments.add(wish.writes());
+    }
+    return redis
+        .run(partition, SPEND.with(keys, arguments.toArray()))
+        .onSuccess(reply -> grant(wishes, reply))
+        .onFailure(away -> wishes.forEach(this::grantLocally))
+        .otherwiseEmpty();
+  }
+
+  private static void grant(List<Wish> wishes, Response reply) {
+    for (int i = 0; i < wishes.size(); i++) {
+      var untilMore = Duration.ofMillis(reply.get(2 * i + 1).toLong());
+      wishes.get(i).grant().complete(new Grant(reply.get(2 * i).toInteger(), untilMore));
+    }
+  }
+
+  private void grantLocally(Wish wish) {
+    wish.grant().complete(limit.spendLocally(wish.holder(), wish.writes()));
+  }
+}

@@ -1,0 +1,11 @@
+package io.tallygate.limits;
+
+import java.time.Duration;
+
+/**
+ * How much of a wish was granted.
+ *
+ * @param writes from none to all that were wanted
+ * @param untilMore how long it is until one more would be granted
+ */
+public record Grant(int writes, Duration untilMore) {}
