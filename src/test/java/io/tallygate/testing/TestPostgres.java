@@ -4,6 +4,7 @@ import io.tallygate.dev.LocalPostgres;
 import io.tallygate.dev.Processes;
 import io.tallygate.dev.Processes.Signal;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
@@ -13,19 +14,50 @@ public final class TestPostgres implements Server {
   /** Commits outlive a killed server without fsync, because the system still has its writes. */
   private static final List<String> QUICK = List.of("fsync=off", "max_connections=300");
 
+  private static final Duration STANDBY_LIMIT = Duration.ofSeconds(60);
+
   private final Path folder = Cleanup.temporaryFolder();
   private final LocalPostgres postgres;
 
-  private TestPostgres(List<String> settings) {
-    postgres = new LocalPostgres(folder, settings);
+  private TestPostgres(String... settings) {
+    postgres =
+        new LocalPostgres(folder, Stream.concat(QUICK.stream(), Stream.of(settings)).toList());
   }
 
   /** Starts a server with these settings, each as {@code name=value}. */
   public static TestPostgres start(String... settings) {
-    var all = Stream.concat(QUICK.stream(), Stream.of(settings)).toList();
-    var server = Cleanup.atExit(new TestPostgres(all));
+    var server = Cleanup.atExit(new TestPostgres(settings));
     server.postgres.start();
     return server;
+  }
+
+  /** Starts a standby that every later commit waits for. This server restarts, to be copied. */
+  public TestPostgres startStandby() {
+    var standby = Cleanup.atExit(new TestPostgres("primary_conninfo=" + url()));
+    postgres.close();
+    copyTo(standby.folder);
+    postgres.start();
+    standby.postgres.start();
+    sql().run("ALTER SYSTEM SET synchronous_standby_names = '*'");
+    sql().run("SELECT pg_reload_conf()");
+    var synced = "SELECT count(*) FROM pg_stat_replication WHERE sync_state = 'sync'";
+    Waiting.until("the standby is in step", STANDBY_LIMIT, () -> sql().number(synced) == 1);
+    return standby;
+  }
+
+  /** Turns a standby into a primary. */
+  public void promote() {
+    sql().run("SELECT pg_promote()");
+  }
+
+  private void copyTo(Path standby) {
+    var script = "cp -Rp data password \"$0\" && touch \"$0/data/standby.signal\"";
+    var copy =
+        new ProcessBuilder("sh", "-c", script, standby.toString()).directory(folder.toFile());
+    var result = Command.run(copy, STANDBY_LIMIT);
+    if (result.exitCode() != 0) {
+      throw new IllegalStateException("Cannot copy PostgreSQL's files: " + result.err());
+    }
   }
 
   @Override
