@@ -1,0 +1,45 @@
+package io.tallygate.chaos;
+
+import io.tallygate.chaos.Access.Node;
+import io.tallygate.testing.Relay;
+import java.time.Duration;
+import java.util.List;
+
+/** The Redis servers of a deployment. */
+sealed interface RedisSetup extends AutoCloseable permits SingleRedis, SentinelRedis, ClusterRedis {
+  Duration SETTLE_LIMIT = Duration.ofSeconds(40);
+
+  /** The URL for a gateway, through its relay where that is possible. */
+  String url(Relay relay);
+
+  /** The servers that hold data, whether they run or not. */
+  List<Node> nodes();
+
+  default List<Node> masters() {
+    return nodes().stream().filter(Node::isMaster).toList();
+  }
+
+  /** Thaws each server, starts the dead ones empty, and waits until all have their roles. */
+  default void heal() {
+    nodes().forEach(node -> node.server().thaw());
+    nodes().stream()
+        .filter(node -> !node.isRunning())
+        .forEach(node -> node.server().restartEmpty());
+  }
+
+  /** Drops a target from the cache as Redis itself may: only while it has a TTL. */
+  default void evict(String target) {
+    var script = "return redis.call('PTTL', KEYS[1]) > 0 and redis.call('UNLINK', KEYS[1]) or 0";
+    for (Node master : masters()) {
+      master
+          .command("KEYS", "*:" + target)
+          .lines()
+          .forEach(key -> master.command("EVAL", script, 1, key));
+    }
+  }
+
+  @Override
+  default void close() {
+    nodes().forEach(node -> node.server().close());
+  }
+}

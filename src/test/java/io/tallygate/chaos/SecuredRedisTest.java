@@ -1,0 +1,31 @@
+package io.tallygate.chaos;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.tallygate.chaos.Access.Node;
+import io.tallygate.testing.Certificate;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
+
+/** Every topology works over TLS, for a user with few rights. */
+class SecuredRedisTest {
+  private static final Certificate CERTIFICATE = Certificate.create();
+
+  @ParameterizedTest
+  @EnumSource
+  void gatewayConnectsAndReconnectsWithTlsAndCredentials(Topology topology) {
+    RedisSetup redis = topology.start(new Access.Secured(CERTIFICATE));
+    var settings = "redis: { caFile: '" + CERTIFICATE.file() + "' }";
+    try (var deployment = new Deployment(redis, 1, settings);
+        var trial = new Trial(deployment.start(), Scenarios.SEED)) {
+      trial.startTraffic();
+
+      for (Node master : redis.masters()) {
+        assertThat(Long.parseLong(master.command("CLIENT", "KILL", "USER", "gateway")))
+            .isPositive();
+      }
+
+      trial.verify();
+    }
+  }
+}

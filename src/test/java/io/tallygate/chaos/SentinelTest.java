@@ -1,0 +1,64 @@
+package io.tallygate.chaos;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.tallygate.chaos.Access.Node;
+import io.tallygate.testing.TestRedis;
+import java.time.Duration;
+import org.junit.jupiter.api.Test;
+
+/** Gateways follow the master that the sentinel names. */
+class SentinelTest extends Scenarios {
+  private SentinelRedis redis;
+
+  @Override
+  Deployment deploy() {
+    redis = new SentinelRedis(new Access.Open());
+    return new Deployment(redis, 2, "").start();
+  }
+
+  @Test
+  void gatewaysMoveToTheReplicaWhenTheMasterDies() {
+    trial.startTraffic();
+
+    redis.failOver(TestRedis::kill);
+
+    deployment.awaitEverywhere("redis", "up");
+    trial.verify();
+    assertThat(trial.longestPause()).isLessThan(FALLBACK_LIMIT);
+  }
+
+  @Test
+  void backlogThatTheReplicaNeverGotSurvivesAFailover() {
+    Node replica = redis.replica();
+    replica.command("CONFIG", "SET", "masterauth", "not-the-password");
+    redis.master().command("CLIENT", "KILL", "TYPE", "replica");
+    writeWithoutPostgres();
+    assertThat(replica.isSyncedReplica()).isFalse();
+
+    redis.failOver(TestRedis::kill);
+
+    replica.command("CONFIG", "SET", "masterauth", "");
+    trial.verify();
+  }
+
+  @Test
+  void deposedMasterThatStillTakesWritesLosesNothing() {
+    trial.startTraffic();
+
+    redis.switchMasters();
+
+    assertStays("reads go on", Duration.ofSeconds(2), () -> readLarge(first).status() == 200);
+    trial.verify();
+  }
+
+  @Test
+  void masterStaysInUseWhileTheSentinelIsSilent() {
+    redis.silenceSentinel();
+
+    assertStays("Redis is in use", Duration.ofMillis(2500), () -> !isDegraded(readLarge(first)));
+
+    trial.burst(first.client());
+    trial.verify();
+  }
+}
