@@ -1,0 +1,90 @@
+package io.tallygate.chaos;
+
+import java.util.Locale;
+import java.util.concurrent.Callable;
+import java.util.concurrent.ThreadLocalRandom;
+import picocli.CommandLine;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Help.Visibility;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.ParameterException;
+import picocli.CommandLine.Spec;
+
+/** The command line of the long run. */
+@Command(
+    name = "bin/chaos",
+    showDefaultValues = true,
+    sortOptions = false,
+    description = {
+      "Writes through two gateways while one random fault follows another, then compares PostgreSQL and both gateways with what the clients were told.",
+      "Exits with 1 if a write is lost or doubled, an answer stays stale, or a fault does not heal."
+    })
+public final class Chaos implements Callable<Integer> {
+  private static final int MAX_BATCH = 300;
+  private static final int ROAMING_WRITERS = 4;
+
+  @Option(
+      names = "--seed",
+      showDefaultValue = Visibility.NEVER,
+      description = "Picks the faults and their lengths. Default: a random one.")
+  private long seed = ThreadLocalRandom.current().nextInt(1_000_000);
+
+  @Option(names = "--faults", description = "The number of faults.")
+  private int faults = 100;
+
+  @Option(names = "--topology", description = "Redis as single, sentinel or cluster.")
+  private Topology topology = Topology.SINGLE;
+
+  @Option(names = "--rate", description = "The most writes to send in a second.")
+  private int rate = 6000;
+
+  @Option(
+      names = {"-h", "--help"},
+      usageHelp = true,
+      description = "Shows this help.")
+  boolean help;
+
+  @Spec private CommandSpec command;
+
+  private Chaos() {}
+
+  public static void main(String[] arguments) {
+    System.exit(
+        new CommandLine(new Chaos()).setCaseInsensitiveEnumValuesAllowed(true).execute(arguments));
+  }
+
+  @Override
+  public Integer call() {
+    if (faults < 0 || rate < MAX_BATCH) {
+      throw new ParameterException(
+          command.commandLine(), "--faults must be at least 0, and --rate at least " + MAX_BATCH);
+    }
+    System.err.println("Seed " + seed);
+    try (var deployment = new Deployment(topology.start(new Access.Open()), 2, "")) {
+      var load = new Traffic.Load(rate, MAX_BATCH, ROAMING_WRITERS);
+      var result = new LongRun(deployment.start(), load, seed).run(faults, System.err::println);
+      print(result);
+      return result.passed() ? 0 : 1;
+    }
+  }
+
+  private void print(LongRun.Result result) {
+    Findings findings = result.findings();
+    print("seed", seed);
+    print("topology", topology.name().toLowerCase(Locale.ROOT));
+    print("faults", faults);
+    print("acknowledged", result.acknowledged());
+    print("unknown", result.unknown());
+    print("lost", findings.lost());
+    print("doubled", findings.doubled());
+    print("stale", findings.stale());
+    print("longest pause", result.longestPause().toMillis() + " ms");
+    result.unexpectedStatuses().forEach(status -> print("wrong status", status));
+    findings.cases().forEach(System.out::println);
+  }
+
+  private static void print(String label, Object value) {
+    System.out.printf("%-14s %s%n", label, value);
+  }
+}

@@ -1,0 +1,108 @@
+package io.tallygate.chaos;
+
+import static io.tallygate.chaos.Fault.Destroys.GATEWAY_COPY;
+import static io.tallygate.chaos.Fault.Destroys.NEITHER;
+import static io.tallygate.chaos.Fault.Destroys.REDIS_COPY;
+
+import io.tallygate.chaos.Access.Node;
+import io.tallygate.chaos.Deployment.Site;
+import io.tallygate.testing.Relay;
+import io.tallygate.testing.TestRedis;
+import java.util.List;
+import java.util.Random;
+import java.util.stream.Stream;
+
+/** Draws faults at random from those that a deployment's topology allows. */
+final class Faults {
+  private final Deployment deployment;
+  private final Random random;
+
+  Faults(Deployment deployment, Random random) {
+    this.deployment = deployment;
+    this.random = random;
+  }
+
+  Fault next() {
+    Site site = anyOf(deployment.sites());
+    Node master = anyOf(deployment.redis().masters());
+    var all =
+        Stream.of(
+            ofGateway(site), ofPostgres(site), ofRedis(master.server()), ofTopology(site, master));
+    return anyOf(all.flatMap(List::stream).toList());
+  }
+
+  private static List<Fault> ofGateway(Site site) {
+    return List.of(
+        new Fault("gateway killed", GATEWAY_COPY, site.gateway()::kill),
+        new Fault("gateway frozen", NEITHER, site.gateway()::freeze),
+        new Fault(
+            "gateway terminated",
+            NEITHER,
+            site.gateway()::signalTermination,
+            site.gateway()::awaitExit));
+  }
+
+  private List<Fault> ofPostgres(Site site) {
+    return List.of(
+        new Fault("PostgreSQL crashed", NEITHER, deployment.postgres()::crash),
+        new Fault("PostgreSQL frozen", NEITHER, deployment.postgres()::freeze),
+        new Fault("PostgreSQL cut off from a gateway", NEITHER, site.toPostgres()::cut),
+        new Fault(
+            "PostgreSQL's replies lost",
+            NEITHER,
+            site.toPostgres()::holdReplies,
+            site.toPostgres()::cut));
+  }
+
+  /** A Redis that is only frozen may be replaced by a replica that lacks the latest writes. */
+  private List<Fault> ofRedis(TestRedis redis) {
+    return List.of(
+        new Fault("Redis killed", REDIS_COPY, redis::kill),
+        new Fault("Redis frozen", REDIS_COPY, redis::freeze),
+        new Fault("Redis flushed", REDIS_COPY, () -> redis.command("FLUSHALL")),
+        new Fault("Redis back with an older copy", REDIS_COPY, redis::save, redis::restartFromSave),
+        new Fault(
+            "Redis killed while PostgreSQL is down",
+            REDIS_COPY,
+            deployment.postgres()::crash,
+            redis::kill),
+        new Fault("Redis scripts flushed", NEITHER, () -> redis.command("SCRIPT", "FLUSH")),
+        withoutMemory("Redis out of memory", redis, "noeviction"),
+        withoutMemory("Redis evicting", redis, "volatile-lru"));
+  }
+
+  private static Fault withoutMemory(String name, TestRedis redis, String policy) {
+    return new Fault(
+        name,
+        NEITHER,
+        () -> redis.command("CONFIG", "SET", "maxmemory-policy", policy, "maxmemory", 1),
+        () -> redis.command("CONFIG", "SET", "maxmemory", 0));
+  }
+
+  private List<Fault> ofTopology(Site site, Node master) {
+    if (deployment.redis() instanceof SentinelRedis redis) {
+      return List.of(
+          new Fault(
+              "master killed and replaced", REDIS_COPY, () -> redis.failOver(TestRedis::kill)),
+          new Fault("master deposed", REDIS_COPY, redis::switchMasters),
+          new Fault("sentinel silent", NEITHER, redis::silenceSentinel));
+    }
+    if (deployment.redis() instanceof ClusterRedis cluster) {
+      return List.of(
+          new Fault(
+              "master killed and replaced",
+              REDIS_COPY,
+              () -> cluster.failOver(master, TestRedis::kill)),
+          new Fault("slot migrated", NEITHER, () -> cluster.migrateAnyPartition(master)));
+    }
+    Relay relay = site.toRedis();
+    return List.of(
+        new Fault("Redis cut off from a gateway", NEITHER, relay::cut),
+        new Fault("Redis's requests delayed", NEITHER, relay::hold),
+        new Fault("Redis's replies lost", NEITHER, relay::holdReplies, relay::cut));
+  }
+
+  private <T> T anyOf(List<T> choices) {
+    return choices.get(random.nextInt(choices.size()));
+  }
+}

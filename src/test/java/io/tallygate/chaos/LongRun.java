@@ -1,0 +1,83 @@
+package io.tallygate.chaos;
+
+import com.google.common.util.concurrent.Uninterruptibles;
+import io.tallygate.chaos.Fault.Destroys;
+import java.time.Duration;
+import java.util.Random;
+import java.util.Set;
+import java.util.function.Consumer;
+
+/** Breaks a deployment under traffic, one random fault after another. */
+final class LongRun {
+  private static final int SHORTEST_FAULT_MILLIS = 200;
+  private static final int LONGEST_FAULT_MILLIS = 3000;
+  private static final Duration CALM = Duration.ofMillis(500);
+
+  private final Deployment deployment;
+  private final Traffic.Load load;
+  private final Random random;
+  private final Trial trial;
+  private Destroys destroyedSinceDrain = Destroys.NEITHER;
+
+  LongRun(Deployment deployment, Traffic.Load load, long seed) {
+    this.deployment = deployment;
+    this.load = load;
+    this.random = new Random(seed);
+    this.trial = new Trial(deployment, random.nextLong());
+  }
+
+  /** What a run came to. */
+  record Result(
+      int acknowledged,
+      int unknown,
+      Findings findings,
+      Set<Integer> unexpectedStatuses,
+      Duration longestPause) {
+    boolean passed() {
+      return findings.cases().isEmpty() && unexpectedStatuses.isEmpty();
+    }
+  }
+
+  Result run(int count, Consumer<String> progress) {
+    var faults = new Faults(deployment, random);
+    History history = trial.workload().history();
+    trial.startTraffic(load);
+    for (int i = 1; i <= count; i++) {
+      Fault fault = faults.next();
+      progress.accept(
+          "%3d/%d %,10d acknowledged, then %s"
+              .formatted(i, count, history.count(Fate.CONFIRMED), fault.name()));
+      spareTheOtherCopy(fault.destroys());
+      endure(fault);
+    }
+    Findings findings = trial.check();
+    return new Result(
+        history.count(Fate.CONFIRMED),
+        history.count(Fate.UNKNOWN),
+        findings,
+        trial.workload().unexpectedStatuses(),
+        trial.longestPause());
+  }
+
+  /** No promise covers the loss of both copies before a drain, so one comes in between. */
+  private void spareTheOtherCopy(Destroys next) {
+    if (next == Destroys.NEITHER) {
+      return;
+    }
+    if (destroyedSinceDrain != Destroys.NEITHER && destroyedSinceDrain != next) {
+      trial.awaitDrained();
+      trial.startTraffic(load);
+    }
+    destroyedSinceDrain = next;
+  }
+
+  private void endure(Fault fault) {
+    fault.start().run();
+    Uninterruptibles.sleepUninterruptibly(
+        Duration.ofMillis(random.nextInt(SHORTEST_FAULT_MILLIS, LONGEST_FAULT_MILLIS)));
+    fault.end().run();
+    deployment.heal();
+    trial.awaitProgress();
+    Uninterruptibles.sleepUninterruptibly(CALM);
+  }
+}
