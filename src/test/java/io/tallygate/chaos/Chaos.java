@@ -37,7 +37,7 @@ public final class Chaos implements Callable<Integer> {
   private Topology topology = Topology.SINGLE;
 
   @Option(names = "--rate", description = "The most writes to send in a second.")
-  private int rate = 6000;
+  private int rate = 8000;
 
   @Option(
       names = {"-h", "--help"},

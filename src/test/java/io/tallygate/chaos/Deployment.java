@@ -14,6 +14,9 @@ import java.util.stream.Stream;
 final class Deployment implements AutoCloseable {
   private static final Duration NOTICE_LIMIT = Duration.ofSeconds(30);
 
+  /** The test class path has a logging setup of its own, which would win. */
+  private static final String SHIPPED_LOGGING = "-Dlogback.configurationFile=logback.xml";
+
   private final RedisSetup redis;
   private final List<Site> sites;
   private TestPostgres postgres;
@@ -58,6 +61,7 @@ final class Deployment implements AutoCloseable {
     var toPostgres = Relay.to(postgres);
     var toRedis = Relay.to(redis.nodes().get(0).server());
     var gateway = GatewayProcess.of(toPostgres.url(), redis.url(toRedis));
+    gateway.jvmFlags(SHIPPED_LOGGING);
     return new Site(gateway.config(Counters.CONFIG + settings), toPostgres, toRedis);
   }
 
