@@ -1,6 +1,5 @@
 package io.tallygate.api;
 
-import io.tallygate.http.Keys;
 import io.tallygate.http.Listener;
 import io.tallygate.http.Routes;
 import io.tallygate.settings.Settings;
@@ -26,14 +25,13 @@ public final class PublicServer {
   }
 
   static Routes routes(Settings settings, boolean open, Services services) {
-    var callers =
-        new Callers(new Keys(settings.serviceKeys()), open ? Caller.SERVICE : Caller.ANONYMOUS);
+    var callers = new Callers(settings, open, services.tokens());
     var requests = new Requests(settings.model(), Clock.systemUTC());
     var writes =
         new WriteRoutes(callers, requests, new Writes(services.counting(), services.limiter()));
     var reads = new ReadRoutes(callers, requests, services.counting());
     var lists = new ListRoutes(callers, requests, services.lists());
-    return new Routes()
+    return new Routes(callers::identifying)
         .put(TARGET + "/reactions/{counter}", writes::react)
         .delete(TARGET + "/reactions/{counter}", writes::unreact)
         .post(TARGET + "/counters/{counter}", writes::add)

@@ -17,9 +17,10 @@ final class Serve implements Callable<Integer> {
   public Integer call() {
     Settings settings = Settings.load(System.getenv());
     settings.requirePostgres();
-    if (settings.serviceKeys().isEmpty() && settings.jwtSecret().reveal().isEmpty()) {
+    if (settings.serviceKeys().isEmpty() && !settings.jwt().hasKeys()) {
       throw new SettingsException(
-          "TALLYGATE_SERVICE_KEYS is not set, and neither is TALLYGATE_JWT_SECRET: nobody could write");
+          "TALLYGATE_SERVICE_KEYS is not set, and neither is TALLYGATE_JWT_SECRET,"
+              + " jwt.publicKeyFiles or jwt.jwksUrl: nobody could write");
     }
     return untilStopped(settings, false, () -> {}, () -> {});
   }

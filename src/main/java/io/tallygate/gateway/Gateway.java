@@ -19,6 +19,7 @@ import io.tallygate.sieve.SieveVerticle;
 import io.tallygate.store.Ledger;
 import io.tallygate.support.Deadline;
 import io.tallygate.support.Outage;
+import io.tallygate.tokens.Tokens;
 import io.tallygate.upkeep.Upkeep;
 import io.vertx.core.Context;
 import io.vertx.core.DeploymentOptions;
@@ -99,6 +100,7 @@ public final class Gateway {
 
   private Future<?> startLoops() {
     var limiters = Limiter.family(settings.limits(), caching == null ? null : caching.topology());
+    var tokens = new Tokens(vertx, settings.jwt());
     for (int i = 0; i < settings.eventLoops(); i++) {
       loops.add(
           new LoopVerticle(
@@ -106,7 +108,8 @@ public final class Gateway {
               open,
               loop -> new Lane(loop, ledger, caching, custody),
               limiters,
-              ledger.database()));
+              ledger.database(),
+              tokens));
     }
     return Future.all(loops.stream().map(vertx::deployVerticle).toList());
   }

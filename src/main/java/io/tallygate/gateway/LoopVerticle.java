@@ -10,6 +10,7 @@ import io.tallygate.lists.ReactionLists;
 import io.tallygate.postgres.Database;
 import io.tallygate.postgres.QueuedReads;
 import io.tallygate.settings.Settings;
+import io.tallygate.tokens.Tokens;
 import io.vertx.core.Context;
 import io.vertx.core.Future;
 import io.vertx.core.VerticleBase;
@@ -29,6 +30,7 @@ final class LoopVerticle extends VerticleBase {
   private final Function<Context, Lane> newLane;
   private final Function<Context, Limiter> newLimiter;
   private final Database database;
+  private final Tokens tokens;
   private @Nullable Lane lane;
   private @Nullable HttpServer server;
 
@@ -37,9 +39,11 @@ final class LoopVerticle extends VerticleBase {
       boolean open,
       Function<Context, Lane> newLane,
       Function<Context, Limiter> newLimiter,
-      Database database) {
+      Database database,
+      Tokens tokens) {
     this.newLimiter = newLimiter;
     this.database = database;
+    this.tokens = tokens;
     this.settings = settings;
     this.open = open;
     this.newLane = newLane;
@@ -49,7 +53,7 @@ final class LoopVerticle extends VerticleBase {
   public Future<?> start() {
     lane = newLane.apply(context);
     var lists = new ReactionLists(new QueuedReads(context, database));
-    var services = new Services(lane, newLimiter.apply(context), lists);
+    var services = new Services(lane, newLimiter.apply(context), lists, tokens);
     return PublicServer.listen(vertx, settings, open, services)
         .onSuccess(started -> server = started);
   }

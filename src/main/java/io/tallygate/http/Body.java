@@ -7,6 +7,7 @@ import io.vertx.core.buffer.Buffer;
 import io.vertx.core.http.HttpHeaders;
 import io.vertx.core.http.HttpServerRequest;
 import io.vertx.core.http.HttpVersion;
+import org.jspecify.annotations.Nullable;
 
 /** The body of a request that announces one: read up to a bound, or else thrown away. */
 final class Body {
@@ -18,6 +19,7 @@ final class Body {
   private final HttpServerRequest request;
   private boolean clientAwaitsContinue;
   private boolean tooLarge;
+  private @Nullable Future<Buffer> content;
 
   Body(HttpServerRequest request) {
     this.request = request;
@@ -31,6 +33,13 @@ final class Body {
   }
 
   Future<Buffer> read() {
+    if (content == null) {
+      content = startReading();
+    }
+    return content;
+  }
+
+  private Future<Buffer> startReading() {
     if (declaredLength(request) > MAX_BYTES) {
       return Future.failedFuture(refuseAsTooLarge());
     }

@@ -1,5 +1,7 @@
 package io.tallygate.http;
 
+import static java.util.Objects.requireNonNull;
+
 import io.vertx.core.Future;
 import io.vertx.core.http.HttpHeaders;
 import io.vertx.core.http.HttpServerRequest;
@@ -15,6 +17,7 @@ public final class Call {
   private final List<String> path;
   private final Query query;
   private final @Nullable Body body;
+  private @Nullable Object attachment;
 
   Call(HttpServerRequest request, Route route, List<String> path, @Nullable Body body) {
     this.request = request;
@@ -59,10 +62,33 @@ public final class Call {
     return header.substring(BEARER.length()).strip();
   }
 
+  /** Leaves what a wrapper has found out for the endpoint inside it. */
+  public Call attach(Object value) {
+    attachment = value;
+    return this;
+  }
+
+  public <T> T attached(Class<T> type) {
+    return type.cast(requireNonNull(attachment));
+  }
+
+  /** Starts to gather the body, so that {@link #body} can still be called after a wait. */
+  public void keepBody() {
+    if (body != null) {
+      body.read();
+    }
+  }
+
+  /** Returns the IP address at the other end of the connection. */
+  String peer() {
+    return request.remoteAddress().hostAddress();
+  }
+
   /**
    * Reads the body as a JSON object, which has no fields if there is no body.
    *
-   * <p>Call it at most once, before the endpoint returns: bytes that nobody waits for are dropped.
+   * <p>Call it or {@link #keepBody} before the endpoint returns: bytes that nobody waits for are
+   * dropped.
    */
   public Future<Fields> body() {
     return body == null

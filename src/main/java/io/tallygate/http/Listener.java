@@ -28,6 +28,7 @@ public final class Listener {
 
   /** Listens on the calling event loop. Loops that name the same address share its connections. */
   public static Future<HttpServer> listen(Vertx vertx, HostAndPort address, Routes routes) {
+    routes.list().forEach(route -> log.debug("Route on {}: {}", address, route));
     var options =
         new HttpServerOptions()
             .setMaxInitialLineLength(MAX_LINE_KIB * 1024)

@@ -10,6 +10,7 @@ import io.vertx.core.http.HttpServerRequest;
 import io.vertx.core.http.HttpServerResponse;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -30,6 +31,16 @@ public final class Routes {
   private record Entry(Route route, Endpoint endpoint) {}
 
   private final List<Entry> entries = new ArrayList<>();
+  private final UnaryOperator<Endpoint> wrapper;
+
+  public Routes() {
+    this(UnaryOperator.identity());
+  }
+
+  /** Puts the wrapper around every endpoint that is added. */
+  public Routes(UnaryOperator<Endpoint> wrapper) {
+    this.wrapper = wrapper;
+  }
 
   /** The route answers HEAD too. */
   public Routes get(String pattern, Endpoint endpoint) {
@@ -53,7 +64,7 @@ public final class Routes {
   }
 
   private Routes add(HttpMethod method, String pattern, Endpoint endpoint) {
-    entries.add(new Entry(new Route(method, pattern), endpoint));
+    entries.add(new Entry(new Route(method, pattern), wrapper.apply(endpoint)));
     return this;
   }
 

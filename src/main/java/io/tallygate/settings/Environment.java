@@ -1,14 +1,9 @@
 package io.tallygate.settings;
 
-import com.google.common.base.CharMatcher;
-import java.io.IOException;
-import java.nio.file.Files;
 import java.util.Map;
 
 /** The {@code TALLYGATE_} variables, which override the file. An empty one counts as unset. */
 final class Environment {
-  private static final CharMatcher BYTE_ORDER_MARK = CharMatcher.is('\uFEFF');
-
   private final Map<String, String> variables;
 
   Environment(Map<String, String> variables) {
@@ -41,14 +36,10 @@ final class Environment {
   }
 
   private static Value contentOf(Value location) {
-    try {
-      String text = BYTE_ORDER_MARK.trimLeadingFrom(Files.readString(location.readableFile()));
-      if (text.isBlank()) {
-        throw location.invalid("the file is empty");
-      }
-      return Value.of(location.name(), text).asSecret();
-    } catch (IOException e) {
-      throw location.invalid("the file cannot be read as UTF-8 text");
+    String text = location.fileContent();
+    if (text.isBlank()) {
+      throw location.invalid("the file is empty");
     }
+    return Value.of(location.name(), text).asSecret();
   }
 }

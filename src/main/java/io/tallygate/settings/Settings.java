@@ -28,15 +28,29 @@ public record Settings(
     Model model,
     List<Secret> serviceKeys,
     List<Secret> adminKeys,
-    Secret jwtSecret,
+    JwtSettings jwt,
+    HttpSettings http,
     Limits limits,
     Optional<LocalTime> reconcileAt,
     int eventLoops,
     Duration shutdownDelay) {
 
   private static final String[] TOP_LEVEL = {
-    "listen", "adminListen", "serviceKeys", "serviceKeysFile", "adminKeys", "adminKeysFile", "jwt",
-    "postgres", "redis", "types", "limits", "reconcile", "eventLoops", "shutdownDelay"
+    "listen",
+    "adminListen",
+    "serviceKeys",
+    "serviceKeysFile",
+    "adminKeys",
+    "adminKeysFile",
+    "jwt",
+    "postgres",
+    "redis",
+    "types",
+    "limits",
+    "reconcile",
+    "eventLoops",
+    "shutdownDelay",
+    "http"
   };
 
   /**
@@ -56,7 +70,6 @@ public record Settings(
     Value serviceKeys = env.secret("SERVICE_KEYS", file, "serviceKeys");
     Value adminKeys = env.secret("ADMIN_KEYS", file, "adminKeys");
     checkKeysDiffer(serviceKeys, adminKeys);
-    Section jwt = file.section("jwt").allowOnly("secret", "secretFile");
 
     return new Settings(
         listen.address(),
@@ -66,7 +79,8 @@ public record Settings(
         TypesSection.read(file.section("types")),
         keys(serviceKeys),
         keys(adminKeys),
-        new Secret(env.secret("JWT_SECRET", jwt, "secret").text()),
+        JwtSettings.from(file.section("jwt"), env),
+        HttpSettings.from(file.section("http")),
         Limits.from(file.section("limits")),
         reconcileAt(file.section("reconcile")),
         eventLoops(file.value("eventLoops")),

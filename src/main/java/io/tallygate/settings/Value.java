@@ -3,8 +3,11 @@ package io.tallygate.settings;
 import static java.util.stream.Collectors.joining;
 
 import com.google.common.base.Ascii;
+import com.google.common.base.CharMatcher;
+import com.google.common.base.Splitter;
 import com.google.common.net.HostAndPort;
 import com.google.common.primitives.Ints;
+import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
@@ -13,6 +16,7 @@ import java.time.LocalTime;
 import java.time.format.DateTimeFormatter;
 import java.time.format.DateTimeParseException;
 import java.util.Arrays;
+import java.util.List;
 import java.util.Map;
 import java.util.regex.Pattern;
 
@@ -23,6 +27,7 @@ import java.util.regex.Pattern;
  * @param text empty if the setting was not given
  */
 record Value(String name, String text, boolean secret) {
+  private static final CharMatcher BYTE_ORDER_MARK = CharMatcher.is('\uFEFF');
   private static final Pattern DURATION = Pattern.compile("(\\d{1,9}) ?([a-z]+)");
   private static final Map<String, Duration> UNITS =
       Map.of(
@@ -54,6 +59,12 @@ record Value(String name, String text, boolean secret) {
 
   boolean is(String word) {
     return Ascii.equalsIgnoreCase(text, word);
+  }
+
+  /** Splits a comma-separated list. */
+  List<Value> items() {
+    var items = Splitter.on(',').trimResults().omitEmptyStrings().splitToStream(text);
+    return items.map(item -> new Value(name, item, secret)).toList();
   }
 
   int number(int least, int most) {
@@ -124,6 +135,15 @@ record Value(String name, String text, boolean secret) {
       return file;
     } catch (InvalidPathException e) {
       throw invalid("that is not a path");
+    }
+  }
+
+  /** Reads the file that the setting names. */
+  String fileContent() {
+    try {
+      return BYTE_ORDER_MARK.trimLeadingFrom(Files.readString(readableFile()));
+    } catch (IOException e) {
+      throw invalid("the file cannot be read as UTF-8 text");
     }
   }
 

@@ -88,13 +88,13 @@ class SettingsTest {
     env.put("TALLYGATE_SERVICE_KEYS_FILE", write("keys", "\uFEFFhunter2, hunter3\r\nhunter4\r\n"));
     env.put("TALLYGATE_REDIS_URL_FILE", write("redis", "redis://:hunter5@cache\n"));
 
-    var settings = load("jwt:\n  secretFile: " + write("jwt", "hunter6\n"));
+    var settings = load("jwt:\n  secretFile: " + write("jwt", "hunter6".repeat(5) + "\n"));
 
     assertThat(settings.serviceKeys())
         .extracting(Secret::reveal)
         .containsExactly("hunter2", "hunter3", "hunter4");
     assertThat(settings.redis().password().reveal()).isEqualTo("hunter5");
-    assertThat(settings.jwtSecret().reveal()).isEqualTo("hunter6");
+    assertThat(settings.jwt().secret().reveal()).isEqualTo("hunter6".repeat(5));
     assertThat(settings.toString()).doesNotContain("hunter");
   }
 
@@ -152,6 +152,14 @@ class SettingsTest {
           {serviceKeys: hunter2, adminKeys: hunter2}          | is a service key too
           hunter2                                             | expected settings of the form
           types: {post: }                                     | types.post has 0 counters
+          jwt: {secret: hunter2}                              | jwt.secret: HS256 needs
+          jwt: {jwksUrl: 'https://a/b', audience: c}          | jwt.issuer is missing
+          jwt: {publicKeyFiles: a, issuer: b}                 | jwt.audience is missing
+          jwt: {jwksUrl: 'file:/a', issuer: b, audience: c}   | jwt.jwksUrl is "file:/a"
+          jwt: {jwksUrl: 'http://a:hunter2@b', issuer: b, audience: c}  | no user or password
+          jwt: {publicKeyFiles: LICENSE, issuer: b, audience: c}        | no PEM block
+          http: {trustedProxies: [10.0.0.0/8, 10.0.0.0/33]}   | is "10.0.0.0/33"
+          http: {trustedProxies: proxy.example}               | expected an IP address
           types: {a b: {c: {kind: tally}}}                    | types declares "a b"
           types: {a: {b: tally}}                              | types.a.b is "tally"
           types: {a: {b: {}}}                                 | types.a.b.kind is missing

@@ -54,7 +54,7 @@ public record Certificate(Path file, Path keyFile) {
     }
   }
 
-  private static String pem(String label, byte[] content) {
+  public static String pem(String label, byte[] content) {
     var text = Base64.getMimeEncoder(64, new byte[] {'\n'}).encodeToString(content);
     return "-----BEGIN " + label + "-----\n" + text + "\n-----END " + label + "-----\n";
   }

@@ -1,0 +1,106 @@
+package io.tallygate.tokens;
+
+import static io.vertx.core.Future.failedFuture;
+import static io.vertx.core.Future.succeededFuture;
+import static java.util.Objects.requireNonNull;
+
+import com.github.benmanes.caffeine.cache.Cache;
+import com.github.benmanes.caffeine.cache.Caffeine;
+import com.github.benmanes.caffeine.cache.Expiry;
+import com.google.common.collect.Comparators;
+import io.tallygate.settings.JwtSettings;
+import io.tallygate.support.Deadline;
+import io.tallygate.support.Unavailable;
+import io.vertx.core.Future;
+import io.vertx.core.Vertx;
+import io.vertx.core.WorkerExecutor;
+import java.net.URI;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Optional;
+import java.util.concurrent.Semaphore;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Tells whose a token is. Each is verified once, off the event loops, and then known until it
+ * expires or its provider takes a key back. One instance serves all loops.
+ */
+public final class Tokens {
+  private static final int MAX_WAITING = 2000;
+  private static final Duration WAIT_FOR_KEYS = Duration.ofSeconds(3);
+  private static final Duration MAX_CACHED = Duration.ofDays(1);
+  private static final int HEAP_SHARE = 8;
+  private static final int ENTRY_OVERHEAD_BYTES = 300;
+
+  /** {@code withdrawals} is the count from before the token was verified. */
+  private record Known(Claims claims, int withdrawals) {
+    Duration timeLeft() {
+      return Comparators.min(MAX_CACHED, Duration.between(Instant.now(), claims.validUntil()));
+    }
+  }
+
+  private final Cache<String, Known> known =
+      Caffeine.newBuilder()
+          .executor(Runnable::run)
+          .maximumWeight(Runtime.getRuntime().maxMemory() / HEAP_SHARE)
+          .weigher((String token, Known entry) -> token.length() + ENTRY_OVERHEAD_BYTES)
+          .expireAfter(Expiry.writing((String token, Known entry) -> entry.timeLeft()))
+          .build();
+  private final Semaphore places = new Semaphore(MAX_WAITING);
+  private final @Nullable Jwks jwks;
+  private final Verifier verifier;
+  private final WorkerExecutor workers;
+
+  public Tokens(Vertx vertx, JwtSettings settings) {
+    URI url = settings.jwksUrl();
+    this.jwks = url == null ? null : new Jwks(vertx, url, settings.jwksRefresh());
+    this.verifier = new Verifier(settings, jwks);
+    int threads = Math.max(1, Runtime.getRuntime().availableProcessors() / 2);
+    this.workers = vertx.createSharedWorkerExecutor("tallygate-tokens", threads);
+  }
+
+  /** Returns the user of a token that was verified and is still good, or else null. */
+  public @Nullable String knownUser(String token) {
+    Known entry = known.getIfPresent(token);
+    return entry == null || entry.withdrawals() != withdrawals() ? null : entry.claims().user();
+  }
+
+  /**
+   * Completes with the user, on the calling event loop. Fails with a {@link BadToken}, or with
+   * {@link Unavailable} if it cannot tell.
+   */
+  public Future<String> verify(String token) {
+    if (!places.tryAcquire()) {
+      return failedFuture(new Unavailable("Too many new tokens are waiting to be verified."));
+    }
+    return attempt(token)
+        .compose(user -> user.isPresent() ? succeededFuture(user) : attemptWithNewKeys(token))
+        .map(user -> user.orElseThrow(Verifier::badSignature))
+        .andThen(ended -> places.release());
+  }
+
+  private Future<Optional<String>> attemptWithNewKeys(String token) {
+    var fetched = requireNonNull(jwks).refresh().toCompletionStage();
+    var here = Future.fromCompletionStage(fetched, Vertx.currentContext());
+    return Deadline.within(WAIT_FOR_KEYS, here)
+        .compose(
+            current -> attempt(token),
+            failure ->
+                failedFuture(new Unavailable("The keys of the token's issuer cannot be fetched.")));
+  }
+
+  private Future<Optional<String>> attempt(String token) {
+    return workers.executeBlocking(() -> verifyAndRemember(token), false);
+  }
+
+  private Optional<String> verifyAndRemember(String token) {
+    int withdrawals = withdrawals();
+    Optional<Claims> claims = verifier.verify(token);
+    claims.ifPresent(good -> known.put(token, new Known(good, withdrawals)));
+    return claims.map(Claims::user);
+  }
+
+  private int withdrawals() {
+    return jwks == null ? 0 : jwks.withdrawals();
+  }
+}

@@ -1,0 +1,60 @@
+package io.tallygate.api;
+
+import io.tallygate.testing.Cleanup;
+import io.tallygate.testing.Client;
+import io.tallygate.testing.GatewayProcess;
+import io.tallygate.testing.KeyServer;
+import io.tallygate.testing.Servers;
+import io.tallygate.testing.Signer;
+import io.tallygate.testing.Sql;
+import java.util.List;
+import java.util.regex.Pattern;
+
+/** One gateway for the tests that break nothing. It takes every kind of token, and logs all. */
+final class SharedGateway {
+  static final Signer PUBLISHED_RSA = Signer.rsa("rsa");
+  static final Signer PUBLISHED_EC = Signer.ec("ec");
+  static final String ORIGIN = "https://app.example";
+  static final Sql SQL = new Sql(Servers.newDatabase());
+
+  private static final String CONFIG =
+      """
+      types:
+        post:
+          like:    { kind: reaction, group: vote, write: users, list: public }
+          dislike: { kind: reaction, group: vote, write: users }
+          feature: { kind: reaction }
+          view:    { kind: tally, write: users }
+          share:   { kind: tally }
+          visit:   { kind: tally, read: owner }
+          report:  { kind: tally, read: service }
+      jwt: { jwksUrl: '%s', issuer: '%s', audience: %s }
+      limits: { userWritesPerHour: 1000000, addressWritesPerMinute: 1000000 }
+      http: { trustedProxies: 127.0.0.1 }
+      """;
+
+  static final GatewayProcess PROCESS = start();
+  static final Client SERVICE = PROCESS.client();
+  static final Client ANONYMOUS = SERVICE.withBearer(null);
+
+  private SharedGateway() {}
+
+  static Client user(String id) {
+    return SERVICE.withBearer(Signer.SHARED.token(id));
+  }
+
+  /** Returns the routes that the listener on this port logged, such as {@code GET /health/live}. */
+  static List<String> routes(int port) {
+    var line = Pattern.compile("Route on \\S+:" + port + ": (.+)");
+    return line.matcher(PROCESS.log()).results().map(found -> found.group(1)).distinct().toList();
+  }
+
+  private static GatewayProcess start() {
+    var keys = Cleanup.atExit(new KeyServer().publish(PUBLISHED_RSA, PUBLISHED_EC));
+    return Cleanup.atExit(GatewayProcess.of(SQL.url(), Servers.newRedis()))
+        .config(CONFIG.formatted(keys.url(), Signer.ISSUER, Signer.AUDIENCE))
+        .setting("TALLYGATE_JWT_SECRET", Signer.SECRET)
+        .setting("TALLYGATE_LOG_LEVEL", "DEBUG")
+        .start();
+  }
+}
