@@ -2,6 +2,7 @@ package io.tallygate.api;
 
 import io.tallygate.http.Listener;
 import io.tallygate.http.Routes;
+import io.tallygate.settings.HttpSettings;
 import io.tallygate.settings.Settings;
 import io.vertx.core.Future;
 import io.vertx.core.Vertx;
@@ -21,7 +22,8 @@ public final class PublicServer {
    */
   public static Future<HttpServer> listen(
       Vertx vertx, Settings settings, boolean open, Services services) {
-    return Listener.listen(vertx, settings.listen(), routes(settings, open, services));
+    HttpSettings http = open ? settings.http().uncached() : settings.http();
+    return Listener.listen(vertx, settings.listen(), routes(settings, open, services), http);
   }
 
   static Routes routes(Settings settings, boolean open, Services services) {

@@ -46,7 +46,14 @@ final class ReadRoutes {
     for (String id : feedIds(call.query())) {
       reads.add(new Read(type, Ids.check("id", id), user));
     }
-    return counting.answerAll(reads).map(answers -> Response.json(items(caller, reads, answers)));
+    return counting.answerAll(reads).map(answers -> show(caller, reads, answers));
+  }
+
+  private static Response show(Caller caller, List<Read> reads, List<Answer> answers) {
+    var response = Response.json(items(caller, reads, answers));
+    return answers.stream().allMatch(answer -> answer instanceof Shown shown && !shown.degraded())
+        ? response
+        : response.uncacheable();
   }
 
   /** A feed may be empty, but no ids beside an unknown parameter suggests a misspelling. */

@@ -16,9 +16,11 @@ record TargetJson(Caller caller, Request request, Shown shown) implements JsonWr
 
   /** The reply to a request that came alone. */
   static Response response(Caller caller, Request request, Answer answer) {
-    return answer instanceof Shown shown
-        ? Response.json(new TargetJson(caller, request, shown))
-        : Response.problem((Problem) answer);
+    if (!(answer instanceof Shown shown)) {
+      return Response.problem((Problem) answer);
+    }
+    var response = Response.json(new TargetJson(caller, request, shown));
+    return shown.degraded() ? response.uncacheable() : response;
   }
 
   @Override

@@ -3,6 +3,7 @@ package io.tallygate.cli;
 import static io.vertx.core.Future.succeededFuture;
 
 import com.google.common.base.Throwables;
+import io.tallygate.http.BoundedTransport;
 import io.tallygate.settings.Settings;
 import io.vertx.core.Context;
 import io.vertx.core.Future;
@@ -31,11 +32,10 @@ final class Loop {
   Loop(Settings settings) {
     LEAN.forEach(System.getProperties()::putIfAbsent);
     var options =
-        new VertxOptions()
-            .setPreferNativeTransport(true)
-            .setDisableTCCL(true)
-            .setEventLoopPoolSize(settings.eventLoops());
-    this.context = Vertx.vertx(options).getOrCreateContext();
+        new VertxOptions().setDisableTCCL(true).setEventLoopPoolSize(settings.eventLoops());
+    var transport = new BoundedTransport(settings.http().maxConnections());
+    this.context =
+        Vertx.builder().with(options).withTransport(transport).build().getOrCreateContext();
   }
 
   <T> T await(Function<Context, Future<T>> work) {

@@ -4,15 +4,20 @@ import com.google.common.net.HostAndPort;
 import io.netty.handler.codec.http.TooLongHttpHeaderException;
 import io.netty.handler.codec.http.TooLongHttpLineException;
 import io.tallygate.model.Problem;
+import io.tallygate.settings.HttpSettings;
 import io.vertx.core.Future;
 import io.vertx.core.Vertx;
+import io.vertx.core.buffer.Buffer;
+import io.vertx.core.http.Http2Settings;
 import io.vertx.core.http.HttpServer;
 import io.vertx.core.http.HttpServerOptions;
 import io.vertx.core.http.HttpServerRequest;
+import io.vertx.core.net.PemKeyCertOptions;
+import java.util.concurrent.TimeUnit;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Serves a table of routes over HTTP/1.1, with bounds on what a client may send. */
+/** Serves a table of routes over HTTP/1.1 and HTTP/2, with bounds on what a client may send. */
 public final class Listener {
   private static final Logger log = LoggerFactory.getLogger(Listener.class);
 
@@ -21,26 +26,53 @@ public final class Listener {
 
   private static final int MAX_HEADERS_KIB = 16;
 
-  /** Above the minute that most load balancers keep a connection, so that they close it first. */
-  private static final int IDLE_SECONDS = 120;
+  private static final int MAX_STREAMS = 100;
 
   private Listener() {}
 
-  /** Listens on the calling event loop. Loops that name the same address share its connections. */
   public static Future<HttpServer> listen(Vertx vertx, HostAndPort address, Routes routes) {
+    return listen(vertx, address, routes, HttpSettings.PLAIN);
+  }
+
+  /** Listens on the calling event loop. Loops that name the same address share its connections. */
+  public static Future<HttpServer> listen(
+      Vertx vertx, HostAndPort address, Routes routes, HttpSettings settings) {
     routes.list().forEach(route -> log.debug("Route on {}: {}", address, route));
+    return vertx
+        .createHttpServer(options(settings))
+        .exceptionHandler(Listener::noteLostClient)
+        .connectionHandler(connection -> connection.exceptionHandler(Listener::noteLostClient))
+        .requestHandler(new Responder(routes, settings)::serve)
+        .invalidRequestHandler(Listener::refuse)
+        .listen(address.getPort(), address.getHost());
+  }
+
+  /**
+   * Only a finished write restarts the idle clock. So one timer for each connection ends those that
+   * are silent, those that trickle headers or a body, and those that never read.
+   */
+  private static HttpServerOptions options(HttpSettings settings) {
+    var http2 =
+        new Http2Settings()
+            .setMaxConcurrentStreams(MAX_STREAMS)
+            .setMaxHeaderListSize((MAX_LINE_KIB + MAX_HEADERS_KIB) * 1024);
     var options =
         new HttpServerOptions()
             .setMaxInitialLineLength(MAX_LINE_KIB * 1024)
             .setMaxHeaderSize(MAX_HEADERS_KIB * 1024)
-            .setIdleTimeout(IDLE_SECONDS)
-            .setHttp2ClearTextEnabled(false);
-    return vertx
-        .createHttpServer(options)
-        .connectionHandler(connection -> connection.exceptionHandler(Listener::noteLostClient))
-        .requestHandler(routes::serve)
-        .invalidRequestHandler(Listener::refuse)
-        .listen(address.getPort(), address.getHost());
+            .setInitialSettings(http2)
+            .setWriteIdleTimeout((int) settings.idleTimeout().toMillis())
+            .setIdleTimeoutUnit(TimeUnit.MILLISECONDS);
+    HttpSettings.Tls tls = settings.tls();
+    return tls == null
+        ? options
+        : options.setSsl(true).setUseAlpn(true).setKeyCertOptions(pem(tls));
+  }
+
+  private static PemKeyCertOptions pem(HttpSettings.Tls tls) {
+    return new PemKeyCertOptions()
+        .setCertValue(Buffer.buffer(tls.certificates()))
+        .setKeyValue(Buffer.buffer(tls.key().reveal()));
   }
 
   private static void noteLostClient(Throwable cause) {
@@ -52,6 +84,7 @@ public final class Listener {
     var response = Response.problem(problem).withHeader("Connection", "close");
     response
         .describeOn(request.response())
+        .putHeader(RequestIds.HEADER, RequestIds.of(request))
         .end(response.body())
         .onComplete(sent -> request.connection().close());
   }

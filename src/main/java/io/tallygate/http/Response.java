@@ -10,10 +10,14 @@ import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
-/** A whole reply, ready to send. */
+/** A whole reply, ready to send. One with no content type has no body. */
 public record Response(
-    int status, CharSequence contentType, Buffer body, Map<String, String> headers) {
+    int status, @Nullable CharSequence contentType, Buffer body, Map<String, String> headers) {
+  static final String CACHE_CONTROL = "Cache-Control";
+  static final String NO_STORE = "no-store";
+
   private static final JsonFactory JSON = new JsonFactory();
   private static final CharSequence JSON_TYPE = HttpHeaders.createOptimized("application/json");
   private static final CharSequence PROBLEM_TYPE =
@@ -31,6 +35,11 @@ public record Response(
     return new Response(200, contentType, Buffer.buffer(body), Map.of());
   }
 
+  /** A reply such as 204 or 304. */
+  public static Response empty(int status) {
+    return new Response(status, null, Buffer.buffer(0), Map.of());
+  }
+
   public static Response problem(Problem problem) {
     var response =
         new Response(problem.status(), PROBLEM_TYPE, render(JsonWriter.of(problem)), Map.of());
@@ -46,9 +55,19 @@ public record Response(
     return new Response(status, contentType, body, all.buildKeepingLast());
   }
 
+  /**
+   * Keeps an answer that a fault has marred out of caches, which would make it outlast the fault.
+   */
+  public Response uncacheable() {
+    return withHeader(CACHE_CONTROL, NO_STORE);
+  }
+
   /** Sets the status and the headers, and leaves the body to the caller. */
   HttpServerResponse describeOn(HttpServerResponse out) {
-    out.setStatusCode(status).putHeader(HttpHeaders.CONTENT_TYPE, contentType);
+    out.setStatusCode(status);
+    if (contentType != null) {
+      out.putHeader(HttpHeaders.CONTENT_TYPE, contentType);
+    }
     if (!headers.isEmpty()) {
       out.headers().addAll(headers);
     }

@@ -4,6 +4,7 @@ import io.tallygate.testing.Cleanup;
 import io.tallygate.testing.Client;
 import io.tallygate.testing.GatewayProcess;
 import io.tallygate.testing.KeyServer;
+import io.tallygate.testing.ProductLog;
 import io.tallygate.testing.Servers;
 import io.tallygate.testing.Signer;
 import io.tallygate.testing.Sql;
@@ -30,7 +31,7 @@ final class SharedGateway {
           report:  { kind: tally, read: service }
       jwt: { jwksUrl: '%s', issuer: '%s', audience: %s }
       limits: { userWritesPerHour: 1000000, addressWritesPerMinute: 1000000 }
-      http: { trustedProxies: 127.0.0.1 }
+      http: { trustedProxies: 127.0.0.1, corsOrigins: '%s' }
       """;
 
   static final GatewayProcess PROCESS = start();
@@ -52,9 +53,10 @@ final class SharedGateway {
   private static GatewayProcess start() {
     var keys = Cleanup.atExit(new KeyServer().publish(PUBLISHED_RSA, PUBLISHED_EC));
     return Cleanup.atExit(GatewayProcess.of(SQL.url(), Servers.newRedis()))
-        .config(CONFIG.formatted(keys.url(), Signer.ISSUER, Signer.AUDIENCE))
+        .config(CONFIG.formatted(keys.url(), Signer.ISSUER, Signer.AUDIENCE, ORIGIN))
         .setting("TALLYGATE_JWT_SECRET", Signer.SECRET)
         .setting("TALLYGATE_LOG_LEVEL", "DEBUG")
+        .jvmFlags(ProductLog.FLAG)
         .start();
   }
 }

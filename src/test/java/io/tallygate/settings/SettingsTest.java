@@ -160,6 +160,9 @@ class SettingsTest {
           jwt: {publicKeyFiles: LICENSE, issuer: b, audience: c}        | no PEM block
           http: {trustedProxies: [10.0.0.0/8, 10.0.0.0/33]}   | is "10.0.0.0/33"
           http: {trustedProxies: proxy.example}               | expected an IP address
+          http: {corsOrigins: 'https://app.example/'}         | no path or final /
+          http: {tls: {keyFile: LICENSE}}                     | http.tls.certificateFile is missing
+          http: {tls: {certificateFile: LICENSE}}             | expected a PEM file
           types: {a b: {c: {kind: tally}}}                    | types declares "a b"
           types: {a: {b: tally}}                              | types.a.b is "tally"
           types: {a: {b: {}}}                                 | types.a.b.kind is missing

@@ -1,0 +1,81 @@
+package io.tallygate.http;
+
+import static io.vertx.core.Future.succeededFuture;
+
+import io.tallygate.model.Problem;
+import io.tallygate.settings.HttpSettings;
+import io.vertx.core.Future;
+import io.vertx.core.http.HttpHeaders;
+import io.vertx.core.http.HttpMethod;
+import io.vertx.core.http.HttpServerRequest;
+import io.vertx.core.http.HttpServerResponse;
+import java.time.Duration;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Takes a request to its route. The one place where answers and faults become HTTP replies. */
+final class Responder {
+  private static final Logger log = LoggerFactory.getLogger(Responder.class);
+  private static final CharSequence PRIVATE = HttpHeaders.createOptimized("private, no-store");
+  private static final Problem FAULT =
+      Problem.of(500, "internal_error", "The gateway failed; its log has the cause.");
+
+  private final Routes routes;
+  private final Cors cors;
+  private final PublicCaching caching;
+  private final Duration bodyTimeout;
+
+  Responder(Routes routes, HttpSettings settings) {
+    this.routes = routes;
+    this.cors = new Cors(settings.corsOrigins());
+    this.caching = new PublicCaching(settings.publicMaxAge());
+    this.bodyTimeout = settings.bodyTimeout();
+  }
+
+  void serve(HttpServerRequest request) {
+    Body body = Body.mayFollow(request) ? new Body(request, bodyTimeout) : null;
+    Future<Response> answer =
+        Cors.isPreflight(request)
+            ? succeededFuture(cors.preflight(request))
+            : routes.answer(request, body);
+    answer.onComplete(
+        (response, failure) -> {
+          if (body != null) {
+            body.discardRest();
+          }
+          String id = RequestIds.of(request);
+          send(request, id, failure == null ? response : explain(request, id, failure));
+        });
+  }
+
+  private static Response explain(HttpServerRequest request, String id, Throwable failure) {
+    if (failure instanceof Refusal refusal) {
+      return Response.problem(refusal.problem());
+    }
+    // The path stays out of the log, because it holds callers' ids.
+    log.error("The {} request {} failed", request.method(), id, failure);
+    return Response.problem(FAULT);
+  }
+
+  private void send(HttpServerRequest request, String id, Response answer) {
+    if (request.response().closed()) {
+      return;
+    }
+    boolean anonymous = !request.headers().contains(HttpHeaders.AUTHORIZATION);
+    Response response =
+        anonymous && Routes.isRead(request) ? caching.apply(request, answer) : answer;
+    HttpServerResponse out =
+        response.describeOn(request.response()).putHeader(RequestIds.HEADER, id);
+    if (!anonymous) {
+      out.putHeader(HttpHeaders.CACHE_CONTROL, PRIVATE);
+    }
+    cors.describe(request, anonymous);
+    if (response.contentType() == null) {
+      out.end();
+    } else if (request.method().equals(HttpMethod.HEAD)) {
+      out.putHeader(HttpHeaders.CONTENT_LENGTH, Integer.toString(response.body().length())).end();
+    } else {
+      out.end(response.body());
+    }
+  }
+}
