@@ -1,0 +1,110 @@
+package io.tallygate.api;
+
+import com.google.common.base.Splitter;
+import io.tallygate.testing.Client;
+import io.tallygate.testing.GatewayProcess;
+import io.tallygate.testing.Reply;
+import io.tallygate.testing.Signer;
+import java.util.List;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** What each kind of caller gets from each route. A new route needs at least one row here. */
+final class AccessTable {
+  /** The order of the columns. The owner is the user {@code ada}; the other user is {@code bo}. */
+  enum Who {
+    NOBODY,
+    BAD_TOKEN,
+    OWNER,
+    OTHER_USER,
+    SERVICE,
+    ADMIN
+  }
+
+  /**
+   * Each row: a status for each caller, a method, a URI and perhaps a body. {@code T} is a target.
+   */
+  private static final String ROWS =
+      """
+      401 401 200 403 200 401  PUT     T/reactions/like?user=ada
+      401 401 200 200 400 401  PUT     T/reactions/like
+      401 401 403 403 200 401  PUT     T/reactions/feature?user=ada
+      401 401 200 403 200 401  DELETE  T/reactions/like?user=ada
+      401 401 403 403 200 401  DELETE  T/reactions/feature?user=ada
+      401 401 200 200 200 401  POST    T/counters/view   {"delta": 1}
+      401 401 200 403 200 401  POST    T/counters/view?user=ada
+      401 401 403 403 200 401  POST    T/counters/view   {"delta": 2}
+      401 401 403 403 200 401  POST    T/counters/view   {"delta": -1}
+      401 401 403 403 200 401  POST    T/counters/share  {"delta": 1}
+      401 401 200 200 200 401  POST    /v1/changes           {"changes": []}
+      401 401 200 403 200 401  POST    /v1/changes?user=ada  {"changes": []}
+      200 401 200 200 200 401  GET     T
+      401 401 200 403 200 401  GET     T?user=ada
+      200 401 200 200 200 401  GET     /v1/targets/post?id=ada
+      401 401 200 403 200 401  GET     /v1/targets/post?id=ada&user=ada
+      200 401 200 200 200 401  GET     T/reactions/like?limit=5
+      401 401 403 403 200 401  GET     T/reactions/dislike
+      401 401 200 403 200 401  GET     /v1/users/ada/reactions/post/like?limit=5
+      """;
+
+  private static final String ADMIN_ROWS =
+      """
+      200 200 200 200 200 200  GET     /health/live
+      200 200 200 200 200 200  GET     /health/ready
+      401 401 401 401 401 200  GET     /admin/status
+      401 401 401 401 401 202  POST    /admin/reconcile
+      401 401 401 401 401 404  GET     /admin/jobs/none
+      401 401 401 401 401 200  GET     /admin/dead-letters?limit=5
+      401 401 401 401 401 200  POST    /admin/dead-letters/replay
+      """;
+
+  record Row(
+      boolean admin, List<Integer> statuses, String method, String uri, @Nullable String body) {
+    Reply send(Client client) {
+      return admin ? client.admin(method, uri, body) : client.call(method, uri, body);
+    }
+
+    /** Whether this row calls the route, given as <code>GET /a/{b}</code>. */
+    boolean calls(String route) {
+      return (method + " " + uri).matches(route.replaceAll("\\{\\w+}", "[^/?]+") + "(\\?.*)?");
+    }
+
+    @Override
+    public String toString() {
+      return method + " " + uri + (body == null ? "" : " " + body);
+    }
+  }
+
+  private AccessTable() {}
+
+  static List<Row> rows() {
+    return Stream.concat(parse(ROWS, false), parse(ADMIN_ROWS, true)).toList();
+  }
+
+  static Client client(Who who) {
+    return switch (who) {
+      case NOBODY -> SharedGateway.ANONYMOUS;
+      case BAD_TOKEN -> SharedGateway.SERVICE.withBearer(Signer.secret(new byte[32]).token("ada"));
+      case OWNER -> SharedGateway.user("ada");
+      case OTHER_USER -> SharedGateway.user("bo");
+      case SERVICE -> SharedGateway.SERVICE.withBearer(GatewayProcess.SERVICE_KEY);
+      case ADMIN -> SharedGateway.SERVICE.withBearer(GatewayProcess.ADMIN_KEY);
+    };
+  }
+
+  private static Stream<Row> parse(String table, boolean admin) {
+    int callers = Who.values().length;
+    var columns = Splitter.on(' ').omitEmptyStrings().trimResults().limit(callers + 3);
+    return table
+        .lines()
+        .map(columns::splitToList)
+        .map(
+            words ->
+                new Row(
+                    admin,
+                    words.subList(0, callers).stream().map(Integer::valueOf).toList(),
+                    words.get(callers),
+                    words.get(callers + 1).replaceFirst("^T", "/v1/targets/post/ada"),
+                    words.size() > callers + 2 ? words.get(callers + 2) : null));
+  }
+}

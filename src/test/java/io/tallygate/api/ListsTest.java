@@ -1,0 +1,151 @@
+package io.tallygate.api;
+
+import static io.tallygate.api.SharedGateway.ANONYMOUS;
+import static io.tallygate.api.SharedGateway.SERVICE;
+import static io.tallygate.api.SharedGateway.SQL;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.tallygate.http.Page;
+import io.tallygate.support.Resource;
+import io.tallygate.testing.Client;
+import io.tallygate.testing.Likes;
+import io.vertx.core.json.JsonObject;
+import java.sql.SQLException;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+class ListsTest {
+  private final Instant start = Instant.ofEpochSecond(Instant.now().getEpochSecond() - 600);
+
+  @Test
+  void reactorsComeNewestFirstAndARepeatKeepsItsPlace() {
+    at(1).react("order", "like", "ada");
+    at(2).react("order", "like", "b o/文");
+    at(3).react("order", "like", "cy");
+    at(4).react("order", "like", "di");
+    SERVICE.awaitDrained();
+    at(5).react("order", "like", "ada");
+    at(6).react("order", "dislike", "cy");
+    SERVICE.awaitDrained();
+
+    assertThat(all(ANONYMOUS, reactors("order"), 1, () -> {}))
+        .containsExactly(
+            entry("user", "di", 4), entry("user", "b o/文", 2), entry("user", "ada", 1));
+  }
+
+  @Test
+  void aUsersListLeavesOutWhatWasRemoved() {
+    IntStream.range(0, 5).forEach(n -> at(n).react("own-" + n, "like", "lister"));
+    at(10).unreact("own-1", "like", "lister");
+    at(11).unreact("own-2", "like", "lister");
+    at(12).react("own-2", "like", "lister");
+    SERVICE.awaitDrained();
+
+    assertThat(
+            all(SharedGateway.user("lister"), "/v1/users/lister/reactions/post/like", 2, () -> {}))
+        .containsExactly(
+            entry("id", "own-2", 12),
+            entry("id", "own-4", 4),
+            entry("id", "own-3", 3),
+            entry("id", "own-0", 0));
+  }
+
+  @Test
+  void tiedEntriesThatStayPutAppearExactlyOnceWhileOthersChange() {
+    var fans = IntStream.range(0, 60).mapToObj(Likes::fan).toList();
+    var moment = start.toString();
+    Likes.send(
+        SERVICE,
+        fans.stream().map(fan -> Likes.like(SERVICE, "tied", fan).put("at", moment)).toList());
+    SERVICE.awaitDrained();
+    var pages = new AtomicInteger();
+    Runnable churn =
+        () -> {
+          int n = pages.incrementAndGet();
+          SERVICE.durable().react("tied", "like", "late-" + n);
+          SERVICE.durable().react("tied", "like", Likes.fan(10 + n * 7 % 50));
+          SERVICE.durable().unreact("tied", "like", Likes.fan(n % 10));
+        };
+
+    var shown =
+        all(ANONYMOUS, reactors("tied"), 7, churn).stream().map(item -> item.getString("user"));
+
+    assertThat(shown).doesNotHaveDuplicates().containsAll(fans.subList(10, 60)).isSubsetOf(fans);
+  }
+
+  @Test
+  void theLastPageHasNoCursorAndABadOneIsRefused() {
+    SERVICE.durable().react("single", "like", "ada");
+
+    assertThat(ANONYMOUS.withQuery("limit", 1).call("GET", reactors("single")).text())
+        .endsWith("\"next\":null}");
+    for (var cursor : List.of("!", Page.cursor("1"), Page.cursor("x y"), Page.cursor("1 \0"))) {
+      assertThat(ANONYMOUS.withQuery("cursor", cursor).call("GET", reactors("single")).code())
+          .isEqualTo("invalid_cursor");
+    }
+  }
+
+  /** The rows are rolled back. A deep page must cost what the first does, under either plan. */
+  @ParameterizedTest
+  @CsvSource({"reactors, reaction_rows_by_target", "reacted_to, reaction_rows_by_user"})
+  void aPageWalksAnIndexFromItsCursor(String list, String index) throws SQLException {
+    SERVICE.awaitDrained();
+    try (var connection = SQL.connect();
+        var statement = connection.createStatement()) {
+      connection.setAutoCommit(false);
+      statement.execute(
+          """
+          SET LOCAL search_path = tallygate;
+          INSERT INTO reaction_rows (version, at, group_id, choice, user_id, target)
+          SELECT n, n, 7, 7, 'busy', n::text FROM generate_series(1, 5000) n UNION ALL
+          SELECT n, n, 7, 7, n::text, 'busy' FROM generate_series(1, 5000) n;
+          ANALYZE reaction_rows;
+          """);
+      statement.execute("PREPARE page AS " + Resource.text("sql/lists/" + list + ".sql"));
+      for (var mode : List.of("force_generic_plan", "force_custom_plan")) {
+        statement.execute("SET LOCAL plan_cache_mode = " + mode);
+        try (var plan =
+            statement.executeQuery(
+                "EXPLAIN (ANALYZE, FORMAT JSON) EXECUTE page('busy', 7, 2500, '', 51)")) {
+          plan.next();
+          assertThat(plan.getString(1))
+              .contains(index, "Backward")
+              .containsPattern("Index Cond.*ROW\\(at")
+              .doesNotContain("Sort", "Filter");
+        }
+      }
+      connection.rollback();
+    }
+  }
+
+  private Client at(int second) {
+    return SERVICE.withQuery("at", start.plusSeconds(second));
+  }
+
+  private JsonObject entry(String field, String id, int second) {
+    return JsonObject.of(field, id, "at", start.plusSeconds(second).toString());
+  }
+
+  private static String reactors(String id) {
+    return SERVICE.target(id) + "/reactions/like";
+  }
+
+  private static List<JsonObject> all(
+      Client client, String path, int limit, Runnable afterEachPage) {
+    var items = new ArrayList<JsonObject>();
+    String cursor = null;
+    do {
+      var page = client.withQuery("limit", limit).withQuery("cursor", cursor).call("GET", path);
+      items.addAll(page.items());
+      cursor = page.body().getString("next");
+      afterEachPage.run();
+    } while (cursor != null && items.size() < 1000);
+    return items;
+  }
+}
