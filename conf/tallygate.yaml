@@ -33,6 +33,23 @@ redis:
   maxBacklog: 500000         # changes that may wait for PostgreSQL
   cacheTtl: 24h              # how long a quiet target stays cached
 
+# Users' tokens and the next two sections are explained in docs/access.md.
+jwt:
+  # jwksUrl: https://id.example/.well-known/jwks.json
+  # issuer: https://id.example/
+  # audience: my-app
+  userClaim: sub
+  leeway: 30s
+
+http:
+  corsOrigins: []            # pages that may call, such as https://app.example
+  trustedProxies: []         # whose X-Forwarded-For is believed, such as 10.0.0.0/8
+  publicMaxAge: 2s           # how long a CDN may keep an anonymous read
+  idleTimeout: 2m
+  bodyTimeout: 30s
+  maxConnections: 20000
+  # tls: { certificateFile: /etc/ssl/chain.pem, keyFile: /run/secrets/key.pem }
+
 limits:
   userWritesPerHour: 3600
   addressWritesPerMinute: 0  # 0 is off
