@@ -116,6 +116,12 @@
       <version>4.7.7</version>
     </dependency>
     <dependency>
+      <groupId>org.webjars</groupId>
+      <artifactId>swagger-ui</artifactId>
+      <version>5.35.1</version>
+      <scope>runtime</scope>
+    </dependency>
+    <dependency>
       <groupId>org.flywaydb</groupId>
       <artifactId>flyway-core</artifactId>
       <version>${flyway.version}</version>
@@ -179,6 +185,13 @@
       <scope>test</scope>
     </dependency>
     <dependency>
+      <!-- Version 3 is built on Jackson 3. -->
+      <groupId>com.networknt</groupId>
+      <artifactId>json-schema-validator</artifactId>
+      <version>2.0.8</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
       <groupId>redis.clients</groupId>
       <artifactId>jedis</artifactId>
       <version>6.2.0</version>
@@ -237,6 +250,16 @@
                     <exclude>META-INF/INDEX.LIST</exclude>
                     <exclude>META-INF/MANIFEST.MF</exclude>
                   </excludes>
+                </filter>
+                <filter>
+                  <!-- What io.tallygate.api.ApiDocs reads, and its licences. -->
+                  <artifact>org.webjars:swagger-ui</artifact>
+                  <includes>
+                    <include>**/pom.properties</include>
+                    <include>**/swagger-ui-bundle.js</include>
+                    <include>**/swagger-ui-bundle.js.LICENSE.txt</include>
+                    <include>**/swagger-ui.css</include>
+                  </includes>
                 </filter>
               </filters>
               <transformers>

@@ -23,7 +23,10 @@ public final class PublicServer {
   public static Future<HttpServer> listen(
       Vertx vertx, Settings settings, boolean open, Services services) {
     HttpSettings http = open ? settings.http().uncached() : settings.http();
-    return Listener.listen(vertx, settings.listen(), routes(settings, open, services), http);
+    return vertx
+        .executeBlocking(ApiDocs::load)
+        .compose(
+            loaded -> Listener.listen(vertx, settings.listen(), routes(settings, open, services), http));
   }
 
   static Routes routes(Settings settings, boolean open, Services services) {
@@ -33,6 +36,7 @@ public final class PublicServer {
         new WriteRoutes(callers, requests, new Writes(services.counting(), services.limiter()));
     var reads = new ReadRoutes(callers, requests, services.counting());
     var lists = new ListRoutes(callers, requests, services.lists());
+    var docs = ApiDocs.load();
     return new Routes(callers::identifying)
         .put(TARGET + "/reactions/{counter}", writes::react)
         .delete(TARGET + "/reactions/{counter}", writes::unreact)
@@ -41,6 +45,9 @@ public final class PublicServer {
         .get(TARGET, reads::target)
         .get("/v1/targets/{type}", reads::feed)
         .get(TARGET + "/reactions/{counter}", lists::reactors)
-        .get("/v1/users/{user}/reactions/{type}/{counter}", lists::reactedTo);
+        .get("/v1/users/{user}/reactions/{type}/{counter}", lists::reactedTo)
+        .get("/v1/openapi.json", docs::document)
+        .get("/v1/docs", docs::page)
+        .get("/v1/docs/{file}", docs::file);
   }
 }

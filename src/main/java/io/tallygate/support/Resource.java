@@ -6,7 +6,7 @@ import com.google.common.io.Resources;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 
-/** Reads the Lua and SQL that ship in the jar. */
+/** Reads the text files that ship in the jar. */
 public final class Resource {
   private Resource() {}
 

@@ -9,12 +9,13 @@ import org.jspecify.annotations.Nullable;
 /**
  * What a gateway answered.
  *
+ * @param path as it was sent, with its query
  * @param status 0 if no whole answer came, in which case {@code text} says why
  * @param headers looked up in any letter case
  */
-public record Reply(int status, MultiMap headers, String text) {
-  static Reply none(Exception cause) {
-    return new Reply(0, MultiMap.caseInsensitiveMultiMap(), cause.toString());
+public record Reply(String method, String path, int status, MultiMap headers, String text) {
+  static Reply none(String method, String path, Exception cause) {
+    return new Reply(method, path, 0, MultiMap.caseInsensitiveMultiMap(), cause.toString());
   }
 
   /** Returns the JSON body, which is empty if the reply has none. */

@@ -35,9 +35,9 @@ record Transport(int port, Map<String, String> headers, Duration timeout) {
       request.setEntity(new ByteArrayEntity(body, null));
     }
     try {
-      return HTTP.execute(request, context(), Transport::read);
+      return HTTP.execute(request, context(), response -> read(method, path, response));
     } catch (IOException e) {
-      return Reply.none(e);
+      return Reply.none(method, path, e);
     }
   }
 
@@ -53,14 +53,15 @@ record Transport(int port, Map<String, String> headers, Duration timeout) {
     return context;
   }
 
-  private static Reply read(ClassicHttpResponse response) throws IOException {
+  private static Reply read(String method, String path, ClassicHttpResponse response)
+      throws IOException {
     var headers = MultiMap.caseInsensitiveMultiMap();
     response
         .headerIterator()
         .forEachRemaining(each -> headers.add(each.getName(), each.getValue()));
     var entity = response.getEntity();
     var text = entity == null ? "" : new String(EntityUtils.toByteArray(entity), UTF_8);
-    return new Reply(response.getCode(), headers, text);
+    return new Reply(method, path, response.getCode(), headers, text);
   }
 
   private static CloseableHttpClient newHttpClient() {

@@ -1,0 +1,95 @@
+# The head of the document, and what every kind shares. io.tallygate.api.ApiDocs adds the other
+# files to it: maps merge, lists grow, and a value that two files give stops the start.
+openapi: 3.1.0
+info:
+  title: Tallygate
+  version: "1"
+  summary: Likes and other counters.
+  description: |
+    A *target* is the thing that is counted: a type from the gateway's settings, and an id of your
+    choice. It needs no creating.
+
+    Replies may gain fields, and problems may gain codes. `HEAD` works wherever `GET` does.
+  license: { name: Apache 2.0, identifier: Apache-2.0 }
+servers:
+  - url: /
+security:
+  - userToken: []
+  - serviceKey: []
+
+components:
+  securitySchemes:
+    userToken:
+      type: http
+      scheme: bearer
+      bearerFormat: JWT
+      description: Acts as the token's user, within what each counter opens to users.
+    serviceKey:
+      type: http
+      scheme: bearer
+      description: A backend's key. It may do anything, for the user that the request names.
+
+  parameters:
+    Type:
+      name: type
+      in: path
+      required: true
+      description: A type that the settings declare.
+      schema: { type: string }
+      example: post
+    TargetId:
+      name: id
+      in: path
+      required: true
+      description: The target's id.
+      schema: { $ref: "#/components/schemas/Id" }
+      example: "42"
+    Counter:
+      name: counter
+      in: path
+      required: true
+      description: One of the type's counters.
+      schema: { type: string }
+    User:
+      name: user
+      in: query
+      description: The user that a service acts for. A user's token needs none.
+      schema: { $ref: "#/components/schemas/Id" }
+    Limit:
+      name: limit
+      in: query
+      description: The most entries to return.
+      schema: { type: integer, minimum: 1, maximum: 200, default: 50 }
+    Cursor:
+      name: cursor
+      in: query
+      description: The `next` of the page before.
+      schema: { type: string }
+    Prefer:
+      name: Prefer
+      in: header
+      description: With `durable`, the reply waits until PostgreSQL has the write.
+      schema: { type: string, enum: [durable] }
+    IdempotencyKey:
+      name: Idempotency-Key
+      in: header
+      description: Makes repeats count once, for the same target, counter and user.
+      schema: { type: string }
+
+  schemas:
+    Id:
+      type: string
+      description: 1 to 200 bytes of UTF-8 without control characters, and not `.` or `..`.
+      minLength: 1
+      maxLength: 200
+    Count:
+      type: integer
+      format: int64
+      minimum: -9007199254740991
+      maximum: 9007199254740991
+    Time:
+      type: string
+      format: date-time
+    Next:
+      type: [string, "null"]
+      description: The `cursor` of the next page, or null on the last.

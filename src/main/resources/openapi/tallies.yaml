@@ -1,0 +1,48 @@
+tags:
+  - name: Tallies
+    description: Views, shares and other sums.
+
+paths:
+  /v1/targets/{type}/{id}/counters/{counter}:
+    post:
+      operationId: add
+      tags: [Tallies]
+      summary: Add to a counter
+      description: Safe to repeat only with an `Idempotency-Key`.
+      parameters:
+        - $ref: "#/components/parameters/Type"
+        - $ref: "#/components/parameters/TargetId"
+        - $ref: "#/components/parameters/Counter"
+        - $ref: "#/components/parameters/User"
+        - $ref: "#/components/parameters/IdempotencyKey"
+        - $ref: "#/components/parameters/Prefer"
+      requestBody:
+        content:
+          application/json:
+            schema: { $ref: "#/components/schemas/Addition" }
+      responses:
+        "200": { $ref: "#/components/responses/Written" }
+        "400": { $ref: "#/components/responses/BadRequest" }
+        "401": { $ref: "#/components/responses/Unauthorized" }
+        "403": { $ref: "#/components/responses/Forbidden" }
+        "404": { $ref: "#/components/responses/NotFound" }
+        "413": { $ref: "#/components/responses/TooLarge" }
+        "422": { $ref: "#/components/responses/CannotApply" }
+        "429": { $ref: "#/components/responses/RateLimited" }
+        "503": { $ref: "#/components/responses/Unavailable" }
+        default: { $ref: "#/components/responses/Other" }
+
+components:
+  schemas:
+    Delta:
+      type: integer
+      format: int64
+      description: How much to add; 1 if left out. It may be negative. A user may add only 1.
+      minimum: -9007199254740991
+      maximum: 9007199254740991
+      examples: [1]
+    Addition:
+      type: object
+      additionalProperties: false
+      properties:
+        delta: { $ref: "#/components/schemas/Delta" }
