@@ -10,6 +10,7 @@ info:
     choice. It needs no creating.
 
     Replies may gain fields, and problems may gain codes. `HEAD` works wherever `GET` does.
+    `X-Request-Id` in a reply names the request in the gateway's log.
   license: { name: Apache 2.0, identifier: Apache-2.0 }
 servers:
   - url: /
@@ -75,6 +76,14 @@ components:
       in: header
       description: Makes repeats count once, for the same target, counter and user.
       schema: { type: string }
+
+  responses:
+    NotModified:
+      description: A read with no credentials sent its last `ETag` as `If-None-Match`, and it still holds.
+      headers:
+        ETag:
+          required: true
+          schema: { type: string }
 
   schemas:
     Id:

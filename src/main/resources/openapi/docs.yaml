@@ -1,6 +1,6 @@
 tags:
   - name: Docs
-    description: This document, and the page that shows it. Credentials are not looked at.
+    description: This document, and the page that shows it.
 
 paths:
   /v1/openapi.json:
@@ -15,6 +15,9 @@ paths:
           content:
             application/json:
               schema: { type: object }
+        "304": { $ref: "#/components/responses/NotModified" }
+        "401": { $ref: "#/components/responses/Unauthorized" }
+        "503": { $ref: "#/components/responses/Unavailable" }
         default: { $ref: "#/components/responses/Other" }
 
   /v1/docs:
@@ -29,6 +32,9 @@ paths:
           content:
             text/html:
               schema: { type: string }
+        "304": { $ref: "#/components/responses/NotModified" }
+        "401": { $ref: "#/components/responses/Unauthorized" }
+        "503": { $ref: "#/components/responses/Unavailable" }
         default: { $ref: "#/components/responses/Other" }
 
   /v1/docs/{file}:
@@ -50,6 +56,8 @@ paths:
               schema: { type: string }
             text/css:
               schema: { type: string }
+        "304": { $ref: "#/components/responses/NotModified" }
+        "401": { $ref: "#/components/responses/Unauthorized" }
         "404":
           description: The page has no such file.
           content:
@@ -58,4 +66,5 @@ paths:
               examples:
                 unknown_route:
                   value: { title: Not Found, status: 404, code: unknown_route, detail: The page has no file 'logo.png'. }
+        "503": { $ref: "#/components/responses/Unavailable" }
         default: { $ref: "#/components/responses/Other" }

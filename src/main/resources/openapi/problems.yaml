@@ -129,8 +129,8 @@ components:
 
     Unavailable:
       description: >-
-        A store is away or behind. A write may or may not have happened: send it again after the
-        wait, unless it is an addition without a key.
+        A store is away or behind, or the keys that verify a token cannot be fetched. A write may or
+        may not have happened: send it again after the wait, unless it is an addition without a key.
       headers:
         Retry-After: { $ref: "#/components/headers/RetryAfter" }
       content:
@@ -146,6 +146,8 @@ components:
         application/problem+json:
           schema: { $ref: "#/components/schemas/Problem" }
           examples:
+            body_too_slow:
+              value: { title: Request Timeout, status: 408, code: body_too_slow, detail: The body did not arrive within 30000 ms. }
             uri_too_long:
               value: { title: Request-URI Too Long, status: 414, code: uri_too_long, detail: The request line is over 64 KiB. }
             headers_too_large:

@@ -66,6 +66,7 @@ paths:
           content:
             application/json:
               schema: { $ref: "#/components/schemas/ReactorPage" }
+        "304": { $ref: "#/components/responses/NotModified" }
         "400": { $ref: "#/components/responses/BadRequest" }
         "401": { $ref: "#/components/responses/Unauthorized" }
         "403": { $ref: "#/components/responses/Forbidden" }

@@ -26,7 +26,8 @@ public final class PublicServer {
     return vertx
         .executeBlocking(ApiDocs::load)
         .compose(
-            loaded -> Listener.listen(vertx, settings.listen(), routes(settings, open, services), http));
+            loaded ->
+                Listener.listen(vertx, settings.listen(), routes(settings, open, services), http));
   }
 
   static Routes routes(Settings settings, boolean open, Services services) {

@@ -45,6 +45,9 @@ final class AccessTable {
       200 401 200 200 200 401  GET     T/reactions/like?limit=5
       401 401 403 403 200 401  GET     T/reactions/dislike
       401 401 200 403 200 401  GET     /v1/users/ada/reactions/post/like?limit=5
+      200 401 200 200 200 401  GET     /v1/openapi.json
+      200 401 200 200 200 401  GET     /v1/docs
+      200 401 200 200 200 401  GET     /v1/docs/start.js
       """;
 
   private static final String ADMIN_ROWS =

@@ -23,7 +23,8 @@ class ApiDocsTest {
 
   @Test
   void itHasEveryRouteAndNoOther() {
-    var table = PublicServer.routes(Settings.load(Map.of()), false, new Services(null, null, null));
+    var table =
+        PublicServer.routes(Settings.load(Map.of()), false, new Services(null, null, null, null));
     var routes = table.list().stream().map(Route::toString).toList();
 
     assertThat(operations().keySet()).containsExactlyInAnyOrderElementsOf(routes);

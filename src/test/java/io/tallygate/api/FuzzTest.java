@@ -39,7 +39,10 @@ class FuzzTest {
       statuses.add(reply.status());
 
       assertThat(reply.status()).as(story).isBetween(200, 499);
-      assertThat(reply.text()).as(story).doesNotContain("\"status\":5");
+      // The OpenAPI document has examples of faults.
+      if (!reply.text().startsWith("{\"openapi\"")) {
+        assertThat(reply.text()).as(story).doesNotContain("\"status\":5");
+      }
       if (!attempt.method().equals("GET")) {
         var after = counts();
         if (isRefusal(reply)) {
