@@ -1,0 +1,80 @@
+package io.tallygate.api;
+
+import static java.util.stream.Collectors.joining;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.tallygate.dev.Programs;
+import io.tallygate.support.Resource;
+import io.tallygate.testing.Cleanup;
+import io.tallygate.testing.Command;
+import io.tallygate.testing.GatewayProcess;
+import io.tallygate.testing.Servers;
+import io.tallygate.testing.Signer;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
+
+/** Runs the examples of {@code docs/apps.md} in Node.js, against a gateway with its counters. */
+class AppsGuideTest {
+  private static final Path FOLDER = Cleanup.temporaryFolder();
+  private static final String SCENARIOS = Resource.text("io/tallygate/api/apps-guide.mjs");
+
+  /** Only the scenario of a 429 goes past it. */
+  private static final String LIMITS = "limits: { userWritesPerHour: 40 }\n";
+
+  private static GatewayProcess gateway;
+
+  @BeforeAll
+  static void start() throws IOException {
+    Files.writeString(FOLDER.resolve("guide.mjs"), examples("js"));
+    Files.writeString(FOLDER.resolve("scenarios.mjs"), SCENARIOS);
+    gateway =
+        GatewayProcess.of(Servers.newDatabase(), Servers.newRedis())
+            .config(examples("yaml") + LIMITS)
+            .setting("TALLYGATE_JWT_SECRET", Signer.SECRET)
+            .start();
+  }
+
+  @AfterAll
+  static void stop() {
+    gateway.close();
+  }
+
+  static Stream<String> scenarios() {
+    return matches("(?m)^  async (\\w+)\\(\\) \\{$", SCENARIOS);
+  }
+
+  @ParameterizedTest
+  @MethodSource("scenarios")
+  void theExamplesWork(String scenario) {
+    var node = Programs.find("node").orElseThrow(() -> new AssertionError("Found no node"));
+    var command =
+        new ProcessBuilder(
+            node.toString(),
+            FOLDER.resolve("scenarios.mjs").toString(),
+            scenario,
+            gateway.url(),
+            Signer.SHARED.token(scenario),
+            Signer.SHARED.sign(Signer.claims(scenario).put("exp", 1)));
+
+    var result = Command.run(command, Duration.ofSeconds(60));
+
+    assertThat(result.exitCode()).as(result.err()).isZero();
+  }
+
+  private static String examples(String language) throws IOException {
+    var guide = Files.readString(Path.of("docs", "apps.md"));
+    return matches("(?ms)^```" + language + "\n(.*?)^```$", guide).collect(joining("\n"));
+  }
+
+  private static Stream<String> matches(String pattern, String text) {
+    return Pattern.compile(pattern).matcher(text).results().map(match -> match.group(1));
+  }
+}
