@@ -212,8 +212,8 @@ end
 local packedVerdicts = cmsgpack.pack(verdicts)
 if accepted > 0 then
   call('XADD', STREAM, digits(state.epoch) .. '-' .. digits(entry),
-    'count', digits(accepted), 'changes', ARGV[2], 'verdicts', packedVerdicts, 'heads', cmsgpack.pack(heads))
-  state.last, state.backlog = entry, state.backlog + accepted
+    'count', digits(judged), 'changes', ARGV[2], 'verdicts', packedVerdicts, 'heads', cmsgpack.pack(heads))
+  state.last, state.backlog = entry, state.backlog + judged
 end
 if accepted > 0 or state.generation > firstGeneration then
   call('HSET', STATE,

@@ -10,7 +10,7 @@
 -- Reply: {mark (packed), round, entries}. The round is -1 if the state is untrusted, or if another
 -- drain has the lease.
 --#include partition
-local MAX_ENTRIES, STEP = 1024, 16
+local MAX_ENTRIES, STEP = 1024, 8
 
 local function read(from, count)
   local reply = redis.call('XREADGROUP', 'GROUP', GROUP, GROUP, 'COUNT', count, 'STREAMS', STREAM, from)

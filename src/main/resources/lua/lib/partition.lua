@@ -8,7 +8,7 @@
 --   last        the number of the epoch's last entry
 --   stored      PostgreSQL has every entry up to this number
 --   refused     no entry after this number held a change that became a dead letter
---   backlog     the changes in the stream, of any epoch
+--   backlog     the changes in the stream, of any epoch; skipped ones take room, and count too
 --   generation  the last number that was given to a cached target
 --   round       rises when entries are delivered and at each settle, so that a late settle fails
 --   lease       until this time, in ms, the pending entries are left to the drain that took them

@@ -60,7 +60,9 @@ CREATE TABLE addition_serials (
   at     bigint NOT NULL DEFAULT 0, -- of the latest addition in the block
   seen   bytea NOT NULL DEFAULT '',
   PRIMARY KEY (origin, block)
-) WITH (fillfactor = 90);
+);
+
+CREATE INDEX addition_serials_by_time ON addition_serials (at);
 
 -- Tombstones, keys and serials from before the floor may be gone.
 CREATE TABLE purge_floor (

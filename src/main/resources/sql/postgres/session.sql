@@ -10,6 +10,8 @@ SET statement_timeout = '10s';
 
 -- Every statement walks an index from a short array. Its plan is made once, often while the tables
 -- are still empty, so the planner is left no choice that would be slow when they are large.
+-- For the same reason, reads join through LATERAL (… OFFSET 0), and updates are upserts: that keeps
+-- the array on the outside of the loop.
 SET plan_cache_mode = force_generic_plan;
 SET enable_seqscan = off;
 SET enable_hashjoin = off;

@@ -1,6 +1,8 @@
--- $1 targets, $2 the most rows for each. Rows: reactions and tombstones, by position from 1.
-SELECT position::integer, user_id, group_id, choice, version
-FROM unnest($1::text[]) WITH ORDINALITY AS wanted (target, position),
+-- $1 targets, $2 choices, $3 the most rows for each pair.
+-- Rows: reactions or tombstones, by the pair's position from 1.
+SELECT position::integer, user_id, group_id, found.choice, version
+FROM unnest($1::text[], $2::integer[]) WITH ORDINALITY AS wanted (target, choice, position),
 LATERAL (
-  SELECT * FROM reaction_rows WHERE target = wanted.target AND choice >= 0 LIMIT $2::integer
+  SELECT * FROM reaction_rows WHERE target = wanted.target AND choice = wanted.choice AND choice >= 0
+  LIMIT $3::integer
 ) AS found

@@ -1,6 +1,6 @@
 -- Overwrites the bits of blocks that this transaction has claimed.
 -- $1 origins, $2 blocks, $3 bits, $4 the time of each block's latest addition.
-UPDATE addition_serials AS stored
-SET seen = fresh.seen, at = greatest(stored.at, fresh.at)
-FROM unnest($1::bigint[], $2::bigint[], $3::bytea[], $4::bigint[]) AS fresh (origin, block, seen, at)
-WHERE (stored.origin, stored.block) = (fresh.origin, fresh.block)
+INSERT INTO addition_serials AS stored (origin, block, seen, at)
+SELECT * FROM unnest($1::bigint[], $2::bigint[], $3::bytea[], $4::bigint[])
+ON CONFLICT (origin, block) DO UPDATE
+SET seen = excluded.seen, at = greatest(stored.at, excluded.at)

@@ -18,14 +18,13 @@ import org.msgpack.core.MessageUnpacker;
 /** One event loop's way into the cache. Its calls go through the nodes' breakers. */
 public final class Cache {
   private static final Script APPLY = Script.load("apply");
-  private static final Script MARK = Script.load("mark");
 
   private final RedisClient redis;
   private final int maxBacklog;
   private final long ttlMillis;
 
   public Cache(Topology topology, RedisSettings settings) {
-    this.redis = topology.newClient(List.of(APPLY, MARK));
+    this.redis = topology.newClient(List.of(APPLY, Mark.SCRIPT));
     this.maxBacklog = Math.max(1, settings.maxBacklog() / topology.partitions().size());
     this.ttlMillis = settings.cacheTtl().toMillis();
   }
@@ -82,8 +81,6 @@ public final class Cache {
   }
 
   public Future<Mark> mark(Partition partition) {
-    return redis
-        .run(partition, MARK.with(Keys.of(partition)))
-        .map(reply -> Packing.unpack(reply.toBytes(), Mark::read));
+    return redis.run(partition, Mark.ask(partition)).map(Mark::of);
   }
 }

@@ -13,12 +13,14 @@ import java.util.Map;
 /**
  * One entry of a stream: the accepted changes of one batch.
  *
+ * @param size the changes that it holds, with those that were not accepted
  * @param laterTaps the taps among the changes whose user may have tapped the target before
  * @param heads each touched target's head after the entry, which only Lua looks into
  */
 public record Entry(
     long epoch,
     long number,
+    int size,
     List<Change> changes,
     List<Change> laterTaps,
     Map<Target, byte[]> heads) {
@@ -34,12 +36,18 @@ public record Entry(
     long number = Long.parseLong(id.get(1));
     Response fields = entry.get(1);
     if (fields == null) {
-      return new Entry(epoch, number, List.of(), List.of(), Map.of());
+      return new Entry(epoch, number, 0, List.of(), List.of(), Map.of());
     }
     List<Change> changes = ChangeFormat.decode(fields.get(3).toBytes());
     var verdicts = Packing.unpack(fields.get(5).toBytes(), Verdicts::read);
     var heads = readHeads(fields.get(7).toBytes(), changes);
-    return new Entry(epoch, number, verdicts.accepted(changes), verdicts.laterTaps(changes), heads);
+    return new Entry(
+        epoch,
+        number,
+        changes.size(),
+        verdicts.accepted(changes),
+        verdicts.laterTaps(changes),
+        heads);
   }
 
   private static Map<Target, byte[]> readHeads(byte[] packed, List<Change> changes) {

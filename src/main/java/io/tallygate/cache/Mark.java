@@ -1,5 +1,9 @@
 package io.tallygate.cache;
 
+import io.vertx.redis.client.Response;
+import io.tallygate.redis.Partition;
+import io.tallygate.redis.Script;
+import io.tallygate.support.Packing;
 import java.io.IOException;
 import org.msgpack.core.MessageUnpacker;
 
@@ -15,6 +19,7 @@ import org.msgpack.core.MessageUnpacker;
 public record Mark(long epoch, long last, long stored, long refused, long backlog) {
 
   static final Mark UNTRUSTED = new Mark(0, 0, 0, 0, 0);
+  static final Script SCRIPT = Script.load("mark");
 
   /** Whether everything that the stream held at an earlier mark is in PostgreSQL by this one. */
   public boolean hasStoredAllOf(Mark earlier) {
@@ -24,6 +29,14 @@ public record Mark(long epoch, long last, long stored, long refused, long backlo
 
   public boolean trusted() {
     return epoch != 0;
+  }
+
+  static Script.Call ask(Partition partition) {
+    return SCRIPT.with(Keys.of(partition));
+  }
+
+  static Mark of(Response packed) {
+    return Packing.unpack(packed.toBytes(), Mark::read);
   }
 
   static Mark read(MessageUnpacker in) throws IOException {

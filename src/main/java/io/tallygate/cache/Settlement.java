@@ -71,8 +71,7 @@ public final class Settlement {
 
   void write(MessagePacker out) throws IOException {
     out.packLong(round.mark().epoch()).packLong(round.number()).packLong(round.storedAfter());
-    out.packBoolean(refused)
-        .packInt(round.entries().stream().mapToInt(e -> e.changes().size()).sum());
+    out.packBoolean(refused).packInt(round.entries().stream().mapToInt(Entry::size).sum());
     out.packArrayHeader(round.entries().size());
     for (Entry entry : round.entries()) {
       out.packString(entry.id());

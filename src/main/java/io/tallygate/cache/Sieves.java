@@ -6,7 +6,6 @@ import io.tallygate.redis.RedisClient;
 import io.tallygate.redis.Script;
 import io.tallygate.redis.Topology;
 import io.tallygate.settings.RedisSettings;
-import io.tallygate.support.Packing;
 import io.vertx.core.Future;
 import io.vertx.redis.client.Response;
 import java.time.Duration;
@@ -16,7 +15,7 @@ import java.util.List;
 public final class Sieves {
   private static final Script BEGIN = Script.load("begin_sieve");
   private static final Script FINISH = Script.load("finish_sieve");
-  private static final Script MARK = Script.load("mark");
+
   private static final Duration BUILD_LIMIT = Duration.ofMinutes(2);
 
   private final RedisClient redis;
@@ -38,7 +37,7 @@ public final class Sieves {
   }
 
   public Future<Mark> mark(Partition partition) {
-    return mark(partition, MARK.with(Keys.of(partition)));
+    return mark(partition, Mark.ask(partition));
   }
 
   /** The members must have been read after everything up to the beginning was stored. */
@@ -52,9 +51,7 @@ public final class Sieves {
   }
 
   private Future<Mark> mark(Partition partition, Script.Call call) {
-    return redis
-        .runUnguarded(partition, call)
-        .map(reply -> Packing.unpack(reply.toBytes(), Mark::read));
+    return redis.runUnguarded(partition, call).map(Mark::of);
   }
 
   private static List<String> keys(Build build) {

@@ -38,7 +38,7 @@ public final class Streams {
         .map(
             reply ->
                 new Round(
-                    Packing.unpack(reply.get(0).toBytes(), Mark::read),
+                    Mark.of(reply.get(0)),
                     reply.get(1).toLong(),
                     reply.get(2).stream().map(Entry::read).toList()));
   }

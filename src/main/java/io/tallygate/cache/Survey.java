@@ -10,7 +10,6 @@ import io.tallygate.redis.Partition;
 import io.tallygate.redis.RedisClient;
 import io.tallygate.redis.Script;
 import io.tallygate.redis.Topology;
-import io.tallygate.support.Packing;
 import io.vertx.core.Future;
 import io.vertx.redis.client.Response;
 import java.util.List;
@@ -18,7 +17,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Looks the cache over, for status, purging and reconciling. Confined to one context. */
 public final class Survey {
-  private static final Script MARK = Script.load("mark");
+
   private static final Script SURVEY = Script.load("survey");
   private static final Script EVICT = Script.load("evict");
 
@@ -52,9 +51,7 @@ public final class Survey {
   }
 
   private Future<Mark> mark(Partition partition) {
-    return run(partition, MARK.with(Keys.of(partition)))
-        .map(reply -> Packing.unpack(reply.toBytes(), Mark::read))
-        .otherwise(Mark.UNTRUSTED);
+    return run(partition, Mark.ask(partition)).map(Mark::of).otherwise(Mark.UNTRUSTED);
   }
 
   public Future<Step> walk(Partition partition, String cursor) {

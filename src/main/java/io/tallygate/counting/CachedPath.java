@@ -24,6 +24,7 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
+import java.util.concurrent.Semaphore;
 
 /**
  * The fast path, for one event loop and one partition: what has gathered goes to Redis as one
@@ -39,7 +40,11 @@ final class CachedPath {
   private final KeptBatches kept;
   private final Batcher<Errand> batcher;
 
-  /** What the partitions of one event loop have in common. */
+  /**
+   * What the partitions of one event loop have in common.
+   *
+   * @param rescues lets one rescue run at a time, so that they leave connections to callers
+   */
   record Shared(
       Context context,
       Cache cache,
@@ -49,7 +54,8 @@ final class CachedPath {
       Lookups lookups,
       DirectPath direct,
       Stamper stamper,
-      Custody custody) {}
+      Custody custody,
+      Semaphore rescues) {}
 
   CachedPath(Partition partition, Shared shared) {
     this.partition = partition;

@@ -33,6 +33,7 @@ final class KeptBatches {
   private static final Duration POLL_INTERVAL = Duration.ofMillis(200);
   private static final Duration SHORTEST_POLL = Duration.ofMillis(2);
   private static final Duration DURABLE_LIMIT = Duration.ofSeconds(4);
+  private static final Duration WAIT_FOR_TURN = Duration.ofMillis(10);
   private static final int RESCUE_CHANGES = 4000;
 
   private final Partition partition;
@@ -126,6 +127,9 @@ final class KeptBatches {
     if (orphaned.isEmpty() || !shared.ledger().database().isUp()) {
       return succeededFuture(POLL_INTERVAL);
     }
+    if (!shared.rescues().tryAcquire()) {
+      return succeededFuture(WAIT_FOR_TURN);
+    }
     var changes = new ArrayList<Change>();
     int count = 0;
     for (Iterator<KeptBatch> it = orphaned.iterator();
@@ -138,6 +142,7 @@ final class KeptBatches {
         .ledger()
         .deadLetters()
         .storeOrKeep(changes, Source.DIRECT)
+        .andThen(ended -> shared.rescues().release())
         .onSuccess(refused -> releaseOrphans(rescued, refused))
         .map(Duration.ZERO)
         .otherwise(POLL_INTERVAL);

@@ -20,6 +20,7 @@ import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.concurrent.Semaphore;
 import org.jspecify.annotations.Nullable;
 
 /** One event loop's way to the stores. It shares no queue and no Redis connection with another. */
@@ -57,7 +58,8 @@ public final class Lane implements Counting {
             lookups,
             direct,
             stamper,
-            custody);
+            custody,
+            new Semaphore(1));
     return caching.topology().partitions().stream().map(p -> new CachedPath(p, shared)).toList();
   }
 

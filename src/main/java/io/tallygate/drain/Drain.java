@@ -123,9 +123,11 @@ final class Drain {
                     : distrust(round));
   }
 
+  /** This master may be deposed, so discovery gets a moment before a new epoch is opened on it. */
   private Future<Duration> distrust(Round round) {
     renewal.distrust(round.mark().epoch());
-    return succeededFuture(Duration.ZERO);
+    topology.doubtMasters();
+    return succeededFuture(LINGER);
   }
 
   private Future<?> settle(Round round, Settlement settlement, Repairs.Due due) {

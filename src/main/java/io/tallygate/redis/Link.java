@@ -6,6 +6,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import com.google.common.net.HostAndPort;
 import io.tallygate.settings.RedisSettings;
 import io.tallygate.support.Deadline;
+import io.vertx.core.Context;
 import io.vertx.core.Future;
 import io.vertx.core.Vertx;
 import io.vertx.core.net.NetClientOptions;
@@ -21,7 +22,6 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Arrays;
 import java.util.List;
-import java.util.concurrent.TimeoutException;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -88,7 +88,8 @@ final class Link {
     return Deadline.within(ANSWER_LIMIT, used.connection().compose(open -> open.send(request)))
         .onFailure(
             failure -> {
-              if (!used.connection().succeeded() || failure instanceof TimeoutException) {
+              // Only an error reply shows that the connection still works.
+              if (!used.connection().succeeded() || !(failure instanceof Response)) {
                 discard(used);
               }
             });
@@ -98,10 +99,11 @@ final class Link {
     Redis client = Redis.createClient(vertx, options);
     var opened = new Session(client, client.connect().onSuccess(this::preload));
     session = opened;
+    Context owner = vertx.getOrCreateContext();
+    Runnable lost = () -> owner.runOnContext(ignored -> discard(opened));
     opened
         .connection()
-        .onSuccess(
-            open -> open.exceptionHandler(e -> discard(opened)).endHandler(e -> discard(opened)));
+        .onSuccess(open -> open.exceptionHandler(e -> lost.run()).endHandler(e -> lost.run()));
     return opened;
   }
 

@@ -17,6 +17,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.concurrent.atomic.AtomicBoolean;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -40,6 +41,7 @@ public final class Topology {
   private final Routine probing;
   private final RedisClient prober;
   private final Set<Node> beingProbed = new HashSet<>();
+  private final AtomicBoolean doubted = new AtomicBoolean();
   private volatile Map<Partition, Node> masters = Map.of();
 
   public Topology(Vertx vertx, RedisSettings settings, int partitionCount) {
@@ -91,12 +93,18 @@ public final class Topology {
     return masters.containsValue(node);
   }
 
+  /** Asks another informant, because a master may have been replaced. Safe from any thread. */
+  public void doubtMasters() {
+    doubted.set(true);
+    rediscover();
+  }
+
   void rediscover() {
     discovering.wake();
   }
 
   private Future<?> discover() {
-    if (!isUp() && !masters.isEmpty()) {
+    if (doubted.getAndSet(false) || (!isUp() && !masters.isEmpty())) {
       discovery.doubt();
     }
     return discovery

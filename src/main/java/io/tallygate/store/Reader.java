@@ -57,6 +57,13 @@ public final class Reader {
       return question.target().id();
     }
 
+    /** Where its members are. Targets of other types may have the same id. */
+    List<Integer> choices() {
+      var choices = Lists.newArrayList(Reaction.NONE);
+      counts.forEach(count -> choices.add(count.counter()));
+      return choices;
+    }
+
     Facts facts() {
       return new Facts(question.scope() == Scope.NAMED_MEMBERS ? null : counts, members, whole);
     }
@@ -96,14 +103,15 @@ public final class Reader {
     if (searches.isEmpty()) {
       return succeededFuture();
     }
-    String[] targets = new Columns<>(searches).text(Search::target);
+    List<Wanted<Integer>> counters = wanted(searches, Search::choices);
+    List<Search> owners = Lists.transform(counters, Wanted::search);
+    var columns = new Columns<>(counters);
+    Object[] parameters = {
+      columns.text(each -> each.search().target()), columns.ints(Wanted::member), FEW + 1
+    };
     return Future.all(
-            ALL_USERS
-                .run(client, targets, FEW + 1)
-                .map(r -> distribute(r, searches, Reader::addUser)),
-            ALL_KEYS
-                .run(client, targets, FEW + 1)
-                .map(r -> distribute(r, searches, Reader::addKey)))
+            ALL_USERS.run(client, parameters).map(r -> distribute(r, owners, Reader::addUser)),
+            ALL_KEYS.run(client, parameters).map(r -> distribute(r, owners, Reader::addKey)))
         .map(
             read -> {
               for (Search search : searches) {
@@ -116,8 +124,8 @@ public final class Reader {
 
   private static Future<?> readNamed(SqlClient client, List<Search> searches) {
     return Future.all(
-        readUsers(client, wanted(searches, Question::users)),
-        readKeys(client, wanted(searches, Question::keys)));
+        readUsers(client, wanted(searches, search -> search.question.users())),
+        readKeys(client, wanted(searches, search -> search.question.keys())));
   }
 
   private static Future<?> readUsers(SqlClient client, List<Wanted<String>> users) {
@@ -168,10 +176,10 @@ public final class Reader {
   }
 
   private static <M> List<Wanted<M>> wanted(
-      List<Search> searches, Function<Question, Collection<M>> members) {
+      List<Search> searches, Function<Search, Collection<M>> members) {
     var wanted = new ArrayList<Wanted<M>>();
     for (Search search : searches) {
-      members.apply(search.question).forEach(member -> wanted.add(new Wanted<>(search, member)));
+      members.apply(search).forEach(member -> wanted.add(new Wanted<>(search, member)));
     }
     return wanted;
   }

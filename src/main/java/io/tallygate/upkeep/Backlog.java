@@ -97,9 +97,12 @@ public final class Backlog {
     return Math.max(Math.max(streamed, custody.changes()), unknown);
   }
 
+  /** The age is taken once there is a connection, because PostgreSQL subtracts it from its time. */
   private Future<?> beat() {
-    long age = custody.longestKept().toMillis();
     return Deadline.within(
-        ANSWER_LIMIT, database.run(client -> BEAT.run(client, gateway, age, custody.changes())));
+        ANSWER_LIMIT,
+        database.pipeline(
+            client ->
+                BEAT.run(client, gateway, custody.longestKept().toMillis(), custody.changes())));
   }
 }

@@ -11,6 +11,7 @@ import io.tallygate.support.Outage;
 import io.tallygate.support.Routine;
 import io.vertx.core.Context;
 import io.vertx.core.Future;
+import io.vertx.core.Vertx;
 import io.vertx.core.json.JsonObject;
 import io.vertx.sqlclient.Row;
 import java.time.Duration;
@@ -33,15 +34,20 @@ public final class Jobs {
   private static final Statement START = Statement.load("upkeep/start_job");
   private static final Statement READ = Statement.load("upkeep/read_job");
   private static final Statement TAKE = Statement.load("upkeep/take_job");
+  private static final Statement HOLD = Statement.load("upkeep/hold_job");
   private static final Statement ADVANCE = Statement.load("upkeep/advance_job");
   private static final Statement FAIL = Statement.load("upkeep/fail_job_step");
   private static final Duration IDLE = Duration.ofSeconds(1);
 
+  private static final Duration HOLD_INTERVAL = Duration.ofSeconds(5);
+
+  private final Vertx vertx;
   private final Database database;
   private final Map<String, JobKind> kinds;
   private final Routine worker;
 
   public Jobs(Context context, Database database, List<JobKind> kinds) {
+    this.vertx = context.owner();
     this.database = database;
     this.kinds = Maps.uniqueIndex(kinds, JobKind::name);
     this.worker = new Routine(context, () -> work().otherwise(IDLE));
@@ -86,8 +92,13 @@ public final class Jobs {
   /** Paced: a job rests as long as it has worked, so it takes at most half of one connection. */
   private Future<Duration> step(Job job) {
     var worked = Stopwatch.createStarted();
+    long holding =
+        vertx.setPeriodic(
+            HOLD_INTERVAL.toMillis(),
+            timer -> database.run(client -> HOLD.run(client, job.id(), job.turn())));
     return succeededFuture(job)
         .compose(requireNonNull(kinds.get(job.kind()))::step)
+        .andThen(ended -> vertx.cancelTimer(holding))
         .compose(step -> advance(job, step, worked.elapsed()), failure -> fail(job, failure));
   }
 

@@ -7,7 +7,9 @@ import io.tallygate.cache.Mark;
 import io.tallygate.cache.Survey;
 import io.tallygate.postgres.Database;
 import io.tallygate.postgres.Statement;
+import io.tallygate.support.Outage;
 import io.vertx.core.Future;
+import io.vertx.pgclient.PgException;
 import java.time.Duration;
 import java.util.List;
 import java.util.stream.IntStream;
@@ -30,6 +32,7 @@ final class Purge {
 
   private final Database database;
   private final Survey survey;
+  private final Outage outage = new Outage("The purge");
   private @Nullable Look previous;
 
   private record Look(List<Mark> marks, Stopwatch age) {}
@@ -47,7 +50,16 @@ final class Purge {
         .compose(marks -> raiseFloor(new Look(marks, age)))
         .compose(raised -> database.run(client -> PURGE.one(client, ROWS_PER_STEP)))
         .map(row -> row.getBoolean(0) ? PAUSE : INTERVAL)
+        .onSuccess(rest -> outage.ended())
+        .onFailure(this::report)
         .otherwise(INTERVAL);
+  }
+
+  /** An outage of PostgreSQL is reported by its own watch. */
+  private void report(Throwable failure) {
+    if (failure instanceof PgException) {
+      outage.began(failure);
+    }
   }
 
   private Future<?> raiseFloor(Look now) {

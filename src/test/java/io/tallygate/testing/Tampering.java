@@ -39,7 +39,7 @@ public final class Tampering {
 
   /** Returns the Redis keys of the targets whose ids end like this pattern. */
   public static List<String> cachedKeys(RedisCommands redis, String idPattern) {
-    return redis.list("KEYS", "tallygate:*:" + idPattern);
+    return redis.list("KEYS", "tallygate:*}:[td]:*:" + idPattern);
   }
 
   /** Holds up every write of a count until the lock is released. */
