@@ -8,7 +8,7 @@
 -- ARGV[1]  the visits, packed. Each is an array:
 --            the number of members
 --            false, true (PostgreSQL is away: do without facts), or facts about all the members:
---              {generation, counts or false, whole, {member: record}}; counts are id, value, id…
+--              {generation, counts or false, whole, {member: record}}; counts are id, value, revision…
 --            the head's field, and the members' fields
 --            each member's hash and mask, for the sieve
 --            four numbers for each change: member (from 1, or 0), group, choice, version for a
@@ -56,7 +56,8 @@ end
 
 local function install(key, head, counts, whole, records)
   head[COVERAGE], head[SINCE] = whole and WHOLE or PARTIAL, state.last
-  setCounts(head, counts)
+  adoptDrained(head, counts, VALUE)
+  adoptDecided(head, counts)
   local writes = {HEAD, ''}
   for field, record in pairs(records) do
     writes[#writes + 1] = field

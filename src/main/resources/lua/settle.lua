@@ -10,7 +10,7 @@
 --            what to do: 0 nothing more, 1 doubt its records, 2 drop it
 --            the first and the last of this epoch's entries that touched it, or 0 and 0
 --            its head after that last entry, or false
---            its counts in PostgreSQL: id, value, id…
+--            its counts in PostgreSQL: id, value, revision…
 -- ARGV[2]  the TTL of a target with nothing to store, in ms
 --
 -- Reply: 1, or 0 if the round is over, and nothing was done
@@ -27,15 +27,12 @@ state.stored = stored
 
 -- Afterwards callers see PostgreSQL's count, plus what was applied after the stored entries.
 local function setDrifts(head, drainedHead, counts)
-  for at = COUNTS, #head, 3 do
-    head[at + DRIFT] = 0
-  end
-  for from = COUNTS, #drainedHead, 3 do
-    head[countIn(head, drainedHead[from]) + DRIFT] = 0 - drainedHead[from + VALUE]
-  end
-  for from = 1, #counts, 2 do
-    local at = countIn(head, counts[from]) + DRIFT
-    head[at] = head[at] + counts[from + 1]
+  adoptDrained(head, counts, DRIFT)
+  for from = COUNTS, #drainedHead, PER_COUNT do
+    if drainedHead[from + REVISION] == 0 then
+      local at = countIn(head, drainedHead[from]) + DRIFT
+      head[at] = head[at] - drainedHead[from + VALUE]
+    end
   end
 end
 
@@ -63,9 +60,10 @@ local function settle(key, doubtfulKey, sieveKey, action, first, last, drainedHe
     doubtRecords(state, key, doubtfulKey, head)
   end
 
-  -- If neither holds, the counts wait for the round that stores the target's next entry.
+  adoptDecided(head, counts)
+  -- If neither holds, the other counts wait for the round that stores the target's next entry.
   if clean then
-    setCounts(head, counts)
+    adoptDrained(head, counts, VALUE)
   elseif last > head[SINCE] then
     setDrifts(head, unpackHead(drainedHead), counts)
   end

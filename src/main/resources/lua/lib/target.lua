@@ -18,9 +18,11 @@ local SIZE = 6           -- the number of records, or more
 local DOUBTFUL_UNTIL = 7 -- the entry after whose storing the doubtful hash goes, or 0
 local SUSPECT = 8        -- 1 if the records must be doubted as soon as that is possible
 local SIEVE = 9          -- the sieve's size in words; negative while it is being built; 0 for none
-local COUNTS = 10        -- from here on, three numbers for each counter: its id and these
+local COUNTS = 10        -- from here on, four numbers for each counter: its id and these
 local VALUE = 1          -- the loaded count, plus every change that was applied here
 local DRIFT = 2          -- what PostgreSQL has besides. Callers see VALUE + DRIFT.
+local REVISION = 3       -- of a count that PostgreSQL decides, which only a newer one replaces; else 0
+local PER_COUNT = 4
 
 local STUB = 0           -- being loaded; nothing is known
 local PARTIAL = 1        -- a member without a record is unknown
@@ -44,7 +46,7 @@ end
 
 -- Returns false unless this is a head of the current epoch.
 local function coverageOf(packed, state)
-  if not packed or #packed % 24 ~= 0 or #packed < 72 then
+  if not packed or #packed % 32 ~= 8 or #packed < 72 then
     return false
   end
   local epoch, coverage = struct.unpack('<dd', packed)
@@ -54,22 +56,38 @@ end
 -- Returns the position of a counter in the head, and adds it at zero if it is absent.
 local function countIn(head, counter)
   local size = #head
-  for at = COUNTS, size, 3 do
+  for at = COUNTS, size, PER_COUNT do
     if head[at] == counter then
       return at
     end
   end
-  head[size + 1], head[size + 2], head[size + 3] = counter, 0, 0
+  head[size + 1], head[size + 2], head[size + 3], head[size + 4] = counter, 0, 0, 0
   return size + 1
 end
 
--- Replaces the head's counts with these: id, value, id…
-local function setCounts(head, counts)
-  for at = #head, COUNTS, -1 do
-    head[at] = nil
+-- Lists of PostgreSQL's counts are id, value, revision…
+local function adoptDecided(head, counts)
+  for from = 1, #counts, 3 do
+    if counts[from + 2] > 0 then
+      local at = countIn(head, counts[from])
+      if counts[from + 2] >= head[at + REVISION] then
+        head[at + VALUE], head[at + REVISION] = counts[from + 1], counts[from + 2]
+      end
+    end
   end
-  for from = 1, #counts, 2 do
-    head[countIn(head, counts[from]) + VALUE] = counts[from + 1]
+end
+
+-- Puts the other counts, which Redis decides, into one of the head's columns.
+local function adoptDrained(head, counts, column)
+  for at = COUNTS, #head, PER_COUNT do
+    if head[at + REVISION] == 0 then
+      head[at + column], head[at + DRIFT] = 0, 0
+    end
+  end
+  for from = 1, #counts, 3 do
+    if counts[from + 2] == 0 then
+      head[countIn(head, counts[from]) + column] = counts[from + 1]
+    end
   end
 end
 

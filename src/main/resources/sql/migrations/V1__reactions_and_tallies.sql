@@ -34,7 +34,6 @@ CREATE INDEX reaction_rows_tombstones ON reaction_rows (version) WHERE choice = 
 -- A target with any member has a row here, if only one of zero.
 CREATE TABLE count_rows (
   value    bigint NOT NULL,
-  revision bigint NOT NULL DEFAULT 1,
   type     integer NOT NULL,
   counter  integer NOT NULL,
   target   text COLLATE "C" NOT NULL,

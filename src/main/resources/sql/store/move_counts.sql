@@ -4,5 +4,5 @@
 INSERT INTO count_rows AS stored (target, counter, type, value)
 SELECT * FROM unnest($1::text[], $2::integer[], $3::integer[], $4::bigint[])
 ON CONFLICT (target, counter) DO UPDATE
-SET value = stored.value + excluded.value, revision = stored.revision + 1
+SET value = stored.value + excluded.value
 RETURNING target, counter, value

@@ -1,5 +1,6 @@
--- Checks a page of reaction counts against their rows, and corrects those that differ.
--- $1, $2 the target and counter that the last page ended at; $3 the size of a page.
+-- Checks a page of reaction and comment counts against their rows, and corrects those that differ.
+-- $1, $2 the target and counter that the last page ended at; $3 the most counts in a page; $4 the
+-- rows after which a page ends early.
 -- Rows: each count of the page, in order, with its type and whether it was corrected.
 --
 -- A write moves rows and count alike, so their difference in this statement's snapshot still holds
@@ -13,25 +14,46 @@ WITH RECURSIVE reacted (target, counter) AS (
     WHERE (target, choice) > (reacted.target, reacted.counter) AND choice >= 0
     ORDER BY target, choice LIMIT 1
   ) AS following
-), page AS (
+), commented (target, counter) AS (
+  SELECT $1::text COLLATE "C", $2::integer
+  UNION ALL
+  SELECT following.*
+  FROM commented, LATERAL (
+    SELECT target, counter FROM comments
+    WHERE (target, counter) > (commented.target, commented.counter) AND listed
+    ORDER BY target, counter LIMIT 1
+  ) AS following
+), candidates AS (
   (SELECT * FROM reacted OFFSET 1 LIMIT $3::integer)
+  UNION
+  (SELECT * FROM commented OFFSET 1 LIMIT $3::integer)
   UNION
   (SELECT target, counter FROM count_rows
    WHERE (target, counter) > ($1::text, $2::integer) ORDER BY target, counter LIMIT $3::integer)
   ORDER BY target, counter LIMIT $3::integer
+), counted AS MATERIALIZED (
+  SELECT candidates.*, type_id, kind, coalesce((
+    SELECT value FROM count_rows WHERE target = candidates.target AND counter = candidates.counter), 0) AS value
+  FROM candidates
+  LEFT JOIN counters ON counters.id = candidates.counter
+), page AS MATERIALIZED (
+  SELECT *, sum(abs(value)) FILTER (WHERE kind IN ('reaction', 'comments'))
+    OVER (ORDER BY target, counter ROWS BETWEEN UNBOUNDED PRECEDING AND 1 PRECEDING) AS rows_before
+  FROM counted
 ), checked AS MATERIALIZED (
-  SELECT page.target, page.counter, counters.type_id, CASE WHEN counters.kind = 'reaction'
-    THEN (SELECT count(*) FROM reaction_rows
-          WHERE target = page.target AND choice = page.counter AND choice >= 0)
-      - coalesce((SELECT value FROM count_rows
-                  WHERE target = page.target AND counter = page.counter), 0)
-    ELSE 0 END AS missing
+  SELECT target, counter, type_id, kind, CASE kind
+    WHEN 'reaction' THEN (
+      SELECT count(*) FROM reaction_rows WHERE target = page.target AND choice = page.counter AND choice >= 0)
+    WHEN 'comments' THEN (
+      SELECT count(text) FROM comments WHERE target = page.target AND counter = page.counter AND listed)
+    ELSE value END - value AS missing
   FROM page
-  LEFT JOIN counters ON counters.id = page.counter
+  WHERE coalesce(rows_before, 0) < $4::integer
 ), corrected AS (
-  INSERT INTO count_rows AS stored (target, counter, type, value)
-  SELECT target, counter, type_id, missing FROM checked WHERE missing <> 0 ORDER BY target, counter
+  INSERT INTO count_rows AS stored (target, counter, type, value, revision)
+  SELECT target, counter, type_id, missing, CASE kind WHEN 'comments' THEN 1 END
+  FROM checked WHERE missing <> 0 ORDER BY target, counter
   ON CONFLICT (target, counter) DO UPDATE
-  SET value = stored.value + excluded.value, revision = stored.revision + 1
+  SET value = stored.value + excluded.value, revision = coalesce(stored.revision + 1, excluded.revision)
 )
 SELECT target, counter, type_id, missing <> 0 FROM checked ORDER BY target, counter

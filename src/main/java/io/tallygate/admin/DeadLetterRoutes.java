@@ -4,7 +4,6 @@ import static io.vertx.core.Future.succeededFuture;
 
 import com.fasterxml.jackson.core.JsonGenerator;
 import com.google.common.base.Stopwatch;
-import com.google.common.primitives.Longs;
 import io.tallygate.http.Call;
 import io.tallygate.http.JsonWriter;
 import io.tallygate.http.Page;
@@ -48,14 +47,14 @@ final class DeadLetterRoutes {
   Future<Response> page(Call call) {
     Page page = Page.requestedBy(call.query());
     return deadLetters
-        .page(after(page), page.limit() + 1)
+        .page(page.afterNumber(0), page.limit() + 1)
         .map(found -> page.response(found, this::json, letter -> Long.toString(letter.id())));
   }
 
   Future<Response> replay(Call call) {
     return replay(
             new Replayed(0, 0, null),
-            after(Page.requestedBy(call.query())),
+            Page.requestedBy(call.query()).afterNumber(0),
             Stopwatch.createStarted())
         .map(
             replayed ->
@@ -91,15 +90,6 @@ final class DeadLetterRoutes {
                                     null))
                         .compose(
                             more -> replay(more, letters.get(letters.size() - 1).id(), spent)));
-  }
-
-  private static long after(Page page) {
-    String position = page.after();
-    Long id = position == null ? Long.valueOf(0) : Longs.tryParse(position);
-    if (id == null) {
-      throw Page.badCursor();
-    }
-    return id;
   }
 
   private JsonWriter json(Letter letter) {

@@ -29,7 +29,18 @@ import java.util.function.Supplier;
 public final class ApiDocs {
   /** The files under {@code openapi/}, in the order in which the page shows them. */
   private static final List<String> PARTS =
-      List.of("common", "reactions", "tallies", "targets", "batches", "docs", "problems");
+      List.of(
+          "common",
+          "reactions",
+          "tallies",
+          "targets",
+          "batches",
+          "exact",
+          "comments",
+          "trending",
+          "events",
+          "docs",
+          "problems");
 
   /** The style sheet holds its icons as data URLs. */
   private static final String POLICY =
@@ -124,6 +135,10 @@ public final class ApiDocs {
   private static Response reply(String contentType, String text) {
     byte[] bytes = text.getBytes(UTF_8);
     var body = BufferInternal.buffer(Unpooled.directBuffer(bytes.length).writeBytes(bytes));
-    return new Response(200, contentType, body, Map.of("X-Content-Type-Options", "nosniff"));
+    return new Response(
+        200,
+        contentType,
+        body,
+        Map.of("X-Content-Type-Options", "nosniff", "ETag", Response.tagOf(bytes)));
   }
 }

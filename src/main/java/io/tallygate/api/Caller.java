@@ -7,7 +7,7 @@ import java.math.BigInteger;
 import org.jspecify.annotations.Nullable;
 
 /** Who is calling, and so what the call may do. */
-sealed interface Caller {
+public sealed interface Caller {
   Caller ANONYMOUS = new Anonymous();
   Caller SERVICE = new Service();
 
@@ -25,6 +25,9 @@ sealed interface Caller {
 
   /** Refuses a caller that may not see who is behind this count. */
   void checkMayList(Counter counter);
+
+  /** Refuses all but a service. {@code deed} completes "Only a service may". */
+  void checkIsService(String deed);
 
   boolean maySee(Counter counter, String targetId);
 
@@ -58,6 +61,11 @@ sealed interface Caller {
       if (!counter.options().publicList()) {
         throw Refusal.unauthorized("The list of " + counter.name() + " needs a service key.");
       }
+    }
+
+    @Override
+    public void checkIsService(String deed) {
+      throw Refusal.unauthorized("Only a service may " + deed + ": send its key.");
     }
 
     @Override
@@ -105,6 +113,11 @@ sealed interface Caller {
     }
 
     @Override
+    public void checkIsService(String deed) {
+      throw forbidden("Only a service may " + deed + ".");
+    }
+
+    @Override
     public boolean maySee(Counter counter, String targetId) {
       Readers readers = counter.options().read();
       return readers == Readers.PUBLIC || (readers == Readers.OWNER && targetId.equals(id));
@@ -133,6 +146,9 @@ sealed interface Caller {
 
     @Override
     public void checkMayList(Counter counter) {}
+
+    @Override
+    public void checkIsService(String deed) {}
 
     @Override
     public boolean maySee(Counter counter, String targetId) {

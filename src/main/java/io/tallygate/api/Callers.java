@@ -17,7 +17,7 @@ import io.vertx.core.Future;
 import java.util.function.Function;
 
 /** Tells who is calling from the credentials. Bad ones are refused even where none are needed. */
-final class Callers {
+public final class Callers {
   private final Keys serviceKeys;
   private final Caller withoutCredentials;
   private final Tokens tokens;
@@ -50,11 +50,11 @@ final class Callers {
   }
 
   /** Serves only endpoints behind {@link #identifying}. */
-  Caller identify(Call call) {
+  public Caller identify(Call call) {
     return call.attached(Caller.class);
   }
 
-  Caller identifyWriter(Call call) {
+  public Caller identifyWriter(Call call) {
     Caller caller = identify(call);
     caller.checkMayWrite();
     return caller;

@@ -6,20 +6,18 @@ import com.google.common.primitives.Longs;
 import io.tallygate.http.Call;
 import io.tallygate.http.JsonWriter;
 import io.tallygate.http.Page;
+import io.tallygate.http.Refusal;
 import io.tallygate.http.Response;
 import io.tallygate.lists.ReactionLists;
 import io.tallygate.lists.ReactionLists.Listed;
 import io.tallygate.model.Counter;
 import io.tallygate.model.Kind;
 import io.tallygate.model.Micros;
-import io.tallygate.model.Problem;
 import io.vertx.core.Future;
 import java.util.List;
 
 /** Who reacted to a target, and what a user reacted to. */
 final class ListRoutes {
-  private static final Problem NO_STORE =
-      Problem.unavailable("Lists come from PostgreSQL, which has not answered.");
 
   private final Callers callers;
   private final Requests requests;
@@ -53,8 +51,9 @@ final class ListRoutes {
 
   private static Future<Response> show(Page page, String idField, Future<List<Listed>> found) {
     return found
-        .map(entries -> page.response(entries, entry -> json(idField, entry), ListRoutes::position))
-        .otherwise(failure -> Response.problem(NO_STORE));
+        .recover(Refusal::withoutDatabase)
+        .map(
+            entries -> page.response(entries, entry -> json(idField, entry), ListRoutes::position));
   }
 
   private static JsonWriter json(String idField, Listed entry) {

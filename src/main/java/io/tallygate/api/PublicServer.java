@@ -33,22 +33,25 @@ public final class PublicServer {
   static Routes routes(Settings settings, boolean open, Services services) {
     var callers = new Callers(settings, open, services.tokens());
     var requests = new Requests(settings.model(), Clock.systemUTC());
-    var writes =
-        new WriteRoutes(callers, requests, new Writes(services.counting(), services.limiter()));
+    var gate = new Gate(callers, requests, new Writes(services.counting(), services.limiter()));
+    var writes = new WriteRoutes(callers, requests, gate.writes());
     var reads = new ReadRoutes(callers, requests, services.counting());
     var lists = new ListRoutes(callers, requests, services.lists());
     var docs = ApiDocs.load();
-    return new Routes(callers::identifying)
-        .put(TARGET + "/reactions/{counter}", writes::react)
-        .delete(TARGET + "/reactions/{counter}", writes::unreact)
-        .post(TARGET + "/counters/{counter}", writes::add)
-        .post("/v1/changes", writes::changes)
-        .get(TARGET, reads::target)
-        .get("/v1/targets/{type}", reads::feed)
-        .get(TARGET + "/reactions/{counter}", lists::reactors)
-        .get("/v1/users/{user}/reactions/{type}/{counter}", lists::reactedTo)
-        .get("/v1/openapi.json", docs::document)
-        .get("/v1/docs", docs::page)
-        .get("/v1/docs/{file}", docs::file);
+    Routes routes =
+        new Routes(callers::identifying)
+            .put(TARGET + "/reactions/{counter}", writes::react)
+            .delete(TARGET + "/reactions/{counter}", writes::unreact)
+            .post(TARGET + "/counters/{counter}", writes::add)
+            .post("/v1/changes", writes::changes)
+            .get(TARGET, reads::target)
+            .get("/v1/targets/{type}", reads::feed)
+            .get(TARGET + "/reactions/{counter}", lists::reactors)
+            .get("/v1/users/{user}/reactions/{type}/{counter}", lists::reactedTo)
+            .get("/v1/openapi.json", docs::document)
+            .get("/v1/docs", docs::page)
+            .get("/v1/docs/{file}", docs::file);
+    services.moreRoutes().accept(routes, gate);
+    return routes;
   }
 }

@@ -14,7 +14,7 @@ import java.time.Clock;
 import org.jspecify.annotations.Nullable;
 
 /** Turns what a caller wrote into checked requests, by the same rules alone or in a batch. */
-final class Requests {
+public final class Requests {
   private static final BigInteger MAX_DELTA = BigInteger.valueOf(Counter.MAX_COUNT);
 
   /** What every write names, still unchecked. */
@@ -28,7 +28,7 @@ final class Requests {
     this.clock = clock;
   }
 
-  TargetType type(String name) {
+  public TargetType type(String name) {
     TargetType type = model.type(name);
     if (type == null) {
       throw Refusal.of(404, "unknown_type", "No type is declared as " + quote(name) + ".");
@@ -56,7 +56,12 @@ final class Requests {
 
   Request.Add add(Caller caller, Draft draft, BigInteger delta, @Nullable String key) {
     TargetType type = type(draft.type);
-    Counter counter = counter(type, draft.counter, Kind.TALLY);
+    Counter counter = counter(type, draft.counter);
+    if (counter.kind() == Kind.EXACT) {
+      checkExactAddition(caller, key);
+    } else {
+      checkKind(type, counter, Kind.TALLY);
+    }
     caller.checkMayWrite(counter);
     caller.checkMayAdd(delta);
     return new Request.Add(
@@ -64,12 +69,24 @@ final class Requests {
         Ids.check("id", draft.id),
         caller.actingUser(draft.user),
         counter,
-        inRange(delta),
+        inRange("delta", delta),
         key == null ? null : Ids.check("idempotency key", key),
         draft.durable || counter.options().durable());
   }
 
-  static Counter counter(TargetType type, String name, Kind kind) {
+  private static void checkExactAddition(Caller caller, @Nullable String key) {
+    caller.checkIsService("add to an exact counter");
+    if (key == null) {
+      throw Refusal.of(
+          400, "missing_key", "An addition to an exact counter needs an idempotency key.");
+    }
+  }
+
+  public static Counter counter(TargetType type, String name, Kind kind) {
+    return checkKind(type, counter(type, name), kind);
+  }
+
+  public static Counter counter(TargetType type, String name) {
     Counter counter = type.counter(name);
     if (counter == null) {
       throw Refusal.of(
@@ -77,21 +94,27 @@ final class Requests {
           "unknown_counter",
           "The type " + type.name() + " has no counter " + quote(name) + ".");
     }
+    return counter;
+  }
+
+  private static Counter checkKind(TargetType type, Counter counter, Kind kind) {
     if (counter.kind() != kind) {
       throw Refusal.of(
           404,
           "wrong_kind",
-          "%s.%s is of the kind %s, and this route needs a %s."
-              .formatted(type.name(), name, nameOf(counter.kind()), nameOf(kind)));
+          "%s.%s is of the kind %s, and this route is for the kind %s."
+              .formatted(type.name(), counter.name(), nameOf(counter.kind()), nameOf(kind)));
     }
     return counter;
   }
 
-  private static long inRange(BigInteger delta) {
-    if (delta.abs().compareTo(MAX_DELTA) > 0) {
-      throw Refusal.of(422, "out_of_range", "'delta' must be within " + MAX_DELTA + " of zero.");
+  /** Refuses a number that no count could hold. */
+  public static long inRange(String field, BigInteger number) {
+    if (number.abs().compareTo(MAX_DELTA) > 0) {
+      throw Refusal.of(
+          422, "out_of_range", "'" + field + "' must be within " + MAX_DELTA + " of zero.");
     }
-    return delta.longValue();
+    return number.longValue();
   }
 
   private static String nameOf(Kind kind) {

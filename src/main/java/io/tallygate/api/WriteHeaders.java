@@ -9,7 +9,7 @@ import io.vertx.core.http.HttpHeaders;
 import org.jspecify.annotations.Nullable;
 
 /** The headers that shape a write. */
-final class WriteHeaders {
+public final class WriteHeaders {
   private static final CharSequence PREFER = HttpHeaders.createOptimized("Prefer");
   private static final CharSequence KEY = HttpHeaders.createOptimized("Idempotency-Key");
   private static final Splitter PREFERENCES = Splitter.on(CharMatcher.anyOf(",;")).trimResults();
@@ -31,7 +31,7 @@ final class WriteHeaders {
         .anyMatch(preference -> Ascii.equalsIgnoreCase(preference, "durable"));
   }
 
-  static @Nullable String idempotencyKey(Call call) {
+  public static @Nullable String idempotencyKey(Call call) {
     String header = call.header(KEY);
     return header == null ? null : unquote(header);
   }

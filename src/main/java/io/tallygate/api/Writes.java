@@ -1,8 +1,10 @@
 package io.tallygate.api;
 
+import static io.vertx.core.Future.failedFuture;
 import static io.vertx.core.Future.succeededFuture;
 
 import io.tallygate.counting.Counting;
+import io.tallygate.http.Refusal;
 import io.tallygate.limits.Grant;
 import io.tallygate.limits.Limiter;
 import io.tallygate.model.Answer;
@@ -14,7 +16,7 @@ import java.util.Collections;
 import java.util.List;
 
 /** Applies checked writes, as far as their caller's allowance goes. */
-final class Writes {
+public final class Writes {
   /** A retry can be the request that is turned away, so this must not say that the write failed. */
   private static final String OVER_LIMIT =
       "Too many writes, so this attempt was not looked at. An earlier one may have succeeded:"
@@ -39,6 +41,20 @@ final class Writes {
                 grant.writes() > 0 ? counting.answer(write) : succeededFuture(overLimit(grant)));
   }
 
+  /** For a write that is applied elsewhere: fails with a 429 if the allowance is spent. */
+  public Future<Void> admit(Caller caller) {
+    if (!(caller instanceof Caller.User user)) {
+      return succeededFuture();
+    }
+    return limiter
+        .spend(user.id(), user.address(), 1)
+        .compose(
+            grant ->
+                grant.writes() > 0
+                    ? succeededFuture()
+                    : failedFuture(new Refusal(overLimit(grant))));
+  }
+
   /** The allowance goes to the first ones. */
   Future<List<Answer>> applyAll(Caller caller, List<Request> writes) {
     if (!(caller instanceof Caller.User user) || writes.isEmpty()) {
@@ -59,7 +75,7 @@ final class Writes {
     return all;
   }
 
-  private static Answer overLimit(Grant grant) {
+  private static Problem overLimit(Grant grant) {
     return new Problem(429, "rate_limited", OVER_LIMIT, (int) grant.untilMore().toSeconds() + 1);
   }
 }

@@ -1,9 +1,9 @@
 package io.tallygate.cache;
 
-import io.vertx.redis.client.Response;
 import io.tallygate.redis.Partition;
 import io.tallygate.redis.Script;
 import io.tallygate.support.Packing;
+import io.vertx.redis.client.Response;
 import java.io.IOException;
 import org.msgpack.core.MessageUnpacker;
 

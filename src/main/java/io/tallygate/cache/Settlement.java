@@ -2,6 +2,7 @@ package io.tallygate.cache;
 
 import io.tallygate.model.Count;
 import io.tallygate.model.Target;
+import io.tallygate.store.Repairs;
 import io.tallygate.support.Packing;
 import java.io.IOException;
 import java.util.LinkedHashMap;
@@ -45,9 +46,9 @@ public final class Settlement {
   }
 
   /** PostgreSQL has something that the cache has not seen. */
-  public void repair(Target target) {
-    Line line = lineOf(target);
-    line.action = Math.max(line.action, DOUBT);
+  public void repair(Repairs.Marker marker) {
+    Line line = lineOf(marker.target());
+    line.action = Math.max(line.action, marker.members() ? DOUBT : NOTHING_MORE);
   }
 
   /** The cache has something that PostgreSQL refused. */

@@ -9,6 +9,7 @@ import io.tallygate.drain.DrainVerticle;
 import io.tallygate.model.Answer;
 import io.tallygate.model.Change;
 import io.tallygate.model.Outcome;
+import io.tallygate.model.Problem;
 import io.tallygate.model.Question.Scope;
 import io.tallygate.model.TargetState;
 import io.tallygate.model.Verdict;
@@ -70,7 +71,7 @@ final class CachedPath {
       waitForRoom(errand);
 
     } else if (!batcher.offer(errand)) {
-      errand.refuse(Answers.OVERLOADED);
+      errand.refuse(Problem.OVERLOADED);
     }
   }
 

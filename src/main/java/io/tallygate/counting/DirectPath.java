@@ -8,6 +8,7 @@ import io.tallygate.counting.Answers.Certainty;
 import io.tallygate.model.Change;
 import io.tallygate.model.Facts;
 import io.tallygate.model.Outcome;
+import io.tallygate.model.Problem;
 import io.tallygate.model.Question;
 import io.tallygate.model.Question.Scope;
 import io.tallygate.model.TargetState;
@@ -51,7 +52,7 @@ final class DirectPath {
   void submit(Errand errand) {
     Batcher<Errand> queue = errand.writes() ? writes : reads;
     if (!queue.offer(errand.with(Evidence.NONE))) {
-      errand.refuse(Answers.OVERLOADED);
+      errand.refuse(Problem.OVERLOADED);
     }
   }
 

@@ -51,7 +51,7 @@ record Errand(Target target, List<Ticket> tickets, Evidence evidence) {
     var timely = new ArrayList<Errand>(errands.size());
     for (Errand errand : errands) {
       if (errand.isOverdue()) {
-        errand.refuse(Answers.OVERLOADED);
+        errand.refuse(Problem.OVERLOADED);
       } else {
         timely.add(errand);
       }

@@ -6,6 +6,7 @@ import io.tallygate.cache.Cache;
 import io.tallygate.cache.Mark;
 import io.tallygate.model.Answer;
 import io.tallygate.model.Change;
+import io.tallygate.model.Problem;
 import io.tallygate.store.ChangeFormat;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -67,7 +68,7 @@ final class KeptBatch {
     waiting.forEach(
         (ticket, answer) -> {
           Change change = requireNonNull(ticket.change());
-          ticket.answer(refused.contains(change) ? Answers.REFUSED : answer);
+          ticket.answer(refused.contains(change) ? Problem.REFUSED : answer);
         });
   }
 

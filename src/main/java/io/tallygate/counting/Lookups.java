@@ -5,6 +5,7 @@ import com.google.common.collect.Lists;
 import io.tallygate.cache.Evidence;
 import io.tallygate.cache.Finding.Missing;
 import io.tallygate.model.Facts;
+import io.tallygate.model.Problem;
 import io.tallygate.model.Question;
 import io.tallygate.store.Reader;
 import io.tallygate.support.Batcher;
@@ -48,7 +49,7 @@ final class Lookups {
 
   void fetch(Errand errand, Missing missing) {
     if (!batcher.offer(new Lookup(errand, missing))) {
-      errand.refuse(Answers.OVERLOADED);
+      errand.refuse(Problem.OVERLOADED);
     }
   }
 

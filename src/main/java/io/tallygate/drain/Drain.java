@@ -134,7 +134,7 @@ final class Drain {
     if (round.entries().isEmpty() && due.markers().isEmpty()) {
       return succeededFuture();
     }
-    due.markers().forEach(marker -> settlement.repair(marker.target()));
+    due.markers().forEach(settlement::repair);
     return readCounts(settlement)
         .compose(read -> streams.settle(partition, settlement))
         .compose(

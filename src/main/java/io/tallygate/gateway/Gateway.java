@@ -47,6 +47,7 @@ public final class Gateway {
   private final Lane.@Nullable Caching caching;
   private final Custody custody = new Custody();
   private final Health health;
+  private final Kinds kinds;
   private final Upkeep upkeep;
   private final List<LoopVerticle> loops = new ArrayList<>();
 
@@ -66,8 +67,10 @@ public final class Gateway {
                 new DrainVerticle(topology, redis, ledger),
                 new SieveVerticle(topology, redis, ledger.database()));
     this.health = new Health(ledger.database(), topology);
+    this.kinds = new Kinds(context, settings.model(), stores);
     this.upkeep =
-        new Upkeep(context, ledger, new Survey(topology), custody, settings.reconcileAt());
+        new Upkeep(
+            context, ledger, new Survey(topology), custody, settings.reconcileAt(), kinds.chores());
   }
 
   /** If {@code open}, a caller with no credentials is a service and an admin. */
@@ -99,17 +102,17 @@ public final class Gateway {
   }
 
   private Future<?> startLoops() {
-    var limiters = Limiter.family(settings.limits(), caching == null ? null : caching.topology());
-    var tokens = new Tokens(vertx, settings.jwt());
+    var shared =
+        new LoopVerticle.Shared(
+            settings,
+            open,
+            ledger.database(),
+            new Tokens(vertx, settings.jwt()),
+            kinds,
+            loop -> new Lane(loop, ledger, caching, custody),
+            Limiter.family(settings.limits(), caching == null ? null : caching.topology()));
     for (int i = 0; i < settings.eventLoops(); i++) {
-      loops.add(
-          new LoopVerticle(
-              settings,
-              open,
-              loop -> new Lane(loop, ledger, caching, custody),
-              limiters,
-              ledger.database(),
-              tokens));
+      loops.add(new LoopVerticle(shared));
     }
     return Future.all(loops.stream().map(vertx::deployVerticle).toList());
   }

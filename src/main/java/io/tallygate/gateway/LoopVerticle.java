@@ -25,36 +25,37 @@ final class LoopVerticle extends VerticleBase {
   /** Longer than any request may take. */
   private static final Duration FINISH_LIMIT = Duration.ofSeconds(8);
 
-  private final Settings settings;
-  private final boolean open;
-  private final Function<Context, Lane> newLane;
-  private final Function<Context, Limiter> newLimiter;
-  private final Database database;
-  private final Tokens tokens;
+  private final Shared shared;
   private @Nullable Lane lane;
   private @Nullable HttpServer server;
 
-  LoopVerticle(
+  /** What all loops have in common, and the makers of what each has of its own. */
+  record Shared(
       Settings settings,
       boolean open,
-      Function<Context, Lane> newLane,
-      Function<Context, Limiter> newLimiter,
       Database database,
-      Tokens tokens) {
-    this.newLimiter = newLimiter;
-    this.database = database;
-    this.tokens = tokens;
-    this.settings = settings;
-    this.open = open;
-    this.newLane = newLane;
+      Tokens tokens,
+      Kinds kinds,
+      Function<Context, Lane> newLane,
+      Function<Context, Limiter> newLimiter) {}
+
+  LoopVerticle(Shared shared) {
+    this.shared = shared;
   }
 
   @Override
   public Future<?> start() {
-    lane = newLane.apply(context);
-    var lists = new ReactionLists(new QueuedReads(context, database));
-    var services = new Services(lane, newLimiter.apply(context), lists, tokens);
-    return PublicServer.listen(vertx, settings, open, services)
+    lane = shared.newLane().apply(context);
+    var reads = new QueuedReads(context, shared.database());
+    Kinds.OnLoop kinds = shared.kinds().on(context, lane, reads);
+    var services =
+        new Services(
+            kinds.counting(),
+            shared.newLimiter().apply(context),
+            new ReactionLists(reads),
+            shared.tokens(),
+            kinds.routes());
+    return PublicServer.listen(vertx, shared.settings(), shared.open(), services)
         .onSuccess(started -> server = started);
   }
 

@@ -35,7 +35,7 @@ public record Stores(Ledger ledger, @Nullable Topology topology) {
                     .compose(
                         declared ->
                             partitions == null ? succeededFuture() : partitions.agree(pool)));
-    Ledger ledger = Ledger.on(database);
+    Ledger ledger = Ledger.on(database, Kinds.journal(settings.model()));
     return database
         .start()
         .recover(cause -> cause instanceof Misconfigured ? failedFuture(cause) : succeededFuture())

@@ -80,6 +80,20 @@ public final class Fields {
     return object.hasNonNull(name);
   }
 
+  public Fields require(String name) {
+    if (!object.has(name)) {
+      throw invalid(name, "present");
+    }
+    return this;
+  }
+
+  public String string(String name) {
+    if (!object.path(name).isTextual()) {
+      throw invalid(name, "a string");
+    }
+    return object.path(name).asText();
+  }
+
   /** Reads a string, or an integer as its exact digits. */
   public String text(String name) {
     JsonNode value = object.path(name);

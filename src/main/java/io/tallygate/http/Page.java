@@ -3,7 +3,7 @@ package io.tallygate.http;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.common.base.Utf8;
-import com.google.common.primitives.Ints;
+import com.google.common.primitives.Longs;
 import java.util.Base64;
 import java.util.List;
 import java.util.function.Function;
@@ -21,10 +21,10 @@ public record Page(int limit, @Nullable String after) {
 
   /** Reads {@code ?limit=} and {@code ?cursor=}. */
   public static Page requestedBy(Query query) {
-    String limit = query.get("limit");
+
     String cursor = query.get("cursor");
     return new Page(
-        limit == null ? DEFAULT_LIMIT : parseLimit(limit),
+        query.number("limit", DEFAULT_LIMIT, MAX_LIMIT),
         cursor == null || cursor.isEmpty() ? null : position(cursor));
   }
 
@@ -56,15 +56,13 @@ public record Page(int limit, @Nullable String after) {
     return Refusal.of(400, "invalid_cursor", "?cursor= must be the 'next' of an earlier page.");
   }
 
-  private static int parseLimit(String text) {
-    Integer limit = Ints.tryParse(text);
-    if (limit == null || limit < 1 || limit > MAX_LIMIT) {
-      throw Refusal.of(
-          400,
-          "invalid_parameter",
-          "?limit= is " + Refusal.quote(text) + "; expected 1 to " + MAX_LIMIT + ".");
+  /** Reads the position of a list that is ordered by a number. */
+  public long afterNumber(long onFirstPage) {
+    Long number = after == null ? Long.valueOf(onFirstPage) : Longs.tryParse(after);
+    if (number == null || number < 0) {
+      throw badCursor();
     }
-    return limit;
+    return number;
   }
 
   public static String cursor(String position) {

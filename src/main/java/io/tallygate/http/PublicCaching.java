@@ -1,6 +1,5 @@
 package io.tallygate.http;
 
-import com.google.common.hash.Hashing;
 import io.vertx.core.http.HttpHeaders;
 import io.vertx.core.http.HttpServerRequest;
 import java.time.Duration;
@@ -20,7 +19,8 @@ final class PublicCaching {
     if (response.status() != 200 || control.equals(Response.NO_STORE)) {
       return response;
     }
-    String tag = "\"" + Hashing.farmHashFingerprint64().hashBytes(response.body().getBytes()) + '"';
+    String own = response.headers().get("ETag");
+    String tag = own == null ? Response.tagOf(response.body().getBytes()) : own;
     return (alreadyHas(read, tag) ? Response.empty(304) : response)
         .withHeader("ETag", tag)
         .withHeader(Response.CACHE_CONTROL, control)

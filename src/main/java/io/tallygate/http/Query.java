@@ -1,6 +1,7 @@
 package io.tallygate.http;
 
 import com.google.common.base.Splitter;
+import com.google.common.primitives.Ints;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -32,6 +33,22 @@ public final class Query {
       }
     }
     return value;
+  }
+
+  /** Returns a parameter that is a whole number from 1 to {@code most}. */
+  public int number(String name, int ifAbsent, int most) {
+    String text = get(name);
+    if (text == null) {
+      return ifAbsent;
+    }
+    Integer number = Ints.tryParse(text);
+    if (number == null || number < 1 || number > most) {
+      throw Refusal.of(
+          400,
+          "invalid_parameter",
+          "?" + name + "= is " + Refusal.quote(text) + "; expected 1 to " + most + ".");
+    }
+    return number;
   }
 
   public List<String> all(String name) {

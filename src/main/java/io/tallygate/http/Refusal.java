@@ -4,9 +4,13 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.common.base.Ascii;
 import io.tallygate.model.Problem;
+import io.vertx.core.Future;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** Ends a call with a problem. It is an answer rather than a fault, so it has no stack trace. */
 public final class Refusal extends RuntimeException {
+  private static final Logger log = LoggerFactory.getLogger(Refusal.class);
   private static final int MAX_QUOTED_CHARS = 80;
 
   private final Problem problem;
@@ -22,6 +26,17 @@ public final class Refusal extends RuntimeException {
 
   public static Refusal unauthorized(String detail) {
     return of(401, "unauthorized", detail);
+  }
+
+  /** For a route that PostgreSQL alone can serve. */
+  public static Refusal noDatabase(Throwable cause) {
+    log.debug("PostgreSQL did not answer", cause);
+    return new Refusal(Problem.unavailable("This needs PostgreSQL, which has not answered."));
+  }
+
+  /** As {@link #noDatabase}, in the shape that {@link Future#recover} takes. */
+  public static <T> Future<T> withoutDatabase(Throwable cause) {
+    return Future.failedFuture(noDatabase(cause));
   }
 
   /** Makes a caller's text fit for a detail: in quotes, short, and with no lone surrogate. */

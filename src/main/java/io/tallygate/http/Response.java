@@ -2,6 +2,7 @@ package io.tallygate.http;
 
 import com.fasterxml.jackson.core.JsonFactory;
 import com.google.common.collect.ImmutableMap;
+import com.google.common.hash.Hashing;
 import io.tallygate.model.Problem;
 import io.vertx.core.buffer.Buffer;
 import io.vertx.core.http.HttpHeaders;
@@ -33,6 +34,13 @@ public record Response(
 
   public static Response text(String contentType, String body) {
     return new Response(200, contentType, Buffer.buffer(body), Map.of());
+  }
+
+  /**
+   * The entity tag of a body. A reply that is made once can carry it, and is then not hashed again.
+   */
+  public static String tagOf(byte[] body) {
+    return "\"" + Hashing.farmHashFingerprint64().hashBytes(body) + '"';
   }
 
   /** A reply such as 204 or 304. */

@@ -9,6 +9,9 @@ public sealed interface Change {
 
   int counter();
 
+  /** The acting user, or empty. */
+  String user();
+
   /** When it happened, in microseconds since 1970. */
   long at();
 
@@ -21,11 +24,7 @@ public sealed interface Change {
     }
   }
 
-  /**
-   * Adds to a tally, once for each identity.
-   *
-   * @param user the acting user, or empty
-   */
+  /** Adds to a tally, once for each identity. */
   record Addition(Target target, int counter, String user, long delta, Identity identity, long at)
       implements Change {}
 }

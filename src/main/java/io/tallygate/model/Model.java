@@ -4,6 +4,7 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Every declared type, by name. */
@@ -33,6 +34,10 @@ public final class Model {
 
   public @Nullable TargetType type(String name) {
     return types.get(name);
+  }
+
+  public Stream<Counter> counters() {
+    return types.values().stream().flatMap(type -> type.counters().stream());
   }
 
   public List<TargetType> types() {

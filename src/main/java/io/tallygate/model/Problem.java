@@ -10,6 +10,13 @@ package io.tallygate.model;
 public record Problem(int status, String code, String detail, int retryAfterSeconds)
     implements Answer {
 
+  public static final Problem KEY_REUSED =
+      of(422, "key_reused", "This idempotency key was already used with other content.");
+  public static final Problem OUT_OF_RANGE =
+      of(422, "out_of_range", "The count would pass ±" + Counter.MAX_COUNT + ".");
+  public static final Problem REFUSED = of(422, "refused", "PostgreSQL refused this change.");
+  public static final Problem OVERLOADED = unavailable("Too many requests are waiting.");
+
   public static Problem of(int status, String code, String detail) {
     return new Problem(status, code, detail, 0);
   }

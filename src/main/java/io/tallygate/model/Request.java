@@ -39,7 +39,7 @@ public sealed interface Request {
       boolean durable)
       implements Write {}
 
-  /** Adds to a tally, at most once for each {@code key}. */
+  /** Adds to a count, at most once for each {@code key}. */
   record Add(
       TargetType type,
       String id,

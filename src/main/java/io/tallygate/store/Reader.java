@@ -153,7 +153,7 @@ public final class Reader {
   }
 
   private static void addCount(Search search, Row row) {
-    search.counts.add(new Count(row.getInteger(1), row.getLong(2)));
+    search.counts.add(new Count(row.getInteger(1), row.getLong(2), row.getLong(3)));
   }
 
   private static void addUser(Search search, Row row) {

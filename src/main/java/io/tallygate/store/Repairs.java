@@ -34,8 +34,8 @@ public final class Repairs {
     this.database = database;
   }
 
-  /** One marker. */
-  public record Marker(long id, Target target) {}
+  /** One marker. Unless {@code members}, only a count that PostgreSQL decides has changed. */
+  public record Marker(long id, Target target, boolean members) {}
 
   /**
    * What is asked of one partition's cache.
@@ -53,6 +53,18 @@ public final class Repairs {
    * transaction, because a new epoch waits for it. Returns the purge floor.
    */
   public static Future<Long> mark(SqlClient transaction, Collection<Target> targets, long epoch) {
+    return mark(transaction, targets, epoch, true);
+  }
+
+  /** The same for targets whose members are as they were, so that the cache keeps those. */
+  public static Future<?> markCounts(SqlClient transaction, Collection<Target> targets) {
+    return targets.isEmpty()
+        ? succeededFuture()
+        : mark(transaction, targets, Source.DIRECT.epoch(), false);
+  }
+
+  private static Future<Long> mark(
+      SqlClient transaction, Collection<Target> targets, long epoch, boolean members) {
     var columns = new Columns<>(new HashSet<>(targets));
     Future<?> held = HOLD_EPOCHS.run(transaction);
     Future<Row> marked =
@@ -61,7 +73,8 @@ public final class Repairs {
             columns.ints(Target::type),
             columns.text(Target::id),
             columns.ints(Target::placement),
-            epoch);
+            epoch,
+            members);
     return held.compose(ignored -> marked).map(row -> row.getLong(0));
   }
 
@@ -73,7 +86,11 @@ public final class Repairs {
     var markers = new ArrayList<Marker>();
     for (Row row : rows) {
       if (row.getLong(0) != null) {
-        markers.add(new Marker(row.getLong(0), new Target(row.getInteger(1), row.getString(2))));
+        markers.add(
+            new Marker(
+                row.getLong(0),
+                new Target(row.getInteger(1), row.getString(2)),
+                row.getBoolean(3)));
       }
     }
     return new Due(rows.size() > 0, markers);

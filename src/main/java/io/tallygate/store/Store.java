@@ -8,6 +8,7 @@ import io.tallygate.model.Change;
 import io.tallygate.model.Change.Addition;
 import io.tallygate.model.Change.Tap;
 import io.tallygate.model.Identity;
+import io.tallygate.model.Movement;
 import io.tallygate.model.Outcome;
 import io.tallygate.postgres.Database;
 import io.vertx.core.Future;
@@ -31,8 +32,16 @@ public final class Store {
 
   private final Database database;
 
-  public Store(Database database) {
+  private final Journal journal;
+
+  public Store(Database database, Journal journal) {
     this.database = database;
+    this.journal = journal;
+  }
+
+  /** Whether a transaction failed for what it tried to write, and not for an outage. */
+  public static boolean isAboutContent(Throwable failure) {
+    return Unacceptable.behind(failure) != null;
   }
 
   /**
@@ -75,8 +84,7 @@ public final class Store {
                     .map(second -> Stream.concat(first.stream(), second.stream()).toList()));
   }
 
-  private static Future<List<Outcome>> write(
-      SqlClient transaction, List<Change> changes, Source source) {
+  private Future<List<Outcome>> write(SqlClient transaction, List<Change> changes, Source source) {
     var reactions = new ReactionRows();
     var keys = new KeyRows();
     var serials = new SerialRows();
@@ -96,8 +104,9 @@ public final class Store {
         .compose(written -> keys.write(transaction))
         .compose(written -> serials.write(transaction))
         .compose(written -> moveCounts(transaction, judged))
+        .compose(moved -> journal.write(transaction, followed(judged)))
         .compose(
-            moved ->
+            journalled ->
                 Repairs.mark(transaction, Lists.transform(changes, Change::target), source.epoch()))
         .map(floor -> outcomes(judged, floor));
   }
@@ -106,6 +115,26 @@ public final class Store {
     var counts = new CountRows();
     judged.forEach(each -> counts.add(each.change(), each.outcome()));
     return counts.write(transaction);
+  }
+
+  private List<Movement> followed(List<Judged<?>> judged) {
+    if (journal.counters().isEmpty()) {
+      return List.of();
+    }
+    var movements = new ArrayList<Movement>();
+    for (Judged<?> each : judged) {
+      Change change = each.change();
+      each.outcome()
+          .moves(
+              change,
+              (counter, delta) -> {
+                if (journal.follows(counter)) {
+                  movements.add(
+                      new Movement(change.target(), counter, change.user(), delta, change.at()));
+                }
+              });
+    }
+    return movements;
   }
 
   /** The floor is read after the rows, so it covers whatever a purge took from under them. */

@@ -10,9 +10,12 @@ import io.tallygate.postgres.Statement;
 import io.tallygate.support.Outage;
 import io.vertx.core.Future;
 import io.vertx.pgclient.PgException;
+import io.vertx.sqlclient.Row;
+import io.vertx.sqlclient.SqlClient;
 import java.time.Duration;
 import java.util.List;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -32,12 +35,15 @@ final class Purge {
 
   private final Database database;
   private final Survey survey;
+  private final List<Statement> purges;
   private final Outage outage = new Outage("The purge");
   private @Nullable Look previous;
 
   private record Look(List<Mark> marks, Stopwatch age) {}
 
-  Purge(Database database, Survey survey) {
+  /** Each of the others deletes up to $1 rows of its own, and says whether there may be more. */
+  Purge(Database database, Survey survey, List<Statement> others) {
+    this.purges = Stream.concat(Stream.of(PURGE), others.stream()).toList();
     this.database = database;
     this.survey = survey;
   }
@@ -48,11 +54,17 @@ final class Purge {
     return survey
         .marks()
         .compose(marks -> raiseFloor(new Look(marks, age)))
-        .compose(raised -> database.run(client -> PURGE.one(client, ROWS_PER_STEP)))
-        .map(row -> row.getBoolean(0) ? PAUSE : INTERVAL)
+        .compose(raised -> database.pipeline(this::purge))
+        .map(more -> more ? PAUSE : INTERVAL)
         .onSuccess(rest -> outage.ended())
         .onFailure(this::report)
         .otherwise(INTERVAL);
+  }
+
+  private Future<Boolean> purge(SqlClient client) {
+    List<Future<Row>> rows =
+        purges.stream().map(purge -> purge.one(client, ROWS_PER_STEP)).toList();
+    return Future.join(rows).map(all -> rows.stream().anyMatch(row -> row.result().getBoolean(0)));
   }
 
   /** An outage of PostgreSQL is reported by its own watch. */

@@ -14,11 +14,11 @@ import io.tallygate.redis.Partition;
 import io.tallygate.store.Ledger;
 import io.tallygate.store.Reader;
 import io.vertx.core.Future;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.stream.Collectors;
-import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -30,7 +30,9 @@ import org.jspecify.annotations.Nullable;
 public final class Reconciler implements JobKind {
   public static final String NAME = "reconcile";
 
-  /** Positions are "rows COUNTER TARGET", and then "cache PARTITION CURSOR". */
+  /**
+   * Positions are "rows COUNTER TARGET", then "threads COMMENT", and then "cache PARTITION CURSOR".
+   */
   private static final Splitter WORDS = Splitter.on(' ').limit(3);
 
   private final Recount recount;
@@ -59,10 +61,11 @@ public final class Reconciler implements JobKind {
       return checkRows(Recount.Place.START);
     }
     List<String> words = WORDS.splitToList(job.position());
-    int number = Integer.parseInt(words.get(1));
-    return words.get(0).equals("rows")
-        ? checkRows(new Recount.Place(words.get(2), number))
-        : checkCache(number, words.get(2));
+    return switch (words.get(0)) {
+      case "rows" -> checkRows(new Recount.Place(words.get(2), Integer.parseInt(words.get(1))));
+      case "threads" -> checkThreads(Long.parseLong(words.get(1)));
+      default -> checkCache(Integer.parseInt(words.get(1)), words.get(2));
+    };
   }
 
   private Future<Step> checkRows(Recount.Place place) {
@@ -72,9 +75,20 @@ public final class Reconciler implements JobKind {
             page -> {
               Recount.Place next = page.next();
               String position =
-                  next == null ? startOf(0) : "rows " + next.counter() + " " + next.target();
+                  next == null ? "threads 0" : "rows " + next.counter() + " " + next.target();
               return step(position, page.checked(), page.repaired());
             });
+  }
+
+  private Future<Step> checkThreads(long after) {
+    return recount
+        .threadsAfter(after)
+        .map(
+            page ->
+                step(
+                    page.next() == null ? startOf(0) : "threads " + page.next(),
+                    page.checked(),
+                    page.repaired()));
   }
 
   private Future<Step> checkCache(int index, String cursor) {
@@ -99,18 +113,27 @@ public final class Reconciler implements JobKind {
     long counts = cached.stream().mapToLong(target -> target.counts().size()).sum();
     return reader
         .answer(Lists.transform(cached, each -> Question.countsOf(each.target())))
-        .compose(stored -> survey.evict(partition, differing(cached, stored)))
+        .compose(stored -> evictDiffering(partition, cached, stored))
         .map(evicted -> step(next, counts, evicted));
   }
 
-  private static List<Settled> differing(List<Settled> cached, List<Facts> stored) {
-    return IntStream.range(0, cached.size())
-        .filter(
-            i ->
-                !nonZero(cached.get(i).counts())
-                    .equals(nonZero(requireNonNull(stored.get(i).counts()))))
-        .mapToObj(cached::get)
-        .toList();
+  /** One that is only behind a decided count is about to be told, and is no repair. */
+  private Future<Integer> evictDiffering(
+      Partition partition, List<Settled> cached, List<Facts> stored) {
+    var behind = new ArrayList<Settled>();
+    var wrong = new ArrayList<Settled>();
+    for (int i = 0; i < cached.size(); i++) {
+      List<Count> shown = cached.get(i).counts();
+      List<Count> right = requireNonNull(stored.get(i).counts());
+      if (!nonZero(shown).equals(nonZero(right))) {
+        (revisions(shown) < revisions(right) ? behind : wrong).add(cached.get(i));
+      }
+    }
+    return survey.evict(partition, behind).compose(evicted -> survey.evict(partition, wrong));
+  }
+
+  private static long revisions(List<Count> counts) {
+    return counts.stream().mapToLong(Count::revision).sum();
   }
 
   private static Set<Count> nonZero(List<Count> counts) {

@@ -1,5 +1,6 @@
 package io.tallygate.upkeep;
 
+import com.google.common.collect.Iterables;
 import io.tallygate.model.Reaction;
 import io.tallygate.model.Target;
 import io.tallygate.postgres.Database;
@@ -16,7 +17,9 @@ import org.jspecify.annotations.Nullable;
 final class Recount {
   private static final Statement LOCK = Statement.load("upkeep/lock_recount");
   private static final Statement RECOUNT = Statement.load("upkeep/recount");
+  private static final Statement REPLIES = Statement.load("comments/recount_replies");
   private static final int PAGE = 500;
+  private static final int ROWS_PER_PAGE = 2_000_000;
 
   private final Database database;
 
@@ -30,28 +33,38 @@ final class Recount {
   }
 
   /** One page. {@code next} is null after the last. */
-  record Page(long checked, long repaired, @Nullable Place next) {}
+  record Page<P>(long checked, long repaired, @Nullable P next) {}
 
-  Future<Page> after(Place place) {
+  /** Checks the reply counts of the threads after this one. No cache holds those. */
+  Future<Page<Long>> threadsAfter(long comment) {
+    return database
+        .transaction(
+            transaction ->
+                LOCK.run(transaction).compose(locked -> REPLIES.one(transaction, comment, PAGE)))
+        .map(row -> new Page<>(row.getLong(1), row.getLong(2), row.getLong(0)));
+  }
+
+  Future<Page<Place>> after(Place place) {
     return database.transaction(
         transaction ->
             LOCK.run(transaction)
-                .compose(locked -> RECOUNT.run(transaction, place.target(), place.counter(), PAGE))
+                .compose(
+                    locked ->
+                        RECOUNT.run(
+                            transaction, place.target(), place.counter(), PAGE, ROWS_PER_PAGE))
                 .compose(rows -> conclude(transaction, rows.stream().toList())));
   }
 
-  private static Future<Page> conclude(SqlClient transaction, List<Row> rows) {
+  private static Future<Page<Place>> conclude(SqlClient transaction, List<Row> rows) {
     List<Target> corrected =
         rows.stream()
             .filter(row -> row.getBoolean(3))
             .map(row -> new Target(row.getInteger(2), row.getString(0)))
             .toList();
     long counts = rows.stream().filter(row -> row.getInteger(1) != Reaction.NONE).count();
-    Place next = null;
-    if (rows.size() == PAGE) {
-      next = new Place(rows.get(PAGE - 1).getString(0), rows.get(PAGE - 1).getInteger(1));
-    }
+    Row last = Iterables.getLast(rows, null);
+    Place next = last == null ? null : new Place(last.getString(0), last.getInteger(1));
     return Repairs.mark(transaction, corrected, Source.DIRECT.epoch())
-        .map(new Page(counts, corrected.size(), next));
+        .map(new Page<>(counts, corrected.size(), next));
   }
 }

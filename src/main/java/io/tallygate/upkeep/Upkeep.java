@@ -2,6 +2,7 @@ package io.tallygate.upkeep;
 
 import io.tallygate.cache.Survey;
 import io.tallygate.counting.Custody;
+import io.tallygate.postgres.Statement;
 import io.tallygate.store.Ledger;
 import io.tallygate.support.Routine;
 import io.vertx.core.Context;
@@ -11,6 +12,7 @@ import java.time.LocalTime;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Supplier;
 
 /** Everything that a gateway does in the background besides draining. Confined to one context. */
 public final class Upkeep {
@@ -20,15 +22,25 @@ public final class Upkeep {
   private final Backlog backlog;
   private final List<Routine> routines = new ArrayList<>();
 
+  /**
+   * What other packages want done.
+   *
+   * @param purges each deletes up to $1 old rows, and says whether there may be more
+   * @param steps each is run as a {@link Routine}
+   */
+  public record Chores(List<Statement> purges, List<Supplier<Future<Duration>>> steps) {}
+
   public Upkeep(
       Context context,
       Ledger ledger,
       Survey survey,
       Custody custody,
-      Optional<LocalTime> reconcileAt) {
+      Optional<LocalTime> reconcileAt,
+      Chores chores) {
     this.jobs = new Jobs(context, ledger.database(), List.of(new Reconciler(ledger, survey)));
     this.backlog = new Backlog(context, ledger.database(), survey, custody);
-    routines.add(new Routine(context, new Purge(ledger.database(), survey)::step));
+    routines.add(new Routine(context, new Purge(ledger.database(), survey, chores.purges())::step));
+    chores.steps().forEach(step -> routines.add(new Routine(context, step)));
     routines.add(
         new Routine(
             context,

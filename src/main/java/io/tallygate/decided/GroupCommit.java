@@ -1,0 +1,106 @@
+package io.tallygate.decided;
+
+import static io.vertx.core.Future.failedFuture;
+import static io.vertx.core.Future.succeededFuture;
+
+import com.google.common.collect.Lists;
+import io.tallygate.cache.Postings;
+import io.tallygate.http.Refusal;
+import io.tallygate.model.Count;
+import io.tallygate.model.Problem;
+import io.tallygate.model.Target;
+import io.tallygate.postgres.Database;
+import io.tallygate.store.Journal;
+import io.tallygate.store.Store;
+import io.vertx.core.Context;
+import io.vertx.core.Future;
+import io.vertx.sqlclient.SqlClient;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+
+/**
+ * Decides the writes that have gathered in one short transaction, which locks their counts first.
+ * So a hot count costs one row update for many requests.
+ *
+ * <p>The cache is shown the new counts before anyone is answered. The transaction leaves repair
+ * markers too, in case this gateway does not get that far.
+ *
+ * <p>Confined to one context, with one transaction out at a time.
+ *
+ * @param <W> a write
+ * @param <A> its answer
+ */
+public final class GroupCommit<W extends GroupCommit.Write, A> {
+
+  private final Backend backend;
+  private final Judge<W, A> judge;
+  private final Gatherer<W, A> gatherer;
+
+  /** A write to one count. */
+  public interface Write {
+    Account account();
+  }
+
+  /** Decides writes in their order, writes its own rows, and returns an answer for each. */
+  @FunctionalInterface
+  public interface Judge<W, A> {
+    Future<List<A>> decide(SqlClient transaction, List<W> writes, Revisions revisions);
+  }
+
+  /** What the group commits of one context have in common. */
+  public record Backend(Context context, Database database, Journal journal, Postings postings) {}
+
+  private record Committed<A>(List<A> answers, Map<Target, List<Count>> counts) {}
+
+  public GroupCommit(Backend backend, int maxGroup, Judge<W, A> judge) {
+    this.backend = backend;
+    this.judge = judge;
+    this.gatherer = new Gatherer<>(backend.context(), maxGroup, this::commit);
+  }
+
+  /** Fails with a {@link Refusal} within seconds if PostgreSQL does not decide the write. */
+  public Future<A> submit(W write) {
+    return gatherer.ask(write);
+  }
+
+  /** The next group does not wait for Redis, so each answer is a future of its own. */
+  private Future<List<Future<A>>> commit(List<W> writes) {
+    return backend
+        .database()
+        .transaction(transaction -> decide(transaction, writes))
+        .map(
+            committed -> {
+              Future<?> posted = backend.postings().post(committed.counts());
+              return committed.answers().stream()
+                  .map(answer -> posted.map(done -> answer))
+                  .toList();
+            })
+        .recover(
+            failure -> Store.isAboutContent(failure) ? isolate(writes) : failedFuture(failure));
+  }
+
+  private Future<Committed<A>> decide(SqlClient transaction, List<W> writes) {
+    var revisions = new Revisions(Lists.transform(writes, Write::account));
+    // The judge's statements queue behind the lock, on the same connection.
+    Future<?> locked = revisions.lock(transaction);
+    Future<List<A>> decided = judge.decide(transaction, writes, revisions);
+    return locked
+        .compose(held -> decided)
+        .compose(answers -> revisions.store(transaction, backend.journal()))
+        .map(counts -> new Committed<>(decided.result(), counts));
+  }
+
+  /** Halves the group until the write that PostgreSQL refuses stands alone. */
+  private Future<List<Future<A>>> isolate(List<W> writes) {
+    if (writes.size() == 1) {
+      return succeededFuture(List.of(failedFuture(new Refusal(Problem.REFUSED))));
+    }
+    int half = writes.size() / 2;
+    return commit(writes.subList(0, half))
+        .compose(
+            first ->
+                commit(writes.subList(half, writes.size()))
+                    .map(second -> Stream.concat(first.stream(), second.stream()).toList()));
+  }
+}

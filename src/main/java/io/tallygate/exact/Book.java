@@ -1,0 +1,158 @@
+package io.tallygate.exact;
+
+import io.tallygate.exact.Ruling.Levels;
+import io.tallygate.exact.Ruling.Refused;
+import io.tallygate.exact.Ruling.Reservation;
+import io.tallygate.exact.Ruling.State;
+import io.tallygate.model.Counter;
+import io.tallygate.model.Identity;
+import io.tallygate.model.Problem;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** The rules of an exact counter: one count, stepped through its orders in memory. */
+final class Book {
+  private final Map<String, Reservation> reservations = new LinkedHashMap<>();
+  private final Map<Identity.Key, Long> keys = new LinkedHashMap<>();
+  private final List<Posting> postings = new ArrayList<>();
+  private long total;
+  private long held;
+  private long revision;
+
+  /** What one accepted write did. */
+  record Posting(String user, long toTotal, long toHeld) {}
+
+  /** {@code released} is what has just come back from holds that ran out. */
+  Book(Standing standing, long released) {
+    this.total = standing.total();
+    this.held = standing.held() - released;
+    this.revision = standing.revision();
+  }
+
+  /** The standing is from before all of this book's orders. */
+  Ruling rule(Order order, Standing standing) {
+    Order.Action action = order.action();
+    if (standing.lapsed()) {
+      return new Ruling.Postponed();
+    } else if (action instanceof Order.SetTotal set) {
+      return set(order.user(), set);
+    } else if (action instanceof Order.Add add) {
+      var key = new Identity.Key(order.account().counter(), order.user(), add.key());
+      return add(key, add.delta(), keys.getOrDefault(key, standing.keyDelta()));
+    } else if (action instanceof Order.OnReservation on) {
+      Reservation known = reservations.getOrDefault(on.id(), standing.reservation());
+      return onReservation(order.user(), on, known, standing.now());
+    }
+    return levels(false);
+  }
+
+  List<Posting> postings() {
+    return postings;
+  }
+
+  /** Those that were made or ended here. */
+  Collection<Reservation> reservations() {
+    return reservations.values();
+  }
+
+  /** Those that were first used here, with their deltas. */
+  Map<Identity.Key, Long> keys() {
+    return keys;
+  }
+
+  private Ruling set(String user, Order.SetTotal set) {
+    if (set.ifRevision().orElse(revision) != revision) {
+      return conflict("stale_revision", "The revision is now " + revision + ".");
+    }
+    if (set.total() < held) {
+      return conflict("below_held", "The total cannot be below the " + held + " that are held.");
+    }
+    return levels(post(user, set.total() - total, 0));
+  }
+
+  private Ruling add(Identity.Key key, long delta, @Nullable Long earlier) {
+    if (earlier != null) {
+      return earlier == delta ? levels(false) : new Refused(Problem.KEY_REUSED);
+    }
+    if (total + delta < held) {
+      return insufficient();
+    }
+    if (total + delta > Counter.MAX_COUNT) {
+      return new Refused(Problem.OUT_OF_RANGE);
+    }
+    keys.put(key, delta);
+    return levels(post(key.user(), delta, 0));
+  }
+
+  private Ruling onReservation(
+      String user, Order.OnReservation action, @Nullable Reservation known, Instant now) {
+    if (action instanceof Order.Reserve reserve) {
+      return known == null ? reserve(user, reserve, now) : repeat(reserve, known);
+    }
+    if (known == null) {
+      return new Refused(Problem.of(404, "unknown_reservation", "There is no such reservation."));
+    }
+    return action instanceof Order.End end ? end(user, known, end.state()) : known;
+  }
+
+  private Ruling reserve(String user, Order.Reserve reserve, Instant now) {
+    if (reserve.amount() > total - held) {
+      return insufficient();
+    }
+    post(user, 0, reserve.amount());
+    Instant expiresAt = now.plus(reserve.ttl()).truncatedTo(ChronoUnit.MILLIS);
+    return keep(new Reservation(reserve.id(), reserve.amount(), State.HELD, expiresAt));
+  }
+
+  private static Ruling repeat(Order.Reserve reserve, Reservation known) {
+    if (reserve.amount() != known.amount()) {
+      String detail = "This reservation was made with an amount of " + known.amount() + ".";
+      return new Refused(Problem.of(422, "reservation_reused", detail));
+    }
+    return known.state() == State.HELD || known.state() == State.CONFIRMED ? known : ended(known);
+  }
+
+  private Ruling end(String user, Reservation known, State state) {
+    if (known.state() != State.HELD) {
+      return known.state() == state ? known : ended(known);
+    }
+    post(user, state == State.CONFIRMED ? -known.amount() : 0, -known.amount());
+    return keep(new Reservation(known.id(), known.amount(), state, known.expiresAt()));
+  }
+
+  private Reservation keep(Reservation reservation) {
+    reservations.put(reservation.id(), reservation);
+    return reservation;
+  }
+
+  /** Returns whether the total moved. */
+  private boolean post(String user, long toTotal, long toHeld) {
+    postings.add(new Posting(user, toTotal, toHeld));
+    total += toTotal;
+    held += toHeld;
+    revision++;
+    return toTotal != 0;
+  }
+
+  private Levels levels(boolean changed) {
+    return new Levels(total, held, revision, changed);
+  }
+
+  private Ruling insufficient() {
+    return conflict("insufficient", "Too little is available: " + (total - held) + ".");
+  }
+
+  private static Ruling ended(Reservation reservation) {
+    return conflict("reservation_ended", "The reservation is " + reservation.state().word() + ".");
+  }
+
+  private static Ruling conflict(String code, String detail) {
+    return new Refused(Problem.of(409, code, detail));
+  }
+}

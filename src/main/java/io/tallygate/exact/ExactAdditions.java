@@ -1,0 +1,112 @@
+package io.tallygate.exact;
+
+import static io.vertx.core.Future.succeededFuture;
+import static java.util.Objects.requireNonNull;
+
+import com.google.common.base.Stopwatch;
+import com.google.common.base.Strings;
+import com.google.common.primitives.ImmutableLongArray;
+import io.tallygate.counting.Counting;
+import io.tallygate.decided.Account;
+import io.tallygate.http.Refusal;
+import io.tallygate.model.Answer;
+import io.tallygate.model.Kind;
+import io.tallygate.model.Problem;
+import io.tallygate.model.Request;
+import io.tallygate.model.Shown;
+import io.vertx.core.Future;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+
+/** Takes additions to exact counters out of the requests, and leaves the rest to the fast path. */
+public final class ExactAdditions implements Counting {
+  /** A batch starts no further run after this. */
+  private static final Duration BATCH_LIMIT = Duration.ofSeconds(5);
+
+  private static final Problem TOO_SLOW =
+      Problem.unavailable("The changes before this one took too long.");
+
+  private final Counting others;
+  private final Teller teller;
+
+  public ExactAdditions(Counting others, Teller teller) {
+    this.others = others;
+    this.teller = teller;
+  }
+
+  @Override
+  public Future<Answer> answer(Request request) {
+    if (!isExact(request)) {
+      return others.answer(request);
+    }
+    var add = (Request.Add) request;
+    return show(
+        add,
+        add.delta() < 0
+            ? teller.take(order(add), -add.delta(), others, add.type(), add.counter())
+            : teller.commit(order(add)));
+  }
+
+  @Override
+  public Future<List<Answer>> answerAll(List<? extends Request> requests) {
+    return requests.stream().anyMatch(ExactAdditions::isExact)
+        ? answerRest(requests, new ArrayList<>(), Stopwatch.createStarted())
+        : others.answerAll(requests);
+  }
+
+  /** Keeps the order by taking a run of one sort at a time. */
+  private Future<List<Answer>> answerRest(
+      List<? extends Request> requests, List<Answer> answers, Stopwatch spent) {
+    int from = answers.size();
+    if (from == requests.size() || spent.elapsed().compareTo(BATCH_LIMIT) > 0) {
+      answers.addAll(Collections.nCopies(requests.size() - from, TOO_SLOW));
+      return succeededFuture(answers);
+    }
+    boolean exact = isExact(requests.get(from));
+    var run = requests.stream().skip(from).takeWhile(each -> isExact(each) == exact).toList();
+    return (exact ? addAll(run) : others.answerAll(run))
+        .map(answers::addAll)
+        .compose(added -> answerRest(requests, answers, spent));
+  }
+
+  private Future<List<Answer>> addAll(List<? extends Request> run) {
+    List<Future<Answer>> answers =
+        run.stream()
+            .map(Request.Add.class::cast)
+            .map(add -> show(add, teller.commit(order(add))))
+            .toList();
+    return Future.all(answers).map(all -> answers.stream().map(Future::result).toList());
+  }
+
+  private Future<Answer> show(Request.Add add, Future<Ruling> ruled) {
+    return ruled.compose(
+        ruling ->
+            ruling instanceof Ruling.Levels levels
+                ? others
+                    .answer(new Request.Read(add.type(), add.id(), add.user()))
+                    .map(read -> read instanceof Shown shown ? asLeftBy(add, levels, shown) : read)
+                : succeededFuture(((Ruling.Refused) ruling).problem()),
+        failure -> succeededFuture(((Refusal) failure).problem()));
+  }
+
+  /** The read may include later additions of the same group commit. */
+  private static Answer asLeftBy(Request.Add add, Ruling.Levels levels, Shown read) {
+    long[] counts = read.counts().toArray();
+    counts[add.type().counters().indexOf(add.counter())] = levels.available();
+    return new Shown(
+        ImmutableLongArray.copyOf(counts), read.mine(), levels.changed(), read.degraded());
+  }
+
+  private static Order order(Request.Add add) {
+    return new Order(
+        Account.of(add.type(), add.id(), add.counter()),
+        Strings.nullToEmpty(add.user()),
+        new Order.Add(add.delta(), requireNonNull(add.key())));
+  }
+
+  private static boolean isExact(Request request) {
+    return request instanceof Request.Add add && add.counter().kind() == Kind.EXACT;
+  }
+}

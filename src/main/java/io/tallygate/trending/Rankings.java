@@ -1,0 +1,140 @@
+package io.tallygate.trending;
+
+import static io.vertx.core.Future.failedFuture;
+import static io.vertx.core.Future.succeededFuture;
+import static java.util.Objects.requireNonNull;
+
+import com.google.common.collect.Streams;
+import io.tallygate.model.Counter;
+import io.tallygate.postgres.Database;
+import io.tallygate.postgres.Statement;
+import io.tallygate.support.Batcher;
+import io.tallygate.support.Deadline;
+import io.vertx.core.Context;
+import io.vertx.core.Future;
+import io.vertx.core.Vertx;
+import io.vertx.sqlclient.Row;
+import io.vertx.sqlclient.SqlClient;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.stream.Stream;
+
+/**
+ * The latest ranking of each window that callers ask for. Callers share it, and gateways share the
+ * scan behind it through PostgreSQL. A gateway has one scan out at a time, on one connection.
+ *
+ * <p>Safe from any thread.
+ */
+public final class Rankings {
+  public static final int MAX_HOURS = 168;
+  public static final int MAX_PLACES = 200;
+
+  private static final Statement BEGIN = Statement.load("trending/begin_ranking");
+  private static final Statement RANK = Statement.load("trending/rank");
+  private static final Statement READ = Statement.load("trending/read_ranking");
+
+  /** Early enough that steady callers never wait for a scan of a few seconds. */
+  private static final Duration REFRESH_AGE = Duration.ofSeconds(5);
+
+  private static final Duration MAX_AGE = Duration.ofSeconds(10);
+  private static final Duration WAIT_LIMIT = Duration.ofSeconds(7);
+
+  private final Context context;
+  private final Database database;
+  private final Batcher<Refresh> scans;
+
+  /** Both are bounded by the number of windows. */
+  private final Map<Window, Ranking> latest = new ConcurrentHashMap<>();
+
+  private final Map<Window, CompletableFuture<Ranking>> refreshing = new ConcurrentHashMap<>();
+
+  private record Window(int counter, int hours) {}
+
+  private record Refresh(Window window, CompletableFuture<Ranking> result) {}
+
+  /** One target's place. */
+  public record Place(String id, long gain) {}
+
+  /** The best targets, as of a moment by {@link System#nanoTime}. */
+  public record Ranking(List<Place> places, long rankedNanos) {
+    /** Only a fault, or a scan that takes too long, leaves callers with such a one. */
+    public boolean isStale() {
+      return isOlderThan(MAX_AGE);
+    }
+
+    private boolean isOlderThan(Duration age) {
+      return System.nanoTime() - rankedNanos > age.toNanos();
+    }
+  }
+
+  /** The scans run on this context. */
+  public Rankings(Context context, Database database) {
+    this.context = context;
+    this.database = database;
+    this.scans =
+        new Batcher<>(
+            context,
+            new Batcher.Limits(1, Integer.MAX_VALUE),
+            refresh -> 1,
+            one -> scan(one.get(0)));
+  }
+
+  /** Completes on the caller's context. It fails only if there has never been a ranking to give. */
+  public Future<Ranking> of(Counter counter, int hours) {
+    var window = new Window(counter.id(), hours);
+    Ranking known = latest.get(window);
+    if (known != null && !known.isStale()) {
+      if (known.isOlderThan(REFRESH_AGE)) {
+        var unused = refresh(window);
+      }
+      return succeededFuture(known);
+    }
+    Future<Ranking> fresh =
+        Future.fromCompletionStage(refresh(window), requireNonNull(Vertx.currentContext()));
+    return Deadline.within(WAIT_LIMIT, fresh)
+        .recover(cause -> known == null ? failedFuture(cause) : succeededFuture(known));
+  }
+
+  private CompletableFuture<Ranking> refresh(Window window) {
+    return refreshing.computeIfAbsent(
+        window,
+        idle -> {
+          var refresh = new Refresh(window, new CompletableFuture<>());
+          context.runOnContext(ignored -> scans.offer(refresh));
+          return refresh.result();
+        });
+  }
+
+  private Future<?> scan(Refresh refresh) {
+    Window window = refresh.window();
+    return database
+        .transaction(transaction -> rank(transaction, window))
+        .onSuccess(ranking -> latest.put(window, ranking))
+        .andThen(ended -> refreshing.remove(window))
+        .onComplete(refresh.result()::complete, refresh.result()::completeExceptionally)
+        .otherwiseEmpty();
+  }
+
+  private static Future<Ranking> rank(SqlClient transaction, Window window) {
+    int counter = window.counter();
+    return BEGIN
+        .run(transaction, counter, window.hours())
+        .compose(
+            locked ->
+                RANK.run(
+                    transaction, counter, window.hours(), MAX_PLACES, (int) REFRESH_AGE.toMillis()))
+        .compose(ranked -> READ.one(transaction, counter, window.hours()))
+        .map(Rankings::ranking);
+  }
+
+  private static Ranking ranking(Row row) {
+    List<Place> places =
+        Streams.zip(
+                Stream.of(row.getArrayOfStrings(0)), Stream.of(row.getArrayOfLongs(1)), Place::new)
+            .toList();
+    return new Ranking(places, System.nanoTime() - Duration.ofMillis(row.getLong(2)).toNanos());
+  }
+}

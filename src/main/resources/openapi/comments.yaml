@@ -1,0 +1,179 @@
+tags:
+  - name: Comments
+    description: Threads of two levels.
+
+paths:
+  /v1/targets/{type}/{id}/comments:
+    post:
+      operationId: postComment
+      tags: [Comments]
+      summary: Post a comment or a reply
+      description: Safe to repeat only with an `Idempotency-Key`. A repeat gets 200.
+      parameters:
+        - $ref: "#/components/parameters/Type"
+        - $ref: "#/components/parameters/TargetId"
+        - $ref: "#/components/parameters/User"
+        - $ref: "#/components/parameters/IdempotencyKey"
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: { $ref: "#/components/schemas/NewComment" }
+      responses:
+        "200": { $ref: "#/components/responses/PostedComment" }
+        "201": { $ref: "#/components/responses/PostedComment" }
+        "400": { $ref: "#/components/responses/BadRequest" }
+        "401": { $ref: "#/components/responses/Unauthorized" }
+        "403": { $ref: "#/components/responses/Forbidden" }
+        "404": { $ref: "#/components/responses/NotFound" }
+        "413": { $ref: "#/components/responses/TooLarge" }
+        "422": { $ref: "#/components/responses/CannotApply" }
+        "429": { $ref: "#/components/responses/RateLimited" }
+        "503": { $ref: "#/components/responses/Unavailable" }
+        default: { $ref: "#/components/responses/Other" }
+    get:
+      operationId: listThreads
+      tags: [Comments]
+      summary: List top-level comments, newest first
+      description: For services, and for everyone where the counter's `list` is `public`.
+      security: [{}, { userToken: [] }, { serviceKey: [] }]
+      parameters:
+        - $ref: "#/components/parameters/Type"
+        - $ref: "#/components/parameters/TargetId"
+        - $ref: "#/components/parameters/Limit"
+        - $ref: "#/components/parameters/Cursor"
+      responses:
+        "200": { $ref: "#/components/responses/CommentPage" }
+        "304": { $ref: "#/components/responses/NotModified" }
+        "400": { $ref: "#/components/responses/BadRequest" }
+        "401": { $ref: "#/components/responses/Unauthorized" }
+        "403": { $ref: "#/components/responses/Forbidden" }
+        "404": { $ref: "#/components/responses/NotFound" }
+        "503": { $ref: "#/components/responses/Unavailable" }
+        default: { $ref: "#/components/responses/Other" }
+
+  /v1/targets/{type}/{id}/comments/{comment}:
+    get:
+      operationId: getComment
+      tags: [Comments]
+      summary: Show a comment
+      description: For services, and for everyone where the counter's `list` is `public`.
+      security: [{}, { userToken: [] }, { serviceKey: [] }]
+      parameters:
+        - $ref: "#/components/parameters/Type"
+        - $ref: "#/components/parameters/TargetId"
+        - $ref: "#/components/parameters/CommentId"
+      responses:
+        "200": { $ref: "#/components/responses/Comment" }
+        "304": { $ref: "#/components/responses/NotModified" }
+        "400": { $ref: "#/components/responses/BadRequest" }
+        "401": { $ref: "#/components/responses/Unauthorized" }
+        "403": { $ref: "#/components/responses/Forbidden" }
+        "404": { $ref: "#/components/responses/NotFound" }
+        "503": { $ref: "#/components/responses/Unavailable" }
+        default: { $ref: "#/components/responses/Other" }
+    delete:
+      operationId: deleteComment
+      tags: [Comments]
+      summary: Delete a comment
+      description: For its author, and for services. Its replies stay.
+      parameters:
+        - $ref: "#/components/parameters/Type"
+        - $ref: "#/components/parameters/TargetId"
+        - $ref: "#/components/parameters/CommentId"
+        - $ref: "#/components/parameters/User"
+      responses:
+        "204": { description: It is deleted. }
+        "400": { $ref: "#/components/responses/BadRequest" }
+        "401": { $ref: "#/components/responses/Unauthorized" }
+        "403": { $ref: "#/components/responses/Forbidden" }
+        "404": { $ref: "#/components/responses/NotFound" }
+        "429": { $ref: "#/components/responses/RateLimited" }
+        "503": { $ref: "#/components/responses/Unavailable" }
+        default: { $ref: "#/components/responses/Other" }
+
+  /v1/targets/{type}/{id}/comments/{comment}/replies:
+    get:
+      operationId: listReplies
+      tags: [Comments]
+      summary: List a thread's replies, oldest first
+      description: For services, and for everyone where the counter's `list` is `public`.
+      security: [{}, { userToken: [] }, { serviceKey: [] }]
+      parameters:
+        - $ref: "#/components/parameters/Type"
+        - $ref: "#/components/parameters/TargetId"
+        - $ref: "#/components/parameters/CommentId"
+        - $ref: "#/components/parameters/Limit"
+        - $ref: "#/components/parameters/Cursor"
+      responses:
+        "200": { $ref: "#/components/responses/CommentPage" }
+        "304": { $ref: "#/components/responses/NotModified" }
+        "400": { $ref: "#/components/responses/BadRequest" }
+        "401": { $ref: "#/components/responses/Unauthorized" }
+        "403": { $ref: "#/components/responses/Forbidden" }
+        "404": { $ref: "#/components/responses/NotFound" }
+        "503": { $ref: "#/components/responses/Unavailable" }
+        default: { $ref: "#/components/responses/Other" }
+
+components:
+  parameters:
+    CommentId:
+      name: comment
+      in: path
+      required: true
+      description: The comment's id.
+      schema: { $ref: "#/components/schemas/Id" }
+
+  responses:
+    Comment:
+      description: The comment.
+      content:
+        application/json:
+          schema: { $ref: "#/components/schemas/Comment" }
+    PostedComment:
+      description: The comment.
+      headers:
+        Location:
+          required: true
+          schema: { type: string }
+      content:
+        application/json:
+          schema: { $ref: "#/components/schemas/Comment" }
+    CommentPage:
+      description: A page of comments.
+      content:
+        application/json:
+          schema: { $ref: "#/components/schemas/CommentPage" }
+    NotFound:
+      content:
+        application/problem+json:
+          examples:
+            unknown_comment:
+              value: { title: Not Found, status: 404, code: unknown_comment, detail: "This target has no such comment." }
+
+  schemas:
+    NewComment:
+      type: object
+      additionalProperties: false
+      required: [text]
+      properties:
+        text: { type: string, minLength: 1, maxLength: 10000 }
+        parent: { type: [string, "null"], description: The comment that this one answers. }
+    Comment:
+      type: object
+      required: [id, user, text, parent, at, replies]
+      properties:
+        id: { $ref: "#/components/schemas/Id" }
+        user: { type: [string, "null"], description: Null once it is deleted. }
+        text: { type: [string, "null"], description: Null once it is deleted. }
+        parent: { type: [string, "null"], description: The top of its thread. }
+        at: { $ref: "#/components/schemas/Time" }
+        replies: { type: integer, minimum: 0, description: The replies that are not deleted. }
+    CommentPage:
+      type: object
+      required: [items, next]
+      properties:
+        items:
+          type: array
+          items: { $ref: "#/components/schemas/Comment" }
+        next: { $ref: "#/components/schemas/Next" }

@@ -1,0 +1,231 @@
+tags:
+  - name: Exact counters
+    description: Stock, balances and unread badges, which never go below zero.
+
+paths:
+  /v1/targets/{type}/{id}/counters/{counter}:
+    post:
+      responses:
+        "409": { $ref: "#/components/responses/Conflict" }
+    get:
+      operationId: getLevels
+      tags: [Exact counters]
+      summary: Show an exact counter
+      security: [{ serviceKey: [] }]
+      parameters:
+        - $ref: "#/components/parameters/Type"
+        - $ref: "#/components/parameters/TargetId"
+        - $ref: "#/components/parameters/Counter"
+      responses:
+        "200": { $ref: "#/components/responses/Levels" }
+        "400": { $ref: "#/components/responses/BadRequest" }
+        "401": { $ref: "#/components/responses/Unauthorized" }
+        "403": { $ref: "#/components/responses/Forbidden" }
+        "404": { $ref: "#/components/responses/NotFound" }
+        "503": { $ref: "#/components/responses/Unavailable" }
+        default: { $ref: "#/components/responses/Other" }
+    put:
+      operationId: setTotal
+      tags: [Exact counters]
+      summary: Set the total
+      description: For services. With `ownerMayReset`, the owner may set 0.
+      parameters:
+        - $ref: "#/components/parameters/Type"
+        - $ref: "#/components/parameters/TargetId"
+        - $ref: "#/components/parameters/Counter"
+        - $ref: "#/components/parameters/User"
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: { $ref: "#/components/schemas/NewTotal" }
+      responses:
+        "200": { $ref: "#/components/responses/Levels" }
+        "400": { $ref: "#/components/responses/BadRequest" }
+        "401": { $ref: "#/components/responses/Unauthorized" }
+        "403": { $ref: "#/components/responses/Forbidden" }
+        "404": { $ref: "#/components/responses/NotFound" }
+        "409": { $ref: "#/components/responses/Conflict" }
+        "413": { $ref: "#/components/responses/TooLarge" }
+        "422": { $ref: "#/components/responses/CannotApply" }
+        "429": { $ref: "#/components/responses/RateLimited" }
+        "503": { $ref: "#/components/responses/Unavailable" }
+        default: { $ref: "#/components/responses/Other" }
+
+  /v1/targets/{type}/{id}/counters/{counter}/reservations/{reservation}:
+    put:
+      operationId: reserve
+      tags: [Exact counters]
+      summary: Hold an amount
+      description: Safe to repeat with the same id and amount.
+      security: [{ serviceKey: [] }]
+      parameters:
+        - $ref: "#/components/parameters/Type"
+        - $ref: "#/components/parameters/TargetId"
+        - $ref: "#/components/parameters/Counter"
+        - $ref: "#/components/parameters/ReservationId"
+        - $ref: "#/components/parameters/User"
+      requestBody:
+        content:
+          application/json:
+            schema: { $ref: "#/components/schemas/Hold" }
+      responses:
+        "200": { $ref: "#/components/responses/Reservation" }
+        "400": { $ref: "#/components/responses/BadRequest" }
+        "401": { $ref: "#/components/responses/Unauthorized" }
+        "403": { $ref: "#/components/responses/Forbidden" }
+        "404": { $ref: "#/components/responses/NotFound" }
+        "409": { $ref: "#/components/responses/Conflict" }
+        "413": { $ref: "#/components/responses/TooLarge" }
+        "422": { $ref: "#/components/responses/CannotApply" }
+        "503": { $ref: "#/components/responses/Unavailable" }
+        default: { $ref: "#/components/responses/Other" }
+    get:
+      operationId: getReservation
+      tags: [Exact counters]
+      summary: Show a reservation
+      description: It is remembered for at least 7 days after it ends.
+      security: [{ serviceKey: [] }]
+      parameters:
+        - $ref: "#/components/parameters/Type"
+        - $ref: "#/components/parameters/TargetId"
+        - $ref: "#/components/parameters/Counter"
+        - $ref: "#/components/parameters/ReservationId"
+      responses:
+        "200": { $ref: "#/components/responses/Reservation" }
+        "400": { $ref: "#/components/responses/BadRequest" }
+        "401": { $ref: "#/components/responses/Unauthorized" }
+        "403": { $ref: "#/components/responses/Forbidden" }
+        "404": { $ref: "#/components/responses/NotFound" }
+        "503": { $ref: "#/components/responses/Unavailable" }
+        default: { $ref: "#/components/responses/Other" }
+
+  /v1/targets/{type}/{id}/counters/{counter}/reservations/{reservation}/confirm:
+    post:
+      operationId: confirmReservation
+      tags: [Exact counters]
+      summary: Take a held amount out of the total
+      description: Safe to repeat.
+      security: [{ serviceKey: [] }]
+      parameters:
+        - $ref: "#/components/parameters/Type"
+        - $ref: "#/components/parameters/TargetId"
+        - $ref: "#/components/parameters/Counter"
+        - $ref: "#/components/parameters/ReservationId"
+        - $ref: "#/components/parameters/User"
+      responses:
+        "200": { $ref: "#/components/responses/Reservation" }
+        "400": { $ref: "#/components/responses/BadRequest" }
+        "401": { $ref: "#/components/responses/Unauthorized" }
+        "403": { $ref: "#/components/responses/Forbidden" }
+        "404": { $ref: "#/components/responses/NotFound" }
+        "409": { $ref: "#/components/responses/Conflict" }
+        "503": { $ref: "#/components/responses/Unavailable" }
+        default: { $ref: "#/components/responses/Other" }
+
+  /v1/targets/{type}/{id}/counters/{counter}/reservations/{reservation}/cancel:
+    post:
+      operationId: cancelReservation
+      tags: [Exact counters]
+      summary: Give a held amount back
+      description: Safe to repeat.
+      security: [{ serviceKey: [] }]
+      parameters:
+        - $ref: "#/components/parameters/Type"
+        - $ref: "#/components/parameters/TargetId"
+        - $ref: "#/components/parameters/Counter"
+        - $ref: "#/components/parameters/ReservationId"
+        - $ref: "#/components/parameters/User"
+      responses:
+        "200": { $ref: "#/components/responses/Reservation" }
+        "400": { $ref: "#/components/responses/BadRequest" }
+        "401": { $ref: "#/components/responses/Unauthorized" }
+        "403": { $ref: "#/components/responses/Forbidden" }
+        "404": { $ref: "#/components/responses/NotFound" }
+        "409": { $ref: "#/components/responses/Conflict" }
+        "503": { $ref: "#/components/responses/Unavailable" }
+        default: { $ref: "#/components/responses/Other" }
+
+components:
+  parameters:
+    ReservationId:
+      name: reservation
+      in: path
+      required: true
+      description: An id of your choice, such as that of an order.
+      schema: { $ref: "#/components/schemas/Id" }
+
+  responses:
+    Levels:
+      description: The counter as PostgreSQL has it.
+      content:
+        application/json:
+          schema: { $ref: "#/components/schemas/Levels" }
+    Reservation:
+      description: The reservation.
+      content:
+        application/json:
+          schema: { $ref: "#/components/schemas/Reservation" }
+    Conflict:
+      description: An exact counter's state does not allow this, and nothing changed.
+      content:
+        application/problem+json:
+          schema: { $ref: "#/components/schemas/Problem" }
+          examples:
+            insufficient:
+              value: { title: Conflict, status: 409, code: insufficient, detail: "Too little is available: 0." }
+            below_held:
+              value: { title: Conflict, status: 409, code: below_held, detail: "The total cannot be below the 2 that are held." }
+            stale_revision:
+              value: { title: Conflict, status: 409, code: stale_revision, detail: "The revision is now 4." }
+            reservation_ended:
+              value: { title: Conflict, status: 409, code: reservation_ended, detail: "The reservation is expired." }
+    BadRequest:
+      content:
+        application/problem+json:
+          examples:
+            missing_key:
+              value: { title: Bad Request, status: 400, code: missing_key, detail: "An addition to an exact counter needs an idempotency key." }
+    NotFound:
+      content:
+        application/problem+json:
+          examples:
+            unknown_reservation:
+              value: { title: Not Found, status: 404, code: unknown_reservation, detail: "There is no such reservation." }
+    CannotApply:
+      content:
+        application/problem+json:
+          examples:
+            reservation_reused:
+              value: { title: Unprocessable Entity, status: 422, code: reservation_reused, detail: "This reservation was made with an amount of 1." }
+
+  schemas:
+    Levels:
+      type: object
+      required: [total, held, available, revision]
+      properties:
+        total: { $ref: "#/components/schemas/Count" }
+        held: { $ref: "#/components/schemas/Count" }
+        available: { $ref: "#/components/schemas/Count" }
+        revision: { type: integer, format: int64, description: Rises with each accepted write. }
+    NewTotal:
+      type: object
+      additionalProperties: false
+      required: [total]
+      properties:
+        total: { type: integer, format: int64, minimum: 0 }
+        ifRevision: { type: integer, format: int64, minimum: 0, description: Refuse unless this is still the revision. }
+    Hold:
+      type: object
+      additionalProperties: false
+      properties:
+        amount: { type: integer, format: int64, minimum: 1, description: 1 if left out. }
+        ttlSeconds: { type: integer, minimum: 1, maximum: 31536000, description: 600 if left out. }
+    Reservation:
+      type: object
+      required: [id, amount, state, expiresAt]
+      properties:
+        id: { $ref: "#/components/schemas/Id" }
+        amount: { $ref: "#/components/schemas/Count" }
+        state: { type: string, enum: [held, confirmed, cancelled, expired] }
+        expiresAt: { $ref: "#/components/schemas/Time" }

@@ -1,0 +1,14 @@
+-- Takes a comment's text and user, and takes it out of its thread's count. The target's count must
+-- be locked. $1 target, $2 counter, $3 the comment, $4 who must be its author, or null.
+-- Rows: its author (null if it was deleted before) and whether it is deleted now; none if unknown.
+WITH found AS (
+  SELECT * FROM (SELECT * FROM comments WHERE id = $3 OFFSET 0) AS named
+  WHERE target = $1 AND counter = $2
+), deleted AS (
+  UPDATE comments SET text = NULL, user_id = NULL, content_hash = NULL
+  WHERE id = (SELECT id FROM found WHERE user_id = coalesce($4::text, user_id))
+  RETURNING parent
+), counted AS (
+  UPDATE comments SET replies = replies - 1 WHERE id = (SELECT parent FROM deleted)
+)
+SELECT user_id, EXISTS (SELECT FROM deleted) FROM found

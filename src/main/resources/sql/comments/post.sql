@@ -1,0 +1,22 @@
+-- Adds a comment, and counts it in its thread. The target's count must be locked.
+-- $1 target, $2 counter, $3 user, $4 text, $5 the comment that it answers or 0;
+-- $6 the hash of its key, $7 the hash of its content, both null without a key.
+-- Rows: the new comment, or the one that has this key; none if $5 is not a listed comment.
+WITH earlier AS (
+  SELECT * FROM comments WHERE key_hash = $6
+), thread AS (
+  SELECT 0 AS id WHERE $5::bigint = 0
+  UNION ALL
+  SELECT CASE parent WHEN 0 THEN id ELSE parent END
+  FROM (SELECT * FROM comments WHERE id = $5::bigint OFFSET 0) AS answered
+  WHERE target = $1 AND counter = $2 AND listed
+), added AS (
+  INSERT INTO comments (target, counter, user_id, text, parent, key_hash, content_hash)
+  SELECT $1, $2, $3, $4, id, $6, $7 FROM thread WHERE NOT EXISTS (SELECT FROM earlier)
+  RETURNING *
+), counted AS (
+  UPDATE comments SET replies = replies + 1 WHERE id = (SELECT parent FROM added)
+)
+SELECT *, true AS added, false AS differs FROM added
+UNION ALL
+SELECT *, false, coalesce(content_hash <> $7, false) FROM earlier

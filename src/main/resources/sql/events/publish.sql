@@ -1,0 +1,20 @@
+-- Gives up to $1 committed events the next positions. The feed's row is locked before any is taken
+-- and until the commit, so positions become visible in their order.
+-- One row: whether there may be more.
+WITH feed AS MATERIALIZED (
+  SELECT published FROM event_feed WHERE EXISTS (SELECT FROM unpublished_events) FOR UPDATE
+), taken AS (
+  DELETE FROM unpublished_events
+  WHERE id = ANY (ARRAY(
+    SELECT id FROM unpublished_events WHERE EXISTS (SELECT FROM feed) ORDER BY id LIMIT $1::integer))
+  RETURNING *
+), moved AS (
+  INSERT INTO events (position, delta, at, stored_at, counter, target, user_id)
+  SELECT (SELECT published FROM feed) + row_number() OVER (ORDER BY id),
+    delta, at, stored_at, counter, target, user_id
+  FROM taken
+  RETURNING position
+), advanced AS (
+  UPDATE event_feed SET published = (SELECT max(position) FROM moved) WHERE EXISTS (SELECT FROM moved)
+)
+SELECT count(*) = $1::integer FROM moved

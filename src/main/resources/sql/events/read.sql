@@ -1,0 +1,9 @@
+-- $1 the last position that the caller has seen, or null for none; $2 the most events.
+-- Rows: the next events, oldest first, or one of nulls. Each has the feed's bounds.
+SELECT purged, published, next.*
+FROM event_feed
+LEFT JOIN LATERAL (
+  SELECT position, target, user_id, delta, at,
+    (SELECT type FROM counters WHERE id = counter), (SELECT name FROM counters WHERE id = counter)
+  FROM events WHERE position > coalesce($1::bigint, purged) ORDER BY position LIMIT $2::integer
+) AS next ON true

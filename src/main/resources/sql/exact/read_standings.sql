@@ -1,0 +1,28 @@
+-- Reads what each order needs to be decided, all in one snapshot.
+-- $1 targets, $2 counters, $3 reservations, $4 users, $5 keys; the last three may be empty.
+-- Rows: one for each order, in their order.
+SELECT coalesce(value, 0), coalesce(held, 0), coalesce(writes, 0),
+  lapsed.expires_at IS NOT NULL, now(),
+  reservation.amount, reservation.state, reservation.expires_at, used.delta
+FROM unnest($1::text[], $2::integer[], $3::text[], $4::text[], $5::text[])
+  AS wanted (target, counter, reservation, user_id, key)
+LEFT JOIN LATERAL (
+  SELECT * FROM count_rows WHERE target = wanted.target AND counter = wanted.counter OFFSET 0
+) AS count ON true
+LEFT JOIN LATERAL (
+  SELECT expires_at FROM reservations
+  WHERE target = wanted.target AND counter = wanted.counter AND state = 'held' AND expires_at <= now()
+  ORDER BY expires_at LIMIT 1
+) AS lapsed ON true
+LEFT JOIN LATERAL (
+  SELECT * FROM reservations
+  WHERE (target, counter, id) = (wanted.target, wanted.counter, wanted.reservation)
+    AND wanted.reservation <> ''
+  OFFSET 0
+) AS reservation ON true
+LEFT JOIN LATERAL (
+  SELECT delta FROM addition_keys
+  WHERE (target, counter, user_id, key) = (wanted.target, wanted.counter, wanted.user_id, wanted.key)
+    AND wanted.key <> ''
+  OFFSET 0
+) AS used ON true
