@@ -20,8 +20,9 @@ class ArchitectureTest {
           List.of("store"),
           List.of("cache"),
           List.of("drain", "sieve", "limits", "lists"),
-          List.of("counting"),
+          List.of("counting", "decided"),
           List.of("api", "upkeep"),
+          List.of("exact", "comments", "trending", "events"),
           List.of("admin"),
           List.of("gateway"),
           List.of("cli"));

@@ -45,6 +45,29 @@ final class AccessTable {
       200 401 200 200 200 401  GET     T/reactions/like?limit=5
       401 401 403 403 200 401  GET     T/reactions/dislike
       401 401 200 403 200 401  GET     /v1/users/ada/reactions/post/like?limit=5
+      401 401 403 403 200 401  GET     T/counters/stock
+      401 401 403 403 200 401  PUT     T/counters/stock   {"total": 9}
+      401 401 403 403 409 401  PUT     T/counters/stock   {"total": 0, "ifRevision": 999999}
+      401 401 200 403 200 401  PUT     T/counters/unread  {"total": 0}
+      401 401 403 403 200 401  PUT     T/counters/unread  {"total": 1}
+      401 401 403 403 400 401  POST    T/counters/stock   {"delta": 1}
+      401 401 403 403 409 401  PUT     /v1/targets/post/bare/counters/stock/reservations/r  {"amount": 1, "ttlSeconds": 60}
+      401 401 403 403 404 401  GET     T/counters/stock/reservations/r
+      401 401 403 403 404 401  POST    T/counters/stock/reservations/r/confirm
+      401 401 403 403 404 401  POST    T/counters/stock/reservations/r/cancel
+      401 401 201 403 201 401  POST    T/comments?user=ada  {"text": "hi", "parent": null}
+      401 401 201 201 400 401  POST    T/comments           {"text": "hi"}
+      401 401 403 403 201 401  POST    /v1/targets/memo/1/comments?user=ada  {"text": "hi"}
+      200 401 200 200 200 401  GET     T/comments?limit=5
+      401 401 403 403 200 401  GET     /v1/targets/memo/1/comments
+      404 401 404 404 404 401  GET     T/comments/99999999
+      401 401 403 403 404 401  GET     /v1/targets/memo/1/comments/99999999
+      404 401 404 404 404 401  GET     T/comments/99999999/replies?limit=5
+      401 401 403 403 404 401  GET     /v1/targets/memo/1/comments/99999999/replies
+      401 401 404 404 404 401  DELETE  T/comments/99999999
+      200 401 200 200 200 401  GET     /v1/trending/post/stock?hours=3&limit=5
+      401 401 403 403 200 401  GET     /v1/trending/post/report
+      401 401 403 403 200 401  GET     /v1/events?limit=5
       200 401 200 200 200 401  GET     /v1/openapi.json
       200 401 200 200 200 401  GET     /v1/docs
       200 401 200 200 200 401  GET     /v1/docs/start.js

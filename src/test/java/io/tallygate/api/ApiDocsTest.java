@@ -5,8 +5,6 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
-import io.tallygate.http.Route;
-import io.tallygate.settings.Settings;
 import io.tallygate.testing.OpenApi;
 import java.io.IOException;
 import java.util.LinkedHashMap;
@@ -23,9 +21,7 @@ class ApiDocsTest {
 
   @Test
   void itHasEveryRouteAndNoOther() {
-    var table =
-        PublicServer.routes(Settings.load(Map.of()), false, new Services(null, null, null, null));
-    var routes = table.list().stream().map(Route::toString).toList();
+    var routes = SharedGateway.routes(SharedGateway.PROCESS.port());
 
     assertThat(operations().keySet()).containsExactlyInAnyOrderElementsOf(routes);
   }

@@ -50,7 +50,7 @@ class DocumentedRepliesTest {
           like:    { kind: reaction, write: users }
           vote:    { kind: reaction, list: public }
           view:    { kind: tally, write: users }
-      limits: { userWritesPerHour: %d }
+      %slimits: { userWritesPerHour: %d }
       jwt: { jwksUrl: '%s', issuer: '%s', audience: %s }
       http: { bodyTimeout: 1s }
       """;
@@ -88,7 +88,13 @@ class DocumentedRepliesTest {
     var brokenKeys = Cleanup.atExit(new KeyServer());
     gateway =
         GatewayProcess.of(sql.url(), redis.url())
-            .config(CONFIG.formatted(USER_LIMIT, brokenKeys.url(), Signer.ISSUER, Signer.AUDIENCE))
+            .config(
+                CONFIG.formatted(
+                    KindReplies.TYPES,
+                    USER_LIMIT,
+                    brokenKeys.url(),
+                    Signer.ISSUER,
+                    Signer.AUDIENCE))
             .setting("TALLYGATE_JWT_SECRET", Signer.SECRET)
             .start();
     service = gateway.client();
@@ -107,6 +113,11 @@ class DocumentedRepliesTest {
       expect("invalid_encoding", sample.sentBy(service, "%FF"));
       expect("unknown_type", sample.sentBy(service, "clip"));
     }
+  }
+
+  @Test
+  void theOtherKindsAreAsDocumented() {
+    new KindReplies(service, sql).provoke(USER_LIMIT);
   }
 
   @Test

@@ -28,7 +28,12 @@ final class SharedGateway {
           view:    { kind: tally, write: users }
           share:   { kind: tally }
           visit:   { kind: tally, read: owner }
-          report:  { kind: tally, read: service }
+          report:  { kind: tally, read: service, trending: true }
+          stock:   { kind: exact, read: public, write: users, list: public, trending: true }
+          unread:  { kind: exact, read: owner, ownerMayReset: true }
+          comment: { kind: comments, write: users, list: public, events: true }
+        memo:
+          comment: { kind: comments }
       jwt: { jwksUrl: '%s', issuer: '%s', audience: %s }
       limits: { userWritesPerHour: 1000000, addressWritesPerMinute: 1000000 }
       http: { trustedProxies: 127.0.0.1, corsOrigins: '%s' }

@@ -76,6 +76,8 @@ public final class Chaos implements Callable<Integer> {
     print("faults", faults);
     print("acknowledged", result.acknowledged());
     print("unknown", result.unknown());
+    print("reservations", result.reservations());
+    print("comments", result.comments());
     print("lost", findings.lost());
     print("doubled", findings.doubled());
     print("stale", findings.stale());

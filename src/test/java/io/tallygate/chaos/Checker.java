@@ -49,7 +49,7 @@ record Checker(History history, Stored stored) {
   /** The whole answer, so one that is marked as degraded differs too. */
   private JsonObject expected(String id, @Nullable String user) {
     var counts = new JsonObject();
-    Iterables.concat(Counters.REACTIONS, Counters.TALLIES)
+    Iterables.concat(Counters.REACTIONS, Counters.TALLIES, List.of("comment"))
         .forEach(counter -> counts.put(counter, stored.count(new Count(id, counter))));
     var target = JsonObject.of("type", "post", "id", id, "counts", counts);
     return user == null

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.tallygate.chaos.Write.Vote;
 import java.util.List;
+import java.util.Random;
 import org.junit.jupiter.api.Test;
 
 /** The checker notices each kind of fault in real stores and real answers. */
@@ -33,6 +34,22 @@ class CheckerTest extends Scenarios {
     workload.view().sendAlone(first.client());
 
     assertThatThrownBy(trial::verify).hasMessageContaining("0 lost, 1 doubled, 0 stale");
+  }
+
+  @Test
+  void stockOrCommentsFromNowhereAreDoubled() {
+    var random = new Random(SEED);
+    workload.sales().buy(first::client, random);
+    workload.discussion().talk(first::client, random);
+
+    first.client().withType("item").add(workload.prefix() + "item-0", "stock", 1, "stray");
+    deployment
+        .sql()
+        .run(
+            "UPDATE tallygate.comments SET replies = 7 WHERE target = ? AND parent = 0",
+            workload.largeTarget());
+
+    assertThatThrownBy(trial::verify).hasMessageContaining("0 lost, 2 doubled, 0 stale");
   }
 
   @Test

@@ -13,6 +13,9 @@ final class Counters {
           collect: { kind: reaction }
           view:    { kind: tally }
           share:   { kind: tally }
+          comment: { kind: comments }
+        item:
+          stock:   { kind: exact }
       """;
 
   /** In the order of declaration, which is also that of {@code mine}. */

@@ -30,6 +30,8 @@ final class LongRun {
   record Result(
       int acknowledged,
       int unknown,
+      int reservations,
+      int comments,
       Findings findings,
       Set<Integer> unexpectedStatuses,
       Duration longestPause) {
@@ -54,6 +56,8 @@ final class LongRun {
     return new Result(
         history.count(Fate.CONFIRMED),
         history.count(Fate.UNKNOWN),
+        trial.workload().sales().reservations(),
+        trial.workload().discussion().comments(),
         findings,
         trial.workload().unexpectedStatuses(),
         trial.longestPause());

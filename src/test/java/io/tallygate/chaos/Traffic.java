@@ -19,6 +19,7 @@ import java.util.concurrent.TimeUnit;
  */
 final class Traffic implements AutoCloseable {
   private static final Duration BACK_OFF = Duration.ofMillis(50);
+  private static final int SHOPPERS = 2;
   private static final Duration STOP_LIMIT = Duration.ofSeconds(90);
 
   private final RateLimiter pace;
@@ -37,6 +38,12 @@ final class Traffic implements AutoCloseable {
       var writer = new Writer("writer-" + i, workload, seeds.nextLong(), load.maxBatch());
       var reach = i < gateways.size() ? List.of(gateways.get(i)) : gateways;
       writers.add(CompletableFuture.runAsync(() -> run(writer, reach), Traffic::inBackground));
+    }
+    for (int i = 0; i < SHOPPERS; i++) {
+      var random = new Random(seeds.nextLong());
+      writers.add(
+          CompletableFuture.runAsync(
+              () -> shop(workload, gateways, random), Traffic::inBackground));
     }
   }
 
@@ -61,6 +68,13 @@ final class Traffic implements AutoCloseable {
         Uninterruptibles.sleepUninterruptibly(BACK_OFF);
       }
       pace.acquire(fates.size());
+    }
+  }
+
+  private void shop(Workload workload, List<Client> gateways, Random random) {
+    while (running) {
+      workload.shopOrTalk(gateways, random);
+      Uninterruptibles.sleepUninterruptibly(BACK_OFF);
     }
   }
 

@@ -97,6 +97,8 @@ final class Trial implements AutoCloseable {
     while (true) {
       boolean lastChance = healing.elapsed().compareTo(HEAL_LIMIT) > 0;
       Findings findings = new Checker(workload.history(), stored()).check(deployment.clients());
+      workload.sales().check(deployment.sql(), deployment.clients(), findings);
+      workload.discussion().check(deployment.sql(), findings);
       if (findings.stale() == 0 || lastChance) {
         return findings;
       }

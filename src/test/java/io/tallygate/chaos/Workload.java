@@ -12,6 +12,7 @@ import java.util.Random;
 import java.util.Set;
 import java.util.UUID;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -31,9 +32,12 @@ final class Workload {
   private static final int REGULARS = 6;
   private static final Duration LONGER_THAN_ANY_FREEZE = Duration.ofSeconds(60);
   private static final Set<Integer> EXPECTED_STATUSES = Set.of(0, 200, 503);
+  private static final Set<Integer> DECIDED_STATUSES = Set.of(201, 204, 409);
 
   private final String prefix = UUID.randomUUID().toString().substring(0, 8) + "-";
   private final History history = new History();
+  private final Sales sales = new Sales(prefix);
+  private final Discussion discussion = new Discussion(largeTarget());
   private final AtomicLong digitsUsed = new AtomicLong();
   private final AtomicLong names = new AtomicLong();
   private final Set<Integer> unexpectedStatuses = Sets.newConcurrentHashSet();
@@ -49,6 +53,27 @@ final class Workload {
 
   History history() {
     return history;
+  }
+
+  Sales sales() {
+    return sales;
+  }
+
+  Discussion discussion() {
+    return discussion;
+  }
+
+  /** Buys or comments, which PostgreSQL decides. Each request goes to any of the gateways. */
+  void shopOrTalk(List<Client> gateways, Random random) {
+    Supplier<Client> any =
+        () -> gateways.get(random.nextInt(gateways.size())).withTimeout(LONGER_THAN_ANY_FREEZE);
+    for (Reply reply :
+        random.nextInt(4) > 0 ? sales.buy(any, random) : discussion.talk(any, random)) {
+      if (!EXPECTED_STATUSES.contains(reply.status())
+          && !DECIDED_STATUSES.contains(reply.status())) {
+        unexpectedStatuses.add(reply.status());
+      }
+    }
   }
 
   /** The statuses that no fault excuses. */

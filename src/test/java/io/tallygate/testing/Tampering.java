@@ -42,6 +42,28 @@ public final class Tampering {
     return redis.list("KEYS", "tallygate:*}:[td]:*:" + idPattern);
   }
 
+  /** Drops a target from the cache as Redis itself may: only while it has a TTL. */
+  public static void evict(RedisCommands redis, String id) {
+    var script = "return redis.call('PTTL', KEYS[1]) > 0 and redis.call('UNLINK', KEYS[1]) or 0";
+    cachedKeys(redis, id).forEach(key -> redis.text("EVAL", script, 1, key));
+  }
+
+  /** Waits until the cache has acted on every repair marker. */
+  public static void awaitRepairs(Sql sql) {
+    Waiting.until(
+        "no marker is left",
+        Duration.ofSeconds(10),
+        () -> sql.number("SELECT count(*) FROM tallygate.repair_markers") == 0);
+  }
+
+  /** Moves the expiry of a target's reservations back. */
+  public static void ageReservations(Sql sql, String id, Duration by) {
+    sql.run(
+        "UPDATE tallygate.reservations SET expires_at = expires_at - ? * interval '1 second' WHERE target = ?",
+        by.toSeconds(),
+        id);
+  }
+
   /** Holds up every write of a count until the lock is released. */
   public static Lock blockWrites(Sql sql) throws SQLException {
     return lockCounts(sql, "EXCLUSIVE");

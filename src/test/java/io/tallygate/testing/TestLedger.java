@@ -13,6 +13,7 @@ import io.tallygate.model.Verdict;
 import io.tallygate.postgres.Database;
 import io.tallygate.settings.Settings;
 import io.tallygate.store.Catalog;
+import io.tallygate.store.Journal;
 import io.tallygate.store.Ledger;
 import io.tallygate.store.Source;
 import io.vertx.core.Context;
@@ -44,9 +45,8 @@ public final class TestLedger implements AutoCloseable {
     ledger =
         Ledger.on(
             new Database(
-                vertx,
-                settings.requirePostgres(),
-                pool -> Catalog.declare(pool, settings.model())));
+                vertx, settings.requirePostgres(), pool -> Catalog.declare(pool, settings.model())),
+            Journal.NONE);
     await(opening -> opening.database().require());
   }
 

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.tallygate.testing.GatewayProcess;
 import io.tallygate.testing.Likes;
+import io.tallygate.testing.Reconciles;
 import io.tallygate.testing.Servers;
 import io.tallygate.testing.Sql;
 import io.tallygate.testing.Tampering;

@@ -7,6 +7,7 @@ import io.tallygate.testing.Client;
 import io.tallygate.testing.GatewayProcess;
 import io.tallygate.testing.Likes;
 import io.tallygate.testing.ProductLog;
+import io.tallygate.testing.Reconciles;
 import io.tallygate.testing.RedisCommands;
 import io.tallygate.testing.Servers;
 import io.tallygate.testing.Sql;

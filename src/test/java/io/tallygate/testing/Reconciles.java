@@ -1,31 +1,29 @@
-package io.tallygate.upkeep;
+package io.tallygate.testing;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.tallygate.testing.Client;
-import io.tallygate.testing.Waiting;
 import io.vertx.core.json.JsonObject;
 import java.time.Duration;
 
 /** Runs reconcile jobs through the admin listener. */
-final class Reconciles {
+public final class Reconciles {
   private static final Duration LIMIT = Duration.ofSeconds(30);
 
   private Reconciles() {}
 
   /** Returns the job once it is done. */
-  static JsonObject run(Client client) {
+  public static JsonObject run(Client client) {
     return awaitDone(client, start(client));
   }
 
   /** Returns the job's path. */
-  static String start(Client client) {
+  public static String start(Client client) {
     var reply = client.admin("POST", "/admin/reconcile");
     assertThat(reply.status()).as(reply.text()).isEqualTo(202);
     return reply.headers().get("Location");
   }
 
-  static JsonObject awaitDone(Client client, String path) {
+  public static JsonObject awaitDone(Client client, String path) {
     Waiting.until(
         "the job has ended",
         LIMIT,

@@ -1,0 +1,58 @@
+package io.tallygate.testing;
+
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Gateways with a counter of every kind, which the tests of those kinds share. Two have one Redis,
+ * and a third has none, and a database of its own. They run until the JVM exits.
+ */
+public final class EveryKind {
+  public static final String CONFIG =
+      """
+      types:
+        post:
+          like:    { kind: reaction, group: vote, trending: true, events: true }
+          dislike: { kind: reaction, group: vote, events: true }
+          collect: { kind: reaction }
+          view:    { kind: tally }
+          stock:   { kind: exact, read: public }
+          tip:     { kind: exact, events: true, trending: true }
+          comment: { kind: comments, write: users, list: public, events: true }
+        comment:
+          like:    { kind: reaction }
+        clip:
+          view:    { kind: tally, trending: true }
+      """;
+
+  public static final Sql SQL = new Sql(Servers.newDatabase());
+  public static final RedisCommands REDIS = new RedisCommands(Servers.newRedis());
+
+  private static final List<GatewayProcess> ALL =
+      List.of(
+          launch(SQL.url(), REDIS.url()),
+          launch(SQL.url(), REDIS.url()),
+          launch(Servers.newDatabase(), null));
+
+  public static final Client FIRST = ALL.get(0).awaitReady().client();
+  public static final Client SECOND = ALL.get(1).awaitReady().client();
+  public static final Client WITHOUT_REDIS = ALL.get(2).awaitReady().client();
+
+  private EveryKind() {}
+
+  /** For a test that must hold with Redis and without. */
+  public static List<Client> setups() {
+    return List.of(FIRST, WITHOUT_REDIS);
+  }
+
+  public static Client either(int number) {
+    return number % 2 == 0 ? FIRST : SECOND;
+  }
+
+  private static GatewayProcess launch(String postgres, @Nullable String redis) {
+    return Cleanup.atExit(GatewayProcess.of(postgres, redis))
+        .config(CONFIG)
+        .setting("TALLYGATE_JWT_SECRET", Signer.SECRET)
+        .launch();
+  }
+}
