@@ -12,16 +12,20 @@ adminListen: 127.0.0.1:9090  # health, status and admin
 types:
   post:
     # A user holds one reaction of a group, so a dislike replaces a like.
-    like:    { kind: reaction, group: vote, write: users }
+    like:    { kind: reaction, group: vote, write: users, list: public, trending: true }
     dislike: { kind: reaction, group: vote, write: users }
     collect: { kind: reaction, write: users }
     view:    { kind: tally, write: users }
     # Only backends add shares, and each is in PostgreSQL before its reply.
     share:   { kind: tally, durable: true }
+    comment: { kind: comments, write: users, list: public, events: true }
   user:
     follow:  { kind: reaction, write: users }
     # The public sees followers, but not how often a profile was opened.
     visit:   { kind: tally, read: owner }
+    unread:  { kind: exact, read: owner, ownerMayReset: true }
+  item:
+    stock:   { kind: exact, read: public }
 
 postgres:
   # urlFile: /run/secrets/postgres-url
