@@ -14,7 +14,7 @@ class ArchitectureTest {
   /** From the bottom up. A package may use only those of earlier layers. */
   private static final List<List<String>> LAYERS =
       List.of(
-          List.of("model", "support", "dev"),
+          List.of("model", "support", "dev", "metrics"),
           List.of("settings"),
           List.of("http", "postgres", "redis", "tokens"),
           List.of("store"),

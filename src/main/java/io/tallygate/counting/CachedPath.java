@@ -6,6 +6,7 @@ import io.tallygate.cache.Finding;
 import io.tallygate.cache.Visit;
 import io.tallygate.counting.Answers.Certainty;
 import io.tallygate.drain.DrainVerticle;
+import io.tallygate.metrics.Meters;
 import io.tallygate.model.Answer;
 import io.tallygate.model.Change;
 import io.tallygate.model.Outcome;
@@ -81,6 +82,7 @@ final class CachedPath {
 
   private Future<?> send(List<Errand> batch) {
     List<Errand> errands = Errand.merge(Errand.refuseOverdue(batch));
+    Meters.CACHE_BATCHES.record(errands.stream().mapToInt(Errand::size).sum());
     return shared
         .cache()
         .apply(partition, errands.stream().map(CachedPath::visit).toList())

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import com.google.common.collect.Lists;
 import io.tallygate.cache.Evidence;
 import io.tallygate.counting.Answers.Certainty;
+import io.tallygate.metrics.Meters;
 import io.tallygate.model.Change;
 import io.tallygate.model.Facts;
 import io.tallygate.model.Outcome;
@@ -58,6 +59,7 @@ final class DirectPath {
 
   private Future<?> send(List<Errand> batch) {
     List<Errand> errands = Errand.merge(Errand.refuseOverdue(batch));
+    Meters.DIRECT_BATCHES.record(errands.stream().mapToInt(Errand::size).sum());
     List<Change> changes = errands.stream().flatMap(errand -> errand.changes().stream()).toList();
     Future<List<Outcome>> stored = ledger.store().store(changes, Source.DIRECT);
     Future<List<Facts>> read =

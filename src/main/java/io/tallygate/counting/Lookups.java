@@ -4,6 +4,7 @@ import com.google.common.collect.Iterables;
 import com.google.common.collect.Lists;
 import io.tallygate.cache.Evidence;
 import io.tallygate.cache.Finding.Missing;
+import io.tallygate.metrics.Meters;
 import io.tallygate.model.Facts;
 import io.tallygate.model.Problem;
 import io.tallygate.model.Question;
@@ -48,6 +49,7 @@ final class Lookups {
   }
 
   void fetch(Errand errand, Missing missing) {
+    Meters.CACHE_MISSES.increment(errand.size());
     if (!batcher.offer(new Lookup(errand, missing))) {
       errand.refuse(Problem.OVERLOADED);
     }
@@ -55,6 +57,7 @@ final class Lookups {
 
   private Future<?> send(List<Lookup> batch) {
     List<Lookup> lookups = merge(batch);
+    Meters.LOOKUP_BATCHES.record(batch.stream().mapToInt(each -> each.errand().size()).sum());
     return Deadline.within(ANSWER_LIMIT, reader.answer(Lists.transform(lookups, Lookup::question)))
         .onSuccess(facts -> deliver(lookups, facts))
         .onFailure(

@@ -8,6 +8,7 @@ import com.google.common.collect.Lists;
 import io.tallygate.cache.Round;
 import io.tallygate.cache.Settlement;
 import io.tallygate.cache.Streams;
+import io.tallygate.metrics.Meters;
 import io.tallygate.model.Change;
 import io.tallygate.model.Question;
 import io.tallygate.model.Target;
@@ -111,6 +112,7 @@ final class Drain {
     }
     var settlement = new Settlement(round);
     List<Change> changes = round.changes();
+    Meters.drained(changes.size());
     return ledger
         .deadLetters()
         .storeOrKeep(changes, round.source())

@@ -2,6 +2,7 @@ package io.tallygate.store;
 
 import static io.vertx.core.Future.succeededFuture;
 
+import io.tallygate.metrics.Meters;
 import io.tallygate.model.Target;
 import io.tallygate.postgres.Columns;
 import io.tallygate.postgres.Database;
@@ -101,6 +102,7 @@ public final class Repairs {
     if (markers.isEmpty()) {
       return succeededFuture();
     }
+    Meters.MARKER_REPAIRS.increment(markers.size());
     return database.run(
         client -> DELETE.run(client, partition, new Columns<>(markers).longs(Marker::id)));
   }
