@@ -23,7 +23,7 @@ import picocli.CommandLine.TypeConversionException;
     showDefaultValues = true,
     sortOptions = false,
     description = {
-      "Loads the gateway and Webdis in turns, and prints the round with the median ratio of their rates. The gateway's clock stops once its backlog is in PostgreSQL. With Redis dead, the ratio is to the gateway's own normal rate.",
+      "Loads the gateway and Webdis in turns, and prints the round with the median ratio of their rates. The gateway's clock stops once its backlog is in PostgreSQL. With Redis dead, the ratio is to the gateway's own normal rate; with tokens, to its rate with a service key.",
       "Exits with 1 if a stored total is wrong, or a request fails while nothing is broken."
     })
 public final class Bench implements Callable<Integer> {
@@ -44,8 +44,19 @@ public final class Bench implements Callable<Integer> {
   @Option(names = "--warm-up", paramLabel = "<seconds>", description = "Untimed load before them.")
   private int warmUpSeconds = 15;
 
-  @Option(names = "--jvm-flags", description = "The gateway's JVM flags, separated by spaces.")
-  private String jvmFlags = "-Xmx256m";
+  @Option(names = "--heap", description = "The gateway's heap, as for -Xmx.")
+  private String heap = "256m";
+
+  @Option(
+      names = "--idle-connections",
+      paramLabel = "<count>",
+      description = "Connections that stay open beside the load.")
+  private int idleConnections;
+
+  @Option(
+      names = "--jvm-flags",
+      description = "More JVM flags for the gateway, separated by spaces.")
+  private String jvmFlags = "";
 
   @Option(names = "--jar", description = "The gateway to measure.")
   private Path jar = Path.of("target", "tallygate.jar");
@@ -91,7 +102,8 @@ public final class Bench implements Callable<Integer> {
       var result = measure(each, wrk);
       System.out.println(Report.rows(each, result));
       failedWithoutFault += result.failed(Round::baseline);
-      failedWithoutFault += each.baseline == Baseline.WEBDIS ? result.failed(Round::subject) : 0;
+      failedWithoutFault +=
+          each.baseline == Baseline.REDIS_ALIVE ? 0 : result.failed(Round::subject);
     }
     if (failedWithoutFault > 0) {
       throw new BenchException(failedWithoutFault + " requests failed while nothing was broken");
@@ -99,7 +111,15 @@ public final class Bench implements Callable<Integer> {
   }
 
   private Comparison measure(Case measured, Wrk wrk) throws IOException {
-    try (var tallygate = Tallygate.start(measured.workload, wrk, gatewayJvm())) {
+    var members = measured.baseline == Baseline.SERVICE_KEY ? Members.create() : null;
+    var settings = members == null ? "" : members.settings();
+    try (var tallygate = Tallygate.start(measured.workload, wrk, gatewayJvm(), settings)) {
+      tallygate.openIdleConnections(idleConnections);
+      if (members != null) {
+        return compare(
+            new Contender("Tokens", length -> tallygate.run(length, members)),
+            new Contender("Service key", tallygate::run));
+      }
       var normal = new Contender("Tallygate", tallygate::run);
       if (measured.baseline == Baseline.REDIS_ALIVE) {
         return compare(new Contender("Redis dead", tallygate::runWithRedisDead), normal);
@@ -116,7 +136,8 @@ public final class Bench implements Callable<Integer> {
   }
 
   private Jvm gatewayJvm() {
-    var flags = Splitter.on(' ').omitEmptyStrings().splitToList(jvmFlags);
+    var all = "-Xmx" + heap + " -XX:+ExitOnOutOfMemoryError " + jvmFlags;
+    var flags = Splitter.on(' ').omitEmptyStrings().splitToList(all);
     return new Jvm(flags, Jvm.ofJar(jar).program());
   }
 
@@ -124,16 +145,17 @@ public final class Bench implements Callable<Integer> {
     return """
         %s cores, %s %s, Java %s with %s
         PostgreSQL with %s
-        %s connections, %s rounds of %s s, threads: wrk %s, Webdis %s
+        %s busy and %s idle connections, %s rounds of %s s, threads: wrk %s, Webdis %s
         """
         .formatted(
             CORES,
             System.getProperty("os.name"),
             System.getProperty("os.arch"),
             System.getProperty("java.version"),
-            jvmFlags,
+            String.join(" ", gatewayJvm().flags()),
             String.join(" ", Tallygate.POSTGRES_SETTINGS),
             Wrk.CONNECTIONS,
+            idleConnections,
             rounds,
             seconds,
             wrkThreads,
@@ -141,8 +163,8 @@ public final class Bench implements Callable<Integer> {
   }
 
   private static int positive(String text) {
-    if (!text.matches("[1-9]\\d{0,3}")) {
-      throw new TypeConversionException(text + " is not a number from 1 to 9999");
+    if (!text.matches("[1-9]\\d{0,4}")) {
+      throw new TypeConversionException(text + " is not a number from 1 to 99999");
     }
     return Integer.parseInt(text);
   }

@@ -11,13 +11,16 @@ enum Case {
   LIKE_OLD_VIRAL(new Workload(Request.LIKE, 1, 1_000_000), Baseline.WEBDIS),
   VIEW(new Workload(Request.VIEW, 100_000, 0), Baseline.WEBDIS),
   FEED(new Workload(Request.FEED, 10_000, 100_000), Baseline.WEBDIS),
-  LIKE_HOT_REDIS_DEAD(new Workload(Request.LIKE, 1, 0), Baseline.REDIS_ALIVE);
+  LIKE_HOT_REDIS_DEAD(new Workload(Request.LIKE, 1, 0), Baseline.REDIS_ALIVE),
+  LIKE_TOKENS(new Workload(Request.MEMBERS_LIKE, 1, 0), Baseline.SERVICE_KEY);
 
   /** What a case's rate is divided by. */
   enum Baseline {
     WEBDIS,
     /** The same gateway before its Redis is killed. */
-    REDIS_ALIVE
+    REDIS_ALIVE,
+    /** The same gateway and requests, with a service key in place of the tokens. */
+    SERVICE_KEY
   }
 
   final Workload workload;

@@ -23,6 +23,11 @@ record Request(
           "webdis-like.lua",
           "{user}/{target}");
 
+  /** The same traffic suits a service key and the members' tokens. Webdis takes no part. */
+  static final Request MEMBERS_LIKE =
+      new Request(
+          "PUT", "/v1/targets/post/{turn}/reactions/like?user=member-{member}", "like", "", "");
+
   static final Request VIEW =
       new Request(
           "POST", "/v1/targets/post/{target}/counters/view", "view", "webdis-view.lua", "{target}");

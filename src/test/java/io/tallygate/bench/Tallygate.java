@@ -11,6 +11,7 @@ import io.vertx.core.json.JsonObject;
 import java.time.Duration;
 import java.util.List;
 import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /** A gateway under load, with a Redis and a PostgreSQL of its own. */
 final class Tallygate implements AutoCloseable {
@@ -21,6 +22,18 @@ final class Tallygate implements AutoCloseable {
   private static final int SEED_BATCH = 500;
   private static final int SEED_BACKLOG = 100 * SEED_BATCH;
 
+  private static final String CONFIG =
+      """
+      types:
+        post:
+          like:    { kind: reaction, group: vote, write: users }
+          dislike: { kind: reaction, group: vote }
+          collect: { kind: reaction }
+          view:    { kind: tally }
+      http: { idleTimeout: 1h, maxConnections: 200000 }
+      """;
+
+  private final IdleConnections idle = new IdleConnections();
   private final TestPostgres postgres =
       TestPostgres.start(POSTGRES_SETTINGS.toArray(String[]::new));
   private final TestRedis redis = TestRedis.start();
@@ -37,9 +50,9 @@ final class Tallygate implements AutoCloseable {
     expected = ExpectedTotal.exactly(countsLikes ? workload.earlierLikes() : 0);
   }
 
-  static Tallygate start(Workload workload, Wrk wrk, Jvm jvm) {
+  static Tallygate start(Workload workload, Wrk wrk, Jvm jvm, String moreSettings) {
     var tallygate = new Tallygate(workload, wrk);
-    tallygate.gateway.jvm(jvm).start();
+    tallygate.gateway.config(CONFIG + moreSettings).jvm(jvm).start();
     if (workload.earlierLikes() > 0) {
       tallygate.storeEarlierLikes();
       tallygate.redis.command("FLUSHALL");
@@ -48,9 +61,19 @@ final class Tallygate implements AutoCloseable {
     return tallygate;
   }
 
-  /** Times the load until all of it is in PostgreSQL, then checks what is stored there. */
+  /** Each later run checks that they are still open. */
+  void openIdleConnections(int count) {
+    idle.open(gateway.port(), count);
+  }
+
   Run run(Duration length) {
-    var run = Run.measure(List.of(gateway, redis, postgres), () -> sendAndDrain(length));
+    return run(length, null);
+  }
+
+  /** Times the load until all of it is in PostgreSQL, then checks what is stored there. */
+  Run run(Duration length, @Nullable Members members) {
+    var run = Run.measure(List.of(gateway, redis, postgres), () -> sendAndDrain(length, members));
+    idle.checkStillOpen();
     expected = expected.after(run.answers(), workload.request().gain());
     expected.check(storedTotal());
     return run;
@@ -70,15 +93,17 @@ final class Tallygate implements AutoCloseable {
   public void close() {
     try (postgres;
         redis;
-        gateway) {
+        gateway;
+        idle) {
       gateway.terminate();
     }
   }
 
-  private Answers sendAndDrain(Duration length) {
+  private Answers sendAndDrain(Duration length, @Nullable Members members) {
     var request = workload.request();
     var answers =
-        wrk.send(gateway.url(), request.method(), request.path(), workload.targets(), length);
+        wrk.send(
+            gateway.url(), request.method(), request.path(), workload.targets(), length, members);
     if (gateway.process().isEmpty()) {
       throw new BenchException("The gateway died:\n" + gateway.log());
     }

@@ -3,7 +3,7 @@ package io.tallygate.bench;
 import com.google.errorprone.annotations.Immutable;
 
 /**
- * The traffic of a case, and the data it meets. Every request that names a user names a new one.
+ * The traffic of a case, and the data it meets. Every like is a new one.
  *
  * @param targets how many targets the requests are spread over, by Zipf's law
  * @param earlierLikes likes spread evenly over those targets beforehand, which the gateway has in

@@ -11,6 +11,7 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** The load generator: each connection sends its next request as soon as it has an answer. */
 final class Wrk {
@@ -38,10 +39,32 @@ final class Wrk {
   }
 
   Answers send(String url, String method, String path, int targets, Duration length) {
+    return send(url, method, path, targets, length, null);
+  }
+
+  /** Presents the members' tokens, or the service key for null. */
+  Answers send(
+      String url,
+      String method,
+      String path,
+      int targets,
+      Duration length,
+      @Nullable Members members) {
     runs++;
     var words = options(length);
     words.addAll(
-        List.of(url, "--", method, path, "" + targets, "" + runs, GatewayProcess.SERVICE_KEY));
+        List.of(
+            url,
+            "--",
+            method,
+            path,
+            "" + targets,
+            "" + runs,
+            members == null ? GatewayProcess.SERVICE_KEY : "{token}",
+            "" + Members.COUNT));
+    if (members != null) {
+      words.add(members.tokens().toString());
+    }
     var result = Command.run(new ProcessBuilder(words), length.plus(TIMEOUT));
     int report = result.out().lastIndexOf('{');
     // After an error in its script, wrk says so and goes on with a default request.

@@ -5,9 +5,15 @@
 -- args[3]  number of targets; ids are 1 to that number, drawn by Zipf's law with exponent 1
 -- args[4]  number of this run; no user appears twice in a run, or in two runs
 -- args[5]  bearer credential
+-- args[6]  number of members
+-- args[7]  a file with each member's token on a line, if {token} is used
+--
+-- Members take turns at one target, and move to a new one once all have had theirs. {turn} passes
+-- the turn on and is that target; a later {member} or {token} is of the member whose turn it is.
 local cumulativeWeights = {}
 local literals, draws = {}, {}
 local userNumber, userSuffix = 0, nil
+local members, member, lap, tokens = 0, 0, 0, {}
 
 local function drawTarget()
   local low, high = 1, #cumulativeWeights
@@ -25,8 +31,21 @@ local function drawUser()
   return userNumber .. userSuffix
 end
 
+local function drawTurn()
+  member = member % members + 1
+  if member == 1 then lap = lap + 1 end
+  return lap .. userSuffix
+end
+
+local drawers = {
+  target = drawTarget,
+  user = drawUser,
+  turn = drawTurn,
+  member = function() return member end,
+  token = function() return tokens[member] end,
+}
+
 local function compile(template)
-  local drawers = { target = drawTarget, user = drawUser }
   for literal, name in template:gmatch("(.-){(%a+)}") do
     literals[#literals + 1], draws[#draws + 1] = literal, assert(drawers[name], name)
   end
@@ -46,6 +65,10 @@ function init(args)
   userSuffix = "-" .. run .. "-" .. threadNumber
   for rank = 1, targets do
     cumulativeWeights[rank] = (cumulativeWeights[rank - 1] or 0) + 1 / rank
+  end
+  members = tonumber(args[6])
+  if args[7] then
+    for token in io.lines(args[7]) do tokens[#tokens + 1] = token end
   end
   compile(wrk.format(method, path, { Authorization = "Bearer " .. args[5] }, ""))
 end
