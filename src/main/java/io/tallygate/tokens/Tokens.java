@@ -30,10 +30,11 @@ public final class Tokens {
   private static final Duration WAIT_FOR_KEYS = Duration.ofSeconds(3);
   private static final Duration MAX_CACHED = Duration.ofDays(1);
   private static final int HEAP_SHARE = 8;
-  private static final int ENTRY_OVERHEAD_BYTES = 300;
+  private static final int ENTRY_OVERHEAD_BYTES = 350;
+  private static final int TAIL_CHARS = 24;
 
   /** {@code withdrawals} is the count from before the token was verified. */
-  private record Known(Claims claims, int withdrawals) {
+  private record Known(String token, Claims claims, int withdrawals) {
     Duration timeLeft() {
       return Comparators.min(MAX_CACHED, Duration.between(Instant.now(), claims.validUntil()));
     }
@@ -43,8 +44,8 @@ public final class Tokens {
       Caffeine.newBuilder()
           .executor(Runnable::run)
           .maximumWeight(Runtime.getRuntime().maxMemory() / HEAP_SHARE)
-          .weigher((String token, Known entry) -> token.length() + ENTRY_OVERHEAD_BYTES)
-          .expireAfter(Expiry.writing((String token, Known entry) -> entry.timeLeft()))
+          .weigher((String tail, Known entry) -> entry.token().length() + ENTRY_OVERHEAD_BYTES)
+          .expireAfter(Expiry.writing((String tail, Known entry) -> entry.timeLeft()))
           .build();
   private final Semaphore places = new Semaphore(MAX_WAITING);
   private final @Nullable Jwks jwks;
@@ -61,8 +62,10 @@ public final class Tokens {
 
   /** Returns the user of a token that was verified and is still good, or else null. */
   public @Nullable String knownUser(String token) {
-    Known entry = known.getIfPresent(token);
-    return entry == null || entry.withdrawals() != withdrawals() ? null : entry.claims().user();
+    Known entry = known.getIfPresent(tailOf(token));
+    return entry != null && entry.token().equals(token) && entry.withdrawals() == withdrawals()
+        ? entry.claims().user()
+        : null;
   }
 
   /**
@@ -96,8 +99,13 @@ public final class Tokens {
   private Optional<String> verifyAndRemember(String token) {
     int withdrawals = withdrawals();
     Optional<Claims> claims = verifier.verify(token);
-    claims.ifPresent(good -> known.put(token, new Known(good, withdrawals)));
+    claims.ifPresent(good -> known.put(tailOf(token), new Known(token, good, withdrawals)));
     return claims.map(Claims::user);
+  }
+
+  /** The end of the signature tells tokens apart, and is much quicker to hash than all of one. */
+  private static String tailOf(String token) {
+    return token.substring(Math.max(0, token.length() - TAIL_CHARS));
   }
 
   private int withdrawals() {

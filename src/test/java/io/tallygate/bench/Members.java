@@ -6,6 +6,8 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.HexFormat;
+import java.util.Random;
 import java.util.stream.IntStream;
 
 /**
@@ -22,8 +24,7 @@ record Members(Path tokens, Path publicKey) {
     var tokens =
         IntStream.rangeClosed(1, COUNT)
             .parallel()
-            .mapToObj(
-                n -> signer.sign(Signer.claims("member-" + n).put("profile", "p".repeat(280))));
+            .mapToObj(n -> signer.sign(Signer.claims("member-" + n).put("profile", profile(n))));
     try {
       return new Members(
           Files.write(folder.resolve("tokens"), tokens.toList()),
@@ -31,6 +32,12 @@ record Members(Path tokens, Path publicKey) {
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
+  }
+
+  private static String profile(int member) {
+    var bytes = new byte[140];
+    new Random(member).nextBytes(bytes);
+    return HexFormat.of().formatHex(bytes);
   }
 
   /** Every write is counted against its user's limit, and none is refused. */

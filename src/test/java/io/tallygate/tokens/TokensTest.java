@@ -139,6 +139,7 @@ class TokensTest {
     assertThat(tokens.knownUser(token)).isNull();
     assertThat(outcome(token)).isEqualTo("ada");
     assertThat(tokens.knownUser(token)).isEqualTo("ada");
+    assertThat(tokens.knownUser("x" + token)).isNull();
     Waiting.until("it is forgotten", LIMIT, () -> outcome(token).contains("has expired"));
   }
 
