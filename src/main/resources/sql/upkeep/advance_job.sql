@@ -4,5 +4,6 @@ UPDATE jobs
 SET position = coalesce($3, position), progress = $4::jsonb, failures = 0, error = NULL,
   taken_until = now() + $5::bigint * interval '1 millisecond',
   state = CASE WHEN $3::text IS NULL THEN 'done' ELSE state END,
+  argument = CASE WHEN $3::text IS NULL THEN '' ELSE argument END, -- it may name a user
   ended_at = CASE WHEN $3::text IS NULL THEN now() END
 WHERE id = $1 AND turn = $2

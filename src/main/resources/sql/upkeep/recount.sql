@@ -1,4 +1,5 @@
 -- Checks a page of reaction and comment counts against their rows, and corrects those that differ.
+-- A count of reactions also holds its imported starting value.
 -- $1, $2 the target and counter that the last page ended at; $3 the most counts in a page; $4 the
 -- rows after which a page ends early.
 -- Rows: each count of the page, in order, with its type and whether it was corrected.
@@ -28,6 +29,9 @@ WITH RECURSIVE reacted (target, counter) AS (
   UNION
   (SELECT * FROM commented OFFSET 1 LIMIT $3::integer)
   UNION
+  (SELECT target, counter FROM imported_counts
+   WHERE (target, counter) > ($1::text, $2::integer) ORDER BY target, counter LIMIT $3::integer)
+  UNION
   (SELECT target, counter FROM count_rows
    WHERE (target, counter) > ($1::text, $2::integer) ORDER BY target, counter LIMIT $3::integer)
   ORDER BY target, counter LIMIT $3::integer
@@ -44,6 +48,7 @@ WITH RECURSIVE reacted (target, counter) AS (
   SELECT target, counter, type_id, kind, CASE kind
     WHEN 'reaction' THEN (
       SELECT count(*) FROM reaction_rows WHERE target = page.target AND choice = page.counter AND choice >= 0)
+      + coalesce((SELECT start FROM imported_counts WHERE target = page.target AND counter = page.counter), 0)
     WHEN 'comments' THEN (
       SELECT count(text) FROM comments WHERE target = page.target AND counter = page.counter AND listed)
     ELSE value END - value AS missing

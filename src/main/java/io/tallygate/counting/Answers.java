@@ -32,7 +32,7 @@ final class Answers {
       case KEY_REUSED -> Problem.KEY_REUSED;
       case OVERFLOW -> Problem.OUT_OF_RANGE;
       case REFUSED -> Problem.REFUSED;
-      case CHANGED, UNCHANGED, BEHIND -> {
+      case CHANGED, UNCHANGED, BEHIND, DROPPED -> {
         String user = request.user();
         boolean known = certainty != Certainty.USER_UNKNOWN;
         yield new Shown(

@@ -7,6 +7,8 @@ public enum Verdict {
   UNCHANGED,
   /** A later tap, with another choice, stands. */
   BEHIND,
+  /** It is from before its user was erased, or before a removal that has been purged. */
+  DROPPED,
   /** The key came before with another delta. */
   KEY_REUSED,
   /** The count would leave its range. */
@@ -16,6 +18,6 @@ public enum Verdict {
 
   /** Whether the caller is told that the write succeeded. */
   public boolean accepted() {
-    return this == CHANGED || this == UNCHANGED || this == BEHIND;
+    return this == CHANGED || this == UNCHANGED || this == BEHIND || this == DROPPED;
   }
 }

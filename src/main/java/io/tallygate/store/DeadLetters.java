@@ -5,6 +5,7 @@ import static io.vertx.core.Future.succeededFuture;
 import com.google.common.collect.Lists;
 import io.tallygate.model.Change;
 import io.tallygate.model.Outcome;
+import io.tallygate.model.Verdict;
 import io.tallygate.postgres.Columns;
 import io.tallygate.postgres.Database;
 import io.tallygate.postgres.Statement;
@@ -12,6 +13,7 @@ import io.vertx.core.Future;
 import io.vertx.core.buffer.Buffer;
 import io.vertx.sqlclient.Row;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import org.slf4j.Logger;
@@ -40,10 +42,28 @@ public final class DeadLetters {
 
   /**
    * Stores changes that a caller was told had succeeded: each ends up in the record or in a dead
-   * letter. Returns those that ended up in a letter.
+   * letter. Returns those that ended up in a letter, and any that the source's cache has shown and
+   * the store has dropped.
    */
   public Future<List<Change>> storeOrKeep(List<Change> changes, Source source) {
-    return store.store(changes, source).compose(outcomes -> keep(refused(changes, outcomes)));
+    return store
+        .store(changes, source)
+        .compose(
+            outcomes ->
+                keep(refused(changes, outcomes))
+                    .map(
+                        kept -> source.epoch() == 0 ? kept : withDropped(kept, changes, outcomes)));
+  }
+
+  private static List<Change> withDropped(
+      List<Change> kept, List<Change> changes, List<Outcome> outcomes) {
+    var all = new ArrayList<>(kept);
+    for (int i = 0; i < changes.size(); i++) {
+      if (outcomes.get(i).verdict() == Verdict.DROPPED) {
+        all.add(changes.get(i));
+      }
+    }
+    return all;
   }
 
   /** A reused key is no refusal here: the first use stands, as it would have with no fault. */
@@ -86,9 +106,13 @@ public final class DeadLetters {
         .compose(
             refused -> {
               var stored = letters.stream().filter(l -> !refused.contains(l.change())).toList();
-              Object ids = new Columns<>(stored).longs(Letter::id);
-              return database.run(client -> DELETE.run(client, ids)).map(stored.size());
+              return delete(stored).map(stored.size());
             });
+  }
+
+  public Future<?> delete(List<Letter> letters) {
+    Object ids = new Columns<>(letters).longs(Letter::id);
+    return database.run(client -> DELETE.run(client, ids));
   }
 
   public Future<Long> count() {

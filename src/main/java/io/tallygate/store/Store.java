@@ -10,6 +10,7 @@ import io.tallygate.model.Change.Tap;
 import io.tallygate.model.Identity;
 import io.tallygate.model.Movement;
 import io.tallygate.model.Outcome;
+import io.tallygate.model.Verdict;
 import io.tallygate.postgres.Database;
 import io.vertx.core.Future;
 import io.vertx.pgclient.PgException;
@@ -60,7 +61,10 @@ public final class Store {
   }
 
   private Future<List<Outcome>> attempt(List<Change> changes, Source source) {
-    return database.transaction(transaction -> write(transaction, changes, source));
+    return database.transaction(
+        transaction ->
+            Bygones.among(transaction, changes, source)
+                .compose(bygones -> write(transaction, changes, source, bygones)));
   }
 
   private static boolean isWrongGuess(Throwable failure) {
@@ -84,13 +88,17 @@ public final class Store {
                     .map(second -> Stream.concat(first.stream(), second.stream()).toList()));
   }
 
-  private Future<List<Outcome>> write(SqlClient transaction, List<Change> changes, Source source) {
+  private Future<List<Outcome>> write(
+      SqlClient transaction, List<Change> changes, Source source, Bygones bygones) {
+    boolean live = source.cause() == Source.Cause.CALLER;
     var reactions = new ReactionRows();
     var keys = new KeyRows();
     var serials = new SerialRows();
     var judged = new ArrayList<Judged<?>>(changes.size());
     for (Change change : changes) {
-      if (change instanceof Tap tap) {
+      if (bygones.include(change)) {
+        judged.add(bygones.drop(change));
+      } else if (change instanceof Tap tap) {
         judged.add(reactions.add(tap, source.firstTaps().test(tap)));
       } else if (change instanceof Addition addition) {
         judged.add(
@@ -104,11 +112,11 @@ public final class Store {
         .compose(written -> keys.write(transaction))
         .compose(written -> serials.write(transaction))
         .compose(written -> moveCounts(transaction, judged))
-        .compose(moved -> journal.write(transaction, followed(judged)))
+        .compose(moved -> journal.write(transaction, live ? followed(judged) : List.of()))
         .compose(
             journalled ->
                 Repairs.mark(transaction, Lists.transform(changes, Change::target), source.epoch()))
-        .map(floor -> outcomes(judged, floor));
+        .map(floor -> outcomes(judged, live ? floor : 0));
   }
 
   private static Future<?> moveCounts(SqlClient transaction, List<Judged<?>> judged) {
@@ -141,7 +149,7 @@ public final class Store {
   private static List<Outcome> outcomes(List<Judged<?>> judged, long floor) {
     var outcomes = new ArrayList<Outcome>(judged.size());
     for (Judged<?> each : judged) {
-      if (each.change().at() < floor) {
+      if (each.change().at() < floor && each.outcome().verdict() != Verdict.DROPPED) {
         throw Unacceptable.tooOld();
       }
       outcomes.add(each.outcome());
