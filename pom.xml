@@ -349,5 +349,101 @@
         </plugins>
       </build>
     </profile>
+
+    <!-- The container image. See docs/kubernetes.md. -->
+    <profile>
+      <id>image</id>
+      <properties>
+        <maven.test.skip>true</maven.test.skip>
+      </properties>
+      <build>
+        <!-- The libraries get a layer of their own, so this jar holds none. -->
+        <finalName>tallygate-thin</finalName>
+        <plugins>
+          <plugin>
+            <artifactId>maven-shade-plugin</artifactId>
+            <configuration>
+              <skip>true</skip>
+            </configuration>
+          </plugin>
+          <plugin>
+            <artifactId>maven-jar-plugin</artifactId>
+            <configuration>
+              <archive>
+                <manifest>
+                  <addDefaultImplementationEntries>true</addDefaultImplementationEntries>
+                </manifest>
+              </archive>
+            </configuration>
+          </plugin>
+          <plugin>
+            <!-- Netty would unpack its native transport at start, and silently do without if it cannot write. -->
+            <artifactId>maven-dependency-plugin</artifactId>
+            <executions>
+              <execution>
+                <phase>prepare-package</phase>
+                <goals>
+                  <goal>unpack-dependencies</goal>
+                </goals>
+                <configuration>
+                  <includeArtifactIds>netty-transport-native-epoll</includeArtifactIds>
+                  <includes>META-INF/native/*.so</includes>
+                  <outputDirectory>${project.build.directory}/netty</outputDirectory>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+          <plugin>
+            <groupId>com.google.cloud.tools</groupId>
+            <artifactId>jib-maven-plugin</artifactId>
+            <version>3.5.2</version>
+            <configuration>
+              <from>
+                <image>eclipse-temurin:17-jre</image>
+              </from>
+              <to>
+                <image>tallygate:${project.version}</image>
+              </to>
+              <containerizingMode>packaged</containerizingMode>
+              <extraDirectories>
+                <paths>
+                  <path>
+                    <from>${project.build.directory}/netty/META-INF/native</from>
+                    <into>/app/native</into>
+                  </path>
+                </paths>
+              </extraDirectories>
+              <container>
+                <user>65532:65532</user>
+                <mainClass>io.tallygate.cli.Main</mainClass>
+                <args>
+                  <arg>serve</arg>
+                </args>
+                <ports>
+                  <port>8080</port>
+                  <port>9090</port>
+                </ports>
+                <environment>
+                  <TALLYGATE_LISTEN>0.0.0.0:8080</TALLYGATE_LISTEN>
+                  <TALLYGATE_ADMIN_LISTEN>0.0.0.0:9090</TALLYGATE_ADMIN_LISTEN>
+                </environment>
+                <jvmFlags>
+                  <!-- The other half is for network buffers, compiled code and threads. -->
+                  <jvmFlag>-XX:MaxRAMPercentage=50</jvmFlag>
+                  <!-- Under 2 GB the JVM would pick the serial collector, with its long pauses. -->
+                  <jvmFlag>-XX:+UseG1GC</jvmFlag>
+                  <jvmFlag>-XX:+ExitOnOutOfMemoryError</jvmFlag>
+                  <jvmFlag>--enable-native-access=ALL-UNNAMED</jvmFlag>
+                  <!-- With these three, the JVM, Netty and Vert.x write no file. -->
+                  <jvmFlag>-XX:+PerfDisableSharedMem</jvmFlag>
+                  <jvmFlag>-Djava.library.path=/app/native</jvmFlag>
+                  <jvmFlag>-Dvertx.disableFileCPResolving=true</jvmFlag>
+                </jvmFlags>
+              </container>
+            </configuration>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
   </profiles>
 </project>
