@@ -51,6 +51,7 @@ public final class Programs {
   private static Stream<Path> folders() {
     return Stream.of(
             searchPath(),
+            List.of(Path.of("/usr/sbin")),
             binFolders(Path.of("/usr/lib/postgresql"), "\\d+"),
             binFolders(Path.of("/usr"), "pgsql-\\d+"),
             binFolders(Path.of("/opt/homebrew/opt"), "(postgresql|redis|valkey)(@.*)?"),

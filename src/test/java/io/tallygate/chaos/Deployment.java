@@ -15,7 +15,7 @@ final class Deployment implements AutoCloseable {
   private static final Duration NOTICE_LIMIT = Duration.ofSeconds(30);
 
   /** The test class path has a logging setup of its own, which would win. */
-  private static final String SHIPPED_LOGGING = "-Dlogback.configurationFile=logback.xml";
+  static final String SHIPPED_LOGGING = "-Dlogback.configurationFile=logback.xml";
 
   private final RedisSetup redis;
   private final List<Site> sites;

@@ -1,0 +1,79 @@
+package io.tallygate.chaos;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.tallygate.testing.GatewayProcess;
+import io.tallygate.testing.Servers;
+import io.tallygate.testing.Sql;
+import java.io.IOException;
+import java.util.List;
+import java.util.Random;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Test;
+
+/** Does with processes what an autoscaler and a rollout do with pods. Nobody retries a request. */
+class ScalingTest {
+  private static final Traffic.Load LOAD = new Traffic.Load(400, 4, 5);
+  private static final int SHARE = 40;
+
+  private final String database = Servers.newDatabase();
+  private final String redis = Servers.newRedis();
+  private final List<GatewayProcess> gateways = Stream.generate(this::gateway).limit(5).toList();
+  private final Workload workload = new Workload();
+
+  @AfterEach
+  void killGateways() {
+    gateways.forEach(GatewayProcess::close);
+  }
+
+  @Test
+  void oneToFourToOneAndARolloutFailNoRequestAndLoseNoWrite() throws IOException {
+    long seed = new Random().nextLong();
+    System.out.println("Seed " + seed);
+    var first = gateways.get(0).start();
+    var added = gateways.subList(1, 4);
+    var successor = gateways.get(4);
+
+    try (var proxy = new LoadBalancer(gateways)) {
+      gateways.forEach(gateway -> proxy.awaitChecked(gateway, gateway.equals(first)));
+      var traffic = new Traffic(workload, List.of(proxy.client()), LOAD, seed);
+      try (traffic) {
+        proxy.awaitServed(first, SHARE);
+        added.forEach(gateway -> add(proxy, gateway));
+        remove(added);
+        add(proxy, successor);
+        remove(List.of(first));
+        proxy.awaitServed(successor, SHARE);
+      }
+    }
+
+    History history = workload.history();
+    System.out.println(history.count(Fate.CONFIRMED) + " writes confirmed");
+    assertThat(history.count(Fate.UNKNOWN) + history.count(Fate.REFUSED))
+        .as("failed writes, with the logs %s", gateways.stream().map(GatewayProcess::log).toList())
+        .isZero();
+    successor.client().awaitDrained();
+    var checker = new Checker(history, Stored.read(new Sql(database), workload.prefix()));
+    assertThat(checker.check(List.of(successor.client())).cases()).isEmpty();
+  }
+
+  private GatewayProcess gateway() {
+    return GatewayProcess.of(database, redis)
+        .jvmFlags(Deployment.SHIPPED_LOGGING)
+        .config(Counters.CONFIG + "shutdownDelay: 2s\n");
+  }
+
+  /** One at a time: pods have their own CPU, while these would starve each other as they start. */
+  private static void add(LoadBalancer proxy, GatewayProcess joining) {
+    proxy.awaitServed(joining.start(), SHARE);
+  }
+
+  private static void remove(List<GatewayProcess> leaving) {
+    leaving.forEach(GatewayProcess::signalTermination);
+    for (var gateway : leaving) {
+      gateway.awaitExit();
+      assertThat(gateway.log()).contains("Stopped, with everything stored");
+    }
+  }
+}
