@@ -16,7 +16,6 @@ final class Limit {
   private final int size;
   private final Duration period;
   private final Map<String, Allowance> allowances;
-  private final Map<String, Boolean> doubted;
 
   private final class Allowance {
     private double left = size;
@@ -38,16 +37,12 @@ final class Limit {
     this.name = name;
     this.size = size;
     this.period = period;
-    this.allowances = recentHolders(period);
-    this.doubted = recentHolders(period);
-  }
-
-  private static <T> Map<String, T> recentHolders(Duration period) {
-    return Caffeine.newBuilder()
-        .maximumSize(MAX_ALLOWANCES)
-        .expireAfterAccess(period)
-        .<String, T>build()
-        .asMap();
+    this.allowances =
+        Caffeine.newBuilder()
+            .maximumSize(MAX_ALLOWANCES)
+            .expireAfterAccess(period)
+            .<String, Allowance>build()
+            .asMap();
   }
 
   String name() {
@@ -60,19 +55,6 @@ final class Limit {
 
   Duration period() {
     return period;
-  }
-
-  /** Whether Redis last said that the holder had under half left, or did not answer. */
-  boolean doubts(String holder) {
-    return doubted.containsKey(holder);
-  }
-
-  void setDoubts(String holder, boolean doubts) {
-    if (doubts) {
-      doubted.put(holder, true);
-    } else {
-      doubted.remove(holder);
-    }
   }
 
   Grant spendLocally(String holder, int wanted) {

@@ -39,9 +39,6 @@ public final class Limiter {
    * Never fails. The user's limit goes first, so that one user past it costs their address nothing.
    */
   public Future<Grant> spend(String user, String address, int writes) {
-    if (addresses.isOff()) {
-      return users.spend(user, writes);
-    }
     return users
         .spend(user, writes)
         .compose(own -> own.writes() == 0 ? succeededFuture(own) : narrow(own, user, address));

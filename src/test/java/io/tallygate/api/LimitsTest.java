@@ -112,7 +112,7 @@ class LimitsTest {
     Waiting.until("the address refills", LIMIT, () -> spend(waiting, 1) == 1);
     Waiting.until("the state is gone", LIMIT, () -> redis.command("EXISTS", keys).equals("0"));
     var userKey = redis.command("KEYS", "*limit:user:passing");
-    assertThat(Long.parseLong(redis.command("TTL", userKey))).isBetween(1L, 3600L / PER_USER + 1);
+    assertThat(Long.parseLong(redis.command("TTL", userKey))).isBetween(1L, 3600L / PER_USER);
   }
 
   @Test
