@@ -17,6 +17,6 @@ WITH earlier AS (
 ), counted AS (
   UPDATE comments SET replies = replies + 1 WHERE id = (SELECT parent FROM added)
 )
-SELECT *, true AS added, false AS differs FROM added
+SELECT id, user_id, text, parent, at, replies, true AS added, false AS differs FROM added
 UNION ALL
-SELECT *, false, coalesce(content_hash <> $7, false) FROM earlier
+SELECT id, user_id, text, parent, at, replies, false, coalesce(content_hash <> $7, false) FROM earlier

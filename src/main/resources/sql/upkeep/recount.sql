@@ -1,4 +1,4 @@
--- Checks a page of reaction and comment counts against their rows, and corrects those that differ.
+-- Checks a page of counts against their reactions, comments or holds, and corrects those that differ.
 -- A count of reactions also holds its imported starting value.
 -- $1, $2 the target and counter that the last page ended at; $3 the most counts in a page; $4 the
 -- rows after which a page ends early.
@@ -54,6 +54,22 @@ WITH RECURSIVE reacted (target, counter) AS (
     ELSE value END - value AS missing
   FROM page
   WHERE coalesce(rows_before, 0) < $4::integer
+), misheld AS MATERIALIZED (
+  SELECT * FROM (
+    SELECT target, counter, (
+        SELECT coalesce(sum(amount), 0) FROM reservations
+        WHERE target = checked.target AND counter = checked.counter AND state = 'held'
+      ) - (SELECT held FROM count_rows WHERE target = checked.target AND counter = checked.counter) AS missing
+    FROM checked WHERE kind = 'exact'
+  ) AS compared
+  WHERE missing <> 0
+), reheld AS (
+  UPDATE count_rows AS stored
+  SET held = least(value, held + (
+      SELECT missing FROM misheld WHERE (target, counter) = (stored.target, stored.counter))),
+    revision = revision + 1
+  WHERE target = ANY (ARRAY(SELECT target FROM misheld))
+    AND (target, counter) IN (SELECT target, counter FROM misheld)
 ), corrected AS (
   INSERT INTO count_rows AS stored (target, counter, type, value, revision)
   SELECT target, counter, type_id, missing, CASE kind WHEN 'comments' THEN 1 END
@@ -61,4 +77,5 @@ WITH RECURSIVE reacted (target, counter) AS (
   ON CONFLICT (target, counter) DO UPDATE
   SET value = stored.value + excluded.value, revision = coalesce(stored.revision + 1, excluded.revision)
 )
-SELECT target, counter, type_id, missing <> 0 FROM checked ORDER BY target, counter
+SELECT target, counter, type_id, missing <> 0 OR (target, counter) IN (SELECT target, counter FROM misheld)
+FROM checked ORDER BY target, counter

@@ -33,6 +33,7 @@ final class ListRoutes {
     Caller caller = callers.identify(call);
     Counter counter = reaction(call);
     caller.checkMayList(counter);
+    caller.actingUser(call.query().get("user"));
     String target = Ids.check("id", call.path("id"));
     Page page = Page.requestedBy(call.query());
     return show(page, "user", lists.reactors(target, counter, after(page), page.limit() + 1));

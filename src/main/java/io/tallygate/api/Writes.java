@@ -31,17 +31,12 @@ public final class Writes {
   }
 
   Future<Answer> apply(Caller caller, Request write) {
-    if (!(caller instanceof Caller.User user)) {
-      return counting.answer(write);
-    }
-    return limiter
-        .spend(user.id(), user.address(), 1)
-        .compose(
-            grant ->
-                grant.writes() > 0 ? counting.answer(write) : succeededFuture(overLimit(grant)));
+    return caller instanceof Caller.User
+        ? admit(caller).compose(admitted -> counting.answer(write))
+        : counting.answer(write);
   }
 
-  /** For a write that is applied elsewhere: fails with a 429 if the allowance is spent. */
+  /** Spends one write, or fails with a 429. */
   public Future<Void> admit(Caller caller) {
     if (!(caller instanceof Caller.User user)) {
       return succeededFuture();

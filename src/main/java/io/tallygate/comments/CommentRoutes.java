@@ -21,6 +21,7 @@ import io.tallygate.model.TargetType;
 import io.tallygate.postgres.QueuedReads;
 import io.tallygate.postgres.Statement;
 import io.vertx.core.Future;
+import io.vertx.sqlclient.Row;
 import java.util.List;
 
 /** A target's comments: posting, deleting, and pages of threads and of replies. */
@@ -30,6 +31,9 @@ public final class CommentRoutes {
   private static final Statement THREADS = Statement.load("comments/read_threads");
   private static final Statement REPLIES = Statement.load("comments/read_replies");
   private static final int MAX_CODE_POINTS = 10_000;
+
+  /** A page ends early once its texts are this long. */
+  private static final int PAGE_BYTES = 128 * 1024;
 
   private final Gate gate;
   private final CommentWrites writes;
@@ -96,7 +100,7 @@ public final class CommentRoutes {
     Account account = listed(call);
     Page page = Page.requestedBy(call.query());
     long after = page.afterNumber(Long.MAX_VALUE);
-    return read(THREADS, account.id(), account.counter(), after, page.limit() + 1)
+    return read(THREADS, account.id(), account.counter(), after, page.limit() + 1, PAGE_BYTES)
         .map(found -> show(page, found));
   }
 
@@ -109,7 +113,13 @@ public final class CommentRoutes {
     long thread = id(call.path("comment"));
     Page page = Page.requestedBy(call.query());
     return read(
-            REPLIES, account.id(), account.counter(), thread, page.afterNumber(0), page.limit() + 1)
+            REPLIES,
+            account.id(),
+            account.counter(),
+            thread,
+            page.afterNumber(0),
+            page.limit() + 1,
+            PAGE_BYTES)
         .compose(
             found ->
                 found.isEmpty() && page.after() == null
@@ -120,17 +130,20 @@ public final class CommentRoutes {
 
   private Future<Comment> find(Account account, long id) {
     return read(ONE, account.id(), account.counter(), id)
-        .map(found -> found.stream().findAny().orElseThrow(Comment::unknown));
+        .map(found -> found.stream().findAny().map(Comment::of).orElseThrow(Comment::unknown));
   }
 
-  private Future<List<Comment>> read(Statement query, Object... parameters) {
+  private Future<List<Row>> read(Statement query, Object... parameters) {
     return reads
-        .run(client -> query.list(client, Comment::of, parameters))
+        .run(client -> query.list(client, row -> row, parameters))
         .recover(Refusal::withoutDatabase);
   }
 
-  private static Response show(Page page, List<Comment> found) {
-    return page.response(found, comment -> comment, comment -> Long.toString(comment.id()));
+  private static Response show(Page page, List<Row> found) {
+    int fitting =
+        (int) found.stream().filter(row -> row.getBoolean("fits")).limit(page.limit()).count();
+    return new Page(fitting, page.after())
+        .response(found, Comment::of, row -> row.getLong("id").toString());
   }
 
   private Account listed(Call call) {

@@ -24,7 +24,7 @@ import java.util.function.Function;
 public final class Gatherer<Q, A> {
   private static final int MAX_WAITING = 10_000;
   private static final Duration PATIENCE = Duration.ofSeconds(3);
-  private static final Duration ANSWER_LIMIT = Duration.ofSeconds(4);
+  static final Duration ANSWER_LIMIT = Duration.ofSeconds(4);
 
   private final Function<List<Q>, Future<List<Future<A>>>> send;
   private final Batcher<Asked<Q, A>> batcher;

@@ -3,6 +3,7 @@ package io.tallygate.decided;
 import static io.vertx.core.Future.failedFuture;
 import static io.vertx.core.Future.succeededFuture;
 
+import com.google.common.base.Stopwatch;
 import com.google.common.collect.Lists;
 import io.tallygate.cache.Postings;
 import io.tallygate.http.Refusal;
@@ -12,6 +13,7 @@ import io.tallygate.model.Target;
 import io.tallygate.postgres.Database;
 import io.tallygate.store.Journal;
 import io.tallygate.store.Store;
+import io.tallygate.support.Unavailable;
 import io.vertx.core.Context;
 import io.vertx.core.Future;
 import io.vertx.sqlclient.SqlClient;
@@ -56,7 +58,9 @@ public final class GroupCommit<W extends GroupCommit.Write, A> {
   public GroupCommit(Backend backend, int maxGroup, Judge<W, A> judge) {
     this.backend = backend;
     this.judge = judge;
-    this.gatherer = new Gatherer<>(backend.context(), maxGroup, this::commit);
+    this.gatherer =
+        new Gatherer<>(
+            backend.context(), maxGroup, writes -> commit(writes, Stopwatch.createStarted()));
   }
 
   /** Fails with a {@link Refusal} within seconds if PostgreSQL does not decide the write. */
@@ -65,10 +69,10 @@ public final class GroupCommit<W extends GroupCommit.Write, A> {
   }
 
   /** The next group does not wait for Redis, so each answer is a future of its own. */
-  private Future<List<Future<A>>> commit(List<W> writes) {
+  private Future<List<Future<A>>> commit(List<W> writes, Stopwatch spent) {
     return backend
         .database()
-        .transaction(transaction -> decide(transaction, writes))
+        .transaction(transaction -> decide(transaction, writes, spent))
         .map(
             committed -> {
               Future<?> posted = backend.postings().post(committed.counts());
@@ -77,30 +81,40 @@ public final class GroupCommit<W extends GroupCommit.Write, A> {
                   .toList();
             })
         .recover(
-            failure -> Store.isAboutContent(failure) ? isolate(writes) : failedFuture(failure));
+            failure ->
+                Store.isAboutContent(failure) ? isolate(writes, spent) : failedFuture(failure));
   }
 
-  private Future<Committed<A>> decide(SqlClient transaction, List<W> writes) {
+  private Future<Committed<A>> decide(SqlClient transaction, List<W> writes, Stopwatch spent) {
     var revisions = new Revisions(Lists.transform(writes, Write::account));
     // The judge's statements queue behind the lock, on the same connection.
     Future<?> locked = revisions.lock(transaction);
     Future<List<A>> decided = judge.decide(transaction, writes, revisions);
     return locked
-        .compose(held -> decided)
+        .compose(
+            held ->
+                isLate(spent) ? failedFuture(new Unavailable("the locks came too late")) : decided)
         .compose(answers -> revisions.store(transaction, backend.journal()))
         .map(counts -> new Committed<>(decided.result(), counts));
   }
 
+  /**
+   * Its callers have had a 503, and may have retried and gone on: it must not undo what followed.
+   */
+  private static boolean isLate(Stopwatch spent) {
+    return spent.elapsed().compareTo(Gatherer.ANSWER_LIMIT) >= 0;
+  }
+
   /** Halves the group until the write that PostgreSQL refuses stands alone. */
-  private Future<List<Future<A>>> isolate(List<W> writes) {
+  private Future<List<Future<A>>> isolate(List<W> writes, Stopwatch spent) {
     if (writes.size() == 1) {
       return succeededFuture(List.of(failedFuture(new Refusal(Problem.REFUSED))));
     }
     int half = writes.size() / 2;
-    return commit(writes.subList(0, half))
+    return commit(writes.subList(0, half), spent)
         .compose(
             first ->
-                commit(writes.subList(half, writes.size()))
+                commit(writes.subList(half, writes.size()), spent)
                     .map(second -> Stream.concat(first.stream(), second.stream()).toList()));
   }
 }

@@ -72,7 +72,7 @@ public final class Revisions {
         columns.ints(account -> account.target().type()));
   }
 
-  /** Returns the counts that have changed. */
+  /** Returns the counts as they now stand. */
   Future<Map<Target, List<Count>>> store(SqlClient transaction, Journal journal) {
     var accounts = new Columns<>(accounts());
     var changes = new Columns<>(revisions.values());

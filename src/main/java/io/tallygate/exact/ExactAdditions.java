@@ -14,10 +14,12 @@ import io.tallygate.model.Kind;
 import io.tallygate.model.Problem;
 import io.tallygate.model.Request;
 import io.tallygate.model.Shown;
+import io.tallygate.model.Target;
 import io.vertx.core.Future;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.HashMap;
 import java.util.List;
 
 /** Takes additions to exact counters out of the requests, and leaves the rest to the fast path. */
@@ -56,7 +58,7 @@ public final class ExactAdditions implements Counting {
         : others.answerAll(requests);
   }
 
-  /** Keeps the order by taking a run of one sort at a time. */
+  /** Takes a run at a time, in which each target has changes of one sort only. */
   private Future<List<Answer>> answerRest(
       List<? extends Request> requests, List<Answer> answers, Stopwatch spent) {
     int from = answers.size();
@@ -64,19 +66,33 @@ public final class ExactAdditions implements Counting {
       answers.addAll(Collections.nCopies(requests.size() - from, TOO_SLOW));
       return succeededFuture(answers);
     }
-    boolean exact = isExact(requests.get(from));
-    var run = requests.stream().skip(from).takeWhile(each -> isExact(each) == exact).toList();
-    return (exact ? addAll(run) : others.answerAll(run))
+    var sorts = new HashMap<Target, Boolean>();
+    var run =
+        requests.stream()
+            .skip(from)
+            .takeWhile(
+                each ->
+                    sorts.computeIfAbsent(each.type().target(each.id()), first -> isExact(each))
+                        == isExact(each))
+            .toList();
+    return answerRun(run)
         .map(answers::addAll)
         .compose(added -> answerRest(requests, answers, spent));
   }
 
-  private Future<List<Answer>> addAll(List<? extends Request> run) {
-    List<Future<Answer>> answers =
-        run.stream()
-            .map(Request.Add.class::cast)
-            .map(add -> show(add, teller.commit(order(add))))
-            .toList();
+  private Future<List<Answer>> answerRun(List<? extends Request> run) {
+    Future<List<Answer>> plain =
+        others.answerAll(run.stream().filter(each -> !isExact(each)).toList());
+    var answers = new ArrayList<Future<Answer>>();
+    int plainSoFar = 0;
+    for (Request request : run) {
+      if (isExact(request) && request instanceof Request.Add add) {
+        answers.add(show(add, teller.commit(order(add))));
+      } else {
+        int position = plainSoFar++;
+        answers.add(plain.map(all -> all.get(position)));
+      }
+    }
     return Future.all(answers).map(all -> answers.stream().map(Future::result).toList());
   }
 

@@ -57,7 +57,11 @@ final class Session {
     List<Account> accounts = List.copyOf(revisions.accounts());
     var columns = new Columns<>(accounts);
     return EXPIRE
-        .run(transaction, columns.text(Account::id), columns.ints(Account::counter), MAX_EXPIRIES)
+        .run(
+            transaction,
+            columns.text(Account::id),
+            columns.ints(Account::counter),
+            MAX_EXPIRIES / accounts.size())
         .onSuccess(
             rows ->
                 rows.forEach(

@@ -22,7 +22,10 @@ final class Body {
   /** Closing on a client that is still sending can cost it the reply, so some excess is let in. */
   private static final int MAX_DISCARDED_BYTES = 16 * 1024 * 1024;
 
-  /** The share of the heap that all unfinished bodies may hold. A small one always gets in. */
+  /**
+   * The share of the heap that the bodies of unanswered requests may hold. A small one always gets
+   * in.
+   */
   private static final long MAX_HELD_BYTES = Runtime.getRuntime().maxMemory() / 16;
 
   private static final int SMALL_BYTES = 256;
@@ -33,6 +36,7 @@ final class Body {
   private final Promise<Buffer> whole = Promise.promise();
   private boolean clientAwaitsContinue;
   private boolean abandoned;
+  private int held;
   private @Nullable Future<Buffer> content;
 
   Body(HttpServerRequest request, Duration timeout) {
@@ -73,17 +77,12 @@ final class Body {
         .exceptionHandler(failure -> whole.tryFail(cutShort()));
     Vertx vertx = requireNonNull(Vertx.currentContext()).owner();
     long timer = vertx.setTimer(timeout.toMillis(), id -> abandon(tooSlow()));
-    return whole
-        .future()
-        .andThen(
-            ended -> {
-              vertx.cancelTimer(timer);
-              heldBytes.addAndGet(-gathered.length());
-            });
+    return whole.future().andThen(ended -> vertx.cancelTimer(timer));
   }
 
   /** Deals with what is still to come once the reply is decided, before the reply is sent. */
   void discardRest() {
+    heldBytes.addAndGet(-held);
     if (request.isEnded()) {
       return;
     }
@@ -111,9 +110,10 @@ final class Body {
     if (length > MAX_BYTES) {
       abandon(tooLarge());
     } else if (length > SMALL_BYTES && heldBytes.get() > MAX_HELD_BYTES) {
-      abandon(Problem.unavailable("Too many bodies are arriving at once."));
+      abandon(Problem.unavailable("Too many large requests are waiting."));
     } else {
       heldBytes.addAndGet(chunk.length());
+      held += chunk.length();
       gathered.appendBuffer(chunk);
     }
   }

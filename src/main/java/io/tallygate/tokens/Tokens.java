@@ -48,6 +48,7 @@ public final class Tokens {
           .expireAfter(Expiry.writing((String tail, Known entry) -> entry.timeLeft()))
           .build();
   private final Semaphore places = new Semaphore(MAX_WAITING);
+  private final Semaphore placesForKeys = new Semaphore(MAX_WAITING);
   private final @Nullable Jwks jwks;
   private final Verifier verifier;
   private final WorkerExecutor workers;
@@ -77,19 +78,24 @@ public final class Tokens {
       return failedFuture(new Unavailable("Too many new tokens are waiting to be verified."));
     }
     return attempt(token)
+        .andThen(ended -> places.release())
         .compose(user -> user.isPresent() ? succeededFuture(user) : attemptWithNewKeys(token))
-        .map(user -> user.orElseThrow(Verifier::badSignature))
-        .andThen(ended -> places.release());
+        .map(user -> user.orElseThrow(Verifier::badSignature));
   }
 
+  /** These wait in places of their own, so that a hung provider does not shut out known keys. */
   private Future<Optional<String>> attemptWithNewKeys(String token) {
+    if (!placesForKeys.tryAcquire()) {
+      return failedFuture(new Unavailable("Too many tokens are waiting for their issuer's keys."));
+    }
     var fetched = requireNonNull(jwks).refresh().toCompletionStage();
     var here = Future.fromCompletionStage(fetched, Vertx.currentContext());
     return Deadline.within(WAIT_FOR_KEYS, here)
         .compose(
             current -> attempt(token),
             failure ->
-                failedFuture(new Unavailable("The keys of the token's issuer cannot be fetched.")));
+                failedFuture(new Unavailable("The keys of the token's issuer cannot be fetched.")))
+        .andThen(ended -> placesForKeys.release());
   }
 
   private Future<Optional<String>> attempt(String token) {

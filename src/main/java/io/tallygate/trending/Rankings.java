@@ -8,18 +8,20 @@ import com.google.common.collect.Streams;
 import io.tallygate.model.Counter;
 import io.tallygate.postgres.Database;
 import io.tallygate.postgres.Statement;
-import io.tallygate.support.Batcher;
 import io.tallygate.support.Deadline;
+import io.tallygate.support.Routine;
 import io.vertx.core.Context;
 import io.vertx.core.Future;
 import io.vertx.core.Vertx;
 import io.vertx.sqlclient.Row;
 import io.vertx.sqlclient.SqlClient;
 import java.time.Duration;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.stream.Stream;
 
 /**
@@ -42,18 +44,17 @@ public final class Rankings {
   private static final Duration MAX_AGE = Duration.ofSeconds(10);
   private static final Duration WAIT_LIMIT = Duration.ofSeconds(7);
 
-  private final Context context;
   private final Database database;
-  private final Batcher<Refresh> scans;
+  private final Routine scanner;
 
   /** Both are bounded by the number of windows. */
   private final Map<Window, Ranking> latest = new ConcurrentHashMap<>();
 
-  private final Map<Window, CompletableFuture<Ranking>> refreshing = new ConcurrentHashMap<>();
+  private final Map<Window, Refresh> refreshing = new ConcurrentHashMap<>();
 
   private record Window(int counter, int hours) {}
 
-  private record Refresh(Window window, CompletableFuture<Ranking> result) {}
+  private record Refresh(Window window, AtomicLong callers, CompletableFuture<Ranking> result) {}
 
   /** One target's place. */
   public record Place(String id, long gain) {}
@@ -72,14 +73,9 @@ public final class Rankings {
 
   /** The scans run on this context. */
   public Rankings(Context context, Database database) {
-    this.context = context;
+
     this.database = database;
-    this.scans =
-        new Batcher<>(
-            context,
-            new Batcher.Limits(1, Integer.MAX_VALUE),
-            refresh -> 1,
-            one -> scan(one.get(0)));
+    this.scanner = new Routine(context, this::scanNext);
   }
 
   /** Completes on the caller's context. It fails only if there has never been a ranking to give. */
@@ -88,24 +84,34 @@ public final class Rankings {
     Ranking known = latest.get(window);
     if (known != null && !known.isStale()) {
       if (known.isOlderThan(REFRESH_AGE)) {
-        var unused = refresh(window);
+        refresh(window);
       }
       return succeededFuture(known);
     }
     Future<Ranking> fresh =
-        Future.fromCompletionStage(refresh(window), requireNonNull(Vertx.currentContext()));
+        Future.fromCompletionStage(
+            refresh(window).result(), requireNonNull(Vertx.currentContext()));
     return Deadline.within(WAIT_LIMIT, fresh)
         .recover(cause -> known == null ? failedFuture(cause) : succeededFuture(known));
   }
 
-  private CompletableFuture<Ranking> refresh(Window window) {
-    return refreshing.computeIfAbsent(
-        window,
-        idle -> {
-          var refresh = new Refresh(window, new CompletableFuture<>());
-          context.runOnContext(ignored -> scans.offer(refresh));
-          return refresh.result();
-        });
+  private Refresh refresh(Window window) {
+    Refresh refresh =
+        refreshing.computeIfAbsent(
+            window, idle -> new Refresh(window, new AtomicLong(), new CompletableFuture<>()));
+    refresh.callers().incrementAndGet();
+    scanner.wake();
+    return refresh;
+  }
+
+  /**
+   * The most wanted window goes first, so that a caller who tries them all holds up nobody else.
+   */
+  private Future<Duration> scanNext() {
+    return refreshing.values().stream()
+        .max(Comparator.comparingLong(refresh -> refresh.callers().get()))
+        .map(refresh -> scan(refresh).map(Duration.ZERO))
+        .orElseGet(() -> succeededFuture(MAX_AGE));
   }
 
   private Future<?> scan(Refresh refresh) {

@@ -11,6 +11,7 @@ import io.tallygate.http.Refusal;
 import io.tallygate.http.Response;
 import io.tallygate.http.Routes;
 import io.tallygate.model.Counter;
+import io.tallygate.model.Options;
 import io.vertx.core.Future;
 
 /** The targets that gained most. */
@@ -35,6 +36,9 @@ public final class TrendingRoutes {
     Counter counter =
         Requests.counter(gate.requests().type(call.path("type")), call.path("counter"));
     caller.checkMayList(counter);
+    if (counter.options().read() != Options.Readers.PUBLIC) {
+      caller.checkIsService("see the gains of a count that is not public");
+    }
     caller.actingUser(call.query().get("user"));
     return show(rankings, counter, call.query());
   }

@@ -43,6 +43,7 @@ final class AccessTable {
       200 401 200 200 200 401  GET     /v1/targets/post?id=ada
       401 401 200 403 200 401  GET     /v1/targets/post?id=ada&user=ada
       200 401 200 200 200 401  GET     T/reactions/like?limit=5
+      401 401 200 403 200 401  GET     T/reactions/like?user=ada
       401 401 403 403 200 401  GET     T/reactions/dislike
       401 401 200 403 200 401  GET     /v1/users/ada/reactions/post/like?limit=5
       401 401 403 403 200 401  GET     T/counters/stock

@@ -14,7 +14,7 @@ record KindReplies(Client service, Sql sql) {
   static final String TYPES =
       """
         item:
-          stock:   { kind: exact, ownerMayReset: true, list: public, trending: true, events: true }
+          stock:   { kind: exact, ownerMayReset: true, read: public, list: public, trending: true, events: true }
           comment: { kind: comments, write: users, list: public }
         memo:
           comment: { kind: comments, trending: true }

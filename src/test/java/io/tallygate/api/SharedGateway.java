@@ -28,7 +28,7 @@ final class SharedGateway {
           view:    { kind: tally, write: users }
           share:   { kind: tally }
           visit:   { kind: tally, read: owner }
-          report:  { kind: tally, read: service, trending: true }
+          report:  { kind: tally, read: service, list: public, trending: true }
           stock:   { kind: exact, read: public, write: users, list: public, trending: true }
           unread:  { kind: exact, read: owner, ownerMayReset: true }
           comment: { kind: comments, write: users, list: public, events: true }

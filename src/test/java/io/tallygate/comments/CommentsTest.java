@@ -6,6 +6,8 @@ import static io.tallygate.testing.EveryKind.SQL;
 import static io.tallygate.testing.EveryKind.either;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.google.common.collect.Iterables;
+import com.google.common.collect.Lists;
 import io.tallygate.testing.Client;
 import io.tallygate.testing.OpenApi;
 import io.tallygate.testing.Reconciles;
@@ -151,6 +153,21 @@ class CommentsTest {
       assertThat(talk.call("POST", "?user=ada", "{\"text\": " + text + "}").code())
           .isEqualTo("invalid_field");
     }
+  }
+
+  @Test
+  void aPageOfLongTextsEndsEarlyAndSkipsNone() {
+    var talk = new Talk(FIRST, "wordy");
+    var posted = Stream.generate(() -> talk.say("👍".repeat(10_000), null)).limit(6).toList();
+
+    var first = talk.call("GET", "", null);
+    var second = talk.call("GET", "?cursor=" + first.body().getString("next"), null);
+
+    assertThat(first.items()).hasSize(4);
+    assertThat(Iterables.concat(first.items(), second.items()))
+        .allMatch(each -> each.getString("text") != null)
+        .extracting(each -> each.getString("id"))
+        .isEqualTo(Lists.reverse(posted));
   }
 
   @Test

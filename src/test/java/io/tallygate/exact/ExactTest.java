@@ -10,6 +10,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.tallygate.model.Counter;
 import io.tallygate.testing.Client;
 import io.tallygate.testing.OpenApi;
+import io.tallygate.testing.Reconciles;
 import io.tallygate.testing.Reply;
 import io.tallygate.testing.Tampering;
 import io.tallygate.testing.Together;
@@ -171,6 +172,29 @@ class ExactTest {
         .isEqualTo("out_of_range");
     assertThat(client.add("purse", "stock", 0, "nothing").changed()).isFalse();
     assertThat(client.read("purse").count("stock")).isEqualTo(2);
+  }
+
+  @Test
+  void theReconcilerRepairsWhatIsHeld() {
+    var stock = Stock.of(FIRST, "misheld", 9);
+    stock.reserve("r", 2, 600);
+    SQL.run("UPDATE tallygate.count_rows SET held = 7 WHERE target = 'misheld'");
+
+    Reconciles.run(FIRST);
+
+    assertThat(stock.levels()).containsExactly(9L, 2L, 7L);
+  }
+
+  @Test
+  void aWriteThatGotItsLockTooLateDoesNotHappen() throws SQLException {
+    var stock = Stock.of(FIRST, "overdue", 1);
+    var lock = Tampering.blockWrites(SQL);
+    try (lock) {
+      assertThat(stock.call("PUT", "", JsonObject.of("total", 50)).status()).isEqualTo(503);
+    }
+
+    assertThat(FIRST.add("overdue", "stock", 1, "k").count("stock")).isEqualTo(2);
+    assertThat(stock.levels()).containsExactly(2L, 0L, 2L);
   }
 
   @Test
