@@ -4,7 +4,8 @@
 --
 -- KEYS[1]  hash    the partition's state
 -- KEYS[2]  stream  the partition's changes
--- KEYS[3…]         for each visit: the target, its doubtful hash and its sieve
+-- KEYS[3]  absent  the scratch key
+-- KEYS[4…] hashes  the target of each visit
 -- ARGV[1]  the visits, packed. Each is an array:
 --            the number of members
 --            false, true (PostgreSQL is away: do without facts), or facts about all the members:
@@ -46,9 +47,9 @@ local entry, firstGeneration = state.last + 1, state.generation
 local verdicts, judged, heads, accepted = {}, 0, {}, 0
 
 -- A miss is not a zero. The stub's generation is the token that a load must come back with.
-local function plantStub(key, doubtfulKey)
+local function plantStub(key)
   local packed = packHead({state.epoch, STUB, nextGeneration(state), 0, 0, 0, 0, 0, 0})
-  call('UNLINK', key, doubtfulKey)
+  call('UNLINK', key, doubtfulOf(key))
   call('HSET', key, HEAD, packed)
   call('PEXPIRE', key, STUB_TTL_MS)
   return packed
@@ -71,10 +72,10 @@ end
 
 -- Fills the gaps in `found` from PostgreSQL's records and the doubtful hash.
 -- Returns the records of the members that it filled in.
-local function complete(found, doubtfulKey, visit, head, stored)
+local function complete(found, key, visit, head, stored)
   local members, filled, doubtful = visit[1], {}, NOTHING
   if head[DOUBTFUL_UNTIL] > 0 then
-    doubtful = call('HMGET', doubtfulKey, unpack(visit, FIELDS + 1, FIELDS + members))
+    doubtful = call('HMGET', doubtfulOf(key), unpack(visit, FIELDS + 1, FIELDS + members))
   end
   for member = 1, members do
     if not found[1 + member] then
@@ -114,13 +115,13 @@ local function applyChanges(visit, head, found, records)
   return accepted > acceptedBefore
 end
 
-local function write(key, doubtfulKey, visit, head, records, inDoubt, changed)
+local function write(key, visit, head, records, inDoubt, changed)
   local writes, size = {HEAD, ''}, 2
   for member, record in pairs(records) do
     if not inDoubt[member] then
       writes[size + 1], writes[size + 2], size = visit[FIELDS + member], record, size + 2
     elseif changed then
-      call('HSET', doubtfulKey, visit[FIELDS + member], record)
+      call('HSET', doubtfulOf(key), visit[FIELDS + member], record)
       head[DOUBTFUL_UNTIL] = entry
     end
   end
@@ -138,10 +139,10 @@ local function write(key, doubtfulKey, visit, head, records, inDoubt, changed)
   end
 end
 
-local function shrink(key, doubtfulKey, head)
+local function shrink(key, head)
   head[SIZE] = call('HLEN', key) - 1
   if head[SIZE] > MAX_RECORDS / 2 then
-    doubtRecords(state, key, doubtfulKey, head)
+    doubtRecords(state, key, head)
   end
   call('HSET', key, HEAD, packHead(head))
   if head[LAST] <= state.stored then
@@ -158,12 +159,12 @@ local function isComplete(found)
   return true
 end
 
-local function answer(key, doubtfulKey, sieveKey, visit)
+local function answer(key, visit)
   local lastField, evidence = FIELDS + visit[1], visit[2]
   local found = redis.pcall('HMGET', key, unpack(visit, FIELDS, lastField))
   local coverage = coverageOf(found[1], state)
   if not coverage then
-    found, coverage = {plantStub(key, doubtfulKey)}, STUB
+    found, coverage = {plantStub(key)}, STUB
   end
   local known = coverage == WHOLE or (coverage == PARTIAL and isComplete(found))
   if known and #visit == lastField + 2 * visit[1] then
@@ -177,14 +178,14 @@ local function answer(key, doubtfulKey, sieveKey, visit)
     found = call('HMGET', key, unpack(visit, FIELDS, lastField))
     known = head[COVERAGE] == WHOLE or isComplete(found)
   end
-  local sieve = head[SIEVE] ~= 0 and readSieve(sieveKey, math.abs(head[SIEVE]), visit, lastField + 1)
+  local sieve = head[SIEVE] ~= 0 and readSieve(sieveOf(key), math.abs(head[SIEVE]), visit, lastField + 1)
   known = known or (sieve and head[SIEVE] > 0 and not facts and sievesOut(sieve, found))
   if not known and (head[COVERAGE] == STUB or not (facts or evidence == true)) then
     applyChanges(visit, head, found, nil)
     return {found[1]}, false
   end
 
-  local records = known and {} or complete(found, doubtfulKey, visit, head, facts and facts[4] or NOTHING)
+  local records = known and {} or complete(found, key, visit, head, facts and facts[4] or NOTHING)
   local inDoubt = NOTHING
   if not (known or facts) then
     inDoubt = {}
@@ -194,12 +195,12 @@ local function answer(key, doubtfulKey, sieveKey, visit)
   end
   local changed = applyChanges(visit, head, found, records)
   if changed or (facts and not known) then
-    write(key, doubtfulKey, visit, head, records, inDoubt, changed)
+    write(key, visit, head, records, inDoubt, changed)
     if sieve then
       addToSieve(sieve, records)
     end
     if head[SIZE] > MAX_RECORDS and head[DOUBTFUL_UNTIL] == 0 then
-      shrink(key, doubtfulKey, head)
+      shrink(key, head)
     end
   end
   return found, inDoubt == NOTHING or inDoubt
@@ -207,7 +208,7 @@ end
 
 local answers = {}
 for at, visit in ipairs(cmsgpack.unpack(ARGV[1])) do
-  answers[2 * at - 1], answers[2 * at] = answer(KEYS[3 * at], KEYS[3 * at + 1], KEYS[3 * at + 2], visit)
+  answers[2 * at - 1], answers[2 * at] = answer(KEYS[BEFORE_TARGETS + at], visit)
 end
 
 local packedVerdicts = cmsgpack.pack(verdicts)

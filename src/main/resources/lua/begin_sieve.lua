@@ -4,7 +4,8 @@
 --
 -- KEYS[1]  hash    the partition's state
 -- KEYS[2]  stream  the partition's changes
--- KEYS[3…5]        the target, its doubtful hash and its sieve
+-- KEYS[3]  absent  the scratch key
+-- KEYS[4]  hash    the target
 -- ARGV[1]  the size, in words
 -- ARGV[2]  a name for this build: a 32-bit number other than 0
 -- ARGV[3]  how long a build may take, in ms
@@ -13,7 +14,7 @@
 -- half that size, finished or not.
 --#include partition
 --#include target
-local key, sieveKey, size = KEYS[3], KEYS[5], tonumber(ARGV[1])
+local key, sieveKey, size = KEYS[4], sieveOf(KEYS[4]), tonumber(ARGV[1])
 local state = trustedState()
 local packed = redis.call('HGET', key, HEAD)
 local head = state and coverageOf(packed, state) == PARTIAL and unpackHead(packed)

@@ -3,15 +3,16 @@
 --
 -- KEYS[1]  hash    the partition's state
 -- KEYS[2]  stream  the partition's changes
--- KEYS[3…]         for each target: itself, its doubtful hash and its sieve
+-- KEYS[3]  absent  the scratch key
+-- KEYS[4…] hashes  the targets
 -- ARGV[…]  for each target, its head as the survey gave it
 --
 -- Reply: the number of targets dropped
 --#include target
 local dropped = 0
 for at, head in ipairs(ARGV) do
-  if redis.pcall('HGET', KEYS[3 * at], HEAD) == head then
-    redis.call('UNLINK', unpack(KEYS, 3 * at, 3 * at + 2))
+  if redis.pcall('HGET', KEYS[BEFORE_TARGETS + at], HEAD) == head then
+    forget(KEYS[BEFORE_TARGETS + at])
     dropped = dropped + 1
   end
 end

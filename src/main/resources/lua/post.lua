@@ -4,7 +4,8 @@
 --
 -- KEYS[1]  hash    the partition's state
 -- KEYS[2]  stream  the partition's changes
--- KEYS[3…]         for each target: itself, its doubtful hash and its sieve
+-- KEYS[3]  absent  the scratch key
+-- KEYS[4…] hashes  the targets
 -- ARGV[1]  packed: for each target, its counts: id, value, revision…
 --
 -- Reply: nothing
@@ -14,10 +15,10 @@
 
 local state = trustedState()
 for at, counts in ipairs(state and cmsgpack.unpack(ARGV[1]) or {}) do
-  local packed = redis.pcall('HGET', KEYS[3 * at], HEAD)
+  local packed = redis.pcall('HGET', KEYS[BEFORE_TARGETS + at], HEAD)
   if coverageOf(packed, state) then
     local head = unpackHead(packed)
     adoptDecided(head, counts)
-    redis.call('HSET', KEYS[3 * at], HEAD, packHead(head))
+    redis.call('HSET', KEYS[BEFORE_TARGETS + at], HEAD, packHead(head))
   end
 end

@@ -4,13 +4,15 @@
 --
 -- KEYS[1]  hash    the partition's state
 -- KEYS[2]  stream  the partition's changes
--- KEYS[3…]         for each target: itself, its doubtful hash and its sieve
+-- KEYS[3]  absent  the scratch key
+-- KEYS[4…] hashes  the targets
 -- ARGV[1]  packed: epoch, round, the new stored mark, whether a change was refused, the number of
---          changes, the entries' ids, and for each target an array:
---            what to do: 0 nothing more, 1 doubt its records, 2 drop it
---            the first and the last of this epoch's entries that touched it, or 0 and 0
---            its head after that last entry, or false
---            its counts in PostgreSQL: id, value, revision…
+--          changes, the entries' ids, and an array with three values for each target:
+--            its head after the last of this epoch's entries that touched it, or false
+--            whether that head is right as it is
+--            packed again, because it is seldom needed: what to do (0 nothing more, 1 doubt its
+--              records, 2 drop it); the first and the last of those entries, or 0 and 0; and its
+--              counts in PostgreSQL: id, value, revision…
 -- ARGV[2]  the TTL of a target with nothing to store, in ms
 --
 -- Reply: 1, or 0 if the round is over, and nothing was done
@@ -36,10 +38,9 @@ local function setDrifts(head, drainedHead, counts)
   end
 end
 
-local function settle(key, doubtfulKey, sieveKey, action, first, last, drainedHead, counts)
-  local packed = redis.pcall('HGET', key, HEAD)
+local function settle(key, packed, drainedHead, action, first, last, counts)
   if (coverageOf(packed, state) or STUB) == STUB or action == DROP then
-    return redis.call('UNLINK', key, doubtfulKey, sieveKey) -- this also voids a load that is under way
+    return forget(key) -- this also voids a load that is under way
   end
   local head = unpackHead(packed)
 
@@ -49,15 +50,15 @@ local function settle(key, doubtfulKey, sieveKey, action, first, last, drainedHe
   end
   local clean = head[LAST] <= stored
   if clean and head[SUSPECT] == 1 then
-    return redis.call('UNLINK', key, doubtfulKey, sieveKey)
+    return forget(key)
   end
 
   if head[DOUBTFUL_UNTIL] > 0 and head[DOUBTFUL_UNTIL] <= stored then
-    redis.call('UNLINK', doubtfulKey)
+    redis.call('UNLINK', doubtfulOf(key))
     head[DOUBTFUL_UNTIL], head[GENERATION] = 0, nextGeneration(state)
   end
   if head[SUSPECT] == 1 and head[DOUBTFUL_UNTIL] == 0 then
-    doubtRecords(state, key, doubtfulKey, head)
+    doubtRecords(state, key, head)
   end
 
   adoptDecided(head, counts)
@@ -76,8 +77,14 @@ local function settle(key, doubtfulKey, sieveKey, action, first, last, drainedHe
   end
 end
 
-for at, target in ipairs(targets) do
-  settle(KEYS[3 * at], KEYS[3 * at + 1], KEYS[3 * at + 2], unpack(target))
+for at = 1, #targets / 3 do
+  local key, drainedHead = KEYS[BEFORE_TARGETS + at], targets[3 * at - 2]
+  local packed = redis.pcall('HGET', key, HEAD)
+  if targets[3 * at - 1] and packed == drainedHead then
+    redis.call('PEXPIRE', key, ARGV[2])
+  else
+    settle(key, packed, drainedHead, cmsgpack.unpack(targets[3 * at]))
+  end
 end
 
 if #ids > 0 then

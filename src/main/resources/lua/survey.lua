@@ -6,7 +6,6 @@
 -- KEYS[2]  stream  the partition's changes
 -- ARGV[1]  the cursor, "0" at first
 -- ARGV[2]  the prefix of targets' keys
--- ARGV[3]  the prefix of doubtful hashes' keys
 --
 -- Reply: {cursor, {name, head}…}, for the targets that have nothing to store. The cursor is "0" at
 -- the end, and at once if the state is untrusted.
@@ -23,7 +22,7 @@ for _, key in ipairs(scanned[2]) do
   local name, packed = string.sub(key, #ARGV[2] + 1), redis.pcall('HGET', key, HEAD)
   local coverage = coverageOf(packed, state)
   if not coverage then
-    redis.call('UNLINK', key, ARGV[3] .. name)
+    forget(key)
   elseif coverage ~= STUB and unpackHead(packed)[LAST] <= state.stored then
     reply[#reply + 1] = {name, packed}
   end

@@ -6,7 +6,23 @@
 -- changes that PostgreSQL lacks. They are merged into what PostgreSQL says, and go once drained.
 --
 -- A target with entries still to be stored has no TTL, so Redis evicts only what PostgreSQL holds.
+--
+-- A script declares a target's hash alone. The keys beside it share its slot. It also declares the
+-- scratch key, which is absent, so that Redis refuses the whole call while that slot migrates.
 local HEAD = ''
+local SCRATCH, BEFORE_TARGETS = KEYS[3], 3
+
+local function doubtfulOf(key)
+  return (string.gsub(key, '}:t:', '}:d:', 1))
+end
+
+local function sieveOf(key)
+  return (string.gsub(key, '}:t:', '}:s:', 1))
+end
+
+local function forget(key)
+  redis.call('UNLINK', key, doubtfulOf(key), sieveOf(key))
+end
 
 -- The head is a row of little-endian doubles, so that its start can be read without the rest:
 local EPOCH = 1          -- under any other epoch the hash counts as absent
@@ -97,9 +113,9 @@ local function nextGeneration(state)
 end
 
 -- Stops trusting a target's records. There must be no doubtful hash, and the caller writes the head.
-local function doubtRecords(state, key, doubtfulKey, head)
+local function doubtRecords(state, key, head)
   if head[LAST] > state.stored then
-    redis.call('RENAME', key, doubtfulKey)
+    redis.call('RENAME', key, doubtfulOf(key))
     head[DOUBTFUL_UNTIL] = head[LAST]
   else
     redis.call('UNLINK', key)

@@ -1,14 +1,25 @@
--- Marks targets for repair in each live epoch but the one that their changes came through.
--- The transaction must hold the epochs.
--- $1 types, $2 targets, $3 placements; $4 the epoch that the changes came through, or 0;
--- $5 whether their members may have changed.
+-- Marks targets for repair in each live epoch but the one that their changes came through. A change
+-- that did not come through one of its target's present shards marks them all, in any epoch.
+-- The transaction must hold the epochs, which keeps layouts as they are too.
+-- $1 types, $2 targets, $3 shards, $4 the placements of the whole targets; $5 the epoch that the
+-- changes came through, or 0; $6 whether their members may have changed.
 -- One row: the purge floor.
-WITH marked AS (
-  INSERT INTO repair_markers (partition, type, target, members)
-  SELECT partitions.id, changed.type, changed.target, $5::boolean
-  FROM unnest($1::integer[], $2::text[], $3::integer[]) AS changed (type, target, placement)
-  JOIN partitions ON partitions.id = changed.placement % (SELECT max(id) + 1 FROM partitions)
-  WHERE live AND epoch <> $4::bigint
-    AND EXISTS (SELECT FROM partitions WHERE live AND epoch <> $4::bigint)
+WITH changed AS MATERIALIZED (
+  SELECT changed.*, coalesce(
+    (SELECT shards FROM layouts WHERE target = changed.target AND type = changed.type), '{0}') AS present
+  FROM unnest($1::integer[], $2::text[], $3::bigint[], $4::integer[]) AS changed (type, target, shard, home)
+  WHERE EXISTS (SELECT FROM partitions WHERE live AND epoch <> $5::bigint)
+    OR EXISTS (SELECT FROM layouts) OR 0 <> ANY ($3::bigint[])
+), marked AS (
+  INSERT INTO repair_markers (partition, type, target, shard, members)
+  SELECT holder.id, changed.type, changed.target, part, $6::boolean
+  FROM changed,
+  unnest(CASE WHEN shard = ANY (present) THEN ARRAY[shard] ELSE present END) AS part,
+  LATERAL (
+    SELECT * FROM partitions
+    WHERE id = (CASE part WHEN 0 THEN home ELSE part % 1024 END)::integer % (SELECT max(id) + 1 FROM partitions)
+    OFFSET 0
+  ) AS holder
+  WHERE live AND (epoch <> $5::bigint OR part <> shard)
 )
 SELECT at FROM purge_floor

@@ -1,5 +1,15 @@
--- $1 types, $2 targets.
--- Rows: each target's counts as callers see them, by the target's position from 1.
-SELECT position::integer, counter, value - coalesce(held, 0), coalesce(revision, 0)
+-- Reads counts, and how they are split, in one snapshot. $1 types, $2 targets.
+-- Rows, by the target's position from 1:
+--   each count as callers see it: counter, value, revision, and two nulls
+--   for a split target, each share: counter (or null), value, shard; then the layout's shards, and
+--   its state: 0 steady, 1 changing, 2 changing for over a second
+SELECT position::integer, counter, value - coalesce(held, 0), coalesce(revision, 0), NULL::bigint[], NULL::integer
 FROM unnest($1::integer[], $2::text[]) WITH ORDINALITY AS wanted (type, target, position),
 LATERAL (SELECT * FROM count_rows WHERE target = wanted.target AND type = wanted.type OFFSET 0) AS found
+UNION ALL
+SELECT position::integer, counter, value, shard, shards,
+  CASE WHEN next IS NULL THEN 0 WHEN since > now() - interval '1 second' THEN 1 ELSE 2 END
+FROM unnest($1::integer[], $2::text[]) WITH ORDINALITY AS wanted (type, target, position)
+CROSS JOIN LATERAL (SELECT * FROM layouts WHERE target = wanted.target AND type = wanted.type OFFSET 0) AS layout
+LEFT JOIN LATERAL (SELECT * FROM shard_counts WHERE shard = ANY (layout.shards) OFFSET 0) AS share ON true
+WHERE EXISTS (SELECT FROM layouts)

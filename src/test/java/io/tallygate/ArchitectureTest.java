@@ -21,7 +21,7 @@ class ArchitectureTest {
           List.of("cache"),
           List.of("drain", "sieve", "limits", "lists"),
           List.of("counting", "decided"),
-          List.of("api", "upkeep"),
+          List.of("api", "upkeep", "shards"),
           List.of("exact", "comments", "trending", "events"),
           List.of("admin"),
           List.of("gateway"),

@@ -10,6 +10,7 @@ import io.tallygate.http.Routes;
 import io.tallygate.model.Model;
 import io.tallygate.model.Problem;
 import io.tallygate.settings.Secret;
+import io.tallygate.shards.Balancer;
 import io.tallygate.store.Ledger;
 import io.tallygate.support.Deadline;
 import io.tallygate.support.Outage;
@@ -35,8 +36,15 @@ public final class AdminServer {
   }
 
   public Future<HttpServer> listen(
-      Vertx vertx, HostAndPort address, Health health, Ledger ledger, Upkeep upkeep, Model model) {
-    var status = new StatusRoutes(health, upkeep.backlog(), ledger.deadLetters());
+      Vertx vertx,
+      HostAndPort address,
+      Health health,
+      Ledger ledger,
+      Upkeep upkeep,
+      Model model,
+      Balancer balancer) {
+    var status = new StatusRoutes(health, upkeep.backlog(), ledger.deadLetters(), balancer);
+    var shards = new ShardRoutes(balancer.resharder(), model);
     var jobs = new JobRoutes(upkeep.jobs());
     var letters = new DeadLetterRoutes(ledger.deadLetters(), model);
     var routes =
@@ -46,6 +54,8 @@ public final class AdminServer {
             .get("/admin/status", guarded(status::status))
             .post("/admin/reconcile", guarded(jobs::reconcile))
             .get("/admin/jobs/{job}", guarded(jobs::show))
+            .get("/admin/targets/{type}/{id}/shards", guarded(shards::show))
+            .put("/admin/targets/{type}/{id}/shards", guarded(shards::set))
             .get("/admin/dead-letters", guarded(letters::page))
             .post("/admin/dead-letters/replay", guarded(letters::replay));
     return Listener.listen(vertx, address, routes);

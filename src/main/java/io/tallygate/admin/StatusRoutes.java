@@ -5,22 +5,28 @@ import static io.vertx.core.Future.succeededFuture;
 import io.tallygate.http.Call;
 import io.tallygate.http.Response;
 import io.tallygate.model.Problem;
+import io.tallygate.shards.Balancer;
 import io.tallygate.store.DeadLetters;
 import io.tallygate.support.Deadline;
 import io.tallygate.upkeep.Backlog;
 import io.vertx.core.Future;
 import java.time.Duration;
+import java.util.List;
 
 /** The probes, and the state of both stores. */
 final class StatusRoutes {
   private static final Duration COUNT_LIMIT = Duration.ofSeconds(2);
 
+  private static final int HOTTEST = 10;
+
   private final Health health;
   private final Backlog backlog;
   private final DeadLetters deadLetters;
+  private final Balancer balancer;
   private long lastKnownLetters;
 
-  StatusRoutes(Health health, Backlog backlog, DeadLetters deadLetters) {
+  StatusRoutes(Health health, Backlog backlog, DeadLetters deadLetters, Balancer balancer) {
+    this.balancer = balancer;
     this.health = health;
     this.backlog = backlog;
     this.deadLetters = deadLetters;
@@ -43,9 +49,14 @@ final class StatusRoutes {
 
   /** The letters are counted second, so that a backlog of zero comes with all that it left. */
   Future<Response> status(Call call) {
+    Future<List<Balancer.Hot>> hottest =
+        Deadline.within(COUNT_LIMIT, balancer.hottest(HOTTEST)).otherwise(List.of());
     return backlog
         .count()
-        .compose(changes -> countLetters().map(letters -> status(changes, letters)));
+        .compose(
+            changes ->
+                countLetters()
+                    .compose(letters -> hottest.map(hot -> status(changes, letters, hot))));
   }
 
   private Future<Long> countLetters() {
@@ -54,7 +65,7 @@ final class StatusRoutes {
         .otherwise(failure -> lastKnownLetters);
   }
 
-  private Response status(long changes, long letters) {
+  private Response status(long changes, long letters, List<Balancer.Hot> hottest) {
     return Response.json(
         json -> {
           json.writeStartObject();
@@ -62,6 +73,16 @@ final class StatusRoutes {
           json.writeStringField("postgres", health.postgres());
           json.writeNumberField("backlog", changes);
           json.writeNumberField("deadLetters", letters);
+          json.writeArrayFieldStart("hottest");
+          for (Balancer.Hot hot : hottest) {
+            json.writeStartObject();
+            json.writeStringField("type", hot.type());
+            json.writeStringField("id", hot.target().id());
+            json.writeNumberField("rate", hot.rate());
+            json.writeNumberField("shards", hot.shards());
+            json.writeEndObject();
+          }
+          json.writeEndArray();
           json.writeEndObject();
         });
   }

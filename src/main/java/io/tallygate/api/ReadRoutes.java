@@ -1,5 +1,7 @@
 package io.tallygate.api;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import com.fasterxml.jackson.core.JsonGenerator;
 import io.tallygate.counting.Counting;
 import io.tallygate.http.Call;
@@ -71,20 +73,20 @@ final class ReadRoutes {
     return ids;
   }
 
-  static JsonWriter items(Caller caller, List<Read> reads, List<Answer> answers) {
-    return json -> {
-      json.writeStartObject();
-      json.writeArrayFieldStart("items");
-      for (int i = 0; i < reads.size(); i++) {
-        if (answers.get(i) instanceof Shown shown) {
-          new TargetJson(caller, reads.get(i), shown).writeTo(json);
-        } else {
-          writeHidden(json, reads.get(i), (Problem) answers.get(i));
-        }
+  static StringBuilder items(Caller caller, List<Read> reads, List<Answer> answers) {
+    var json = new StringBuilder(TargetJson.USUAL_CHARS * reads.size()).append("{\"items\":[");
+    for (int i = 0; i < reads.size(); i++) {
+      Read read = reads.get(i);
+      Answer answer = answers.get(i);
+      json.append(i == 0 ? "" : ",");
+      if (answer instanceof Shown shown) {
+        new TargetJson(caller, read, shown).appendTo(json);
+      } else {
+        json.append(
+            Response.json(out -> writeHidden(out, read, (Problem) answer)).body().toString(UTF_8));
       }
-      json.writeEndArray();
-      json.writeEndObject();
-    };
+    }
+    return json.append("]}");
   }
 
   private static void writeHidden(JsonGenerator json, Read read, Problem problem)

@@ -29,6 +29,10 @@ public final class Requests {
   }
 
   public TargetType type(String name) {
+    return type(model, name);
+  }
+
+  public static TargetType type(Model model, String name) {
     TargetType type = model.type(name);
     if (type == null) {
       throw Refusal.of(404, "unknown_type", "No type is declared as " + quote(name) + ".");

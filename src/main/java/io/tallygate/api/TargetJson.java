@@ -1,6 +1,7 @@
 package io.tallygate.api;
 
 import com.fasterxml.jackson.core.JsonGenerator;
+import com.fasterxml.jackson.core.io.JsonStringEncoder;
 import io.tallygate.http.JsonWriter;
 import io.tallygate.http.Response;
 import io.tallygate.model.Answer;
@@ -11,59 +12,68 @@ import io.tallygate.model.Shown;
 import java.io.IOException;
 import java.util.List;
 
-/** Shows a target as far as the caller may see it. */
+/**
+ * Shows a target as far as the caller may see it. Nearly every reply is one, so it is put together
+ * as text: the names of types and counters need no escaping.
+ */
 record TargetJson(Caller caller, Request request, Shown shown) implements JsonWriter {
+
+  static final int USUAL_CHARS = 160;
 
   /** The reply to a request that came alone. */
   static Response response(Caller caller, Request request, Answer answer) {
     if (!(answer instanceof Shown shown)) {
       return Response.problem((Problem) answer);
     }
-    var response = Response.json(new TargetJson(caller, request, shown));
+    var response =
+        Response.json(
+            new TargetJson(caller, request, shown).appendTo(new StringBuilder(USUAL_CHARS)));
     return shown.degraded() ? response.uncacheable() : response;
   }
 
   @Override
   public void writeTo(JsonGenerator json) throws IOException {
-    json.writeStartObject();
-    json.writeStringField("type", request.type().name());
-    json.writeStringField("id", request.id());
-    writeCounts(json);
+    json.writeRawValue(appendTo(new StringBuilder(USUAL_CHARS)).toString());
+  }
+
+  StringBuilder appendTo(StringBuilder json) {
+    json.append("{\"type\":\"").append(request.type().name()).append("\",\"id\":\"");
+    JsonStringEncoder.getInstance().quoteAsString(request.id(), json);
+    appendCounts(json.append("\",\"counts\":{"));
     if (request.user() != null) {
-      writeMine(json);
+      appendMine(json.append(",\"mine\":"));
     }
     if (request instanceof Request.Write) {
-      json.writeBooleanField("changed", shown.changed());
+      json.append(",\"changed\":").append(shown.changed());
     }
-    if (shown.degraded()) {
-      json.writeBooleanField("degraded", true);
-    }
-    json.writeEndObject();
+    return json.append(shown.degraded() ? ",\"degraded\":true}" : "}");
   }
 
-  private void writeCounts(JsonGenerator json) throws IOException {
+  private void appendCounts(StringBuilder json) {
     List<Counter> counters = request.type().counters();
-    json.writeObjectFieldStart("counts");
+    String opening = "\"";
     for (int i = 0; i < counters.size(); i++) {
       if (caller.maySee(counters.get(i), request.id())) {
-        json.writeNumberField(counters.get(i).name(), shown.counts().get(i));
+        json.append(opening)
+            .append(counters.get(i).name())
+            .append("\":")
+            .append(shown.counts().get(i));
+        opening = ",\"";
       }
     }
-    json.writeEndObject();
+    json.append('}');
   }
 
-  private void writeMine(JsonGenerator json) throws IOException {
+  private void appendMine(StringBuilder json) {
     List<Counter> mine = shown.mine();
     if (mine == null) {
-      json.writeNullField("mine");
+      json.append("null");
       return;
     }
-    json.writeArrayFieldStart("mine");
-    for (Counter counter : request.type().counters()) {
-      if (mine.contains(counter)) {
-        json.writeString(counter.name());
-      }
+    json.append('[');
+    for (int i = 0; i < mine.size(); i++) {
+      json.append(i == 0 ? "\"" : ",\"").append(mine.get(i).name()).append('"');
     }
-    json.writeEndArray();
+    json.append(']');
   }
 }

@@ -10,6 +10,7 @@ import io.tallygate.settings.RedisSettings;
 import io.tallygate.store.ChangeFormat;
 import io.tallygate.support.Packing;
 import io.vertx.core.Future;
+import io.vertx.redis.client.Request;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
@@ -78,6 +79,24 @@ public final class Cache {
     List<Change> accepted = verdicts.accepted(changes);
     byte[] entry = accepted.size() == changes.size() ? encoded : ChangeFormat.encode(accepted);
     return new Applied(mark, findings, accepted.size(), entry);
+  }
+
+  /**
+   * Fills in those of the glances that Redis can answer. The mark comes last, and vouches for them.
+   */
+  public Future<?> glance(Partition partition, List<Glance> glances) {
+    String prefix = Keys.targetPrefix(partition);
+    var reads = new ArrayList<Request>(glances.size() + 1);
+    glances.forEach(glance -> reads.add(glance.ask(prefix)));
+    return redis
+        .read(partition, reads, Mark.ask(partition))
+        .onSuccess(
+            replies -> {
+              Mark mark = replies.isEmpty() ? Mark.UNTRUSTED : Mark.of(replies.get(glances.size()));
+              for (int i = 0; mark.trusted() && i < glances.size(); i++) {
+                glances.get(i).read(replies.get(i), mark.epoch());
+              }
+            });
   }
 
   public Future<Mark> mark(Partition partition) {

@@ -1,5 +1,6 @@
 package io.tallygate.cache;
 
+import com.google.common.base.Splitter;
 import io.tallygate.model.Target;
 import io.tallygate.redis.Partition;
 import java.util.ArrayList;
@@ -12,22 +13,17 @@ final class Keys {
 
   /** The state and the stream. */
   static List<String> of(Partition partition) {
-    return of(partition, List.of());
+    return List.of(partition.key("state"), partition.key("changes"));
   }
 
-  /** The same, and then for each target its hash, its doubtful hash and its sieve. */
+  /** The same, the scratch key, and then each target's hash. */
   static List<String> of(Partition partition, Collection<Target> targets) {
-    var keys = new ArrayList<String>(2 + 3 * targets.size());
-    keys.add(partition.key("state"));
-    keys.add(partition.key("changes"));
-    String hashes = targetPrefix(partition);
-    String doubtful = doubtfulPrefix(partition);
-    String sieves = partition.key("s:");
+    var keys = new ArrayList<String>(3 + targets.size());
+    keys.addAll(of(partition));
+    keys.add(partition.key("scratch"));
+    String prefix = targetPrefix(partition);
     for (Target target : targets) {
-      String name = target.type() + ":" + target.id();
-      keys.add(hashes + name);
-      keys.add(doubtful + name);
-      keys.add(sieves + name);
+      keys.add(of(prefix, target));
     }
     return keys;
   }
@@ -36,13 +32,17 @@ final class Keys {
     return partition.key("t:");
   }
 
-  static String doubtfulPrefix(Partition partition) {
-    return partition.key("d:");
+  static String of(String prefix, Target target) {
+    return target.isWhole()
+        ? prefix + target.type() + ":" + target.id()
+        : prefix + target.type() + "/" + target.shard() + ":" + target.id();
   }
 
   /** The target that a key names, given what follows the prefix. */
   static Target target(String name) {
     int colon = name.indexOf(':');
-    return new Target(Integer.parseInt(name, 0, colon, 10), name.substring(colon + 1));
+    List<String> numbers = Splitter.on('/').splitToList(name.substring(0, colon));
+    long shard = numbers.size() == 1 ? Target.WHOLE : Long.parseLong(numbers.get(1));
+    return new Target(Integer.parseInt(numbers.get(0)), name.substring(colon + 1), shard);
   }
 }

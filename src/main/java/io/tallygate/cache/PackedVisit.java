@@ -97,9 +97,8 @@ final class PackedVisit {
   /** Reads this visit's part of the reply. */
   Finding read(MessageUnpacker in, List<Verdict> verdicts) throws IOException {
     int records = in.unpackArrayHeader() - 1;
-    Head head = Head.read(Packing.unpackBytes(in));
-    var state = new TargetState();
-    head.counts().forEach(count -> state.move(count.counter(), count.value()));
+    var head = new Head(Packing.unpackBytes(in));
+    TargetState state = head.state();
     if (records > 0) {
       readRecords(in, state);
     }
@@ -117,7 +116,7 @@ final class PackedVisit {
       if (in.getNextFormat() == MessageFormat.BOOLEAN) {
         in.unpackBoolean();
       } else {
-        state.setReactions(user, Records.readReactions(in));
+        state.setReactions(user, Records.reactions(Packing.unpackBytes(in)));
       }
     }
     in.skipValue(keys.size());

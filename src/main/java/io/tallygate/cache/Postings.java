@@ -36,8 +36,7 @@ public final class Postings {
     List<Partition> partitions = redis.partitions();
     var posted = new ArrayList<Future<?>>();
     counts.keySet().stream()
-        .collect(
-            Collectors.groupingBy(target -> partitions.get(target.placement() % partitions.size())))
+        .collect(Collectors.groupingBy(target -> target.placeAmong(partitions)))
         .forEach((partition, targets) -> posted.add(post(partition, targets, counts)));
     return Future.join(posted).otherwiseEmpty();
   }

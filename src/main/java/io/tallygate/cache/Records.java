@@ -8,7 +8,6 @@ import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
 import org.msgpack.core.MessagePacker;
-import org.msgpack.core.MessageUnpacker;
 
 /**
  * The fields and records of a cached target's members. {@code lua/lib/target.lua} has the layout.
@@ -42,14 +41,18 @@ final class Records {
         });
   }
 
-  /** Reads a user's record that is wrapped in a string, without copying it. */
-  static List<Reaction> readReactions(MessageUnpacker in) throws IOException {
-    int length = in.unpackRawStringHeader();
-    long end = in.getTotalReadBytes() + length;
-    var reactions = new ArrayList<Reaction>(1);
-    while (in.getTotalReadBytes() < end) {
-      reactions.add(new Reaction(in.unpackInt(), in.unpackInt(), in.unpackLong()));
-    }
-    return reactions;
+  /** Reads a user's record. */
+  static List<Reaction> reactions(byte[] record) {
+    return record.length == 0
+        ? List.of()
+        : Packing.unpack(
+            record,
+            in -> {
+              var reactions = new ArrayList<Reaction>(1);
+              while (in.hasNext()) {
+                reactions.add(new Reaction(in.unpackInt(), in.unpackInt(), in.unpackLong()));
+              }
+              return reactions;
+            });
   }
 }

@@ -1,6 +1,9 @@
 package io.tallygate.cache;
 
+import static java.util.Objects.requireNonNull;
+
 import io.tallygate.model.Count;
+import io.tallygate.model.Facts;
 import io.tallygate.model.Target;
 import io.tallygate.store.Repairs;
 import io.tallygate.support.Packing;
@@ -9,6 +12,8 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
+import org.msgpack.core.MessageBufferPacker;
+import org.msgpack.core.MessagePack;
 import org.msgpack.core.MessagePacker;
 
 /** What the end of a round tells the cache about each target that the round concerns. */
@@ -25,8 +30,21 @@ public final class Settlement {
     int action = NOTHING_MORE;
     long firstEntry;
     long lastEntry;
-    byte @Nullable [] head;
+    @Nullable Head head;
     List<Count> counts = List.of();
+
+    /** If so, and if it has not changed since, the target needs only its TTL back. */
+    boolean isRight() {
+      return action == NOTHING_MORE
+          && head != null
+          && head.isSound(firstEntry)
+          && Count.agree(head.counts(), counts);
+    }
+
+    void write(MessagePacker out) throws IOException {
+      out.packInt(action).packLong(firstEntry).packLong(lastEntry);
+      Head.writeCounts(out, counts);
+    }
   }
 
   public Settlement(Round round) {
@@ -41,7 +59,7 @@ public final class Settlement {
     if (entry.epoch() == round.mark().epoch()) {
       line.firstEntry = line.firstEntry == 0 ? entry.number() : line.firstEntry;
       line.lastEntry = entry.number();
-      line.head = head;
+      line.head = new Head(head);
     }
   }
 
@@ -61,9 +79,11 @@ public final class Settlement {
     return List.copyOf(lines.keySet());
   }
 
-  /** The counts must have been read after the round was stored, and after its markers were read. */
-  public void setCounts(Target target, List<Count> counts) {
-    lineOf(target).counts = counts;
+  /** The facts must have been read after the round was stored, and after its markers were read. */
+  public void setFacts(Target target, Facts facts) {
+    Line line = lineOf(target);
+    line.counts = requireNonNull(facts.counts());
+    line.action = facts.elsewhere() == null ? line.action : DROP;
   }
 
   private Line lineOf(Target target) {
@@ -77,18 +97,18 @@ public final class Settlement {
     for (Entry entry : round.entries()) {
       out.packString(entry.id());
     }
-    out.packArrayHeader(lines.size());
-    for (Line line : lines.values()) {
-      out.packArrayHeader(5)
-          .packInt(line.action)
-          .packLong(line.firstEntry)
-          .packLong(line.lastEntry);
-      if (line.head == null) {
-        out.packBoolean(false);
-      } else {
-        Packing.packBytes(out, line.head);
+    out.packArrayHeader(3 * lines.size());
+    try (MessageBufferPacker details = MessagePack.newDefaultBufferPacker()) {
+      for (Line line : lines.values()) {
+        if (line.head == null) {
+          out.packBoolean(false);
+        } else {
+          Packing.packBytes(out, line.head.packed());
+        }
+        details.clear();
+        line.write(details);
+        Packing.packBytes(out.packBoolean(line.isRight()), details.toByteArray());
       }
-      Head.writeCounts(out, line.counts);
     }
   }
 }

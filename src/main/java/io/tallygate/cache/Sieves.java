@@ -42,11 +42,10 @@ public final class Sieves {
 
   /** The members must have been read after everything up to the beginning was stored. */
   public Future<Boolean> finish(Build build, Sieve members) {
-    List<String> keys = keys(build);
-    keys.add(build.partition().key("scratch"));
+
     return redis
         .runUnguarded(
-            build.partition(), FINISH.with(keys, build.name(), members.bytes(), ttlMillis))
+            build.partition(), FINISH.with(keys(build), build.name(), members.bytes(), ttlMillis))
         .map(Response::toBoolean);
   }
 

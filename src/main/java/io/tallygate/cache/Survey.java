@@ -50,15 +50,14 @@ public final class Survey {
     return Future.all(marks).map(all -> marks.stream().map(Future::result).toList());
   }
 
-  private Future<Mark> mark(Partition partition) {
+  /** Untrusted if Redis does not answer. */
+  public Future<Mark> mark(Partition partition) {
     return run(partition, Mark.ask(partition)).map(Mark::of).otherwise(Mark.UNTRUSTED);
   }
 
   public Future<Step> walk(Partition partition, String cursor) {
     String prefix = Keys.targetPrefix(partition);
-    return run(
-            partition,
-            SURVEY.with(Keys.of(partition), cursor, prefix, Keys.doubtfulPrefix(partition)))
+    return run(partition, SURVEY.with(Keys.of(partition), cursor, prefix))
         .map(
             reply ->
                 new Step(
@@ -68,7 +67,7 @@ public final class Survey {
   private static Settled settled(Response found) {
     byte[] head = found.get(1).toBytes();
     Target target = Keys.target(found.get(0).toString());
-    return new Settled(target, Head.read(head).counts(), head);
+    return new Settled(target, new Head(head).counts(), head);
   }
 
   /** Drops those that are still as they were seen, and returns how many those are. */

@@ -41,6 +41,7 @@ final class CachedPath {
   private final Shared shared;
   private final KeptBatches kept;
   private final Batcher<Errand> batcher;
+  private final Glances glances;
 
   /**
    * What the partitions of one event loop have in common.
@@ -64,6 +65,15 @@ final class CachedPath {
     this.shared = shared;
     this.kept = new KeptBatches(partition, shared);
     this.batcher = new Batcher<>(shared.context(), LIMITS, Errand::size, this::send);
+    this.glances = new Glances(shared.context(), partition, shared.cache(), this::submit);
+  }
+
+  void submit(Ticket ticket) {
+    if (ticket.change() == null) {
+      glances.submit(ticket);
+    } else {
+      submit(Errand.of(ticket));
+    }
   }
 
   void submit(Errand errand) {

@@ -80,6 +80,9 @@ final class DirectPath {
     for (int i = 0; i < errands.size(); i++) {
       List<Change> changes = errands.get(i).changes();
       List<Outcome> own = outcomes.subList(first, first + changes.size());
+      if (facts.get(i).elsewhere() != null) {
+        errands.get(i).tickets().forEach(Ticket::showWhole);
+      }
       answer(errands.get(i), before(facts.get(i), changes, own), own.iterator());
       first += changes.size();
     }

@@ -1,5 +1,6 @@
 package io.tallygate.counting;
 
+import com.google.common.collect.Maps;
 import io.tallygate.cache.Evidence;
 import io.tallygate.model.Change;
 import io.tallygate.model.Identity;
@@ -9,6 +10,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 
 /** Tickets for one target that travel together, and are applied in their order. */
@@ -22,6 +24,22 @@ record Errand(Target target, List<Ticket> tickets, Evidence evidence) {
 
   static Errand of(Ticket ticket) {
     return new Errand(ticket.target(), List.of(ticket), Evidence.NONE);
+  }
+
+  /** Makes one errand for each target. */
+  static List<Errand> group(List<Ticket> tickets) {
+    var errands = new ArrayList<Errand>(tickets.size());
+    Map<Target, Errand> byTarget = Maps.newHashMapWithExpectedSize(tickets.size());
+    for (Ticket ticket : tickets) {
+      Errand errand = byTarget.get(ticket.target());
+      if (errand == null) {
+        errand = new Errand(ticket.target(), new ArrayList<>(2), Evidence.NONE);
+        byTarget.put(ticket.target(), errand);
+        errands.add(errand);
+      }
+      errand.tickets.add(ticket);
+    }
+    return errands;
   }
 
   /**
@@ -49,8 +67,9 @@ record Errand(Target target, List<Ticket> tickets, Evidence evidence) {
   /** Refuses the errands that have waited too long, and returns the others. */
   static List<Errand> refuseOverdue(List<Errand> errands) {
     var timely = new ArrayList<Errand>(errands.size());
+    long now = System.nanoTime();
     for (Errand errand : errands) {
-      if (errand.isOverdue()) {
+      if (errand.tickets.get(0).isOverdue(now)) {
         errand.refuse(Problem.OVERLOADED);
       } else {
         timely.add(errand);
@@ -110,7 +129,7 @@ record Errand(Target target, List<Ticket> tickets, Evidence evidence) {
   }
 
   boolean isOverdue() {
-    return tickets.get(0).isOverdue();
+    return tickets.get(0).isOverdue(System.nanoTime());
   }
 
   void refuse(Problem problem) {

@@ -1,8 +1,5 @@
 package io.tallygate.counting;
 
-import static io.vertx.core.Future.succeededFuture;
-
-import com.google.common.collect.Lists;
 import io.tallygate.cache.Cache;
 import io.tallygate.counting.Answers.Certainty;
 import io.tallygate.drain.DrainVerticle;
@@ -19,16 +16,16 @@ import io.vertx.core.Future;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
-import java.util.Set;
 import java.util.concurrent.Semaphore;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** One event loop's way to the stores. It shares no queue and no Redis connection with another. */
 public final class Lane implements Counting {
-  private final Context context;
-  private final Custody custody;
   private final Stamper stamper = new Stamper();
+  private final Heat.Summary heat;
   private final DirectPath direct;
+  private final Splits splits;
   private final List<CachedPath> partitions;
 
   /** The Redis side of a gateway that has one. */
@@ -36,26 +33,27 @@ public final class Lane implements Counting {
       Topology topology, RedisSettings settings, DrainVerticle drain, SieveVerticle sieves) {}
 
   /** Must be called on the event loop that will use it. */
-  public Lane(Context context, Ledger ledger, @Nullable Caching caching, Custody custody) {
-    this.context = context;
-    this.custody = custody;
+  public Lane(
+      Context context, Ledger ledger, @Nullable Caching caching, Custody custody, Heat heat) {
+    this.heat = heat.newSummary();
     this.direct =
         new DirectPath(
             context, ledger, stamper, caching == null ? Certainty.SURE : Certainty.DEGRADED);
-    this.partitions = caching == null ? List.of() : cachedPaths(ledger, caching);
+    this.splits = new Splits(context.owner(), this::pathOf, direct);
+    this.partitions = caching == null ? List.of() : cachedPaths(context, ledger, caching, custody);
   }
 
-  private List<CachedPath> cachedPaths(Ledger ledger, Caching caching) {
-    var cache = new Cache(caching.topology(), caching.settings());
-    var lookups = new Lookups(context, ledger.reader(), this::submit);
+  private List<CachedPath> cachedPaths(
+      Context context, Ledger ledger, Caching caching, Custody custody) {
     var shared =
         new CachedPath.Shared(
             context,
-            cache,
+            new Cache(caching.topology(), caching.settings()),
             caching.drain(),
             caching.sieves(),
             ledger,
-            lookups,
+            new Lookups(
+                context, ledger.reader(), errand -> pathOf(errand.target()).submit(errand), splits),
             direct,
             stamper,
             custody,
@@ -65,54 +63,80 @@ public final class Lane implements Counting {
 
   @Override
   public Future<Answer> answer(Request request) {
-    Ticket ticket = ticket(request);
-    submit(Errand.of(ticket));
-    return ticket.answer();
+    var waiter = new Waiter(1, System.nanoTime());
+    submit(ticket(request, waiter, 0));
+    return waiter.onlyAnswer();
   }
 
   @Override
   public Future<List<Answer>> answerAll(List<? extends Request> requests) {
-    List<Ticket> tickets = requests.stream().map(this::ticket).toList();
-    Future<?> answered = succeededFuture();
-    for (List<Ticket> run : runs(tickets)) {
-      answered = answered.compose(previous -> submitAll(run));
+    return answerInRuns(requests, System.nanoTime());
+  }
+
+  private Future<List<Answer>> answerInRuns(List<? extends Request> requests, long receivedNanos) {
+    int length = firstRun(requests);
+    var waiter = new Waiter(length, receivedNanos);
+    var tickets = new ArrayList<Ticket>(length);
+    for (int i = 0; i < length; i++) {
+      tickets.add(ticket(requests.get(i), waiter, i));
     }
-    return answered.map(all -> tickets.stream().map(ticket -> ticket.answer().result()).toList());
+    submit(tickets);
+    if (length == requests.size()) {
+      return waiter.allAnswers();
+    }
+    return waiter
+        .allAnswers()
+        .compose(
+            first ->
+                answerInRuns(requests.subList(length, requests.size()), receivedNanos)
+                    .map(rest -> Stream.concat(first.stream(), rest.stream()).toList()));
   }
 
   /** A tap may have to be sent twice, so a user's next one on that target waits for its answer. */
-  private static List<List<Ticket>> runs(List<Ticket> tickets) {
-    record Tapper(Target target, String user) {}
-    var runs = new ArrayList<List<Ticket>>();
+  private static int firstRun(List<? extends Request> requests) {
+    record Tapper(int type, String id, String user) {}
     var tappers = new HashSet<Tapper>();
-    int first = 0;
-    for (int i = 0; i < tickets.size(); i++) {
-      if (tickets.get(i).change() instanceof Change.Tap tap
-          && !tappers.add(new Tapper(tap.target(), tap.user()))) {
-        runs.add(tickets.subList(first, i));
-        first = i;
-        tappers.retainAll(Set.of(new Tapper(tap.target(), tap.user())));
+    int length = 0;
+    for (Request request : requests) {
+      if (request instanceof Request.React tap
+          && !tappers.add(new Tapper(tap.type().id(), tap.id(), tap.user()))) {
+        break;
       }
+      length++;
     }
-    runs.add(tickets.subList(first, tickets.size()));
-    return runs;
+    return length;
   }
 
-  private Future<?> submitAll(List<Ticket> tickets) {
-    Errand.merge(Lists.transform(tickets, Errand::of)).forEach(this::submit);
-    return Future.all(Lists.transform(tickets, Ticket::answer));
+  private Ticket ticket(Request request, Waiter waiter, int position) {
+    Change change = stamper.stamp(request);
+    if (change == null) {
+      return new Ticket(request, request.type().target(request.id()), null, waiter, position);
+    }
+    heat.add(change.target());
+    return new Ticket(request, change.target(), change, waiter, position);
   }
 
-  private Ticket ticket(Request request) {
-    return new Ticket(request, stamper.stamp(request));
-  }
-
-  private void submit(Errand errand) {
+  private void submit(Ticket ticket) {
     if (partitions.isEmpty()) {
-      direct.submit(errand);
+      direct.submit(Errand.of(ticket));
     } else {
-      partitions.get(errand.target().placement() % partitions.size()).submit(errand);
+      splits.route(ticket);
     }
+  }
+
+  /** The writes to one target travel together, which keeps their order. */
+  private void submit(List<Ticket> tickets) {
+    if (partitions.isEmpty()) {
+      Errand.group(tickets).forEach(direct::submit);
+    } else if (tickets.isEmpty() || tickets.get(0).change() == null) {
+      tickets.forEach(splits::route);
+    } else {
+      Errand.group(tickets).forEach(splits::route);
+    }
+  }
+
+  private CachedPath pathOf(Target target) {
+    return target.placeAmong(partitions);
   }
 
   /** Stores what it keeps from here, without waiting for the drain any longer. */

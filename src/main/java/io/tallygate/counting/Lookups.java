@@ -6,6 +6,7 @@ import io.tallygate.cache.Evidence;
 import io.tallygate.cache.Finding.Missing;
 import io.tallygate.metrics.Meters;
 import io.tallygate.model.Facts;
+import io.tallygate.model.Layout;
 import io.tallygate.model.Problem;
 import io.tallygate.model.Question;
 import io.tallygate.store.Reader;
@@ -32,6 +33,7 @@ final class Lookups {
 
   private final Reader reader;
   private final Consumer<Errand> sendAgain;
+  private final Splits splits;
   private final Batcher<Lookup> batcher;
 
   private record Lookup(Errand errand, Missing missing) {
@@ -42,7 +44,8 @@ final class Lookups {
   }
 
   /** {@code sendAgain} gets the errands back, with their evidence. */
-  Lookups(Context context, Reader reader, Consumer<Errand> sendAgain) {
+  Lookups(Context context, Reader reader, Consumer<Errand> sendAgain, Splits splits) {
+    this.splits = splits;
     this.reader = reader;
     this.sendAgain = sendAgain;
     this.batcher = new Batcher<>(context, LIMITS, lookup -> lookup.errand().size(), this::send);
@@ -82,8 +85,15 @@ final class Lookups {
   private void deliver(List<Lookup> lookups, List<Facts> facts) {
     for (int i = 0; i < lookups.size(); i++) {
       Lookup lookup = lookups.get(i);
-      sendAgain.accept(
-          lookup.errand().with(new Evidence.Obtained(lookup.missing().generation(), facts.get(i))));
+      Layout elsewhere = facts.get(i).elsewhere();
+      if (elsewhere == null) {
+        sendAgain.accept(
+            lookup
+                .errand()
+                .with(new Evidence.Obtained(lookup.missing().generation(), facts.get(i))));
+      } else {
+        splits.redirect(lookup.errand(), elsewhere);
+      }
     }
   }
 

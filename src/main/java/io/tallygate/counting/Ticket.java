@@ -4,8 +4,6 @@ import io.tallygate.model.Answer;
 import io.tallygate.model.Change;
 import io.tallygate.model.Request;
 import io.tallygate.model.Target;
-import io.vertx.core.Future;
-import io.vertx.core.Promise;
 import java.time.Duration;
 import org.jspecify.annotations.Nullable;
 
@@ -16,14 +14,17 @@ final class Ticket {
 
   private final Request request;
   private final Target target;
-  private final Promise<Answer> answer = Promise.promise();
-  private final long receivedNanos = System.nanoTime();
+  private final Waiter waiter;
+  private final int position;
   private @Nullable Change change;
+  private boolean showsWhole;
 
-  Ticket(Request request, @Nullable Change change) {
+  Ticket(Request request, Target target, @Nullable Change change, Waiter waiter, int position) {
     this.request = request;
-    this.target = change == null ? request.type().target(request.id()) : change.target();
+    this.target = target;
     this.change = change;
+    this.waiter = waiter;
+    this.position = position;
   }
 
   Request request() {
@@ -43,24 +44,32 @@ final class Ticket {
     change = later;
   }
 
+  /** Notes that its answer has the counts of the whole target, and not those of its shard. */
+  void showWhole() {
+    showsWhole = true;
+  }
+
+  boolean showsWhole() {
+    return showsWhole;
+  }
+
   boolean isDurable() {
     return request instanceof Request.Write write && write.durable();
   }
 
+  long receivedNanos() {
+    return waiter.receivedNanos();
+  }
+
   Duration age() {
-    return Duration.ofNanos(System.nanoTime() - receivedNanos);
+    return Duration.ofNanos(System.nanoTime() - receivedNanos());
   }
 
-  boolean isOverdue() {
-    return System.nanoTime() - receivedNanos > PATIENCE_NANOS;
+  boolean isOverdue(long nowNanos) {
+    return nowNanos - receivedNanos() > PATIENCE_NANOS;
   }
 
-  Future<Answer> answer() {
-    return answer.future();
-  }
-
-  /** Only the first answer counts. */
   void answer(Answer given) {
-    answer.tryComplete(given);
+    waiter.answer(position, given);
   }
 }

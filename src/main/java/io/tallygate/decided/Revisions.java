@@ -76,6 +76,8 @@ public final class Revisions {
   Future<Map<Target, List<Count>>> store(SqlClient transaction, Journal journal) {
     var accounts = new Columns<>(accounts());
     var changes = new Columns<>(revisions.values());
+    // Marking also holds the layouts, so the shard that is named next is the one to tell.
+    Future<?> marked = Repairs.markCounts(transaction, changedTargets());
     Future<RowSet<Row>> revised =
         REVISE.run(
             transaction,
@@ -86,7 +88,7 @@ public final class Revisions {
             changes.longs(each -> each.held),
             changes.longs(each -> each.writes));
     Future<?> journalled = journal.write(transaction, movements);
-    Future<?> marked = Repairs.markCounts(transaction, changedTargets());
+
     return Future.all(revised, journalled, marked).map(all -> counts(revised.result()));
   }
 
@@ -101,7 +103,8 @@ public final class Revisions {
     for (Row row : rows) {
       counts
           .computeIfAbsent(
-              new Target(row.getInteger(0), row.getString(1)), first -> new ArrayList<>())
+              new Target(row.getInteger(0), row.getString(1), row.getLong(5)),
+              first -> new ArrayList<>())
           .add(new Count(row.getInteger(2), row.getLong(3), row.getLong(4)));
     }
     return counts;

@@ -1,7 +1,6 @@
 package io.tallygate.drain;
 
 import static io.vertx.core.Future.succeededFuture;
-import static java.util.Objects.requireNonNull;
 
 import com.google.common.base.Stopwatch;
 import com.google.common.collect.Lists;
@@ -152,7 +151,7 @@ final class Drain {
         .onSuccess(
             facts -> {
               for (int i = 0; i < targets.size(); i++) {
-                settlement.setCounts(targets.get(i), requireNonNull(facts.get(i).counts()));
+                settlement.setFacts(targets.get(i), facts.get(i));
               }
             });
   }

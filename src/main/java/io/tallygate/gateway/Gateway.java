@@ -2,12 +2,14 @@ package io.tallygate.gateway;
 
 import static io.vertx.core.Future.failedFuture;
 import static io.vertx.core.Future.succeededFuture;
+import static java.util.Objects.requireNonNull;
 
 import com.google.common.net.HostAndPort;
 import io.tallygate.admin.AdminServer;
 import io.tallygate.admin.Health;
 import io.tallygate.cache.Survey;
 import io.tallygate.counting.Custody;
+import io.tallygate.counting.Heat;
 import io.tallygate.counting.Lane;
 import io.tallygate.drain.DrainVerticle;
 import io.tallygate.limits.Limiter;
@@ -15,10 +17,12 @@ import io.tallygate.redis.Topology;
 import io.tallygate.settings.RedisSettings;
 import io.tallygate.settings.Settings;
 import io.tallygate.settings.SettingsException;
+import io.tallygate.shards.Balancer;
 import io.tallygate.sieve.SieveVerticle;
 import io.tallygate.store.Ledger;
 import io.tallygate.support.Deadline;
 import io.tallygate.support.Outage;
+import io.tallygate.support.Routine;
 import io.tallygate.tokens.Tokens;
 import io.tallygate.upkeep.Upkeep;
 import io.vertx.core.Context;
@@ -46,6 +50,9 @@ public final class Gateway {
   private final Ledger ledger;
   private final Lane.@Nullable Caching caching;
   private final Custody custody = new Custody();
+  private final Heat heat = new Heat();
+  private final Balancer balancer;
+  private final Routine balancing;
   private final Health health;
   private final Kinds kinds;
   private final Upkeep upkeep;
@@ -66,6 +73,15 @@ public final class Gateway {
                 redis,
                 new DrainVerticle(topology, redis, ledger),
                 new SieveVerticle(topology, redis, ledger.database()));
+    this.balancer =
+        new Balancer(
+            vertx,
+            settings.sharding(),
+            ledger.database(),
+            topology,
+            heat,
+            partition -> requireNonNull(caching).drain().wake(partition));
+    this.balancing = new Routine(context, balancer::step);
     this.health = new Health(ledger.database(), topology);
     this.kinds = new Kinds(context, settings.model(), stores);
     this.upkeep =
@@ -82,6 +98,7 @@ public final class Gateway {
   private Future<Gateway> start() {
     return startWorkers()
         .compose(started -> upkeep.start())
+        .onSuccess(started -> balancing.wake())
         .compose(started -> naming("listen", settings.listen(), startLoops()))
         .compose(started -> naming("adminListen", settings.adminListen(), startAdmin()))
         .onSuccess(started -> health.setServing(true))
@@ -109,7 +126,7 @@ public final class Gateway {
             ledger.database(),
             new Tokens(vertx, settings.jwt()),
             kinds,
-            loop -> new Lane(loop, ledger, caching, custody),
+            loop -> new Lane(loop, ledger, caching, custody, heat),
             Limiter.family(settings.limits(), caching == null ? null : caching.topology()));
     for (int i = 0; i < settings.eventLoops(); i++) {
       loops.add(new LoopVerticle(shared));
@@ -119,7 +136,7 @@ public final class Gateway {
 
   private Future<?> startAdmin() {
     return new AdminServer(settings.adminKeys(), open)
-        .listen(vertx, settings.adminListen(), health, ledger, upkeep, settings.model());
+        .listen(vertx, settings.adminListen(), health, ledger, upkeep, settings.model(), balancer);
   }
 
   private static <T> Future<T> naming(String setting, HostAndPort address, Future<T> listening) {
@@ -142,6 +159,7 @@ public final class Gateway {
   public Future<Boolean> stop() {
     log.info("Stopping");
     health.setServing(false);
+    balancing.stop();
     return Deadline.after(vertx, settings.shutdownDelay())
         .compose(waited -> Future.join(loops.stream().map(LoopVerticle::stopListening).toList()))
         .transform(closed -> allStored(WAIT_FOR_DRAIN))

@@ -16,6 +16,7 @@ import io.tallygate.http.Routes;
 import io.tallygate.model.Kind;
 import io.tallygate.model.Model;
 import io.tallygate.postgres.QueuedReads;
+import io.tallygate.shards.Balancer;
 import io.tallygate.store.Journal;
 import io.tallygate.store.Ledger;
 import io.tallygate.trending.Gains;
@@ -47,7 +48,7 @@ final class Kinds {
 
   Upkeep.Chores chores() {
     return new Upkeep.Chores(
-        List.of(Sweeper.PURGE, Gains.PURGE, EventLog.PUBLISH, EventLog.PURGE),
+        List.of(Sweeper.PURGE, Gains.PURGE, EventLog.PUBLISH, EventLog.PURGE, Balancer.PURGE),
         hasExactCounters() ? List.of(new Sweeper(backend(home))::step) : List.of());
   }
 

@@ -1,5 +1,7 @@
 package io.tallygate.http;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import com.fasterxml.jackson.core.JsonFactory;
 import com.google.common.collect.ImmutableMap;
 import com.google.common.hash.Hashing;
@@ -26,6 +28,10 @@ public record Response(
 
   public static Response json(JsonWriter body) {
     return json(200, body);
+  }
+
+  public static Response json(StringBuilder text) {
+    return new Response(200, JSON_TYPE, Buffer.buffer(text.toString().getBytes(UTF_8)), Map.of());
   }
 
   public static Response json(int status, JsonWriter body) {

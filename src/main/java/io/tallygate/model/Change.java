@@ -15,9 +15,17 @@ public sealed interface Change {
   /** When it happened, in microseconds since 1970. */
   long at();
 
+  /** The same change, made through one of its target's shards. */
+  Change through(Target shard);
+
   /** Sets or clears a user's reaction in a group. Its time is its version. */
   record Tap(Target target, int counter, int group, String user, boolean on, long at)
       implements Change {
+
+    @Override
+    public Tap through(Target shard) {
+      return new Tap(shard, counter, group, user, on, at);
+    }
 
     public Reaction reaction() {
       return new Reaction(group, on ? counter : Reaction.NONE, at);
@@ -26,5 +34,10 @@ public sealed interface Change {
 
   /** Adds to a tally, once for each identity. */
   record Addition(Target target, int counter, String user, long delta, Identity identity, long at)
-      implements Change {}
+      implements Change {
+    @Override
+    public Addition through(Target shard) {
+      return new Addition(shard, counter, user, delta, identity, at);
+    }
+  }
 }

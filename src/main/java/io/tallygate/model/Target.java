@@ -3,16 +3,41 @@ package io.tallygate.model;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.common.hash.Hashing;
+import java.util.List;
 
 /**
  * The thing that is counted, as the stores know it.
  *
  * @param type the {@link TargetType#id()}
+ * @param shard names one part of a split target, which the cache takes for a target of its own
  */
-public record Target(int type, String id) {
+public record Target(int type, String id, long shard) {
+  /** The shard of a target that is not split. */
+  public static final long WHOLE = 0;
 
-  /** A non-negative hash that places the target in a partition. It must never change. */
+  /** The low bits of any other shard are its partition. Part of the stored format. */
+  public static final int PARTITION_BITS = 10;
+
+  public Target(int type, String id) {
+    this(type, id, WHOLE);
+  }
+
+  public boolean isWhole() {
+    return shard == WHOLE;
+  }
+
+  public Target part(long otherShard) {
+    return new Target(type, id, otherShard);
+  }
+
+  /** A non-negative number that places the target in a partition. It must never change. */
   public int placement() {
-    return Hashing.murmur3_32_fixed(type).hashString(id, UTF_8).asInt() >>> 1;
+    return isWhole()
+        ? Hashing.murmur3_32_fixed(type).hashString(id, UTF_8).asInt() >>> 1
+        : (int) (shard % (1 << PARTITION_BITS));
+  }
+
+  public <T> T placeAmong(List<T> partitions) {
+    return partitions.get(partitions.size() == 1 ? 0 : placement() % partitions.size());
   }
 }

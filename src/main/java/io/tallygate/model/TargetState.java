@@ -2,6 +2,7 @@ package io.tallygate.model;
 
 import com.google.common.primitives.ImmutableLongArray;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -12,11 +13,29 @@ import org.jspecify.annotations.Nullable;
  * applies a batch at once; this gives each request the answer that it would have had alone.
  */
 public final class TargetState {
-  private final Map<Integer, Long> counts = new HashMap<>();
   private final Map<String, List<Reaction>> users = new HashMap<>();
 
+  /** Each counter's id, and then its value. There are too few for a map to pay. */
+  private long[] counts = new long[8];
+
+  private int used;
+
   public void move(int counter, long delta) {
-    counts.merge(counter, delta, Long::sum);
+    int at = find(counter);
+    if (at == used) {
+      counts = used == counts.length ? Arrays.copyOf(counts, 2 * used) : counts;
+      counts[at] = counter;
+      used += 2;
+    }
+    counts[at + 1] += delta;
+  }
+
+  private int find(int counter) {
+    int at = 0;
+    while (at < used && counts[at] != counter) {
+      at += 2;
+    }
+    return at;
   }
 
   public void setReactions(String user, List<Reaction> reactions) {
@@ -52,16 +71,21 @@ public final class TargetState {
   }
 
   private void hold(String user, Reaction winner) {
-    var reactions = new ArrayList<>(reactionsOf(user));
-    reactions.removeIf(reaction -> reaction.group() == winner.group());
-    reactions.add(winner);
-    users.put(user, reactions);
+    List<Reaction> earlier = users.put(user, List.of(winner));
+    if (earlier != null) {
+      var reactions = new ArrayList<>(earlier);
+      reactions.removeIf(reaction -> reaction.group() == winner.group());
+      reactions.add(winner);
+      users.put(user, reactions);
+    }
   }
 
   public ImmutableLongArray counts(TargetType type) {
-    var values = ImmutableLongArray.builder(type.counters().size());
-    for (Counter counter : type.counters()) {
-      values.add(counts.getOrDefault(counter.id(), 0L));
+    List<Counter> counters = type.counters();
+    var values = ImmutableLongArray.builder(counters.size());
+    for (int i = 0; i < counters.size(); i++) {
+      int at = find(counters.get(i).id());
+      values.add(at < used ? counts[at + 1] : 0);
     }
     return values.build();
   }

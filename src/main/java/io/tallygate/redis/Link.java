@@ -1,6 +1,7 @@
 package io.tallygate.redis;
 
 import static io.vertx.core.Future.failedFuture;
+import static io.vertx.core.Future.succeededFuture;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.common.net.HostAndPort;
@@ -22,6 +23,7 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Arrays;
 import java.util.List;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -83,9 +85,34 @@ final class Link {
     return request;
   }
 
+  /**
+   * Sends the reads and then the call, in one write. If Redis refuses any of them there are no
+   * replies, because the client hides which, and why.
+   */
+  Future<List<Response>> read(List<Request> reads, Script.Call last) {
+    reads.add(request(Command.EVALSHA, last.script().sha(), last));
+    return exchange(
+        open ->
+            open.batch(reads)
+                .recover(
+                    failure -> {
+                      if (!(failure instanceof Response)) {
+                        return failedFuture(failure);
+                      }
+                      if (String.valueOf(failure.getMessage()).contains("NOSCRIPT")) {
+                        preload(open);
+                      }
+                      return succeededFuture(List.of());
+                    }));
+  }
+
   Future<Response> send(Request request) {
+    return exchange(open -> open.send(request));
+  }
+
+  private <T> Future<T> exchange(Function<RedisConnection, Future<T>> commands) {
     Session used = session == null ? open() : session;
-    return Deadline.within(ANSWER_LIMIT, used.connection().compose(open -> open.send(request)))
+    return Deadline.within(ANSWER_LIMIT, used.connection().compose(commands))
         .onFailure(
             failure -> {
               // Only an error reply shows that the connection still works.

@@ -6,6 +6,7 @@ import static java.util.Objects.requireNonNull;
 import com.google.common.net.HostAndPort;
 import io.tallygate.support.Unavailable;
 import io.vertx.core.Future;
+import io.vertx.redis.client.Request;
 import io.vertx.redis.client.Response;
 import java.util.HashMap;
 import java.util.List;
@@ -31,11 +32,20 @@ public final class RedisClient {
 
   /** Runs the call behind the node's breaker: it fails at once while that is open. */
   public Future<Response> run(Partition partition, Script.Call call) {
+    return guard(partition, master -> send(master, call));
+  }
+
+  /** Runs plain reads and then the call, behind the breaker. With no replies, Redis refused one. */
+  public Future<List<Response>> read(Partition partition, List<Request> reads, Script.Call last) {
+    return guard(partition, master -> linkTo(master).read(reads, last));
+  }
+
+  private <T> Future<T> guard(Partition partition, Function<Node, Future<T>> work) {
     Node master = topology.masterOf(partition);
     if (master == null || !master.isUp()) {
       return failedFuture(new Unavailable("Redis is down"));
     }
-    return master.guard(() -> send(master, call));
+    return master.guard(() -> work.apply(master));
   }
 
   /**

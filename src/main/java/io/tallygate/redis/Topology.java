@@ -14,6 +14,7 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -73,6 +74,17 @@ public final class Topology {
 
   public List<Partition> partitions() {
     return partitions;
+  }
+
+  /** The indexes of each master's partitions. Those that have none make one more group. */
+  public List<List<Integer>> partitionsByNode() {
+    var groups = new LinkedHashMap<@Nullable Node, List<Integer>>();
+    partitions.forEach(
+        partition ->
+            groups
+                .computeIfAbsent(masterOf(partition), node -> new ArrayList<>())
+                .add(partition.index()));
+    return List.copyOf(groups.values());
   }
 
   /** Whether every partition has a master whose breaker is closed. */

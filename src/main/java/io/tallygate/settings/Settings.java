@@ -31,6 +31,7 @@ public record Settings(
     JwtSettings jwt,
     HttpSettings http,
     Limits limits,
+    Sharding sharding,
     Optional<LocalTime> reconcileAt,
     int eventLoops,
     Duration shutdownDelay) {
@@ -47,6 +48,7 @@ public record Settings(
     "redis",
     "types",
     "limits",
+    "sharding",
     "reconcile",
     "eventLoops",
     "shutdownDelay",
@@ -82,6 +84,7 @@ public record Settings(
         JwtSettings.from(file.section("jwt"), env),
         HttpSettings.from(file.section("http")),
         Limits.from(file.section("limits")),
+        Sharding.from(file.section("sharding")),
         reconcileAt(file.section("reconcile")),
         eventLoops(file.value("eventLoops")),
         file.value("shutdownDelay").orElse("0s").duration("0s", "10m"));

@@ -28,12 +28,15 @@ import org.msgpack.core.MessageUnpacker;
  * 3 keyed addition    delta, key
  * 4 other addition    delta, origin, number
  * </pre>
+ *
+ * <p>A change that came through a shard, and names its id, has 5 and the shard before its tag.
  */
 public final class ChangeFormat {
   private static final int SET = 1;
   private static final int CLEARED = 2;
   private static final int KEYED = 3;
   private static final int NUMBERED = 4;
+  private static final int SHARD = 5;
 
   private ChangeFormat() {}
 
@@ -82,8 +85,12 @@ public final class ChangeFormat {
   private static void writeStart(
       MessagePacker out, int tag, Change change, @Nullable Target previous, String user)
       throws IOException {
+    boolean same = change.target().equals(previous);
+    if (!same && !change.target().isWhole()) {
+      out.packInt(SHARD).packLong(change.target().shard());
+    }
     out.packInt(tag).packInt(change.target().type());
-    if (change.target().equals(previous)) {
+    if (same) {
       out.packNil();
     } else {
       out.packString(change.target().id());
@@ -92,10 +99,12 @@ public final class ChangeFormat {
   }
 
   private static Change read(MessageUnpacker in, @Nullable Target previous) throws IOException {
-    int tag = in.unpackInt();
+    int first = in.unpackInt();
+    long shard = first == SHARD ? in.unpackLong() : Target.WHOLE;
+    int tag = first == SHARD ? in.unpackInt() : first;
     int type = in.unpackInt();
     Target target =
-        in.tryUnpackNil() ? requireNonNull(previous) : new Target(type, in.unpackString());
+        in.tryUnpackNil() ? requireNonNull(previous) : new Target(type, in.unpackString(), shard);
     int counter = in.unpackInt();
     String user = in.unpackString();
     long at = in.unpackLong();

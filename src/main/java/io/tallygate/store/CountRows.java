@@ -1,5 +1,6 @@
 package io.tallygate.store;
 
+import static io.vertx.core.Future.succeededFuture;
 import static java.util.Objects.requireNonNull;
 
 import io.tallygate.model.Change;
@@ -19,13 +20,18 @@ import java.util.Map;
 /** The counts that one transaction moves: one write for each, however many changes moved it. */
 final class CountRows {
   private static final Statement MOVE = Statement.load("store/move_counts");
+  private static final Statement MOVE_SHARES = Statement.load("store/move_shares");
   private static final Comparator<Movement> LOCK_ORDER =
       Comparator.<Movement, String>comparing(movement -> movement.target.id())
           .thenComparingInt(movement -> movement.counter);
 
   private final Map<Key, Movement> movements = new HashMap<>();
 
+  private final Map<Share, Long> shares = new HashMap<>();
+
   private record Key(String target, int counter) {}
+
+  private record Share(long shard, int counter) {}
 
   /** How far a count moves in all, and how far it strays each way on the road there. */
   private static final class Movement {
@@ -60,7 +66,14 @@ final class CountRows {
   void add(Change change, Outcome outcome) {
     // Even a tombstone gets a count, so that a target with no counts is known to have no members.
     movementOf(change.target(), change.counter());
-    outcome.moves(change, (counter, delta) -> movementOf(change.target(), counter).add(delta));
+    outcome.moves(change, (counter, delta) -> move(change.target(), counter, delta));
+  }
+
+  private void move(Target target, int counter, long delta) {
+    movementOf(target, counter).add(delta);
+    if (!target.isWhole()) {
+      shares.merge(new Share(target.shard(), counter), delta, Long::sum);
+    }
   }
 
   private Movement movementOf(Target target, int counter) {
@@ -76,7 +89,20 @@ final class CountRows {
             columns.ints(movement -> movement.counter),
             columns.ints(movement -> movement.target.type()),
             columns.longs(movement -> movement.net))
-        .map(this::checkRanges);
+        .map(this::checkRanges)
+        .compose(checked -> writeShares(transaction));
+  }
+
+  private Future<?> writeShares(SqlClient transaction) {
+    if (shares.isEmpty()) {
+      return succeededFuture();
+    }
+    var keys = new Columns<>(shares.keySet());
+    return MOVE_SHARES.run(
+        transaction,
+        keys.longs(Share::shard),
+        keys.ints(Share::counter),
+        shares.values().toArray(Long[]::new));
   }
 
   private CountRows checkRanges(RowSet<Row> moved) {

@@ -3,6 +3,7 @@ package io.tallygate.store;
 import io.tallygate.postgres.Database;
 import io.tallygate.postgres.Statement;
 import io.vertx.core.Future;
+import io.vertx.sqlclient.SqlClient;
 
 /**
  * Records which life of each Redis partition may be trusted.
@@ -30,6 +31,13 @@ public final class Epochs {
    * @param latest the partition's epoch now; the next claim must be above it
    */
   public record Claim(boolean granted, long latest) {}
+
+  /**
+   * Waits for the writes that have left their markers, and holds up the others. It gives up soon.
+   */
+  public static Future<?> lock(SqlClient transaction) {
+    return LOCK.run(transaction);
+  }
 
   /** Makes this the live epoch, unless a later one is known. A repeat is granted again. */
   public Future<Claim> claim(int partition, long epoch) {

@@ -6,6 +6,7 @@ import com.google.common.collect.Lists;
 import io.tallygate.model.Count;
 import io.tallygate.model.Facts;
 import io.tallygate.model.Identity;
+import io.tallygate.model.Layout;
 import io.tallygate.model.Members;
 import io.tallygate.model.Question;
 import io.tallygate.model.Question.Scope;
@@ -23,6 +24,7 @@ import java.util.List;
 import java.util.function.BiConsumer;
 import java.util.function.Function;
 import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
 
 /** Answers questions about many targets with a few statements. */
 public final class Reader {
@@ -46,6 +48,7 @@ public final class Reader {
     final Question question;
     final List<Count> counts = new ArrayList<>();
     Members members = Members.none();
+    @Nullable Shares shares;
     int rows;
     boolean whole;
 
@@ -65,7 +68,22 @@ public final class Reader {
     }
 
     Facts facts() {
-      return new Facts(question.scope() == Scope.NAMED_MEMBERS ? null : counts, members, whole);
+      if (question.scope() == Scope.NAMED_MEMBERS) {
+        return new Facts(null, members, whole, null);
+      }
+      Layout elsewhere = elsewhere();
+      return new Facts(
+          shares == null || elsewhere != null
+              ? counts
+              : shares.of(question.target().shard(), counts),
+          members,
+          whole,
+          elsewhere);
+    }
+
+    @Nullable Layout elsewhere() {
+      Layout layout = shares == null ? Layout.WHOLE : shares.layout();
+      return layout.serves(question.target()) ? null : layout;
     }
   }
 
@@ -99,7 +117,8 @@ public final class Reader {
   }
 
   private static Future<?> readWhole(SqlClient client, List<Search> all) {
-    List<Search> searches = only(all, s -> s.question.scope() == Scope.EVERYTHING && !s.whole);
+    List<Search> searches =
+        only(all, s -> s.question.scope() == Scope.EVERYTHING && !s.whole && s.elsewhere() == null);
     if (searches.isEmpty()) {
       return succeededFuture();
     }
@@ -153,7 +172,12 @@ public final class Reader {
   }
 
   private static void addCount(Search search, Row row) {
-    search.counts.add(new Count(row.getInteger(1), row.getLong(2), row.getLong(3)));
+    if (row.getValue(4) == null) {
+      search.counts.add(new Count(row.getInteger(1), row.getLong(2), row.getLong(3)));
+    } else {
+      search.shares = search.shares == null ? new Shares(row) : search.shares;
+      search.shares.add(row);
+    }
   }
 
   private static void addUser(Search search, Row row) {

@@ -73,7 +73,8 @@ public final class Repairs {
             transaction,
             columns.ints(Target::type),
             columns.text(Target::id),
-            columns.ints(Target::placement),
+            columns.longs(Target::shard),
+            columns.ints(target -> target.part(Target.WHOLE).placement()),
             epoch,
             members);
     return held.compose(ignored -> marked).map(row -> row.getLong(0));
@@ -90,7 +91,7 @@ public final class Repairs {
         markers.add(
             new Marker(
                 row.getLong(0),
-                new Target(row.getInteger(1), row.getString(2)),
+                new Target(row.getInteger(1), row.getString(2), row.getLong(4)),
                 row.getBoolean(3)));
       }
     }

@@ -17,8 +17,6 @@ import io.vertx.core.Future;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
-import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -125,7 +123,7 @@ public final class Reconciler implements JobKind {
     for (int i = 0; i < cached.size(); i++) {
       List<Count> shown = cached.get(i).counts();
       List<Count> right = requireNonNull(stored.get(i).counts());
-      if (!nonZero(shown).equals(nonZero(right))) {
+      if (stored.get(i).elsewhere() == null && !Count.agree(shown, right)) {
         (revisions(shown) < revisions(right) ? behind : wrong).add(cached.get(i));
       }
     }
@@ -134,10 +132,6 @@ public final class Reconciler implements JobKind {
 
   private static long revisions(List<Count> counts) {
     return counts.stream().mapToLong(Count::revision).sum();
-  }
-
-  private static Set<Count> nonZero(List<Count> counts) {
-    return counts.stream().filter(count -> count.value() != 0).collect(Collectors.toSet());
   }
 
   private static String startOf(int partition) {

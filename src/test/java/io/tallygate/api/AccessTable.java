@@ -81,6 +81,8 @@ final class AccessTable {
       401 401 401 401 401 200  GET     /admin/status
       401 401 401 401 401 202  POST    /admin/reconcile
       401 401 401 401 401 404  GET     /admin/jobs/none
+      401 401 401 401 401 200  PUT     /admin/targets/post/ada/shards  {"shards": 1}
+      401 401 401 401 401 200  GET     /admin/targets/post/ada/shards
       401 401 401 401 401 200  GET     /admin/dead-letters?limit=5
       401 401 401 401 401 200  POST    /admin/dead-letters/replay
       """;

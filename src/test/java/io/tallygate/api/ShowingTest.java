@@ -7,13 +7,16 @@ import io.tallygate.http.Response;
 import io.tallygate.model.Answer;
 import io.tallygate.model.Counter;
 import io.tallygate.model.Problem;
+import io.tallygate.model.Reaction;
 import io.tallygate.model.Request.Read;
 import io.tallygate.model.Shown;
+import io.tallygate.model.TargetState;
 import io.tallygate.model.TargetType;
 import io.tallygate.settings.Settings;
 import io.vertx.core.json.JsonObject;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
 class ShowingTest {
@@ -31,7 +34,14 @@ class ShowingTest {
 
   @Test
   void mineFollowsTheOrderOfDeclaration() {
-    List<Counter> mine = List.of(POST.counter("collect"), POST.counter("like"));
+    var state = new TargetState();
+    state.setReactions(
+        "ada",
+        Stream.of("collect", "like")
+            .map(POST::counter)
+            .map(each -> new Reaction(each.groupId(), each.id(), 1))
+            .toList());
+    List<Counter> mine = state.chosenBy("ada", POST);
 
     assertThat(show("ada", new Shown(COUNTS, mine, false, false)).getJsonArray("mine"))
         .containsExactly("like", "collect");

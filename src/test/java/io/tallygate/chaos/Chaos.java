@@ -78,6 +78,7 @@ public final class Chaos implements Callable<Integer> {
     print("unknown", result.unknown());
     print("reservations", result.reservations());
     print("comments", result.comments());
+    print("reshards", result.reshards());
     print("lost", findings.lost());
     print("doubled", findings.doubled());
     print("stale", findings.stale());

@@ -32,6 +32,7 @@ final class LongRun {
       int unknown,
       int reservations,
       int comments,
+      int reshards,
       Findings findings,
       Set<Integer> unexpectedStatuses,
       Duration longestPause) {
@@ -44,13 +45,18 @@ final class LongRun {
     var faults = new Faults(deployment, random);
     History history = trial.workload().history();
     trial.startTraffic(load);
-    for (int i = 1; i <= count; i++) {
-      Fault fault = faults.next();
-      progress.accept(
-          "%3d/%d %,10d acknowledged, then %s"
-              .formatted(i, count, history.count(Fate.CONFIRMED), fault.name()));
-      spareTheOtherCopy(fault.destroys());
-      endure(fault);
+    var reshuffling =
+        new Reshuffling(
+            trial.workload(), deployment.clients(), Duration.ofSeconds(1), random.nextLong());
+    try (reshuffling) {
+      for (int i = 1; i <= count; i++) {
+        Fault fault = faults.next();
+        progress.accept(
+            "%3d/%d %,10d acknowledged, then %s"
+                .formatted(i, count, history.count(Fate.CONFIRMED), fault.name()));
+        spareTheOtherCopy(fault.destroys());
+        endure(fault);
+      }
     }
     Findings findings = trial.check();
     return new Result(
@@ -58,6 +64,7 @@ final class LongRun {
         history.count(Fate.UNKNOWN),
         trial.workload().sales().reservations(),
         trial.workload().discussion().comments(),
+        reshuffling.changes(),
         findings,
         trial.workload().unexpectedStatuses(),
         trial.longestPause());

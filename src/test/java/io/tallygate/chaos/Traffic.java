@@ -83,7 +83,7 @@ final class Traffic implements AutoCloseable {
     sinceConfirmation.reset().start();
   }
 
-  private static void inBackground(Runnable work) {
+  static void inBackground(Runnable work) {
     var thread = new Thread(work, "writer");
     thread.setDaemon(true);
     thread.start();

@@ -146,7 +146,7 @@ final class Workload {
     return new Addition(prefix + digit / DIGITS, "view", delta, key);
   }
 
-  private String recentTarget(Random random) {
+  String recentTarget(Random random) {
     return prefix + Math.max(0, digitsUsed.get() / DIGITS - random.nextInt(RECENT_TARGETS));
   }
 

@@ -1,0 +1,50 @@
+package io.tallygate.admin;
+
+import io.tallygate.api.Ids;
+import io.tallygate.api.Requests;
+import io.tallygate.http.Call;
+import io.tallygate.http.Fields;
+import io.tallygate.http.Refusal;
+import io.tallygate.http.Response;
+import io.tallygate.model.Model;
+import io.tallygate.model.Target;
+import io.tallygate.shards.Resharder;
+import io.vertx.core.Future;
+import java.math.BigInteger;
+import java.util.List;
+
+/** Shows and sets the number of a target's shards. */
+record ShardRoutes(Resharder resharder, Model model) {
+  Future<Response> show(Call call) {
+    return resharder.shardsOf(target(call)).map(ShardRoutes::response);
+  }
+
+  Future<Response> set(Call call) {
+    Target target = target(call);
+    return call.body()
+        .map(ShardRoutes::shards)
+        .compose(shards -> resharder.set(target, shards).map(response(shards)));
+  }
+
+  private static int shards(Fields body) {
+    BigInteger shards = body.allowOnly(List.of("shards")).require("shards").integer("shards", 1);
+    if (shards.signum() < 1 || shards.compareTo(BigInteger.valueOf(Resharder.MAX_SHARDS)) > 0) {
+      throw Refusal.of(
+          400, "invalid_field", "'shards' must be from 1 to " + Resharder.MAX_SHARDS + ".");
+    }
+    return shards.intValue();
+  }
+
+  private Target target(Call call) {
+    return Requests.type(model, call.path("type")).target(Ids.check("id", call.path("id")));
+  }
+
+  private static Response response(int shards) {
+    return Response.json(
+        json -> {
+          json.writeStartObject();
+          json.writeNumberField("shards", shards);
+          json.writeEndObject();
+        });
+  }
+}

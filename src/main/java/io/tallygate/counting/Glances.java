@@ -1,0 +1,69 @@
+package io.tallygate.counting;
+
+import io.tallygate.cache.Cache;
+import io.tallygate.cache.Glance;
+import io.tallygate.counting.Answers.Certainty;
+import io.tallygate.metrics.Meters;
+import io.tallygate.model.Problem;
+import io.tallygate.model.TargetState;
+import io.tallygate.model.Verdict;
+import io.tallygate.redis.Partition;
+import io.tallygate.support.Batcher;
+import io.vertx.core.Context;
+import io.vertx.core.Future;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Reads, for one event loop and one partition. Those that have gathered go to Redis together, as a
+ * plain command for each target. What that cannot answer takes the script, as writes do.
+ */
+final class Glances {
+  private static final Batcher.Limits LIMITS = new Batcher.Limits(Errand.MAX_SIZE, 50_000);
+
+  private final Partition partition;
+  private final Cache cache;
+  private final Consumer<Errand> script;
+  private final Batcher<Ticket> batcher;
+
+  Glances(Context context, Partition partition, Cache cache, Consumer<Errand> script) {
+    this.partition = partition;
+    this.cache = cache;
+    this.script = script;
+    this.batcher = new Batcher<>(context, LIMITS, ticket -> 1, this::send);
+  }
+
+  void submit(Ticket read) {
+    if (!batcher.offer(read)) {
+      read.answer(Problem.OVERLOADED);
+    }
+  }
+
+  private Future<?> send(List<Ticket> reads) {
+    Meters.CACHE_BATCHES.record(reads.size());
+    List<Errand> errands = Errand.group(reads);
+    var glances = new ArrayList<Glance>(errands.size());
+    errands.forEach(errand -> glances.add(new Glance(errand.target(), errand.users())));
+    return cache
+        .glance(partition, glances)
+        .onComplete(
+            ended -> {
+              for (int i = 0; i < errands.size(); i++) {
+                answer(errands.get(i), glances.get(i).found());
+              }
+            })
+        .otherwiseEmpty();
+  }
+
+  private void answer(Errand errand, @Nullable TargetState state) {
+    if (state == null) {
+      script.accept(errand);
+      return;
+    }
+    for (Ticket ticket : errand.tickets()) {
+      ticket.answer(Answers.to(ticket.request(), Verdict.UNCHANGED, state, Certainty.SURE));
+    }
+  }
+}

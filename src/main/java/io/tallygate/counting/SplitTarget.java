@@ -1,0 +1,200 @@
+package io.tallygate.counting;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+
+import com.google.common.collect.Lists;
+import com.google.common.hash.Hashing;
+import com.google.common.primitives.ImmutableLongArray;
+import io.tallygate.model.Answer;
+import io.tallygate.model.Change;
+import io.tallygate.model.Counter;
+import io.tallygate.model.Layout;
+import io.tallygate.model.Problem;
+import io.tallygate.model.Request;
+import io.tallygate.model.Shown;
+import io.tallygate.model.Target;
+import io.vertx.core.Future;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.ThreadLocalRandom;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** Answers for a split target: one shard applies the request, and the others' shares are added. */
+final class SplitTarget {
+  /** What a closed shard answers. No caller sees it. */
+  static final Problem CLOSED = Problem.unavailable("The shard is closed.");
+
+  /**
+   * Stands for all shards, if one was closed and its Redis is away, so that no miss will say more.
+   */
+  private static final Problem LOST = Problem.unavailable("The shards are not known.");
+
+  /** A write may show shares of this age. They are renewed at half of it, so that none waits. */
+  private static final long MAX_AGE_NANOS = Duration.ofMillis(100).toNanos();
+
+  /** No shard sees the sum, so PostgreSQL decides whatever could come near the end of the range. */
+  private static final long LARGE_DELTA = 1L << 32;
+
+  private static final long LARGE_COUNT = Counter.MAX_COUNT / 2;
+
+  private final Layout layout;
+  private final Consumer<Ticket> send;
+  private final Consumer<Ticket> retry;
+  private final Consumer<Ticket> bypass;
+
+  /** The latest that was seen of each shard. */
+  private final List<Shown> shares = new ArrayList<>();
+
+  private long sharesNanos;
+  private @Nullable Future<List<Answer>> renewal;
+
+  SplitTarget(
+      Layout layout, Consumer<Ticket> send, Consumer<Ticket> retry, Consumer<Ticket> bypass) {
+    this.layout = layout;
+    this.send = send;
+    this.retry = retry;
+    this.bypass = bypass;
+  }
+
+  Layout layout() {
+    return layout;
+  }
+
+  void answer(Ticket ticket) {
+    if (ticket.change() == null) {
+      int own = shardOf(ticket);
+      readAll(ticket, own)
+          .onSuccess(
+              read ->
+                  unlessRefused(
+                      ticket,
+                      read,
+                      () -> ticket.answer(sum(Lists.transform(read, Shown.class::cast), own))));
+      return;
+    }
+    long age = shares.isEmpty() ? Long.MAX_VALUE : System.nanoTime() - sharesNanos;
+    Future<List<Answer>> renewed = age > MAX_AGE_NANOS / 2 ? renewShares(ticket) : null;
+    if (renewed != null && age > MAX_AGE_NANOS) {
+      renewed.onSuccess(read -> unlessRefused(ticket, read, () -> write(ticket)));
+    } else {
+      write(ticket);
+    }
+  }
+
+  private void write(Ticket ticket) {
+    Change change = requireNonNull(ticket.change());
+    if (change instanceof Change.Addition addition && isLarge(addition)) {
+      bypass.accept(ticket);
+      return;
+    }
+    int own = shardOf(ticket);
+    Target shard = ticket.target().part(layout.shards().get(own));
+    var waiter = new Waiter(1, ticket.receivedNanos());
+    var part = new Ticket(ticket.request(), shard, change.through(shard), waiter, 0);
+    waiter
+        .onlyAnswer()
+        .onSuccess(
+            answer ->
+                unlessRefused(
+                    ticket,
+                    List.of(answer),
+                    () ->
+                        ticket.answer(
+                            part.showsWhole() ? answer : withOthers(own, (Shown) answer))));
+    send.accept(part);
+  }
+
+  private Shown withOthers(int own, Shown share) {
+    shares.set(own, share);
+    return sum(shares, own);
+  }
+
+  private Future<List<Answer>> renewShares(Ticket occasion) {
+    if (renewal == null || renewal.isComplete()) {
+      long asked = System.nanoTime();
+      renewal =
+          readAll(occasion, -1)
+              .map(
+                  read -> {
+                    if (read.stream().allMatch(Shown.class::isInstance)) {
+                      shares.clear();
+                      read.forEach(share -> shares.add((Shown) share));
+                      sharesNanos = asked;
+                    }
+                    return read;
+                  });
+    }
+    return renewal;
+  }
+
+  /** Reads every shard. Only the user's own is asked for their reactions. */
+  private Future<List<Answer>> readAll(Ticket ticket, int own) {
+    Request request = ticket.request();
+    var anonymous = new Request.Read(request.type(), request.id(), null);
+    var waiter = new Waiter(layout.shards().size(), ticket.receivedNanos());
+    var parts = new ArrayList<Ticket>();
+    for (long shard : layout.shards()) {
+      parts.add(
+          new Ticket(
+              parts.size() == own ? request : anonymous,
+              ticket.target().part(shard),
+              null,
+              waiter,
+              parts.size()));
+    }
+    parts.forEach(send);
+    return waiter
+        .allAnswers()
+        .map(read -> parts.stream().anyMatch(Ticket::showsWhole) ? List.of(LOST) : read);
+  }
+
+  private void unlessRefused(Ticket ticket, List<Answer> answers, Runnable next) {
+    Optional<Answer> problem = answers.stream().filter(Problem.class::isInstance).findFirst();
+    if (answers.contains(CLOSED)) {
+      sharesNanos -= MAX_AGE_NANOS;
+      retry.accept(ticket);
+    } else if (answers.contains(LOST)) {
+      bypass.accept(ticket);
+    } else {
+      problem.ifPresentOrElse(ticket::answer, next);
+    }
+  }
+
+  /** A user's reactions and keys all live in one shard. The hash spreads ids that are in a row. */
+  private int shardOf(Ticket ticket) {
+    String member = ticket.request().user();
+    if (member == null && ticket.request() instanceof Request.Add add) {
+      member = add.key();
+    }
+    int shards = layout.shards().size();
+    return member == null
+        ? ThreadLocalRandom.current().nextInt(shards)
+        : Math.floorMod(
+            Hashing.murmur3_32_fixed(ticket.target().placement()).hashString(member, UTF_8).asInt(),
+            shards);
+  }
+
+  private boolean isLarge(Change.Addition addition) {
+    return Math.abs(addition.delta()) >= LARGE_DELTA
+        || sum(shares, 0).counts().stream().anyMatch(count -> Math.abs(count) > LARGE_COUNT);
+  }
+
+  private static Shown sum(List<Shown> parts, int own) {
+    long[] counts = new long[parts.get(own).counts().length()];
+    boolean degraded = false;
+    for (Shown part : parts) {
+      Arrays.setAll(counts, i -> counts[i] + part.counts().get(i));
+      degraded |= part.degraded();
+    }
+    return new Shown(
+        ImmutableLongArray.copyOf(counts),
+        parts.get(own).mine(),
+        parts.get(own).changed(),
+        degraded);
+  }
+}

@@ -1,0 +1,208 @@
+package io.tallygate.shards;
+
+import static io.vertx.core.Future.failedFuture;
+import static io.vertx.core.Future.succeededFuture;
+
+import com.google.common.base.Stopwatch;
+import io.tallygate.cache.Mark;
+import io.tallygate.cache.Survey;
+import io.tallygate.model.Layout;
+import io.tallygate.model.Target;
+import io.tallygate.postgres.Database;
+import io.tallygate.postgres.Statement;
+import io.tallygate.redis.Partition;
+import io.tallygate.store.Epochs;
+import io.tallygate.store.Repairs;
+import io.tallygate.store.Source;
+import io.tallygate.support.Deadline;
+import io.tallygate.support.Unavailable;
+import io.vertx.core.Future;
+import io.vertx.core.Vertx;
+import io.vertx.sqlclient.Row;
+import io.vertx.sqlclient.SqlClient;
+import java.time.Duration;
+import java.util.List;
+import java.util.function.Consumer;
+import java.util.function.Function;
+
+/**
+ * Changes the number of a target's shards, under traffic.
+ *
+ * <ol>
+ *   <li>PostgreSQL records the next shards, and from then on loads none of the present ones.
+ *   <li>Repair markers make the drains drop those from Redis. Requests now miss, and wait.
+ *   <li>What the streams hold at that point is stored.
+ *   <li>PostgreSQL opens the next shards.
+ * </ol>
+ *
+ * <p>Any gateway can take the last three steps, also beside another. A node that does not answer is
+ * not waited for: whatever still reaches an old shard is stored, and marks the new ones for repair.
+ *
+ * <p>Confined to one context.
+ */
+public final class Resharder {
+  public static final int MAX_SHARDS = 64;
+
+  private static final Statement READ = Statement.load("shards/read_layout");
+  private static final Statement BEGIN = Statement.load("shards/begin_change");
+  private static final Statement LAST_MARKER = Statement.load("shards/last_marker");
+  private static final Statement FINISH = Statement.load("shards/finish_change");
+  private static final Duration LOOK_INTERVAL = Duration.ofMillis(5);
+  private static final Duration DRAIN_LIMIT = Duration.ofSeconds(30);
+  private static final int MAX_ATTEMPTS = 10;
+
+  private final Vertx vertx;
+  private final Database database;
+  private final Placer placer;
+  private final Survey survey;
+  private final Consumer<Partition> wakeDrain;
+
+  /** A target's row in PostgreSQL. {@code next} is empty unless a change is under way. */
+  record Recorded(Target target, List<Long> shards, List<Long> next) {
+    static Recorded of(Row row) {
+      Long[] next = row.getArrayOfLongs(3);
+      return new Recorded(
+          new Target(row.getInteger(0), row.getString(1)),
+          List.of(row.getArrayOfLongs(2)),
+          next == null ? List.of() : List.of(next));
+    }
+
+    boolean isChanging() {
+      return !next.isEmpty();
+    }
+  }
+
+  Resharder(
+      Vertx vertx, Database database, Placer placer, Survey survey, Consumer<Partition> wakeDrain) {
+    this.vertx = vertx;
+    this.database = database;
+    this.placer = placer;
+    this.survey = survey;
+    this.wakeDrain = wakeDrain;
+  }
+
+  public Future<Integer> shardsOf(Target target) {
+    return database.run(client -> read(client, target)).map(layout -> layout.shards().size());
+  }
+
+  /** Completes once the target has that many shards. Above 1, it stays so until it is set again. */
+  public Future<Void> set(Target target, int shards) {
+    return set(target, shards, MAX_ATTEMPTS);
+  }
+
+  private Future<Void> set(Target target, int shards, int attempts) {
+    if (attempts == 0) {
+      return failedFuture(new Unavailable("other changes of this target keep coming first"));
+    }
+    return begin(target, shards, false)
+        .compose(
+            layout ->
+                layout.isChanging()
+                    ? finish(layout)
+                        .compose(
+                            done ->
+                                layout.next().size() == shards
+                                    ? succeededFuture()
+                                    : set(target, shards, attempts - 1))
+                    : layout.shards().size() == shards
+                        ? succeededFuture()
+                        : set(target, shards, attempts - 1));
+  }
+
+  /** Does nothing to a target that was split by hand. */
+  Future<?> suggest(Target target, int shards) {
+    return begin(target, shards, true)
+        .compose(layout -> layout.isChanging() ? finish(layout) : succeededFuture());
+  }
+
+  private Future<Recorded> begin(Target target, int shards, boolean automatic) {
+    Integer[] partitions = placer.partitionsFor(target, shards).toArray(Integer[]::new);
+    return database.transaction(
+        transaction ->
+            BEGIN
+                .run(transaction, target.type(), target.id(), partitions, automatic)
+                .compose(begun -> read(transaction, target))
+                .compose(
+                    layout ->
+                        layout.isChanging()
+                            ? Repairs.mark(transaction, List.of(target), Source.DIRECT.epoch())
+                                .map(layout)
+                            : succeededFuture(layout)));
+  }
+
+  Future<?> finish(Recorded change) {
+    var spent = Stopwatch.createStarted();
+    List<Partition> all = survey.partitions();
+    List<Future<Void>> emptied =
+        all.isEmpty()
+            ? List.of()
+            : change.shards().stream()
+                .map(shard -> change.target().part(shard).placeAmong(all))
+                .distinct()
+                .map(partition -> empty(partition, spent))
+                .toList();
+    return Future.all(emptied).compose(done -> open(change, MAX_ATTEMPTS));
+  }
+
+  private Future<Void> empty(Partition partition, Stopwatch spent) {
+    return lastMarker(partition, Long.MAX_VALUE)
+        .compose(
+            last ->
+                drainUntil(
+                    partition, spent, mark -> lastMarker(partition, last).map(left -> left == 0)))
+        .compose(dropped -> survey.mark(partition))
+        .compose(
+            closed ->
+                drainUntil(
+                    partition,
+                    spent,
+                    mark -> succeededFuture(closed.backlog() == 0 || mark.hasStoredAllOf(closed))));
+  }
+
+  private Future<Void> drainUntil(
+      Partition partition, Stopwatch spent, Function<Mark, Future<Boolean>> done) {
+    wakeDrain.accept(partition);
+    return Deadline.after(vertx, LOOK_INTERVAL.plus(spent.elapsed().dividedBy(20)))
+        .compose(waited -> survey.mark(partition))
+        .compose(
+            mark ->
+                mark.trusted() && spent.elapsed().compareTo(DRAIN_LIMIT) < 0
+                    ? done.apply(mark)
+                    : succeededFuture(true))
+        .compose(over -> over ? succeededFuture() : drainUntil(partition, spent, done));
+  }
+
+  private Future<Long> lastMarker(Partition partition, long upTo) {
+    return database
+        .run(client -> LAST_MARKER.one(client, partition.index(), upTo))
+        .map(row -> row.getLong(0));
+  }
+
+  /** The lock gives up soon, because writes queue behind it. */
+  private Future<Void> open(Recorded change, int attempts) {
+    Target target = change.target();
+    return database
+        .transaction(
+            transaction ->
+                Epochs.lock(transaction)
+                    .compose(
+                        locked ->
+                            FINISH.run(
+                                transaction,
+                                target.type(),
+                                target.id(),
+                                change.next().toArray(Long[]::new),
+                                change.shards().toArray(Long[]::new))))
+        .<Void>mapEmpty()
+        .recover(failure -> attempts > 1 ? open(change, attempts - 1) : failedFuture(failure));
+  }
+
+  private static Future<Recorded> read(SqlClient client, Target target) {
+    return READ.list(client, Recorded::of, target.type(), target.id())
+        .map(
+            found ->
+                found.isEmpty()
+                    ? new Recorded(target, Layout.WHOLE.shards(), List.of())
+                    : found.get(0));
+  }
+}

@@ -1,0 +1,190 @@
+package io.tallygate.chaos;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.tallygate.model.Counter;
+import io.tallygate.model.Target;
+import io.tallygate.testing.Client;
+import io.tallygate.testing.Likes;
+import io.tallygate.testing.Reconciles;
+import io.tallygate.testing.Reply;
+import io.tallygate.testing.TestLedger;
+import io.tallygate.testing.Waiting;
+import io.vertx.core.json.JsonObject;
+import java.time.Duration;
+import java.util.List;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+
+/** Targets are split across the nodes of a Redis Cluster, and merged again. */
+class ShardsTest extends Scenarios {
+  private static final Duration LIMIT = Duration.ofSeconds(40);
+
+  private ClusterRedis cluster;
+
+  @Override
+  Deployment deploy() {
+    cluster = new ClusterRedis(new Access.Open());
+    cluster.heal();
+    return new Deployment(
+            cluster, 2, "sharding: { writesPerShard: 800, splitAfter: 2s, mergeAfter: 2s }")
+        .start();
+  }
+
+  /** A target that the workload's checker does not look at. */
+  private String split(int shards) {
+    String id = "own-" + workload.prefix();
+    assertThat(Reshuffling.set(first.client(), id, shards).status()).isEqualTo(200);
+    return id;
+  }
+
+  @Test
+  void usersInARowSpreadEvenlyOverAllNodes() {
+    String id = split(3);
+
+    Likes.byFans(second.client(), id, 0, 1500);
+
+    trial.awaitDrained();
+    var shares =
+        "SELECT value FROM tallygate.shard_counts, tallygate.layouts WHERE shard = ANY (shards) AND target = ?";
+    assertThat(deployment.sql().column(shares, id))
+        .hasSize(3)
+        .allMatch(share -> Math.abs(Long.parseLong(share) - 500) < 100);
+    assertThat(cluster.masters()).allMatch(node -> !node.command("KEYS", "*/*:" + id).isBlank());
+    assertThat(Reshuffling.get(second.client(), id)).isEqualTo(3);
+    assertThat(first.client().read(id).count("like")).isEqualTo(1500);
+  }
+
+  @Test
+  void callersSeeTheSameUnderEveryLayout() {
+    String id = split(1);
+    Client client = second.client();
+    int round = 0;
+    for (int shards : List.of(4, 2, 64, 1)) {
+      round++;
+      assertThat(Likes.byFans(client, id, 0, 100 * round)).isEqualTo(100);
+      assertThat(client.add(id, "view", 5, "key-" + round).changed()).isTrue();
+      client.call("POST", client.target(id) + "/comments?user=ada", JsonObject.of("text", "hi"));
+      assertThat(first.client().read(id).count("comment")).isEqualTo(round);
+
+      split(shards);
+
+      assertThat(client.add(id, "view", 5, "key-" + round).changed()).isFalse();
+      assertThat(client.add(id, "view", 6, "key-1").code()).isEqualTo("key_reused");
+      Reply read = first.client().read(id, Likes.fan(7));
+      assertThat(isDegraded(read)).isFalse();
+      assertThat(read.mine()).containsExactly("like");
+      assertThat(List.of(read.count("like"), read.count("view"), read.count("comment")))
+          .containsExactly(100L * round, 5L * round, (long) round);
+      assertThat(deployment.sql().count("post", id, "like")).isEqualTo(100L * round);
+      assertThat(client.call("GET", client.target(id) + "/reactions/like").items()).hasSize(50);
+    }
+  }
+
+  @Test
+  void theSumOfTheShardsStaysInRange() {
+    String id = split(3);
+
+    assertThat(first.client().add(id, "view", Counter.MAX_COUNT - 1).status()).isEqualTo(200);
+    Waiting.until("the shards show it", LIMIT, () -> second.client().read(id).count("view") > 0);
+
+    assertThat(Stream.generate(() -> second.client().add(id, "view", 1).status()).limit(4))
+        .containsExactly(200, 422, 422, 422);
+  }
+
+  @Test
+  void changesUnderTrafficFailNoWriteAndShowNoCountGoingBack() {
+    String large = workload.largeTarget();
+    trial.startTraffic();
+
+    try (var reshuffling =
+        new Reshuffling(workload, deployment.clients(), Duration.ofMillis(100), SEED)) {
+      for (int n = 0; reshuffling.changes() < 15; n++) {
+        Reply before = deployment.clients().get(n % 2).read(large);
+        trial.confirm(deployment.clients().get(n % 2), workload.view());
+        Reply after = deployment.clients().get((n + 1) % 2).read(large);
+        if (!isDegraded(before) && !isDegraded(after)) {
+          assertThat(after.count("view")).isGreaterThan(before.count("view"));
+        }
+      }
+    }
+
+    trial.verify();
+    assertThat(workload.history().count(Fate.UNKNOWN)).isZero();
+  }
+
+  @Test
+  void theReconcilerRepairsASplitTargetOnlyIfItIsWrong() {
+    Reshuffling.set(first.client(), workload.largeTarget(), 3);
+    trial.startTraffic();
+    assertThat(Reconciles.run(first.client()).getLong("repaired")).isZero();
+    trial.awaitDrained();
+
+    deployment
+        .sql()
+        .run(
+            "UPDATE tallygate.count_rows SET value = value + 9 WHERE target = ? AND counter = ?",
+            workload.largeTarget(),
+            TestLedger.LIKE.id());
+
+    assertThat(Reconciles.run(first.client()).getLong("repaired")).isPositive();
+    trial.verify();
+  }
+
+  @Test
+  void aChangeThatADeadGatewayLeftIsFinished() {
+    trial.startTraffic();
+    var begin =
+        """
+        WITH begun AS (
+          INSERT INTO tallygate.layouts (target, type, shards, next, automatic, since)
+          VALUES (?, ?, '{0}', ARRAY[nextval('tallygate.shard_numbers') * 1024, nextval('tallygate.shard_numbers') * 1024 + 9], false, now())
+          RETURNING type, target)
+        INSERT INTO tallygate.repair_markers (partition, type, target) SELECT ?, type, target FROM begun
+        """;
+    Target target = TestLedger.POST.target(workload.largeTarget());
+
+    deployment.sql().run(begin, target.id(), target.type(), target.placement() % 16);
+
+    Waiting.until("it is split", LIMIT, () -> Reshuffling.get(first.client(), target.id()) == 2);
+    trial.verify();
+    assertThat(workload.history().count(Fate.UNKNOWN)).isZero();
+  }
+
+  @Test
+  void aChangePassesOverAFrozenNodeWhoseOldShardsThenHeal() {
+    Reshuffling.set(first.client(), workload.largeTarget(), 3);
+    trial.startTraffic();
+    cluster.masters().get(0).server().freeze();
+
+    assertThat(Reshuffling.set(second.client(), workload.largeTarget(), 2).status()).isEqualTo(200);
+
+    trial.awaitProgress();
+    trial.verify();
+  }
+
+  @Test
+  void aHotTargetIsSplitByItselfAndMergedAfterwards() {
+    String id = split(1);
+    var fans = new AtomicInteger();
+
+    Waiting.until(
+        "it is split",
+        LIMIT,
+        () -> {
+          deployment
+              .clients()
+              .forEach(client -> Likes.byFans(client, id, fans.get(), fans.addAndGet(500)));
+          return Reshuffling.get(first.client(), id) > 1;
+        });
+
+    assertThat(Reshuffling.get(first.client(), id)).isLessThanOrEqualTo(cluster.masters().size());
+    assertThat(second.client().status().body().getJsonArray("hottest").getJsonObject(0).getMap())
+        .containsEntry("type", "post")
+        .containsEntry("id", id)
+        .containsKeys("rate", "shards");
+    Waiting.until("it is merged", LIMIT, () -> Reshuffling.get(first.client(), id) == 1);
+    assertThat(second.client().read(id).count("like")).isEqualTo(fans.get());
+  }
+}
