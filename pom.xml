@@ -122,6 +122,12 @@
       <scope>runtime</scope>
     </dependency>
     <dependency>
+      <groupId>org.webjars.npm</groupId>
+      <artifactId>uplot</artifactId>
+      <version>1.6.30</version>
+      <scope>runtime</scope>
+    </dependency>
+    <dependency>
       <groupId>io.micrometer</groupId>
       <artifactId>micrometer-registry-prometheus</artifactId>
       <version>1.18.0</version>
@@ -203,6 +209,12 @@
       <scope>test</scope>
     </dependency>
     <dependency>
+      <groupId>org.seleniumhq.selenium</groupId>
+      <artifactId>selenium-chrome-driver</artifactId>
+      <version>4.53.0</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
       <groupId>com.tngtech.archunit</groupId>
       <artifactId>archunit</artifactId>
       <version>1.5.1</version>
@@ -264,6 +276,16 @@
                     <include>**/swagger-ui-bundle.js</include>
                     <include>**/swagger-ui-bundle.js.LICENSE.txt</include>
                     <include>**/swagger-ui.css</include>
+                  </includes>
+                </filter>
+                <filter>
+                  <!-- What io.tallygate.console.Assets reads, and its licence. -->
+                  <artifact>org.webjars.npm:uplot</artifact>
+                  <includes>
+                    <include>**/pom.properties</include>
+                    <include>**/uPlot.iife.min.js</include>
+                    <include>**/uPlot.min.css</include>
+                    <include>**/LICENSE</include>
                   </includes>
                 </filter>
               </filters>

@@ -61,5 +61,9 @@ limits:
 reconcile:
   at: "03:00"                # UTC, or off
 
+summary:
+  # webhookUrlFile: /run/secrets/summary-webhook
+
+logFormat: text              # or json
 # eventLoops: 4              # one for each core unless set
 shutdownDelay: 0s            # raise it to let a load balancer notice first

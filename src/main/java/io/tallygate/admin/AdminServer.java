@@ -1,6 +1,7 @@
 package io.tallygate.admin;
 
 import com.google.common.net.HostAndPort;
+import io.tallygate.console.Console;
 import io.tallygate.http.Endpoint;
 import io.tallygate.http.Keys;
 import io.tallygate.http.Listener;
@@ -9,9 +10,11 @@ import io.tallygate.http.Response;
 import io.tallygate.http.Routes;
 import io.tallygate.model.Model;
 import io.tallygate.model.Problem;
+import io.tallygate.settings.HttpSettings;
 import io.tallygate.settings.Secret;
 import io.tallygate.shards.Balancer;
 import io.tallygate.store.Ledger;
+import io.tallygate.summary.SummaryRoutes;
 import io.tallygate.support.Deadline;
 import io.tallygate.support.Outage;
 import io.tallygate.upkeep.Upkeep;
@@ -35,22 +38,31 @@ public final class AdminServer {
     this.open = open;
   }
 
-  public Future<HttpServer> listen(
-      Vertx vertx,
-      HostAndPort address,
+  /** What stands behind the routes. */
+  public record Parts(
       Health health,
+      Gauges gauges,
       Ledger ledger,
       Upkeep upkeep,
       Model model,
-      Balancer balancer) {
-    var status = new StatusRoutes(health, upkeep.backlog(), ledger.deadLetters(), balancer);
-    var shards = new ShardRoutes(balancer.resharder(), model);
+      Balancer balancer,
+      Console console) {}
+
+  public Future<HttpServer> listen(Vertx vertx, HostAndPort address, Parts parts) {
+    Ledger ledger = parts.ledger();
+    Upkeep upkeep = parts.upkeep();
+    var status =
+        new StatusRoutes(parts.health(), upkeep.backlog(), ledger.deadLetters(), parts.balancer());
+    var shards = new ShardRoutes(parts.balancer().resharder(), parts.model());
     var jobs = new JobRoutes(upkeep.jobs());
-    var letters = new DeadLetterRoutes(ledger.deadLetters(), model);
+    var letters = new DeadLetterRoutes(ledger.deadLetters(), parts.model());
     var routes =
         new Routes()
             .get("/health/live", status::live)
             .get("/health/ready", status::ready)
+            .get("/metrics", new MetricsRoute(vertx, parts.gauges())::scrape)
+            .get("/admin/summaries", guarded(new SummaryRoutes(ledger.database())::latest))
+            .get("/admin/jobs", guarded(jobs::latest))
             .get("/admin/status", guarded(status::status))
             .post("/admin/reconcile", guarded(jobs::reconcile))
             .get("/admin/jobs/{job}", guarded(jobs::show))
@@ -58,7 +70,8 @@ public final class AdminServer {
             .put("/admin/targets/{type}/{id}/shards", guarded(shards::set))
             .get("/admin/dead-letters", guarded(letters::page))
             .post("/admin/dead-letters/replay", guarded(letters::replay));
-    return Listener.listen(vertx, address, routes);
+    parts.console().addTo(routes, this::guarded);
+    return Listener.listen(vertx, "admin", address, routes, HttpSettings.PLAIN);
   }
 
   private Endpoint guarded(Endpoint endpoint) {
@@ -66,6 +79,9 @@ public final class AdminServer {
       String credential = call.bearer();
       if (credential == null ? !open : !keys.contains(credential)) {
         throw Refusal.unauthorized("This route needs an admin key as the bearer credential.");
+      }
+      if (credential == null) {
+        SameSite.require(call);
       }
       return Deadline.within(ANSWER_LIMIT, endpoint.answer(call)).otherwise(AdminServer::explain);
     };

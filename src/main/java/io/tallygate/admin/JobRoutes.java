@@ -2,6 +2,7 @@ package io.tallygate.admin;
 
 import io.tallygate.http.Call;
 import io.tallygate.http.JsonWriter;
+import io.tallygate.http.Page;
 import io.tallygate.http.Refusal;
 import io.tallygate.http.Response;
 import io.tallygate.upkeep.Job;
@@ -21,6 +22,11 @@ final class JobRoutes {
 
   Future<Response> reconcile(Call call) {
     return jobs.start(Reconciler.NAME, "").compose(this::accepted);
+  }
+
+  Future<Response> latest(Call call) {
+    return jobs.latest(Page.requestedBy(call.query()).limit())
+        .map(found -> Page.response(found.stream().map(JobRoutes::json).toList(), null));
   }
 
   Future<Response> show(Call call) {

@@ -1,4 +1,4 @@
-/** The admin listener: health, status, jobs and dead letters. */
+/** The admin listener: health, metrics, status, jobs and dead letters. */
 @NullMarked
 package io.tallygate.admin;
 

@@ -17,12 +17,9 @@ import io.tallygate.http.Response;
 import io.tallygate.support.Resource;
 import io.vertx.core.Future;
 import io.vertx.core.internal.buffer.BufferInternal;
-import java.io.IOException;
-import java.io.StringReader;
 import java.io.UncheckedIOException;
 import java.util.List;
 import java.util.Map;
-import java.util.Properties;
 import java.util.function.Supplier;
 
 /** Serves the OpenAPI document and the page that shows it, from replies that are made once. */
@@ -116,15 +113,7 @@ public final class ApiDocs {
   }
 
   private static String swaggerUi(String file) {
-    var webjar = new Properties();
-    try {
-      webjar.load(
-          new StringReader(Resource.text("META-INF/maven/org.webjars/swagger-ui/pom.properties")));
-    } catch (IOException e) {
-      throw new UncheckedIOException(e);
-    }
-    return Resource.text(
-        "META-INF/resources/webjars/swagger-ui/" + webjar.getProperty("version") + "/" + file);
+    return Resource.webjar("org.webjars", "swagger-ui", file);
   }
 
   private static Response script(String text) {

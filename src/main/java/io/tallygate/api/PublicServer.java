@@ -27,7 +27,8 @@ public final class PublicServer {
         .executeBlocking(ApiDocs::load)
         .compose(
             loaded ->
-                Listener.listen(vertx, settings.listen(), routes(settings, open, services), http));
+                Listener.listen(
+                    vertx, "public", settings.listen(), routes(settings, open, services), http));
   }
 
   static Routes routes(Settings settings, boolean open, Services services) {

@@ -71,6 +71,7 @@ final class Dev implements Callable<Integer> {
 
   private static void welcome(Settings settings) {
     System.out.println("\nTallygate is ready. Ctrl-C stops it, and keeps the data.");
+    System.out.println("The console is at http://" + settings.adminListen() + "/");
     firstReaction(settings.model())
         .ifPresent(
             path ->

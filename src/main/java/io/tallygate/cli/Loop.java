@@ -4,6 +4,7 @@ import static io.vertx.core.Future.succeededFuture;
 
 import com.google.common.base.Throwables;
 import io.tallygate.http.BoundedTransport;
+import io.tallygate.settings.LogFormat;
 import io.tallygate.settings.Settings;
 import io.vertx.core.Context;
 import io.vertx.core.Future;
@@ -30,6 +31,9 @@ final class Loop {
   private final Context context;
 
   Loop(Settings settings) {
+    if (settings.logFormat() == LogFormat.JSON) {
+      JsonLog.start();
+    }
     LEAN.forEach(System.getProperties()::putIfAbsent);
     var options =
         new VertxOptions().setDisableTCCL(true).setEventLoopPoolSize(settings.eventLoops());

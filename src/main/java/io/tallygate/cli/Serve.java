@@ -1,6 +1,7 @@
 package io.tallygate.cli;
 
 import io.tallygate.gateway.Gateway;
+import io.tallygate.metrics.Meters;
 import io.tallygate.settings.Settings;
 import io.tallygate.settings.SettingsException;
 import java.util.concurrent.Callable;
@@ -33,6 +34,7 @@ final class Serve implements Callable<Integer> {
   static int untilStopped(
       Settings settings, boolean open, Runnable afterStart, Runnable afterStop) {
     var loop = new Loop(settings);
+    Meters.prepare();
     var running = new AtomicReference<Gateway>();
     Runtime.getRuntime().addShutdownHook(new Thread(() -> stop(loop, running.get(), afterStop)));
     Gateway gateway = loop.await(context -> Gateway.start(context, settings, open));

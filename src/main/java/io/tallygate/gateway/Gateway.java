@@ -6,8 +6,10 @@ import static java.util.Objects.requireNonNull;
 
 import com.google.common.net.HostAndPort;
 import io.tallygate.admin.AdminServer;
+import io.tallygate.admin.Gauges;
 import io.tallygate.admin.Health;
 import io.tallygate.cache.Survey;
+import io.tallygate.console.Console;
 import io.tallygate.counting.Custody;
 import io.tallygate.counting.Heat;
 import io.tallygate.counting.Lane;
@@ -86,7 +88,12 @@ public final class Gateway {
     this.kinds = new Kinds(context, settings.model(), stores);
     this.upkeep =
         new Upkeep(
-            context, ledger, new Survey(topology), custody, settings.reconcileAt(), kinds.chores());
+            context,
+            ledger,
+            new Survey(topology),
+            custody,
+            settings.reconcileAt(),
+            kinds.chores(settings.summaryWebhook()));
   }
 
   /** If {@code open}, a caller with no credentials is a service and an admin. */
@@ -135,8 +142,13 @@ public final class Gateway {
   }
 
   private Future<?> startAdmin() {
-    return new AdminServer(settings.adminKeys(), open)
-        .listen(vertx, settings.adminListen(), health, ledger, upkeep, settings.model(), balancer);
+    Topology topology = caching == null ? null : caching.topology();
+    var gauges = new Gauges(ledger, upkeep, custody, topology, settings.redis());
+    var console =
+        new Console(vertx, settings.model(), loops.get(0).inspection(), kinds.rankings(), open);
+    var parts =
+        new AdminServer.Parts(health, gauges, ledger, upkeep, settings.model(), balancer, console);
+    return new AdminServer(settings.adminKeys(), open).listen(vertx, settings.adminListen(), parts);
   }
 
   private static <T> Future<T> naming(String setting, HostAndPort address, Future<T> listening) {

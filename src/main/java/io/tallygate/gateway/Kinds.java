@@ -15,19 +15,28 @@ import io.tallygate.exact.Teller;
 import io.tallygate.http.Routes;
 import io.tallygate.model.Kind;
 import io.tallygate.model.Model;
+import io.tallygate.postgres.Database;
 import io.tallygate.postgres.QueuedReads;
+import io.tallygate.settings.Secret;
 import io.tallygate.shards.Balancer;
 import io.tallygate.store.Journal;
 import io.tallygate.store.Ledger;
+import io.tallygate.summary.SummaryJob;
+import io.tallygate.summary.Webhook;
 import io.tallygate.trending.Gains;
 import io.tallygate.trending.Rankings;
 import io.tallygate.trending.TrendingRoutes;
 import io.tallygate.upkeep.Upkeep;
 import io.vertx.core.Context;
+import io.vertx.core.Future;
+import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.BiConsumer;
+import java.util.function.Supplier;
 
-/** Wires in what a like does not need: exact counters, comments, trending and events. */
+/** Wires in what a like does not need: exact counters, comments, trending, events and summaries. */
 final class Kinds {
   private final Model model;
   private final Stores stores;
@@ -46,10 +55,23 @@ final class Kinds {
     return Gains.journal(model).and(EventLog.journal(model));
   }
 
-  Upkeep.Chores chores() {
+  Upkeep.Chores chores(Optional<Secret> webhook) {
+    Database database = stores.ledger().database();
+    var summary = new SummaryJob(database, model, rankings);
+    var steps = new ArrayList<Supplier<Future<Duration>>>();
+    steps.add(summary::startIfDue);
+    webhook.ifPresent(url -> steps.add(new Webhook(home.owner(), database, url)::step));
+    if (hasExactCounters()) {
+      steps.add(new Sweeper(backend(home))::step);
+    }
     return new Upkeep.Chores(
         List.of(Sweeper.PURGE, Gains.PURGE, EventLog.PUBLISH, EventLog.PURGE, Balancer.PURGE),
-        hasExactCounters() ? List.of(new Sweeper(backend(home))::step) : List.of());
+        steps,
+        List.of(summary));
+  }
+
+  Rankings rankings() {
+    return rankings;
   }
 
   /** Must be called on the event loop that will use the result. */

@@ -2,6 +2,7 @@ package io.tallygate.gateway;
 
 import static java.util.Objects.requireNonNull;
 
+import io.tallygate.api.Inspection;
 import io.tallygate.api.PublicServer;
 import io.tallygate.api.Services;
 import io.tallygate.counting.Lane;
@@ -28,6 +29,7 @@ final class LoopVerticle extends VerticleBase {
   private final Shared shared;
   private @Nullable Lane lane;
   private @Nullable HttpServer server;
+  private @Nullable Inspection inspection;
 
   /** What all loops have in common, and the makers of what each has of its own. */
   record Shared(
@@ -55,8 +57,13 @@ final class LoopVerticle extends VerticleBase {
             new ReactionLists(reads),
             shared.tokens(),
             kinds.routes());
+    inspection = new Inspection(context, shared.settings(), services);
     return PublicServer.listen(vertx, shared.settings(), shared.open(), services)
         .onSuccess(started -> server = started);
+  }
+
+  Inspection inspection() {
+    return requireNonNull(inspection);
   }
 
   /** Takes no more requests, and finishes those that it has. */

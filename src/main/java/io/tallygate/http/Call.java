@@ -2,6 +2,7 @@ package io.tallygate.http;
 
 import static java.util.Objects.requireNonNull;
 
+import com.google.common.net.HostAndPort;
 import io.vertx.core.Future;
 import io.vertx.core.http.HttpHeaders;
 import io.vertx.core.http.HttpServerRequest;
@@ -77,6 +78,16 @@ public final class Call {
     if (body != null) {
       body.read();
     }
+  }
+
+  /** Returns the host and port that the client says it called, if it says so. */
+  public @Nullable HostAndPort authority() {
+    var named = request.authority();
+    if (named == null) {
+      return null;
+    }
+    var host = HostAndPort.fromString(named.host());
+    return named.port() < 0 ? host : host.withDefaultPort(named.port());
   }
 
   /** Returns the IP address at the other end of the connection. */

@@ -2,6 +2,7 @@ package io.tallygate.http;
 
 import com.fasterxml.jackson.core.JsonGenerator;
 import io.netty.handler.codec.http.HttpResponseStatus;
+import io.tallygate.metrics.Meters;
 import io.tallygate.model.Problem;
 import java.io.IOException;
 
@@ -11,9 +12,13 @@ public interface JsonWriter {
 
   void writeTo(JsonGenerator json) throws IOException;
 
-  /** The RFC 9457 form. It repeats the wait, as a problem inside a batch has no headers. */
+  /**
+   * The RFC 9457 form, in which every problem leaves and is counted. It repeats the wait, as a
+   * problem inside a batch has no headers.
+   */
   static JsonWriter of(Problem problem) {
     return json -> {
+      Meters.refusals(problem.code()).increment();
       json.writeStartObject();
       json.writeStringField("title", HttpResponseStatus.valueOf(problem.status()).reasonPhrase());
       json.writeNumberField("status", problem.status());

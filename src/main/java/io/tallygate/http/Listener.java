@@ -30,19 +30,19 @@ public final class Listener {
 
   private Listener() {}
 
-  public static Future<HttpServer> listen(Vertx vertx, HostAndPort address, Routes routes) {
-    return listen(vertx, address, routes, HttpSettings.PLAIN);
-  }
-
-  /** Listens on the calling event loop. Loops that name the same address share its connections. */
+  /**
+   * Listens on the calling event loop. Loops that name the same address share its connections.
+   *
+   * @param name labels its metrics
+   */
   public static Future<HttpServer> listen(
-      Vertx vertx, HostAndPort address, Routes routes, HttpSettings settings) {
+      Vertx vertx, String name, HostAndPort address, Routes routes, HttpSettings settings) {
     routes.list().forEach(route -> log.debug("Route on {}: {}", address, route));
     return vertx
         .createHttpServer(options(settings))
         .exceptionHandler(Listener::noteLostClient)
         .connectionHandler(connection -> connection.exceptionHandler(Listener::noteLostClient))
-        .requestHandler(new Responder(routes, settings)::serve)
+        .requestHandler(new Responder(name, routes, settings)::serve)
         .invalidRequestHandler(Listener::refuse)
         .listen(address.getPort(), address.getHost());
   }

@@ -2,6 +2,7 @@ package io.tallygate.http;
 
 import static io.vertx.core.Future.succeededFuture;
 
+import io.tallygate.metrics.RouteMeter;
 import io.tallygate.model.Problem;
 import io.tallygate.settings.HttpSettings;
 import io.vertx.core.Future;
@@ -10,6 +11,7 @@ import io.vertx.core.http.HttpMethod;
 import io.vertx.core.http.HttpServerRequest;
 import io.vertx.core.http.HttpServerResponse;
 import java.time.Duration;
+import java.util.List;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -21,11 +23,16 @@ final class Responder {
       Problem.of(500, "internal_error", "The gateway failed; its log has the cause.");
 
   private final Routes routes;
+  private final List<RouteMeter> meters;
+  private final RouteMeter unrouted;
   private final Cors cors;
   private final PublicCaching caching;
   private final Duration bodyTimeout;
 
-  Responder(Routes routes, HttpSettings settings) {
+  Responder(String listener, Routes routes, HttpSettings settings) {
+    this.meters =
+        routes.list().stream().map(route -> new RouteMeter(listener, route.toString())).toList();
+    this.unrouted = new RouteMeter(listener, "none");
     this.routes = routes;
     this.cors = new Cors(settings.corsOrigins());
     this.caching = new PublicCaching(settings.publicMaxAge());
@@ -33,18 +40,23 @@ final class Responder {
   }
 
   void serve(HttpServerRequest request) {
+    long startNanos = System.nanoTime();
+    List<String> path = Route.split(Routes.pathOf(request));
+    int place = routes.find(request, path);
+    RouteMeter meter = place == Routes.NONE ? unrouted : meters.get(place);
     Body body = Body.mayFollow(request) ? new Body(request, bodyTimeout) : null;
     Future<Response> answer =
         Cors.isPreflight(request)
             ? succeededFuture(cors.preflight(request))
-            : routes.answer(request, body);
+            : routes.answer(place, request, path, body);
     answer.onComplete(
         (response, failure) -> {
           if (body != null) {
             body.discardRest();
           }
           String id = RequestIds.of(request);
-          send(request, id, failure == null ? response : explain(request, id, failure));
+          Response reply = failure == null ? response : explain(request, id, failure);
+          meter.record(send(request, id, reply), startNanos);
         });
   }
 
@@ -57,9 +69,10 @@ final class Responder {
     return Response.problem(FAULT);
   }
 
-  private void send(HttpServerRequest request, String id, Response answer) {
+  /** Returns the status, also if the client has left. */
+  private int send(HttpServerRequest request, String id, Response answer) {
     if (request.response().closed()) {
-      return;
+      return answer.status();
     }
     boolean anonymous = !request.headers().contains(HttpHeaders.AUTHORIZATION);
     Response response =
@@ -77,5 +90,6 @@ final class Responder {
     } else {
       out.end(response.body());
     }
+    return response.status();
   }
 }

@@ -20,6 +20,8 @@ import org.jspecify.annotations.Nullable;
  * rewrites paths in ways that would merge different ids. The first route that matches wins.
  */
 public final class Routes {
+  static final int NONE = -1;
+
   private record Entry(Route route, Endpoint endpoint) {}
 
   private final List<Entry> entries = new ArrayList<>();
@@ -64,16 +66,26 @@ public final class Routes {
     return request.method().equals(HttpMethod.GET) || request.method().equals(HttpMethod.HEAD);
   }
 
-  Future<Response> answer(HttpServerRequest request, @Nullable Body body) {
+  /** Returns the place in {@link #list} of the request's route, or {@link #NONE}. */
+  int find(HttpServerRequest request, List<String> path) {
     HttpMethod method = isRead(request) ? HttpMethod.GET : request.method();
-    try {
-      List<String> path = Route.split(pathOf(request));
-      for (Entry entry : entries) {
-        if (entry.route.method().equals(method) && entry.route.matches(path)) {
-          return entry.endpoint.answer(new Call(request, entry.route, path, body));
-        }
+    for (int i = 0; i < entries.size(); i++) {
+      Route route = entries.get(i).route;
+      if (route.method().equals(method) && route.matches(path)) {
+        return i;
       }
+    }
+    return NONE;
+  }
+
+  Future<Response> answer(
+      int place, HttpServerRequest request, List<String> path, @Nullable Body body) {
+    if (place == NONE) {
       return Future.succeededFuture(noRoute(request, path));
+    }
+    Entry entry = entries.get(place);
+    try {
+      return entry.endpoint.answer(new Call(request, entry.route, path, body));
     } catch (RuntimeException e) {
       return Future.failedFuture(e);
     }
@@ -95,7 +107,7 @@ public final class Routes {
   }
 
   /** HTTP/2's CONNECT has none. */
-  private static String pathOf(HttpServerRequest request) {
+  static String pathOf(HttpServerRequest request) {
     return requireNonNullElse(request.path(), "");
   }
 }

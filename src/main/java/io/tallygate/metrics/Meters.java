@@ -4,6 +4,8 @@ import io.micrometer.core.instrument.Counter;
 import io.micrometer.core.instrument.DistributionSummary;
 import io.micrometer.prometheusmetrics.PrometheusConfig;
 import io.micrometer.prometheusmetrics.PrometheusMeterRegistry;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
 
 /** What the gateway counts as it works. No label holds an id, or any text that a caller chose. */
 public final class Meters {
@@ -23,7 +25,26 @@ public final class Meters {
   public static final Counter MARKER_REPAIRS = repairs("marker");
   public static final Counter RECONCILE_REPAIRS = repairs("reconcile");
 
+  private static final Map<String, Counter> REFUSALS = new ConcurrentHashMap<>();
+
   private Meters() {}
+
+  /** Makes the series that alerts need to see at zero. The first call blocks, to load classes. */
+  public static void prepare() {
+    refusals("unavailable");
+    refusals("internal_error");
+  }
+
+  /** {@code code} is a problem's, and so one of a fixed set. */
+  public static Counter refusals(String code) {
+    return REFUSALS.computeIfAbsent(
+        code,
+        first ->
+            Counter.builder("tallygate.refusals")
+                .description("Problems that were sent, as replies or inside batches and feeds")
+                .tag("code", code)
+                .register(REGISTRY));
+  }
 
   /** Notes a round of the drain. An idle one is no batch. */
   public static void drained(int changes) {

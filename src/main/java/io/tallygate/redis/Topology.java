@@ -97,6 +97,13 @@ public final class Topology {
     return master != null && master.isUp();
   }
 
+  /** Each master, and whether its breaker is closed. */
+  public Map<HostAndPort, Boolean> nodesUp() {
+    var up = new HashMap<HostAndPort, Boolean>();
+    masters.values().forEach(node -> up.put(node.address(), node.isUp()));
+    return up;
+  }
+
   @Nullable Node masterOf(Partition partition) {
     return masters.get(partition);
   }

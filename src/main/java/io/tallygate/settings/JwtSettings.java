@@ -1,10 +1,8 @@
 package io.tallygate.settings;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.Objects.requireNonNullElse;
 
 import java.net.URI;
-import java.net.URISyntaxException;
 import java.security.PublicKey;
 import java.time.Duration;
 import java.util.List;
@@ -52,7 +50,7 @@ public record JwtSettings(
     return new JwtSettings(
         secret(env.secret("JWT_SECRET", jwt, "secret")),
         keyFiles.items().stream().flatMap(file -> PemKeys.read(file).stream()).toList(),
-        url.isGiven() ? webUrl(url) : null,
+        url.isGiven() ? url.webUrl() : null,
         jwt.value("jwksRefresh").orElse("10m").duration("1s", "1d"),
         jwt.value("issuer").text(),
         jwt.list("audience").items().stream().map(Value::text).toList(),
@@ -71,23 +69,5 @@ public record JwtSettings(
       throw secret.invalid("HS256 needs a secret of at least " + MIN_SECRET_BYTES + " bytes");
     }
     return new Secret(secret.text());
-  }
-
-  private static URI webUrl(Value url) {
-    String expected = "expected an https:// or http:// URL with no user or password";
-    try {
-      var uri = new URI(url.text());
-      String authority = requireNonNullElse(uri.getRawAuthority(), "");
-      if (authority.contains("@")) {
-        throw url.asSecret().invalid(expected);
-      }
-      if (authority.isEmpty()
-          || !("https".equals(uri.getScheme()) || "http".equals(uri.getScheme()))) {
-        throw url.invalid(expected);
-      }
-      return uri;
-    } catch (URISyntaxException e) {
-      throw url.invalid(expected);
-    }
   }
 }

@@ -18,6 +18,7 @@ import org.jspecify.annotations.Nullable;
  * @param postgres null if no URL was given
  * @param redis null if no URL was given, in which case PostgreSQL serves alone
  * @param reconcileAt the UTC time of the daily reconcile, unless it is off
+ * @param summaryWebhook the URL that each daily summary is posted to
  * @param shutdownDelay the time between readiness going off and the listener closing
  */
 public record Settings(
@@ -33,6 +34,8 @@ public record Settings(
     Limits limits,
     Sharding sharding,
     Optional<LocalTime> reconcileAt,
+    Optional<Secret> summaryWebhook,
+    LogFormat logFormat,
     int eventLoops,
     Duration shutdownDelay) {
 
@@ -50,6 +53,8 @@ public record Settings(
     "limits",
     "sharding",
     "reconcile",
+    "summary",
+    "logFormat",
     "eventLoops",
     "shutdownDelay",
     "http"
@@ -86,6 +91,8 @@ public record Settings(
         Limits.from(file.section("limits")),
         Sharding.from(file.section("sharding")),
         reconcileAt(file.section("reconcile")),
+        summaryWebhook(file.section("summary"), env),
+        env.value("LOG_FORMAT").or(file.value("logFormat")).orElse("text").oneOf(LogFormat.class),
         eventLoops(file.value("eventLoops")),
         file.value("shutdownDelay").orElse("0s").duration("0s", "10m"));
   }
@@ -122,6 +129,12 @@ public record Settings(
   private static Optional<LocalTime> reconcileAt(Section reconcile) {
     Value at = reconcile.allowOnly("at").value("at").orElse("03:00");
     return at.is("off") || at.is("false") ? Optional.empty() : Optional.of(at.timeOfDay());
+  }
+
+  private static Optional<Secret> summaryWebhook(Section summary, Environment env) {
+    summary.allowOnly("webhookUrl", "webhookUrlFile");
+    Value url = env.secret("SUMMARY_WEBHOOK_URL", summary, "webhookUrl");
+    return url.isGiven() ? Optional.of(new Secret(url.webUrl().toString())) : Optional.empty();
   }
 
   private static int eventLoops(Value count) {

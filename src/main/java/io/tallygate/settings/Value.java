@@ -1,5 +1,6 @@
 package io.tallygate.settings;
 
+import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
 
 import com.google.common.base.Ascii;
@@ -8,6 +9,8 @@ import com.google.common.base.Splitter;
 import com.google.common.net.HostAndPort;
 import com.google.common.primitives.Ints;
 import java.io.IOException;
+import java.net.URI;
+import java.net.URISyntaxException;
 import java.nio.file.Files;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
@@ -124,6 +127,24 @@ record Value(String name, String text, boolean secret) {
     return Addresses.parse(text)
         .filter(HostAndPort::hasPort)
         .orElseThrow(() -> invalid("expected host:port, such as 0.0.0.0:8080 or [::1]:8080"));
+  }
+
+  URI webUrl() {
+    String expected = "expected an https:// or http:// URL with no user or password";
+    try {
+      var uri = new URI(text);
+      String authority = requireNonNullElse(uri.getRawAuthority(), "");
+      if (authority.contains("@")) {
+        throw asSecret().invalid(expected);
+      }
+      if (authority.isEmpty()
+          || !("https".equals(uri.getScheme()) || "http".equals(uri.getScheme()))) {
+        throw invalid(expected);
+      }
+      return uri;
+    } catch (URISyntaxException e) {
+      throw invalid(expected);
+    }
   }
 
   Path readableFile() {

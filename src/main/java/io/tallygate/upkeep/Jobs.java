@@ -33,6 +33,8 @@ import org.jspecify.annotations.Nullable;
 public final class Jobs {
   private static final Statement START = Statement.load("upkeep/start_job");
   private static final Statement READ = Statement.load("upkeep/read_job");
+  private static final Statement LATEST = Statement.load("upkeep/read_latest_jobs");
+  private static final Statement FAILED = Statement.load("upkeep/count_failed_jobs");
   private static final Statement TAKE = Statement.load("upkeep/take_job");
   private static final Statement HOLD = Statement.load("upkeep/hold_job");
   private static final Statement ADVANCE = Statement.load("upkeep/advance_job");
@@ -75,6 +77,16 @@ public final class Jobs {
     return database
         .run(client -> READ.list(client, Jobs::job, id))
         .map(all -> all.stream().findAny());
+  }
+
+  /** The newest jobs and the oldest that still run, up to so many of each. */
+  public Future<List<Job>> latest(int limit) {
+    return database.run(client -> LATEST.list(client, Jobs::job, limit));
+  }
+
+  /** How many failed in the last 24 hours. */
+  public Future<Long> countFailed() {
+    return database.run(FAILED::one).map(row -> row.getLong(0));
   }
 
   /** Takes no further step. The one under way is left to end, or to be taken over. */

@@ -7,6 +7,7 @@ import com.google.common.base.Splitter;
 import com.google.common.collect.Lists;
 import io.tallygate.cache.Survey;
 import io.tallygate.cache.Survey.Settled;
+import io.tallygate.metrics.Meters;
 import io.tallygate.model.Count;
 import io.tallygate.model.Facts;
 import io.tallygate.model.Question;
@@ -139,6 +140,7 @@ public final class Reconciler implements JobKind {
   }
 
   private static Step step(@Nullable String next, long checked, long repaired) {
+    Meters.RECONCILE_REPAIRS.increment((double) repaired);
     return new Step(next, Map.of("checked", checked, "repaired", repaired));
   }
 }

@@ -28,7 +28,8 @@ public final class Upkeep {
    * @param purges each deletes up to $1 old rows, and says whether there may be more
    * @param steps each is run as a {@link Routine}
    */
-  public record Chores(List<Statement> purges, List<Supplier<Future<Duration>>> steps) {}
+  public record Chores(
+      List<Statement> purges, List<Supplier<Future<Duration>>> steps, List<JobKind> jobs) {}
 
   public Upkeep(
       Context context,
@@ -37,7 +38,9 @@ public final class Upkeep {
       Custody custody,
       Optional<LocalTime> reconcileAt,
       Chores chores) {
-    this.jobs = new Jobs(context, ledger.database(), List.of(new Reconciler(ledger, survey)));
+    var kinds = new ArrayList<>(chores.jobs());
+    kinds.add(new Reconciler(ledger, survey));
+    this.jobs = new Jobs(context, ledger.database(), kinds);
     this.backlog = new Backlog(context, ledger.database(), survey, custody);
     routines.add(new Routine(context, new Purge(ledger.database(), survey, chores.purges())::step));
     chores.steps().forEach(step -> routines.add(new Routine(context, step)));

@@ -78,6 +78,17 @@ final class AccessTable {
       """
       200 200 200 200 200 200  GET     /health/live
       200 200 200 200 200 200  GET     /health/ready
+      200 200 200 200 200 200  GET     /metrics
+      200 200 200 200 200 200  GET     /
+      200 200 200 200 200 200  GET     /console/main.js
+      401 401 401 401 401 200  GET     /admin/types
+      401 401 401 401 401 200  GET     /admin/traffic
+      401 401 401 401 401 200  GET     /admin/targets/post/ada?user=ada
+      401 401 401 401 401 200  GET     /admin/targets/post/ada/reactions/dislike?limit=5
+      401 401 401 401 401 200  GET     /admin/trending/post/report?hours=3&limit=5
+      404 404 404 404 404 404  PUT     /admin/try/post/ada/like?user=ada
+      401 401 401 401 401 200  GET     /admin/summaries?limit=5
+      401 401 401 401 401 200  GET     /admin/jobs?limit=5
       401 401 401 401 401 200  GET     /admin/status
       401 401 401 401 401 202  POST    /admin/reconcile
       401 401 401 401 401 404  GET     /admin/jobs/none

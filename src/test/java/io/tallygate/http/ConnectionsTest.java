@@ -179,7 +179,8 @@ class ConnectionsTest {
     var file = Files.writeString(folder.resolve("settings.yaml"), "http: {" + http + "}");
     var settings = Settings.load(Map.of("TALLYGATE_CONFIG", file.toString())).http();
     var address = HostAndPort.fromParts(Loopback.HOST, 0);
-    port = Listener.listen(vertx, address, routes, settings).await(30, SECONDS).actualPort();
+    port =
+        Listener.listen(vertx, "test", address, routes, settings).await(30, SECONDS).actualPort();
   }
 
   private static HttpClientOptions http2() {

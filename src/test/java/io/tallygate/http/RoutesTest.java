@@ -8,6 +8,7 @@ import com.google.common.net.HostAndPort;
 import com.google.common.net.InetAddresses;
 import io.tallygate.dev.Loopback;
 import io.tallygate.model.Problem;
+import io.tallygate.settings.HttpSettings;
 import io.tallygate.testing.Client;
 import io.vertx.core.Future;
 import io.vertx.core.Vertx;
@@ -40,7 +41,10 @@ class RoutesTest {
   static void listen() throws TimeoutException {
     vertx = Vertx.vertx();
     var address = HostAndPort.fromParts(Loopback.HOST, 0);
-    port = Listener.listen(vertx, address, routes).await(30, SECONDS).actualPort();
+    port =
+        Listener.listen(vertx, "test", address, routes, HttpSettings.PLAIN)
+            .await(30, SECONDS)
+            .actualPort();
     client = new Client(port, port, null, null);
   }
 

@@ -99,6 +99,18 @@ class SettingsTest {
   }
 
   @Test
+  void theWebhookIsASecretEvenWhenItIsRefused() throws IOException {
+    env.put("TALLYGATE_SUMMARY_WEBHOOK_URL_FILE", write("hook", "https://chat.example/hunter2\n"));
+    var settings = Settings.load(env);
+    assertThat(settings.summaryWebhook()).hasValue(new Secret("https://chat.example/hunter2"));
+    assertThat(settings.toString()).doesNotContain("hunter");
+
+    assertThatThrownBy(() -> Settings.load(Map.of("TALLYGATE_SUMMARY_WEBHOOK_URL", "chat/hunter2")))
+        .hasMessageStartingWith("TALLYGATE_SUMMARY_WEBHOOK_URL: expected an https://")
+        .hasMessageNotContaining("hunter");
+  }
+
+  @Test
   void everyKindAndOptionIsRead() throws IOException {
     var yaml =
         """

@@ -3,6 +3,7 @@ package io.tallygate.testing;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.time.Duration;
+import java.time.LocalDate;
 import java.util.List;
 
 /** Reaches behind a gateway's back, so that tests need not know the private tables and keys. */
@@ -62,6 +63,16 @@ public final class Tampering {
         "UPDATE tallygate.reservations SET expires_at = expires_at - ? * interval '1 second' WHERE target = ?",
         by.toSeconds(),
         id);
+  }
+
+  /** Records that the nightly reconcile of this day has just ended. */
+  public static void endNightlyReconcile(Sql sql, LocalDate day) {
+    sql.run(
+        """
+        INSERT INTO tallygate.jobs (kind, occasion, state, progress, ended_at)
+        VALUES ('reconcile', ?, 'done', '{"checked": 0, "repaired": 0}', now())
+        """,
+        "reconcile " + day);
   }
 
   /** Holds up every write of a count until the lock is released. */

@@ -1,0 +1,79 @@
+package io.tallygate.api;
+
+import static io.vertx.core.Future.succeededFuture;
+import static java.util.Objects.requireNonNull;
+
+import io.tallygate.http.Call;
+import io.tallygate.http.Endpoint;
+import io.tallygate.http.Response;
+import io.tallygate.model.Counter;
+import io.tallygate.model.Request;
+import io.tallygate.settings.Settings;
+import io.vertx.core.Context;
+import io.vertx.core.Future;
+import io.vertx.core.Promise;
+import io.vertx.core.Vertx;
+import java.time.Clock;
+
+/**
+ * Answers an admin as the public routes would answer a service. It borrows one event loop's
+ * services, and may be called from any other context.
+ */
+public final class Inspection {
+  private final Context loop;
+  private final Services services;
+  private final Requests requests;
+  private final ReadRoutes reads;
+  private final ListRoutes lists;
+
+  public Inspection(Context loop, Settings settings, Services services) {
+    var callers = new Callers(settings, false, services.tokens());
+    this.loop = loop;
+    this.services = services;
+    this.requests = new Requests(settings.model(), Clock.systemUTC());
+    this.reads = new ReadRoutes(callers, requests, services.counting());
+    this.lists = new ListRoutes(callers, requests, services.lists());
+  }
+
+  public Future<Response> target(Call call) {
+    return onLoop(call, reads::target);
+  }
+
+  public Future<Response> reactors(Call call) {
+    return onLoop(call, lists::reactors);
+  }
+
+  public Future<Response> react(Call call, boolean on) {
+    var draft =
+        new Requests.Draft(
+            call.path("type"),
+            call.path("id"),
+            call.path("counter"),
+            call.query().get("user"),
+            true);
+    Request reaction = requests.react(Caller.SERVICE, draft, on, null);
+    return onLoop(
+        call,
+        same ->
+            services
+                .counting()
+                .answer(reaction)
+                .map(answer -> TargetJson.response(Caller.SERVICE, reaction, answer)));
+  }
+
+  /** Returns the counter that the path names. */
+  public Counter counter(Call call) {
+    return Requests.counter(requests.type(call.path("type")), call.path("counter"));
+  }
+
+  private Future<Response> onLoop(Call call, Endpoint endpoint) {
+    Promise<Response> answer = Promise.promise();
+    loop.runOnContext(
+        ignored ->
+            succeededFuture(call.attach(Caller.SERVICE))
+                .compose(endpoint::answer)
+                .onComplete(answer));
+    return Future.fromCompletionStage(
+        answer.future().toCompletionStage(), requireNonNull(Vertx.currentContext()));
+  }
+}

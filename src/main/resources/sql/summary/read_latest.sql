@@ -1,0 +1,8 @@
+-- $1 how many, $2 the most attempts. Rows: the latest summaries, newest first, with their sending.
+SELECT summary::text, attempts, error, CASE
+    WHEN sent THEN 'sent'
+    WHEN attempts = 0 THEN 'unsent'
+    WHEN attempts < $2::integer AND made_at > now() - interval '24 hours' THEN 'trying'
+    ELSE 'failed'
+  END AS state
+FROM summaries ORDER BY day DESC LIMIT $1::integer

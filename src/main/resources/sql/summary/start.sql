@@ -1,0 +1,8 @@
+-- Starts the summary of each nightly reconcile that has ended in the last day, unless it has had
+-- one. Such a reconcile's occasion is "reconcile DATE". No parameters, and no rows.
+INSERT INTO jobs (kind, argument, occasion, progress)
+SELECT 'summary', day, 'summary ' || day, '{"counted": 0}'
+FROM jobs, split_part(occasion, ' ', 2) AS day
+WHERE occasion IS NOT NULL AND kind = 'reconcile' AND ended_at > now() - interval '24 hours'
+  AND NOT EXISTS (SELECT FROM jobs AS started WHERE started.occasion = 'summary ' || day)
+ON CONFLICT (occasion) DO NOTHING

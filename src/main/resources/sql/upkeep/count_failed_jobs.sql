@@ -1,0 +1,2 @@
+-- One row: the number of jobs that failed in the last 24 hours.
+SELECT count(*) FROM jobs WHERE state = 'failed' AND ended_at > now() - interval '24 hours'
