@@ -23,7 +23,7 @@ class ArchitectureTest {
           List.of("counting", "decided"),
           List.of("api", "upkeep", "shards"),
           List.of("exact", "comments", "trending", "events"),
-          List.of("console", "summary"),
+          List.of("console", "summary", "transfer", "erasure"),
           List.of("admin"),
           List.of("gateway"),
           List.of("cli"));

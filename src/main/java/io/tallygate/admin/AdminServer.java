@@ -65,6 +65,7 @@ public final class AdminServer {
             .get("/admin/jobs", guarded(jobs::latest))
             .get("/admin/status", guarded(status::status))
             .post("/admin/reconcile", guarded(jobs::reconcile))
+            .delete("/admin/users/{user}", guarded(jobs::erase))
             .get("/admin/jobs/{job}", guarded(jobs::show))
             .get("/admin/targets/{type}/{id}/shards", guarded(shards::show))
             .put("/admin/targets/{type}/{id}/shards", guarded(shards::set))

@@ -1,10 +1,13 @@
 package io.tallygate.admin;
 
+import io.tallygate.api.Ids;
+import io.tallygate.erasure.Erasure;
 import io.tallygate.http.Call;
 import io.tallygate.http.JsonWriter;
 import io.tallygate.http.Page;
 import io.tallygate.http.Refusal;
 import io.tallygate.http.Response;
+import io.tallygate.model.Micros;
 import io.tallygate.upkeep.Job;
 import io.tallygate.upkeep.Jobs;
 import io.tallygate.upkeep.Reconciler;
@@ -27,6 +30,11 @@ final class JobRoutes {
   Future<Response> latest(Call call) {
     return jobs.latest(Page.requestedBy(call.query()).limit())
         .map(found -> Page.response(found.stream().map(JobRoutes::json).toList(), null));
+  }
+
+  Future<Response> erase(Call call) {
+    var erasure = new Erasure(Ids.check("user", call.path("user")), Micros.now());
+    return erasure.start(jobs).compose(this::accepted);
   }
 
   Future<Response> show(Call call) {

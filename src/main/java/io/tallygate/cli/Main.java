@@ -4,6 +4,7 @@ import io.tallygate.dev.DevException;
 import io.tallygate.postgres.Misconfigured;
 import io.tallygate.settings.SettingsException;
 import io.tallygate.support.Unavailable;
+import io.tallygate.transfer.TransferException;
 import java.util.List;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
@@ -17,11 +18,23 @@ import picocli.CommandLine.ScopeType;
     mixinStandardHelpOptions = true,
     scope = ScopeType.INHERIT,
     versionProvider = Main.class,
-    subcommands = {Serve.class, Dev.class, Migrate.class, Reconcile.class})
+    subcommands = {
+      Serve.class,
+      Dev.class,
+      Migrate.class,
+      Reconcile.class,
+      ImportFiles.class,
+      ExportFiles.class
+    })
 public final class Main implements CommandLine.IVersionProvider {
   /** Failures that an operator can mend, and that need no stack trace. */
   private static final List<Class<?>> EXPECTED =
-      List.of(SettingsException.class, Misconfigured.class, Unavailable.class, DevException.class);
+      List.of(
+          SettingsException.class,
+          Misconfigured.class,
+          Unavailable.class,
+          DevException.class,
+          TransferException.class);
 
   public static void main(String[] args) {
     System.exit(

@@ -62,6 +62,11 @@ public final class CommentWrites {
     return submit(post).map(Posted.class::cast);
   }
 
+  /** Deletes a comment, whoever wrote it. */
+  public Future<?> deleteAny(Account account, long id) {
+    return submit(new Delete(account, id, null, true));
+  }
+
   /** Fails with a {@link Refusal} unless the write is accepted. */
   Future<Result> submit(Write write) {
     return commits

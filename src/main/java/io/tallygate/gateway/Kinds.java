@@ -6,6 +6,7 @@ import io.tallygate.comments.CommentRoutes;
 import io.tallygate.comments.CommentWrites;
 import io.tallygate.counting.Counting;
 import io.tallygate.decided.GroupCommit;
+import io.tallygate.erasure.Eraser;
 import io.tallygate.events.EventLog;
 import io.tallygate.events.EventRoutes;
 import io.tallygate.exact.ExactAdditions;
@@ -67,7 +68,7 @@ final class Kinds {
     return new Upkeep.Chores(
         List.of(Sweeper.PURGE, Gains.PURGE, EventLog.PUBLISH, EventLog.PURGE, Balancer.PURGE),
         steps,
-        List.of(summary));
+        List.of(summary, new Eraser(home, stores.ledger(), stores.topology())));
   }
 
   Rankings rankings() {

@@ -91,6 +91,7 @@ final class AccessTable {
       401 401 401 401 401 200  GET     /admin/jobs?limit=5
       401 401 401 401 401 200  GET     /admin/status
       401 401 401 401 401 202  POST    /admin/reconcile
+      401 401 401 401 401 202  DELETE  /admin/users/nobody-at-all
       401 401 401 401 401 404  GET     /admin/jobs/none
       401 401 401 401 401 200  PUT     /admin/targets/post/ada/shards  {"shards": 1}
       401 401 401 401 401 200  GET     /admin/targets/post/ada/shards

@@ -1,5 +1,6 @@
 package io.tallygate.upkeep;
 
+import static io.tallygate.testing.TestLedger.COLLECT;
 import static io.tallygate.testing.TestLedger.LIKE;
 import static io.tallygate.testing.TestLedger.VIEW;
 import static io.tallygate.testing.TestLedger.keyedViews;
@@ -105,6 +106,20 @@ class PurgeTest {
         .hasSize(3)
         .allMatch(letter -> letter.getString("reason").contains("purge floor"));
     assertCountsUnmoved();
+  }
+
+  @Test
+  void anImportReachesBelowTheFloorAndRevivesNothing() {
+    var source = new Source(0, change -> false, Source.Cause.IMPORT);
+    var rows =
+        List.of(
+            tap("43", LIKE, LEAVERS.get(0), true, OLD),
+            tap("43", LIKE, LEAVERS.get(1), true, OLD + 1),
+            tap("43", COLLECT, LEAVERS.get(0), true, 0),
+            tap("44", LIKE, LEAVERS.get(0), true, 0));
+
+    assertThat(ledger.store(rows, source))
+        .containsExactly(Verdict.DROPPED, Verdict.CHANGED, Verdict.CHANGED, Verdict.CHANGED);
   }
 
   private static void assertCountsUnmoved() {

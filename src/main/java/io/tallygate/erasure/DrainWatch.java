@@ -1,0 +1,71 @@
+package io.tallygate.erasure;
+
+import static io.vertx.core.Future.succeededFuture;
+
+import io.tallygate.cache.Mark;
+import io.tallygate.cache.Survey;
+import io.tallygate.postgres.Database;
+import io.tallygate.store.Unrepaired;
+import io.tallygate.support.Deadline;
+import io.vertx.core.Future;
+import io.vertx.core.Vertx;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.function.BiPredicate;
+import java.util.function.Supplier;
+import java.util.stream.IntStream;
+
+/** Waits for the drain to catch up, and gives up quietly at a deadline. Confined to one context. */
+final class DrainWatch {
+  private static final Duration LOOK_INTERVAL = Duration.ofMillis(40);
+
+  private final Vertx vertx;
+  private final Database database;
+  private final Survey survey;
+
+  DrainWatch(Vertx vertx, Database database, Survey survey) {
+    this.vertx = vertx;
+    this.database = database;
+    this.survey = survey;
+  }
+
+  /** Until PostgreSQL has what the streams hold now. */
+  Future<?> stored(Instant deadline) {
+    return await(survey::marks, DrainWatch::hasStoredAll, deadline);
+  }
+
+  /**
+   * Until the cache has forgotten the records that the present markers put in doubt. A busy target
+   * keeps those until its entries are stored, and may first have to end an earlier doubt that way.
+   */
+  Future<?> repaired(Instant deadline) {
+    if (survey.partitions().isEmpty()) {
+      return succeededFuture();
+    }
+    return await(() -> Unrepaired.in(database), Unrepaired::hasNoneOf, deadline)
+        .compose(doubted -> stored(deadline))
+        .compose(earlierDoubtEnded -> stored(deadline));
+  }
+
+  private static boolean hasStoredAll(List<Mark> now, List<Mark> earlier) {
+    return IntStream.range(0, now.size()).allMatch(i -> now.get(i).hasStoredAllOf(earlier.get(i)));
+  }
+
+  private <T> Future<?> await(
+      Supplier<Future<T>> look, BiPredicate<T, T> passed, Instant deadline) {
+    return look.get()
+        .compose(first -> poll(() -> look.get().map(now -> passed.test(now, first)), deadline));
+  }
+
+  private Future<Void> poll(Supplier<Future<Boolean>> condition, Instant deadline) {
+    return condition
+        .get()
+        .compose(
+            holds ->
+                holds || Instant.now().isAfter(deadline)
+                    ? succeededFuture()
+                    : Deadline.after(vertx, LOOK_INTERVAL)
+                        .compose(waited -> poll(condition, deadline)));
+  }
+}

@@ -1,0 +1,51 @@
+package io.tallygate.transfer;
+
+import static io.vertx.core.Future.succeededFuture;
+
+import com.google.common.base.Stopwatch;
+import io.tallygate.store.Ledger;
+import io.tallygate.store.Unrepaired;
+import io.tallygate.support.Deadline;
+import io.vertx.core.Future;
+import io.vertx.core.Vertx;
+import java.time.Duration;
+
+/**
+ * Holds an import back while the caches have not caught up with it. So gateways show each batch
+ * soon after it, and no cache is given up for having too much to repair.
+ *
+ * <p>Where no gateway repairs them, it waits once, and then lets the caches fall behind until they
+ * are given up. Confined to one context.
+ */
+final class Pace {
+  private static final int MAX_UNREPAIRED = 4000;
+  private static final Duration LOOK_INTERVAL = Duration.ofMillis(20);
+  private static final Duration PATIENCE = Duration.ofSeconds(3);
+
+  private final Vertx vertx;
+  private final Ledger ledger;
+  private final Stopwatch sinceRepair = Stopwatch.createStarted();
+  private long firstId;
+
+  Pace(Vertx vertx, Ledger ledger) {
+    this.vertx = vertx;
+    this.ledger = ledger;
+  }
+
+  Future<Void> mayGoOn() {
+    return Unrepaired.in(ledger.database()).compose(this::decide);
+  }
+
+  private Future<Void> decide(Unrepaired now) {
+    if (now.firstId() != firstId || now.markers() <= MAX_UNREPAIRED) {
+      firstId = now.firstId();
+      sinceRepair.reset().start();
+    }
+    if (now.markers() <= MAX_UNREPAIRED) {
+      return succeededFuture();
+    }
+    return sinceRepair.elapsed().compareTo(PATIENCE) < 0
+        ? Deadline.after(vertx, LOOK_INTERVAL).compose(waited -> mayGoOn())
+        : ledger.epochs().abandonOverdue().mapEmpty();
+  }
+}

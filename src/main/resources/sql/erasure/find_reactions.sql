@@ -1,0 +1,7 @@
+-- $1 a user, $2 the latest time, $3 the most rows.
+-- Rows: the user's reactions: type, target, counter, group, version.
+SELECT (SELECT type_id FROM counters WHERE id = choice), target, choice, group_id, version
+FROM reaction_rows
+WHERE user_id = $1 AND choice > 0 AND version <= $2
+ORDER BY choice, at, target
+LIMIT $3::integer

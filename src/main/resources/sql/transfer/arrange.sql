@@ -1,0 +1,25 @@
+-- Drops repeated rows, and opens the cursors `reactions` and `counts`. They are held, so reading
+-- them keeps no snapshot open, and vacuum goes on.
+--
+-- Two indexes of reaction_rows are ordered by user and one by target, so no order suits all three.
+-- Reactions come in slabs of neighbouring users, whose index pages stay in memory, and by target
+-- within a slab. That also moves each count once for each slab, and not for each batch.
+CREATE TEMPORARY TABLE distinct_reactions AS
+SELECT row_number() OVER (ORDER BY user_id) / 500000 AS slab, *
+FROM (
+  SELECT DISTINCT ON (user_id, target, counter) * FROM read_reactions
+  ORDER BY user_id, target, counter, at DESC
+) AS latest;
+
+DROP TABLE read_reactions;
+
+DECLARE reactions NO SCROLL CURSOR WITH HOLD FOR
+SELECT file, line, counter, target, user_id, at FROM distinct_reactions
+ORDER BY slab, target, counter, at;
+
+-- Every count that either kind of file names. Its line and value are null if the counts file does not.
+DECLARE counts NO SCROLL CURSOR WITH HOLD FOR
+SELECT line, counter, target, value, coalesce(listed, 0)
+FROM (SELECT DISTINCT ON (target, counter) * FROM read_counts ORDER BY target, counter, line) AS given
+FULL JOIN (SELECT target, counter, count(*) AS listed FROM distinct_reactions GROUP BY 1, 2) AS reacted
+  USING (target, counter);
