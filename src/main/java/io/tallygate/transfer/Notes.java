@@ -11,7 +11,7 @@ final class Notes {
   enum Note {
     NO_TIME("Reactions with no 'at', dated 1970"),
     NO_ZONE("Times with no offset, read as UTC (see --time-zone)"),
-    SECONDS("Times that are in 1970 as milliseconds, and may be meant as seconds"),
+    SMALL_TIME("Times that are in 1970 as milliseconds, and may be meant as seconds or dates"),
     SPACED_ID("Ids that start or end with a space, kept as they are"),
     TRIMMED_ID("Ids trimmed because their row's type or counter is padded too"),
     COMMENTS("Counts of comments, skipped"),

@@ -45,14 +45,18 @@ final class Values {
           .withResolverStyle(ResolverStyle.STRICT);
   private static final Set<String> NO_TIME = Set.of("", "\\N", "NULL", "null");
   private static final Duration MAX_LEAD = Duration.ofMinutes(1);
-  private static final Range<Long> LIKE_SECONDS = Range.closedOpen(1_000_000_000L, 10_000_000_000L);
+
+  /** Seconds since 1970, a date such as 20300131, and a spreadsheet's day number all fall here. */
+  private static final Range<Long> UNLIKELY_MILLIS = Range.open(0L, 10_000_000_000L);
 
   private static final Pattern WHOLE = Pattern.compile("([+-]?\\d+)(?:[.,]00?)?");
   private static final Pattern GROUPED =
       Pattern.compile(
           "([+-]?[1-9]\\d{0,2}([,.' \u00A0\u202F])\\d{3}(?:\\2\\d{3})*)(?:(?!\\2)[.,]00?)?");
-  private static final Pattern SCIENTIFIC = Pattern.compile("-?\\d\\.\\d{1,20}[eE]\\+?\\d\\d?");
+  private static final Pattern SCIENTIFIC =
+      Pattern.compile("-?\\d(?:\\.\\d{1,20})?[eE]\\+?\\d\\d?");
   private static final Pattern THOUSANDS_OR_DECIMALS = Pattern.compile("[+-]?\\d+[.,]000");
+  private static final char TYPOGRAPHIC_MINUS = '−';
   private static final CharMatcher OF_INTEGER = CharMatcher.anyOf("-0123456789");
 
   private final @Nullable ZoneId zone;
@@ -82,8 +86,8 @@ final class Values {
   private Instant instant(String text, Line line) {
     Long millis = Longs.tryParse(text);
     if (millis != null) {
-      if (LIKE_SECONDS.contains(millis)) {
-        notes.add(Note.SECONDS, line);
+      if (UNLIKELY_MILLIS.contains(millis)) {
+        notes.add(Note.SMALL_TIME, line);
       }
       return Instant.ofEpochMilli(millis);
     }
@@ -116,7 +120,7 @@ final class Values {
 
   /** Counts are whole, so 1.040 has one reading and 1.000 has two. */
   static long count(String cell, CsvFile.Row row) {
-    String text = cell.strip();
+    String text = cell.strip().replace(TYPOGRAPHIC_MINUS, '-');
     boolean commaIsNoPoint = row.separator().equals(",") && text.contains(",");
     if (THOUSANDS_OR_DECIMALS.matcher(text).matches() && !commaIsNoPoint) {
       throw row.line()

@@ -5,6 +5,7 @@ import static io.tallygate.testing.EveryKind.SECOND;
 import static io.tallygate.testing.EveryKind.SQL;
 import static io.tallygate.testing.EveryKind.WITHOUT_REDIS;
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.tallygate.testing.Client;
@@ -115,6 +116,30 @@ class ErasureTest {
     assertThat(SECOND.read("split-up", "parts").mine()).isEmpty();
     assertThat(SECOND.read("split-up", "ada").mine()).containsExactly("like");
     FIRST.admin("PUT", shards, new JsonObject().put("shards", 1));
+  }
+
+  /** What bypasses the shards moves the first one's share, whichever shard holds the user. */
+  @Test
+  void aSplitTargetCountsRightWhenAShareGoesBelowZero() {
+    String shards = "/admin/targets/post/shared-out/shards";
+    List<String> fans = IntStream.range(0, 12).mapToObj(n -> "sharer" + n).toList();
+    FIRST.admin("PUT", shards, new JsonObject().put("shards", 64));
+    new Transfers(SQL)
+        .load(
+            fans.stream().map(fan -> "post,shared-out,like," + fan + ",\n").collect(joining()),
+            null);
+    Waiting.until(
+        "the import shows", SHOWN_WITHIN, () -> SECOND.read("shared-out").count("like") == 12);
+    assertThat(SECOND.admin("GET", shards).body().getInteger("shards")).isEqualTo(64);
+
+    fans.forEach(fan -> FIRST.unreact("shared-out", "like", fan));
+    assertThat(SECOND.react("shared-out", "like", "last-sharer").count("like")).isOne();
+    erase(FIRST, "last-sharer");
+
+    assertThat(isGone(SECOND, "shared-out", "last-sharer")).isTrue();
+    assertThat(SQL.count("post", "shared-out", "like")).isZero();
+    FIRST.admin("PUT", shards, new JsonObject().put("shards", 1));
+    assertThat(isGone(SECOND, "shared-out", "last-sharer")).isTrue();
   }
 
   @Test

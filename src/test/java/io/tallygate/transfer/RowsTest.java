@@ -73,12 +73,25 @@ class RowsTest {
   }
 
   @ParameterizedTest
+  @ValueSource(strings = {"1580463000", "20200131", "43861"})
+  void aNumberThatIsHardlyMillisecondsIsReported(String cell) {
+    var notes = new Notes();
+
+    new Rows(MODEL, new Import.Files(List.of(), null, UTF_8, null), notes)
+        .reactions(Transfers.file(REACTIONS + "post,1,like,ada," + cell), row -> {});
+
+    assertThat(notes.sentences()).singleElement().asString().contains("in 1970", "line 2");
+  }
+
+  @ParameterizedTest
   @CsvSource(
       delimiter = '|',
       value = {
         "1040|1040",
         "1040.0|1040",
         "1.040E+03|1040",
+        "3E+00|3",
+        "−15|-15",
         "-1,040|-1040",
         "7,000|7000",
         "1.000.040,00|1000040",
@@ -94,6 +107,7 @@ class RowsTest {
         "view,1.000",
         "view,1.5",
         "view,1.2E+15",
+        "view,1E+05",
         "view,",
         "view,9007199254740992",
         "like,-1"
