@@ -25,7 +25,8 @@ function axis(label, more) {
 function line([label, name]) {
   return {
     label,
-    stroke: color(name),
+    // A line that never leaves zero is grey, so that red always means something.
+    stroke: (plot, series) => color(plot.data[series]?.some(Boolean) ? name : '--faint')(),
     width: 1.75,
     points: { show: false },
     value: (plot, value, series, index) => {
@@ -50,7 +51,7 @@ function chart(card, lines) {
       y: { range: (plot, least, most) => [0, Math.max(1, most * 1.15)] },
     },
     cursor: { y: false, drag: { x: false } },
-    legend: { markers: { width: 0, fill: (plot, index) => plot.series[index].stroke(plot, index) } },
+    legend: { markers: { width: 0, fill: (plot, index) => `var(${Object.values(lines)[index - 1]})` } },
   };
   const plot = new uPlot(options, data, place);
   new ResizeObserver(() => plot.setSize(size())).observe(place);

@@ -29,8 +29,8 @@ export function time(instant) {
 
 /** Each column is [heading, item => content], with 'right' as a third for a number. */
 export function table(items, ...columns) {
-  const row = (tag, content) =>
-    element('tr', {}, ...columns.map((column) => element(tag, { className: column[2] ?? '' }, ...[content(column)].flat())));
+  const cell = (tag, column, content) => element(tag, { className: column[2] ?? '' }, ...[content].flat());
+  const row = (tag, content) => element('tr', {}, ...columns.map((column) => cell(tag, column, content(column))));
   return element(
     'table',
     { className: 'data' },
@@ -41,10 +41,13 @@ export function table(items, ...columns) {
 
 const shown = new WeakMap();
 
-/** Draws only data that has changed, which spares the reader's selection and focus. */
+/**
+ * Draws only data that has changed, which spares the reader's selection and focus. It skips a turn
+ * while a button there is pressed, because a button that is replaced never gets its click.
+ */
 export function draw(place, data, render) {
   const json = JSON.stringify(data);
-  if (shown.get(place) !== json) {
+  if (shown.get(place) !== json && !place.querySelector('button:active')) {
     shown.set(place, json);
     place.replaceChildren(...[render(data)].flat());
   }

@@ -30,7 +30,7 @@ function watchStatus() {
       find('#trouble').textContent = '';
       showStores(status);
       backlog(status.backlog);
-      showHottest(status.hottest);
+      showHottest(status);
       showLetterCount(status.deadLetters);
     } catch (problem) {
       if (problem.status === 401) signOut();

@@ -101,15 +101,17 @@ function ranking(type, items) {
   );
 }
 
-export function showHottest(hottest = []) {
-  find('#hottest').hidden = !hottest.length;
-  draw(find('#hottest .body'), hottest, () =>
-    table(
-      hottest,
-      ['Target', (each) => [`${each.type} `, targetLink(each.type, each.id)]],
-      ['Writes a second', (each) => number(Math.round(each.rate)), 'right'],
-      ['Shards', (each) => number(each.shards), 'right'],
-    ),
+/** Takes the reply of /admin/status. Gateways pool their rates in PostgreSQL. */
+export function showHottest({ hottest, postgres }) {
+  draw(find('#hottest .body'), [hottest, postgres], () =>
+    hottest.length
+      ? table(
+          hottest,
+          ['Target', (each) => [`${each.type} `, targetLink(each.type, each.id)]],
+          ['Writes a second', (each) => number(each.rate), 'right'],
+          ['Shards', (each) => number(each.shards), 'right'],
+        )
+      : empty(postgres === 'up' ? 'No target is busy.' : 'Not known while PostgreSQL is down.'),
   );
 }
 

@@ -8,7 +8,12 @@ const showJobs = reporting('#jobs', async () => {
   const { items } = await call('jobs?limit=10');
   draw(find('#jobs .body'), items, () =>
     items.length
-      ? table(items, ['Job', (job) => [job.kind, element('br'), state(job.state)]], ['Progress', progress], ['Started', (job) => time(job.startedAt), 'right'])
+      ? table(
+          items,
+          ['Job', (job) => [job.kind, element('br'), state(job.state)]],
+          ['Progress', progress],
+          ['Started', (job) => time(job.startedAt), 'right'],
+        )
       : empty('No job has run yet.'),
   );
 });
@@ -70,7 +75,7 @@ function day({ summary, webhook }, index) {
   const { reconcile, deadLetters } = summary;
   const facts = [
     `Reconcile ${reconcile.state}: ${number(reconcile.checked)} checked, ${number(reconcile.repaired)} repaired`,
-    `Dead letters: ${number(deadLetters.total)}, ${number(deadLetters.inLastDay)} new`,
+    `Dead letters: ${number(deadLetters.total)} (${number(deadLetters.inLastDay)} new)`,
     ...(webhook.attempts ? [`Webhook: ${webhook.state}${webhook.error ? ` (${webhook.error})` : ''}`] : []),
   ];
   const places = (type, list, sign) =>

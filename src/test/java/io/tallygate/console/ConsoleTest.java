@@ -16,6 +16,7 @@ import io.tallygate.testing.Sql;
 import io.tallygate.testing.Tampering;
 import io.tallygate.testing.TestRedis;
 import io.tallygate.testing.Waiting;
+import io.vertx.core.json.JsonObject;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.time.LocalDate;
@@ -168,13 +169,15 @@ class ConsoleTest {
   void aBusyTargetIsAmongTheHottest() {
     var busy = "<i>busy</i>";
     var views = Collections.nCopies(200, client.change("add", busy, "view"));
+    client.admin(
+        "PUT", "/admin/targets/post/%3Ci%3Ebusy%3C%2Fi%3E/shards", JsonObject.of("shards", 3));
 
     Waiting.until(
-        "it is listed with a rate and one shard",
+        "it is listed with a rate and its shards",
         LIMIT,
         () ->
             client.changes(views).status() == 200
-                && text("#hottest").matches("(?s).*post " + busy + "\t[\\d,]+\t1\\b.*"));
+                && text("#hottest").matches("(?s).*post " + busy + "\t[\\d,]+\t3\\b.*"));
   }
 
   @Test

@@ -74,13 +74,12 @@ public final class Browser {
             .addArguments(
                 "--headless",
                 "--window-size=1280,1400",
+                // The sandbox cannot start as root, or where user namespaces are restricted.
+                "--no-sandbox",
                 "--disable-gpu",
                 "--disable-quic",
                 "--disable-component-update",
                 "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE " + Loopback.HOST);
-    if (System.getProperty("user.name").equals("root")) {
-      options.addArguments("--no-sandbox");
-    }
     options.setCapability("goog:loggingPrefs", Map.of(LogType.BROWSER, "SEVERE"));
     var service =
         new ChromeDriverService.Builder().usingDriverExecutable(program("chromedriver")).build();
