@@ -471,6 +471,10 @@
                   <jvmFlag>-XX:+UseG1GC</jvmFlag>
                   <jvmFlag>-XX:+ExitOnOutOfMemoryError</jvmFlag>
                   <jvmFlag>--enable-native-access=ALL-UNNAMED</jvmFlag>
+                  <!-- What io.tallygate.cli.Jit does where it can write a file. -->
+                  <jvmFlag>-XX:FreqInlineSize=80</jvmFlag>
+                  <jvmFlag>-XX:InlineSmallCode=800</jvmFlag>
+                  <jvmFlag>-XX:MaxInlineLevel=6</jvmFlag>
                   <!-- With these three, the JVM, Netty and Vert.x write no file. -->
                   <jvmFlag>-XX:+PerfDisableSharedMem</jvmFlag>
                   <jvmFlag>-Djava.library.path=/app/native</jvmFlag>

@@ -22,13 +22,13 @@ CREATE TABLE reaction_rows (
   choice   integer NOT NULL,
   user_id  text COLLATE "C" NOT NULL,
   target   text COLLATE "C" NOT NULL,
-  PRIMARY KEY (user_id, target, group_id)
+  PRIMARY KEY (user_id, target, group_id) WITH (deduplicate_items = off)
 );
 
 -- The predicate holds for every row. It keeps this index from queries that do not repeat it: the
 -- search for one user must never walk the millions of rows of a target.
 CREATE INDEX reaction_rows_by_target ON reaction_rows (target, choice, at, user_id)
-  WHERE choice >= 0;
+  WITH (deduplicate_items = off) WHERE choice >= 0;
 CREATE INDEX reaction_rows_tombstones ON reaction_rows (version) WHERE choice = 0;
 
 -- A target with any member has a row here, if only one of zero.

@@ -2,5 +2,5 @@
 -- one is there. It is outside the order of locks, so its transaction gives way where it would wait.
 -- $1 users, $2 targets, $3 groups, $4 choices, $5 versions, $6 places: distinct.
 INSERT INTO reaction_rows (user_id, target, group_id, choice, version, at)
-SELECT * FROM unnest(
-  $1::text[], $2::text[], $3::integer[], $4::integer[], $5::bigint[], $6::bigint[])
+SELECT unnest($1::text[]), unnest($2::text[]), unnest($3::integer[]), unnest($4::integer[]),
+  unnest($5::bigint[]), unnest($6::bigint[])

@@ -34,6 +34,7 @@ final class Serve implements Callable<Integer> {
   static int untilStopped(
       Settings settings, boolean open, Runnable afterStart, Runnable afterStop) {
     var loop = new Loop(settings);
+    Jit.direct();
     Meters.prepare();
     var running = new AtomicReference<Gateway>();
     Runtime.getRuntime().addShutdownHook(new Thread(() -> stop(loop, running.get(), afterStop)));

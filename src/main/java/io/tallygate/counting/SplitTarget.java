@@ -13,7 +13,6 @@ import io.tallygate.model.Layout;
 import io.tallygate.model.Problem;
 import io.tallygate.model.Request;
 import io.tallygate.model.Shown;
-import io.tallygate.model.Target;
 import io.vertx.core.Future;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -38,7 +37,7 @@ final class SplitTarget {
   private static final long MAX_AGE_NANOS = Duration.ofMillis(100).toNanos();
 
   /** No shard sees the sum, so PostgreSQL decides whatever could come near the end of the range. */
-  private static final long LARGE_DELTA = 1L << 32;
+  private static final long LARGE_DELTA = 1L << 44;
 
   private static final long LARGE_COUNT = Counter.MAX_COUNT / 2;
 
@@ -93,9 +92,9 @@ final class SplitTarget {
       return;
     }
     int own = shardOf(ticket);
-    Target shard = ticket.target().part(layout.shards().get(own));
+
     var waiter = new Waiter(1, ticket.receivedNanos());
-    var part = new Ticket(ticket.request(), shard, change.through(shard), waiter, 0);
+    Ticket part = ticket.part(ticket.request(), layout.shards().get(own), true, waiter, 0);
     waiter
         .onlyAnswer()
         .onSuccess(
@@ -105,13 +104,15 @@ final class SplitTarget {
                     List.of(answer),
                     () ->
                         ticket.answer(
-                            part.showsWhole() ? answer : withOthers(own, (Shown) answer))));
+                            part.showsWhole() ? answer : withOthers(ticket, own, (Shown) answer))));
     send.accept(part);
   }
 
-  private Shown withOthers(int own, Shown share) {
-    shares.set(own, share);
-    return sum(shares, own);
+  /** A durable write's share is old by the time of its answer, so it is not kept for others. */
+  private Shown withOthers(Ticket ticket, int own, Shown share) {
+    List<Shown> parts = ticket.isDurable() ? new ArrayList<>(shares) : shares;
+    parts.set(own, share);
+    return sum(parts, own);
   }
 
   private Future<List<Answer>> renewShares(Ticket occasion) {
@@ -140,12 +141,8 @@ final class SplitTarget {
     var parts = new ArrayList<Ticket>();
     for (long shard : layout.shards()) {
       parts.add(
-          new Ticket(
-              parts.size() == own ? request : anonymous,
-              ticket.target().part(shard),
-              null,
-              waiter,
-              parts.size()));
+          ticket.part(
+              parts.size() == own ? request : anonymous, shard, false, waiter, parts.size()));
     }
     parts.forEach(send);
     return waiter

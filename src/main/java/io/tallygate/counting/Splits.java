@@ -53,10 +53,10 @@ final class Splits {
   void redirect(Errand errand, Layout layout) {
     learn(errand.target().part(Target.WHOLE), layout);
     for (Ticket ticket : errand.tickets()) {
-      if (ticket.target().isWhole()) {
-        retry(ticket);
-      } else {
+      if (ticket.isPart()) {
         ticket.answer(SplitTarget.CLOSED);
+      } else {
+        retry(ticket);
       }
     }
   }

@@ -17,6 +17,7 @@ final class Ticket {
   private final Waiter waiter;
   private final int position;
   private @Nullable Change change;
+  private boolean isPart;
   private boolean showsWhole;
 
   Ticket(Request request, Target target, @Nullable Change change, Waiter waiter, int position) {
@@ -25,6 +26,20 @@ final class Ticket {
     this.change = change;
     this.waiter = waiter;
     this.position = position;
+  }
+
+  /** A ticket that asks one shard on this one's behalf. */
+  Ticket part(Request asked, long shard, boolean writes, Waiter gatherer, int place) {
+    Target part = target.part(shard);
+    var ticket =
+        new Ticket(
+            asked, part, writes && change != null ? change.through(part) : null, gatherer, place);
+    ticket.isPart = true;
+    return ticket;
+  }
+
+  boolean isPart() {
+    return isPart;
   }
 
   Request request() {

@@ -1,14 +1,14 @@
 package io.tallygate.http;
 
-import com.google.common.base.Splitter;
 import com.google.common.primitives.Ints;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** The parameters after the {@code ?}. A value is decoded only when it is asked for. */
 public final class Query {
-  private static final Splitter PAIRS = Splitter.on('&').omitEmptyStrings();
+
   private static final Query EMPTY = new Query(List.of());
 
   private final List<String> pairs;
@@ -18,7 +18,7 @@ public final class Query {
   }
 
   static Query parse(@Nullable String raw) {
-    return raw == null ? EMPTY : new Query(PAIRS.splitToList(raw));
+    return raw == null ? EMPTY : new Query(Arrays.asList(raw.split("&", -1)));
   }
 
   /** Returns the value of a parameter that may be given at most once. */
@@ -62,7 +62,7 @@ public final class Query {
   }
 
   public boolean hasOnly(String name) {
-    return pairs.stream().allMatch(pair -> isNamed(pair, name));
+    return pairs.stream().allMatch(pair -> pair.isEmpty() || isNamed(pair, name));
   }
 
   private static boolean isNamed(String pair, String name) {

@@ -1,12 +1,11 @@
 package io.tallygate.http;
 
-import com.google.common.base.Splitter;
 import io.vertx.core.http.HttpMethod;
+import java.util.Arrays;
 import java.util.List;
 
 /** A method and a path pattern, in which a segment such as <code>{id}</code> matches any one. */
 public final class Route {
-  private static final Splitter SEGMENTS = Splitter.on('/');
 
   private final HttpMethod method;
   private final String pattern;
@@ -32,7 +31,7 @@ public final class Route {
 
   /** Splits before decoding, so that an encoded slash stays inside its segment. */
   static List<String> split(String path) {
-    return SEGMENTS.splitToList(path);
+    return Arrays.asList(path.split("/", -1));
   }
 
   boolean matches(List<String> path) {

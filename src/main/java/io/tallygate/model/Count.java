@@ -15,7 +15,7 @@ public record Count(int counter, long value, long revision) {
 
   private static boolean covers(List<Count> some, List<Count> others) {
     for (Count other : others) {
-      if (other.value != 0 && !some.contains(other)) {
+      if ((other.value != 0 || other.revision != 0) && !some.contains(other)) {
         return false;
       }
     }

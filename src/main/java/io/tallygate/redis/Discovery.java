@@ -119,7 +119,7 @@ final class Discovery {
   private Link link() {
     if (link == null) {
       var as = anonymous ? settings.withoutCredentials() : settings;
-      link = new Link(vertx, as, informants.getFirst(), List.of());
+      link = new Link(vertx, as, informants.getFirst(), 0, List.of());
     }
     return link;
   }

@@ -35,6 +35,9 @@ import org.jspecify.annotations.Nullable;
 final class Link {
   private static final Duration ANSWER_LIMIT = Duration.ofSeconds(1);
 
+  /** For each partition: a batch of plain reads, a batch of writes, and a few more. */
+  private static final int WAITING_PER_PARTITION = 1024;
+
   private final Vertx vertx;
   private final RedisOptions options;
   private final List<Script> preloaded;
@@ -42,9 +45,15 @@ final class Link {
 
   private record Session(Redis client, Future<RedisConnection> connection) {}
 
-  Link(Vertx vertx, RedisSettings settings, HostAndPort server, List<Script> preloaded) {
+  Link(
+      Vertx vertx,
+      RedisSettings settings,
+      HostAndPort server,
+      int partitions,
+      List<Script> preloaded) {
     this.vertx = vertx;
-    this.options = options(settings, server);
+    this.options =
+        options(settings, server).setMaxWaitingHandlers(WAITING_PER_PARTITION * (partitions + 1));
     this.preloaded = preloaded;
   }
 
@@ -62,7 +71,6 @@ final class Link {
         .setPassword(password.isEmpty() ? null : password)
         .setNetClientOptions(net.setSsl(settings.tls()))
         .setPreferredProtocolVersion(ProtocolVersion.RESP2)
-        .setMaxWaitingHandlers(8192)
         .setPoolName("tallygate");
   }
 

@@ -69,7 +69,8 @@ public final class Topology {
 
   /** A client for the caller's context, whose connections load these scripts as they open. */
   public RedisClient newClient(List<Script> scripts) {
-    return new RedisClient(this, address -> new Link(vertx, settings, address, scripts));
+    return new RedisClient(
+        this, address -> new Link(vertx, settings, address, partitions.size(), scripts));
   }
 
   public List<Partition> partitions() {

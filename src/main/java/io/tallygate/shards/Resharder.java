@@ -51,6 +51,11 @@ public final class Resharder {
   private static final Duration DRAIN_LIMIT = Duration.ofSeconds(30);
   private static final int MAX_ATTEMPTS = 10;
 
+  /** Writes wait until the backlog is stored, so a change begins only behind a short one. */
+  private static final int SHORT_BACKLOG = 20_000;
+
+  private static final Duration WAIT_FOR_SHORT_BACKLOG = Duration.ofSeconds(8);
+
   private final Vertx vertx;
   private final Database database;
   private final Placer placer;
@@ -96,31 +101,54 @@ public final class Resharder {
     }
     return begin(target, shards, false)
         .compose(
-            layout ->
-                layout.isChanging()
-                    ? finish(layout)
-                        .compose(
-                            done ->
-                                layout.next().size() == shards
-                                    ? succeededFuture()
-                                    : set(target, shards, attempts - 1))
-                    : layout.shards().size() == shards
-                        ? succeededFuture()
-                        : set(target, shards, attempts - 1));
+            layout -> {
+              if (!layout.isChanging() && layout.shards().size() == shards) {
+                return succeededFuture();
+              }
+              return finish(layout).compose(done -> set(target, shards, attempts - 1));
+            });
   }
 
   /** Does nothing to a target that was split by hand. */
   Future<?> suggest(Target target, int shards) {
-    return begin(target, shards, true)
-        .compose(layout -> layout.isChanging() ? finish(layout) : succeededFuture());
+    return begin(target, shards, true).compose(this::finish);
   }
 
   private Future<Recorded> begin(Target target, int shards, boolean automatic) {
+    return database
+        .run(client -> read(client, target))
+        .compose(
+            present ->
+                awaitShortBacklog(
+                    present.shards().size() == shards ? List.of() : partitionsOf(present),
+                    Stopwatch.createStarted()))
+        .compose(ready -> close(target, shards, automatic));
+  }
+
+  private Future<Void> awaitShortBacklog(List<Partition> partitions, Stopwatch spent) {
+    List<Future<Mark>> marks = partitions.stream().map(survey::mark).toList();
+    return Future.all(marks)
+        .compose(
+            read -> {
+              if (marks.stream().mapToLong(mark -> mark.result().backlog()).sum()
+                  <= SHORT_BACKLOG) {
+                return succeededFuture();
+              }
+              return spent.elapsed().compareTo(WAIT_FOR_SHORT_BACKLOG) > 0
+                  ? failedFuture(new Unavailable("the backlog is too long to change shards now"))
+                  : pause(spent).compose(waited -> awaitShortBacklog(partitions, spent));
+            });
+  }
+
+  /** Holds the epochs before it locks the row, in the order in which {@link #open} takes them. */
+  private Future<Recorded> close(Target target, int shards, boolean automatic) {
     Integer[] partitions = placer.partitionsFor(target, shards).toArray(Integer[]::new);
     return database.transaction(
         transaction ->
-            BEGIN
-                .run(transaction, target.type(), target.id(), partitions, automatic)
+            Epochs.hold(transaction)
+                .compose(
+                    held ->
+                        BEGIN.run(transaction, target.type(), target.id(), partitions, automatic))
                 .compose(begun -> read(transaction, target))
                 .compose(
                     layout ->
@@ -131,17 +159,22 @@ public final class Resharder {
   }
 
   Future<?> finish(Recorded change) {
+    if (!change.isChanging()) {
+      return succeededFuture();
+    }
     var spent = Stopwatch.createStarted();
+    return Future.all(partitionsOf(change).stream().map(each -> empty(each, spent)).toList())
+        .compose(done -> open(change, MAX_ATTEMPTS));
+  }
+
+  private List<Partition> partitionsOf(Recorded layout) {
     List<Partition> all = survey.partitions();
-    List<Future<Void>> emptied =
-        all.isEmpty()
-            ? List.of()
-            : change.shards().stream()
-                .map(shard -> change.target().part(shard).placeAmong(all))
-                .distinct()
-                .map(partition -> empty(partition, spent))
-                .toList();
-    return Future.all(emptied).compose(done -> open(change, MAX_ATTEMPTS));
+    return all.isEmpty()
+        ? List.of()
+        : layout.shards().stream()
+            .map(shard -> layout.target().part(shard).placeAmong(all))
+            .distinct()
+            .toList();
   }
 
   private Future<Void> empty(Partition partition, Stopwatch spent) {
@@ -162,7 +195,7 @@ public final class Resharder {
   private Future<Void> drainUntil(
       Partition partition, Stopwatch spent, Function<Mark, Future<Boolean>> done) {
     wakeDrain.accept(partition);
-    return Deadline.after(vertx, LOOK_INTERVAL.plus(spent.elapsed().dividedBy(20)))
+    return pause(spent)
         .compose(waited -> survey.mark(partition))
         .compose(
             mark ->
@@ -170,6 +203,10 @@ public final class Resharder {
                     ? done.apply(mark)
                     : succeededFuture(true))
         .compose(over -> over ? succeededFuture() : drainUntil(partition, spent, done));
+  }
+
+  private Future<?> pause(Stopwatch spent) {
+    return Deadline.after(vertx, LOOK_INTERVAL.plus(spent.elapsed().dividedBy(20)));
   }
 
   private Future<Long> lastMarker(Partition partition, long upTo) {

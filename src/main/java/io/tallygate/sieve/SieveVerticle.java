@@ -39,7 +39,7 @@ public final class SieveVerticle extends VerticleBase {
   private static final int MEMBERS_PER_LOOKUP = 20;
 
   /** Leaves room to grow. A sieve that is outgrown causes lookups, and so gets a successor. */
-  private static final int WORDS_PER_MEMBER = 8;
+  private static final int WORDS_PER_MEMBER = 16;
 
   private static final int MAX_WORDS = 4 << 20;
   private static final int MAX_MEMBERS = 2 * MAX_WORDS;

@@ -12,6 +12,7 @@ import io.vertx.sqlclient.SqlClient;
  * loads afterwards either includes a write, or gets a marker for it.
  */
 public final class Epochs {
+  private static final Statement HOLD = Statement.load("store/hold_epochs");
   private static final Statement LOCK = Statement.load("store/lock_epochs");
   private static final Statement CLAIM = Statement.load("store/claim_epoch");
   private static final Statement ABANDON = Statement.load("store/abandon_epochs");
@@ -37,6 +38,11 @@ public final class Epochs {
    */
   public static Future<?> lock(SqlClient transaction) {
     return LOCK.run(transaction);
+  }
+
+  /** Keeps epochs and layouts as they are until the transaction ends. */
+  public static Future<?> hold(SqlClient transaction) {
+    return HOLD.run(transaction);
   }
 
   /** Makes this the live epoch, unless a later one is known. A repeat is granted again. */

@@ -23,7 +23,7 @@ import java.util.List;
  * acted on it. So a gateway that is cut off from Redis cannot leave the others stale.
  */
 public final class Repairs {
-  private static final Statement HOLD_EPOCHS = Statement.load("store/hold_epochs");
+
   private static final Statement MARK = Statement.load("store/mark_repairs");
   private static final Statement READ = Statement.load("store/read_repairs");
   private static final Statement DELETE = Statement.load("store/delete_repairs");
@@ -67,7 +67,7 @@ public final class Repairs {
   private static Future<Long> mark(
       SqlClient transaction, Collection<Target> targets, long epoch, boolean members) {
     var columns = new Columns<>(new HashSet<>(targets));
-    Future<?> held = HOLD_EPOCHS.run(transaction);
+    Future<?> held = Epochs.hold(transaction);
     Future<Row> marked =
         MARK.one(
             transaction,

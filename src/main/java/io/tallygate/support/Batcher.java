@@ -1,5 +1,7 @@
 package io.tallygate.support;
 
+import io.vertx.core.internal.ContextInternal;
+import java.util.concurrent.TimeUnit;
 import static io.vertx.core.Future.succeededFuture;
 
 import io.vertx.core.Context;
@@ -69,9 +71,12 @@ public final class Batcher<T> {
     return taken;
   }
 
-  /** By then the event loop has read every socket that is ready, and their requests are in. */
+  /** Netty runs a scheduled task only once it has read every socket that is ready. */
+  @SuppressWarnings("FutureReturnValueIgnored") // it only hands over
   private void sendSoon() {
-    context.runOnContext(ignored -> sendNext());
+    ((ContextInternal) context)
+        .nettyEventLoop()
+        .schedule(() -> context.runOnContext(ignored -> sendNext()), 0, TimeUnit.NANOSECONDS);
   }
 
   private void sendNext() {

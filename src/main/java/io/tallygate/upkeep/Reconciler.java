@@ -116,7 +116,10 @@ public final class Reconciler implements JobKind {
         .map(evicted -> step(next, counts, evicted));
   }
 
-  /** One that is only behind a decided count is about to be told, and is no repair. */
+  /**
+   * A closed shard, or one that is only behind a decided count, is about to be told, and is no
+   * repair.
+   */
   private Future<Integer> evictDiffering(
       Partition partition, List<Settled> cached, List<Facts> stored) {
     var behind = new ArrayList<Settled>();
@@ -124,7 +127,9 @@ public final class Reconciler implements JobKind {
     for (int i = 0; i < cached.size(); i++) {
       List<Count> shown = cached.get(i).counts();
       List<Count> right = requireNonNull(stored.get(i).counts());
-      if (stored.get(i).elsewhere() == null && !Count.agree(shown, right)) {
+      if (stored.get(i).elsewhere() != null) {
+        behind.add(cached.get(i));
+      } else if (!Count.agree(shown, right)) {
         (revisions(shown) < revisions(right) ? behind : wrong).add(cached.get(i));
       }
     }

@@ -21,7 +21,10 @@ class ChangeFormatTest {
           new Tap(new Target(7, "42"), 0x12345678, 9, "ada", true, AT),
           new Tap(new Target(7, "42"), 8, 9, "é", false, 1),
           new Addition(new Target(6, "42"), 5, "bo", -3, new Identity.Key(5, "bo", "k"), AT),
-          new Addition(new Target(6, "文"), 5, "", (1L << 53) - 1, new Identity.Serial(-1, 300), 2));
+          new Addition(new Target(6, "文"), 5, "", (1L << 53) - 1, new Identity.Serial(-1, 300), 2),
+          new Tap(new Target(7, "42", 1027), 8, 9, "a", true, 1),
+          new Tap(new Target(7, "42", 1027), 8, 9, "b", true, 1),
+          new Tap(new Target(7, "42"), 8, 9, "c", true, 1));
 
   private static final String GOLDEN =
       """
@@ -29,6 +32,10 @@ class ChangeFormatTest {
       02 07 c0       08         a2c3a9   01                 09
       03 06 a23432   05         a2626f   cf0006010203040506 fd a16b
       04 06 a3e69687 05         a0       02                 cf001fffffffffffff ff cd012c
+      05 cd0403
+      01 07 a23432   08         a161     01                 09
+      01 07 c0       08         a162     01                 09
+      01 07 a23432   08         a163     01                 09
       """;
 
   @Test
