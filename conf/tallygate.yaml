@@ -58,6 +58,11 @@ limits:
   userWritesPerHour: 3600
   addressWritesPerMinute: 0  # 0 is off
 
+sharding:                    # see docs/shards.md
+  writesPerShard: 30000      # a second; 0 is off
+  splitAfter: 10s
+  mergeAfter: 10m
+
 reconcile:
   at: "03:00"                # UTC, or off
 

@@ -2,13 +2,13 @@
 -- Rows, by the target's position from 1:
 --   each count as callers see it: counter, value, revision, and two nulls
 --   for a split target, each share: counter (or null), value, shard; then the layout's shards, and
---   its state: 0 steady, 1 changing, 2 changing for over a second
-SELECT position::integer, counter, value - coalesce(held, 0), coalesce(revision, 0), NULL::bigint[], NULL::integer
+--   its state, which is OVERDUE once it has been changing for a second
+SELECT position::integer, counter, value - coalesce(held, 0), coalesce(revision, 0), NULL::bigint[], NULL::text
 FROM unnest($1::integer[], $2::text[]) WITH ORDINALITY AS wanted (type, target, position),
 LATERAL (SELECT * FROM count_rows WHERE target = wanted.target AND type = wanted.type OFFSET 0) AS found
 UNION ALL
 SELECT position::integer, counter, value, shard, shards,
-  CASE WHEN next IS NULL THEN 0 WHEN since > now() - interval '1 second' THEN 1 ELSE 2 END
+  CASE WHEN next IS NULL THEN 'STEADY' WHEN since > now() - interval '1 second' THEN 'CHANGING' ELSE 'OVERDUE' END
 FROM unnest($1::integer[], $2::text[]) WITH ORDINALITY AS wanted (type, target, position)
 CROSS JOIN LATERAL (SELECT * FROM layouts WHERE target = wanted.target AND type = wanted.type OFFSET 0) AS layout
 LEFT JOIN LATERAL (SELECT * FROM shard_counts WHERE shard = ANY (layout.shards) OFFSET 0) AS share ON true

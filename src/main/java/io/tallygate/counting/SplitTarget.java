@@ -3,7 +3,6 @@ package io.tallygate.counting;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
-import com.google.common.collect.Lists;
 import com.google.common.hash.Hashing;
 import com.google.common.primitives.ImmutableLongArray;
 import io.tallygate.model.Answer;
@@ -69,11 +68,7 @@ final class SplitTarget {
       int own = shardOf(ticket);
       readAll(ticket, own)
           .onSuccess(
-              read ->
-                  unlessRefused(
-                      ticket,
-                      read,
-                      () -> ticket.answer(sum(Lists.transform(read, Shown.class::cast), own))));
+              read -> unlessRefused(ticket, read, () -> ticket.answer(sum(shown(read), own))));
       return;
     }
     long age = shares.isEmpty() ? Long.MAX_VALUE : System.nanoTime() - sharesNanos;
@@ -124,7 +119,7 @@ final class SplitTarget {
                   read -> {
                     if (read.stream().allMatch(Shown.class::isInstance)) {
                       shares.clear();
-                      read.forEach(share -> shares.add((Shown) share));
+                      shares.addAll(shown(read));
                       sharesNanos = asked;
                     }
                     return read;
@@ -179,6 +174,10 @@ final class SplitTarget {
   private boolean isLarge(Change.Addition addition) {
     return Math.abs(addition.delta()) >= LARGE_DELTA
         || sum(shares, 0).counts().stream().anyMatch(count -> Math.abs(count) > LARGE_COUNT);
+  }
+
+  private static List<Shown> shown(List<Answer> answers) {
+    return answers.stream().map(Shown.class::cast).toList();
   }
 
   private static Shown sum(List<Shown> parts, int own) {

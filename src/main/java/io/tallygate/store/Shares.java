@@ -15,7 +15,7 @@ final class Shares {
   /** The row is any of those about shares in {@code sql/store/read_counts.sql}. */
   Shares(Row row) {
     this.layout =
-        new Layout(List.of(row.getArrayOfLongs(4)), Layout.State.values()[row.getInteger(5)]);
+        new Layout(List.of(row.getArrayOfLongs(4)), Layout.State.valueOf(row.getString(5)));
   }
 
   void add(Row row) {

@@ -1,15 +1,15 @@
 package io.tallygate.support;
 
-import io.vertx.core.internal.ContextInternal;
-import java.util.concurrent.TimeUnit;
 import static io.vertx.core.Future.succeededFuture;
 
 import io.vertx.core.Context;
 import io.vertx.core.Future;
+import io.vertx.core.internal.ContextInternal;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
 import java.util.List;
+import java.util.concurrent.TimeUnit;
 import java.util.function.Function;
 import java.util.function.ToIntFunction;
 import org.slf4j.Logger;
