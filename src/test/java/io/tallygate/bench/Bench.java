@@ -1,11 +1,8 @@
 package io.tallygate.bench;
 
 import com.google.common.base.Splitter;
-import io.tallygate.bench.Case.Baseline;
-import io.tallygate.bench.Comparison.Contender;
-import io.tallygate.bench.Comparison.Round;
+import com.google.common.base.Stopwatch;
 import io.tallygate.testing.Jvm;
-import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
@@ -23,7 +20,19 @@ import picocli.CommandLine.TypeConversionException;
     showDefaultValues = true,
     sortOptions = false,
     description = {
-      "Loads the gateway and Webdis in turns, and prints the round with the median ratio of their rates. The gateway's clock stops once its backlog is in PostgreSQL. With Redis dead, the ratio is to the gateway's own normal rate; with tokens, to its rate with a service key.",
+      "Loads the gateway and a baseline in turns, and prints the round with the median ratio of their rates. The gateway's clock stops once its backlog is in PostgreSQL. Other figures are medians, with the least and greatest in brackets.",
+      "",
+      "like-*, view, feed: beside Webdis, or the gateway's own normal rate",
+      "sale: reservations of one item, beside pgbench",
+      "trending: scans, answers and likes with 1,000,000 active targets",
+      "lists: pages of long lists, and the write cost of their index",
+      "shards: each node's CPU for one post in 1, 3 and 12 shards",
+      "batches: likes in batches, beside pgbench with the drain's statements",
+      "latency: likes at half of Webdis's top rate",
+      "growth: likes with 2,000,000 and 20,000,000 stored",
+      "usual: a transaction for each like, and a script call for each like",
+      "overload: ten times too many likes while PostgreSQL is down",
+      "",
       "Exits with 1 if a stored total is wrong, or a request fails while nothing is broken."
     })
 public final class Bench implements Callable<Integer> {
@@ -32,8 +41,17 @@ public final class Bench implements Callable<Integer> {
   @Parameters(
       paramLabel = "CASE",
       showDefaultValue = Visibility.NEVER,
-      description = "Any of ${COMPLETION-CANDIDATES}. Default: all.")
-  private List<Case> cases = List.of(Case.values());
+      description = "Any of ${COMPLETION-CANDIDATES}. Default: those before sale.")
+  private List<Case> cases = Case.DEFAULTS;
+
+  @Option(names = "--all", description = "Runs every case.")
+  private boolean all;
+
+  @Option(
+      names = "--scale",
+      paramLabel = "<percent>",
+      description = "Size of the seeded data, and of overload's backlog.")
+  private int scalePercent = 100;
 
   @Option(names = "--seconds", description = "Length of each run.")
   private int seconds = 10;
@@ -84,60 +102,39 @@ public final class Bench implements Callable<Integer> {
   }
 
   @Override
-  public Integer call() throws IOException {
+  public Integer call() {
     System.out.println(conditions());
     System.out.println(Report.heading());
-    try {
-      measureAll(new Wrk(wrkThreads));
-      return 0;
-    } catch (BenchException e) {
-      System.err.println(e.getMessage());
-      return 1;
-    }
-  }
-
-  private void measureAll(Wrk wrk) throws IOException {
-    long failedWithoutFault = 0;
-    for (var each : cases) {
-      var result = measure(each, wrk);
-      System.out.println(Report.rows(each, result));
-      failedWithoutFault += result.failed(Round::baseline);
-      failedWithoutFault +=
-          each.baseline == Baseline.REDIS_ALIVE ? 0 : result.failed(Round::subject);
-    }
-    if (failedWithoutFault > 0) {
-      throw new BenchException(failedWithoutFault + " requests failed while nothing was broken");
-    }
-  }
-
-  private Comparison measure(Case measured, Wrk wrk) throws IOException {
-    var members = measured.baseline == Baseline.SERVICE_KEY ? Members.create() : null;
-    var settings = members == null ? "" : members.settings();
-    try (var tallygate = Tallygate.start(measured.workload, wrk, gatewayJvm(), settings)) {
-      tallygate.openIdleConnections(idleConnections);
-      if (members != null) {
-        return compare(
-            new Contender("Tokens", length -> tallygate.run(length, members)),
-            new Contender("Service key", tallygate::run));
-      }
-      var normal = new Contender("Tallygate", tallygate::run);
-      if (measured.baseline == Baseline.REDIS_ALIVE) {
-        return compare(new Contender("Redis dead", tallygate::runWithRedisDead), normal);
-      }
-      try (var webdis = Webdis.start(measured.workload, wrk, webdisThreads)) {
-        return compare(normal, new Contender("Webdis", webdis::run));
+    int exitCode = 0;
+    for (var each : all ? List.of(Case.values()) : cases) {
+      var clock = Stopwatch.createStarted();
+      try {
+        each.measurement().accept(rig(each));
+        System.out.println(Report.note(each, "took " + clock.elapsed().toSeconds() + " s"));
+      } catch (BenchException e) {
+        System.err.println(Report.note(each, "FAILED: " + e.getMessage()));
+        exitCode = 1;
       }
     }
+    return exitCode;
   }
 
-  private Comparison compare(Contender subject, Contender baseline) {
-    Comparison.alternate(subject, baseline, 1, Duration.ofSeconds(warmUpSeconds));
-    return Comparison.alternate(subject, baseline, rounds, Duration.ofSeconds(seconds));
+  private Rig rig(Case measured) {
+    return new Rig(
+        measured,
+        new Wrk(wrkThreads),
+        gatewayJvm(),
+        webdisThreads,
+        idleConnections,
+        rounds,
+        Duration.ofSeconds(seconds),
+        Duration.ofSeconds(warmUpSeconds),
+        scalePercent);
   }
 
   private Jvm gatewayJvm() {
-    var all = "-Xmx" + heap + " -XX:+ExitOnOutOfMemoryError " + jvmFlags;
-    var flags = Splitter.on(' ').omitEmptyStrings().splitToList(all);
+    var words = "-Xmx" + heap + " -XX:+ExitOnOutOfMemoryError " + jvmFlags;
+    var flags = Splitter.on(' ').omitEmptyStrings().splitToList(words);
     return new Jvm(flags, Jvm.ofJar(jar).program());
   }
 

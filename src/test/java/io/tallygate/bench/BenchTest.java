@@ -38,8 +38,8 @@ class BenchTest {
     assertThat(rows)
         .isEqualToNormalizingWhitespace(
             """
-            like-hot Tallygate 1,000 1.5 9.0 7 500.0 50.0 - 0.50 (0.25, 1.00)
-                     Webdis    2,000 1.5 9.0 0 250.0 25.0 -
+            like-hot Tallygate 1,000 1.50 9.00 7 500.0 50.0 - 0.50 (0.25, 1.00)
+                     Webdis    2,000 1.50 9.00 0 250.0 25.0 -
             """);
   }
 

@@ -1,34 +1,52 @@
 package io.tallygate.bench;
 
 import java.util.Arrays;
+import java.util.EnumSet;
+import java.util.List;
 import java.util.Locale;
+import java.util.function.Consumer;
 import picocli.CommandLine.TypeConversionException;
 
 /** What the benchmark can measure. */
 enum Case {
-  LIKE_HOT(new Workload(Request.LIKE, 1, 0), Baseline.WEBDIS),
-  LIKE_SPREAD(new Workload(Request.LIKE, 100_000, 0), Baseline.WEBDIS),
-  LIKE_OLD_VIRAL(new Workload(Request.LIKE, 1, 1_000_000), Baseline.WEBDIS),
-  VIEW(new Workload(Request.VIEW, 100_000, 0), Baseline.WEBDIS),
-  FEED(new Workload(Request.FEED, 10_000, 100_000), Baseline.WEBDIS),
-  LIKE_HOT_REDIS_DEAD(new Workload(Request.LIKE, 1, 0), Baseline.REDIS_ALIVE),
-  LIKE_TOKENS(new Workload(Request.MEMBERS_LIKE, 1, 0), Baseline.SERVICE_KEY);
+  LIKE_HOT,
+  LIKE_SPREAD,
+  LIKE_OLD_VIRAL,
+  VIEW,
+  FEED,
+  LIKE_HOT_REDIS_DEAD,
+  LIKE_TOKENS,
+  SALE,
+  TRENDING,
+  LISTS,
+  SHARDS,
+  BATCHES,
+  LATENCY,
+  GROWTH,
+  USUAL,
+  OVERLOAD;
 
-  /** What a case's rate is divided by. */
-  enum Baseline {
-    WEBDIS,
-    /** The same gateway before its Redis is killed. */
-    REDIS_ALIVE,
-    /** The same gateway and requests, with a service key in place of the tokens. */
-    SERVICE_KEY
-  }
+  static final List<Case> DEFAULTS = List.copyOf(EnumSet.range(LIKE_HOT, LIKE_TOKENS));
 
-  final Workload workload;
-  final Baseline baseline;
-
-  Case(Workload workload, Baseline baseline) {
-    this.workload = workload;
-    this.baseline = baseline;
+  Consumer<Rig> measurement() {
+    return switch (this) {
+      case LIKE_HOT -> Rates.besideWebdis(Workload.HOT);
+      case LIKE_SPREAD -> Rates.besideWebdis(Workload.SPREAD);
+      case LIKE_OLD_VIRAL -> Rates.besideWebdis(new Workload(Request.LIKE, 1, 1_000_000));
+      case VIEW -> Rates.besideWebdis(new Workload(Request.VIEW, 100_000, 0));
+      case FEED -> Rates.besideWebdis(new Workload(Request.FEED, 10_000, 100_000));
+      case LIKE_HOT_REDIS_DEAD -> Rates::withRedisDead;
+      case LIKE_TOKENS -> Rates::withTokens;
+      case SALE -> SaleCase::measure;
+      case TRENDING -> TrendingCase::measure;
+      case LISTS -> ListsCase::measure;
+      case SHARDS -> ShardsCase::measure;
+      case BATCHES -> Rates::inBatches;
+      case LATENCY -> LatencyCase::measure;
+      case GROWTH -> GrowthCase::measure;
+      case USUAL -> UsualCase::measure;
+      case OVERLOAD -> OverloadCase::measure;
+    };
   }
 
   static Case named(String name) {

@@ -2,16 +2,11 @@ package io.tallygate.bench;
 
 import static java.util.Comparator.comparingDouble;
 
-import java.time.Duration;
 import java.util.List;
 import java.util.function.Function;
-import java.util.stream.Stream;
 
 /** Two contenders that took turns, so that a slow spell of the machine hit both alike. */
 record Comparison(String subject, String baseline, List<Round> rounds) {
-  /** Something that can be put under load for a given time. */
-  record Contender(String name, Function<Duration, Run> load) {}
-
   /** One run of each contender. */
   record Round(Run subject, Run baseline) {
     double ratio() {
@@ -21,11 +16,6 @@ record Comparison(String subject, String baseline, List<Round> rounds) {
 
   Comparison {
     rounds = rounds.stream().sorted(comparingDouble(Round::ratio)).toList();
-  }
-
-  static Comparison alternate(Contender subject, Contender baseline, int rounds, Duration length) {
-    var results = Stream.generate(() -> round(subject, baseline, length)).limit(rounds).toList();
-    return new Comparison(subject.name(), baseline.name(), results);
   }
 
   /** Returns the round with the middle ratio, or the worse of the two in the middle. */
@@ -44,10 +34,5 @@ record Comparison(String subject, String baseline, List<Round> rounds) {
   /** Returns how many requests of one contender failed in all rounds. */
   long failed(Function<Round, Run> side) {
     return rounds.stream().map(side).mapToLong(run -> run.answers().failed()).sum();
-  }
-
-  private static Round round(Contender subject, Contender baseline, Duration length) {
-    var baselineRun = baseline.load().apply(length);
-    return new Round(subject.load().apply(length), baselineRun);
   }
 }

@@ -2,7 +2,9 @@ package io.tallygate.bench;
 
 import com.google.errorprone.annotations.FormatMethod;
 import io.tallygate.bench.Comparison.Round;
+import java.util.List;
 import java.util.Locale;
+import java.util.function.ToDoubleFunction;
 
 /** Lays out the results as a table, with two rows for each case. */
 final class Report {
@@ -40,14 +42,29 @@ final class Report {
         + row("", result.baseline(), median.baseline(), result.failed(Round::baseline), "");
   }
 
+  static String note(Case measured, String text) {
+    return format("%-20s %s", measured, text);
+  }
+
+  /** Returns the median of a figure, with its least and greatest in brackets. */
+  static <T> String spread(List<T> runs, ToDoubleFunction<T> figure) {
+    var sorted = runs.stream().mapToDouble(figure).sorted().toArray();
+    return format(
+        "%,.2f (%,.2f, %,.2f)", sorted[sorted.length / 2], sorted[0], sorted[sorted.length - 1]);
+  }
+
+  private static String millis(long micros) {
+    return micros == 0 ? "-" : format("%.2f", micros / 1e3);
+  }
+
   private static String row(String label, String server, Run run, long failed, String ratio) {
     return format(
             ROW,
             label,
             server,
             format("%,.0f", run.rate()),
-            format("%.1f", run.answers().p50Micros() / 1e3),
-            format("%.1f", run.answers().p99Micros() / 1e3),
+            millis(run.answers().p50Micros()),
+            millis(run.answers().p99Micros()),
             failed,
             cpu(run, 0),
             cpu(run, 1),
@@ -58,7 +75,9 @@ final class Report {
 
   private static String cpu(Run run, int server) {
     var micros = run.cpuMicrosPerRequest();
-    return server < micros.size() ? format("%.1f", micros.get(server)) : "-";
+    return server < micros.size() && micros.get(server) > 0
+        ? format("%.1f", micros.get(server))
+        : "-";
   }
 
   @FormatMethod

@@ -11,7 +11,8 @@ import java.util.stream.IntStream;
 /**
  * One timed stretch of load.
  *
- * @param cpu the processor time of the HTTP server, of Redis and, if it takes part, of PostgreSQL
+ * @param cpu the processor time of the HTTP server, of each Redis node and of PostgreSQL; zero or
+ *     absent for one that takes no part
  */
 record Run(Answers answers, Duration elapsed, List<Duration> cpu) {
   /** Times the work, and what it costs each of the servers. */

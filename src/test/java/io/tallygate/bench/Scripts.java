@@ -6,7 +6,7 @@ import com.google.common.io.Resources;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 
-/** The Lua scripts among this package's resources. */
+/** Scripts among the resources: this package's, or others' by a path from the root. */
 final class Scripts {
   private Scripts() {}
 

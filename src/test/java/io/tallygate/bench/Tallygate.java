@@ -1,17 +1,19 @@
 package io.tallygate.bench;
 
+import com.google.common.collect.ImmutableList;
 import io.tallygate.bench.Wrk.Answers;
+import io.tallygate.model.Counter;
+import io.tallygate.model.Kind;
+import io.tallygate.model.Options;
+import io.tallygate.model.TargetType;
 import io.tallygate.testing.Client;
 import io.tallygate.testing.GatewayProcess;
-import io.tallygate.testing.Jvm;
+import io.tallygate.testing.Server;
 import io.tallygate.testing.TestPostgres;
-import io.tallygate.testing.TestRedis;
 import io.tallygate.testing.Waiting;
-import io.vertx.core.json.JsonObject;
 import java.time.Duration;
 import java.util.List;
-import java.util.stream.IntStream;
-import org.jspecify.annotations.Nullable;
+import java.util.function.Supplier;
 
 /** A gateway under load, with a Redis and a PostgreSQL of its own. */
 final class Tallygate implements AutoCloseable {
@@ -19,10 +21,8 @@ final class Tallygate implements AutoCloseable {
       List.of("fsync=on", "shared_buffers=1GB", "max_wal_size=4GB");
 
   private static final Duration SETTLE_LIMIT = Duration.ofMinutes(3);
-  private static final int SEED_BATCH = 500;
-  private static final int SEED_BACKLOG = 100 * SEED_BATCH;
 
-  private static final String CONFIG =
+  static final String CONFIG =
       """
       types:
         post:
@@ -33,57 +33,123 @@ final class Tallygate implements AutoCloseable {
       http: { idleTimeout: 1h, maxConnections: 200000 }
       """;
 
+  static final int POST = TargetType.of("post", List.of()).id();
+  static final String REACTION_BYTES = "SELECT pg_total_relation_size('tallygate.reaction_rows')";
+
   private final IdleConnections idle = new IdleConnections();
   private final TestPostgres postgres =
       TestPostgres.start(POSTGRES_SETTINGS.toArray(String[]::new));
-  private final TestRedis redis = TestRedis.start();
-  private final GatewayProcess gateway = GatewayProcess.of(postgres.url(), redis.url());
-  private final Client client = gateway.client();
+  private final RedisNodes redis;
+  private final GatewayProcess gateway;
+  private final Client client;
   private final Workload workload;
-  private final Wrk wrk;
-  private ExpectedTotal expected;
+  private final Rig rig;
+  private ExpectedTotal expected = ExpectedTotal.exactly(0);
 
-  private Tallygate(Workload workload, Wrk wrk) {
+  private Tallygate(Rig rig, Workload workload, RedisNodes redis) {
     this.workload = workload;
-    this.wrk = wrk;
-    boolean countsLikes = workload.request().counter().equals("like");
-    expected = ExpectedTotal.exactly(countsLikes ? workload.earlierLikes() : 0);
+    this.rig = rig;
+    this.redis = redis;
+    gateway = GatewayProcess.of(postgres.url(), redis.url());
+    client = gateway.client();
   }
 
-  static Tallygate start(Workload workload, Wrk wrk, Jvm jvm, String moreSettings) {
-    var tallygate = new Tallygate(workload, wrk);
-    tallygate.gateway.config(CONFIG + moreSettings).jvm(jvm).start();
+  static Tallygate start(Rig rig, Workload workload) {
+    return start(rig, workload, CONFIG, RedisNodes.single());
+  }
+
+  static Tallygate start(Rig rig, Workload workload, String config, RedisNodes redis) {
+    var tallygate = new Tallygate(rig, workload, redis);
+    tallygate.gateway.config(config).jvm(rig.gatewayJvm()).start();
     if (workload.earlierLikes() > 0) {
-      tallygate.storeEarlierLikes();
-      tallygate.redis.command("FLUSHALL");
+      tallygate.seed(rig.scaled(workload.earlierLikes()), workload.targets(), 0);
     }
     tallygate.awaitRedis();
     return tallygate;
   }
 
-  /** Each later run checks that they are still open. */
-  void openIdleConnections(int count) {
-    idle.open(gateway.port(), count);
+  /** Returns a reaction of posts, for the numbers that PostgreSQL knows it by. */
+  static Counter reaction(String name, String group) {
+    return Counter.of("post", name, Kind.REACTION, group, Options.defaultsOf(Kind.REACTION));
+  }
+
+  Client client() {
+    return client;
+  }
+
+  TestPostgres postgres() {
+    return postgres;
+  }
+
+  RedisNodes redis() {
+    return redis;
+  }
+
+  /** Stores likes in bulk before any load, as {@code seed-likes.sql} describes. */
+  void seed(int likes, int targets, int collected) {
+    var like = reaction("like", "vote");
+    var script = Tools.file(Scripts.read("seed-likes.sql"));
+    whileStopped(
+        () ->
+            Tools.run(
+                "psql",
+                "--no-psqlrc",
+                "--set=ON_ERROR_STOP=1",
+                "--set=likes=" + likes,
+                "--set=targets=" + targets,
+                "--set=collected=" + collected,
+                "--set=counter=" + like.id(),
+                "--set=type=" + POST,
+                "--set=group=" + like.groupId(),
+                "--file=" + script,
+                postgres.url()));
+    expected = ExpectedTotal.exactly(likes + collected);
+    expected.check(storedTotal());
+  }
+
+  void whileStopped(Runnable work) {
+    gateway.terminate();
+    work.run();
+    gateway.start();
+    awaitRedis();
   }
 
   Run run(Duration length) {
-    return run(length, null);
+    return run(length, rig.wrk());
   }
 
-  /** Times the load until all of it is in PostgreSQL, then checks what is stored there. */
-  Run run(Duration length, @Nullable Members members) {
-    var run = Run.measure(List.of(gateway, redis, postgres), () -> sendAndDrain(length, members));
-    idle.checkStillOpen();
+  Run run(Duration length, Generator generator) {
+    var request = workload.request();
+    return measure(
+        () ->
+            generator.send(
+                gateway.url(), request.method(), request.path(), workload.targets(), length));
+  }
+
+  /** Times the workload's traffic until all of it is in PostgreSQL, then checks what is stored. */
+  Run measure(Supplier<Answers> load) {
+    var run = time(load);
     expected = expected.after(run.answers(), workload.request().gain());
     expected.check(storedTotal());
     return run;
   }
 
+  /** Times other requests than the workload's. Their effect is for the caller to check. */
+  Run request(Generator generator, String method, String path, Duration length) {
+    return time(() -> generator.send(gateway.url(), method, path, 1, length));
+  }
+
+  void checkAlive() {
+    if (gateway.process().isEmpty()) {
+      throw new BenchException("The gateway died:\n" + gateway.log());
+    }
+  }
+
   /** Kills Redis just before the run, so that the time to notice is part of it. */
   Run runWithRedisDead(Duration length) {
-    redis.kill();
+    redis.first().kill();
     var run = run(length);
-    redis.restartEmpty();
+    redis.first().restartEmpty();
     awaitRedis();
     return run;
   }
@@ -99,19 +165,25 @@ final class Tallygate implements AutoCloseable {
     }
   }
 
-  private Answers sendAndDrain(Duration length, @Nullable Members members) {
-    var request = workload.request();
-    var answers =
-        wrk.send(
-            gateway.url(), request.method(), request.path(), workload.targets(), length, members);
-    if (gateway.process().isEmpty()) {
-      throw new BenchException("The gateway died:\n" + gateway.log());
-    }
+  private Run time(Supplier<Answers> load) {
+    idle.open(gateway.port(), rig.idleConnections());
+    var servers = ImmutableList.<Server>builder().add(gateway).addAll(redis.all()).add(postgres);
+    var run = Run.measure(servers.build(), () -> drained(load.get()));
+    idle.checkStillOpen();
+    return run;
+  }
+
+  private Answers drained(Answers answers) {
+    checkAlive();
     client.awaitDrained(SETTLE_LIMIT);
     return answers;
   }
 
-  private long storedTotal() {
+  long backlog() {
+    return client.status().body().getLong("backlog");
+  }
+
+  long storedTotal() {
     var query = "SELECT coalesce(sum(value), 0) FROM tallygate.counts WHERE counter = ?";
     return postgres.sql().number(query, workload.request().counter());
   }
@@ -121,31 +193,5 @@ final class Tallygate implements AutoCloseable {
         "the gateway uses Redis",
         SETTLE_LIMIT,
         () -> "up".equals(client.status().body().getString("redis")));
-  }
-
-  private void storeEarlierLikes() {
-    int total = workload.earlierLikes();
-    for (int sent = 0; sent < total; ) {
-      int end = Math.min(sent + SEED_BATCH, total);
-      confirm(IntStream.range(sent, end).mapToObj(this::earlierLike).toList());
-      sent = end;
-      if (sent % SEED_BACKLOG == 0 || sent == total) {
-        client.awaitDrained(SETTLE_LIMIT);
-      }
-    }
-  }
-
-  private void confirm(List<JsonObject> changes) {
-    for (var result : client.changes(changes).results()) {
-      if (result.getInteger("status") != 200) {
-        throw new BenchException("An earlier like was refused: " + result);
-      }
-    }
-  }
-
-  /** Its user sorts among those of the load, so that new rows land all over the index. */
-  private JsonObject earlierLike(int number) {
-    var user = Integer.toUnsignedString(Integer.reverse(number)) + "-earlier";
-    return client.change("react", "" + (number % workload.targets() + 1), "like").put("user", user);
   }
 }

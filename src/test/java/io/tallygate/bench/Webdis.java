@@ -11,10 +11,7 @@ import io.tallygate.testing.Server;
 import io.tallygate.testing.TestRedis;
 import io.tallygate.testing.Waiting;
 import io.vertx.core.json.JsonObject;
-import java.io.IOException;
 import java.lang.ProcessBuilder.Redirect;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
@@ -36,7 +33,7 @@ final class Webdis implements Server {
   private final Process process;
   private final String path;
 
-  private Webdis(Workload workload, Wrk wrk, int threads) throws IOException {
+  private Webdis(Workload workload, Wrk wrk, int threads) {
     this.workload = workload;
     this.wrk = wrk;
     var request = workload.request();
@@ -45,20 +42,25 @@ final class Webdis implements Server {
     process = launch(writeSettings(threads));
   }
 
-  static Webdis start(Workload workload, Wrk wrk, int threads) throws IOException {
-    var webdis = new Webdis(workload, wrk, threads);
+  static Webdis start(Rig rig, Workload workload) {
+    var webdis = new Webdis(workload, rig.wrk(), rig.webdisThreads());
     var client = new Client(webdis.port, webdis.port, null, null);
     Waiting.until("Webdis answers", START_LIMIT, () -> client.call("GET", "/PING").status() == 200);
     var seed = Scripts.read("webdis-seed.lua");
-    webdis.redis.command("EVAL", seed, 0, workload.earlierLikes(), workload.targets());
+    webdis.redis.command("EVAL", seed, 0, rig.scaled(workload.earlierLikes()), workload.targets());
     return webdis;
   }
 
   Run run(Duration length) {
+    return run(length, wrk);
+  }
+
+  Run run(Duration length, Generator generator) {
     redis.command("CONFIG", "RESETSTAT");
     var run =
         Run.measure(
-            List.of(this, redis), () -> wrk.send(url(), "GET", path, workload.targets(), length));
+            List.of(this, redis),
+            () -> generator.send(url(), "GET", path, workload.targets(), length));
     checkScriptRan(run.answers().confirmed());
     return run;
   }
@@ -94,7 +96,7 @@ final class Webdis implements Server {
     }
   }
 
-  private Path writeSettings(int threads) throws IOException {
+  private String writeSettings(int threads) {
     var folder = Cleanup.temporaryFolder();
     var settings =
         new JsonObject()
@@ -106,12 +108,12 @@ final class Webdis implements Server {
             .put("daemonize", false)
             .put("verbosity", 0)
             .put("logfile", folder.resolve("webdis.log").toString());
-    return Files.writeString(folder.resolve("webdis.json"), settings.encode());
+    return Tools.file(settings.encode());
   }
 
-  private static Process launch(Path settings) {
+  private static Process launch(String settings) {
     var program = Programs.find("webdis").orElseThrow(() -> new BenchException("Found no webdis"));
-    var command = new ProcessBuilder(program.toString(), settings.toString());
+    var command = new ProcessBuilder(program.toString(), settings);
     return Command.start(command.redirectErrorStream(true).redirectOutput(Redirect.DISCARD));
   }
 }

@@ -1,20 +1,19 @@
 package io.tallygate.bench;
 
 import io.tallygate.dev.Programs;
-import io.tallygate.testing.Cleanup;
 import io.tallygate.testing.Command;
 import io.tallygate.testing.GatewayProcess;
 import io.vertx.core.json.JsonObject;
-import java.io.IOException;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.OptionalInt;
+import java.util.concurrent.atomic.AtomicInteger;
 import org.jspecify.annotations.Nullable;
 
 /** The load generator: each connection sends its next request as soon as it has an answer. */
-final class Wrk {
+record Wrk(int threads, int connections, @Nullable Members members, OptionalInt expectedStatus)
+    implements Generator {
   static final int CONNECTIONS = 100;
 
   /** A slower answer counts as failed. */
@@ -25,32 +24,38 @@ final class Wrk {
    *
    * @param failed error statuses, time-outs and broken connections
    */
-  record Answers(long confirmed, long failed, long p50Micros, long p99Micros) {}
-
-  private final Path program =
-      Programs.find("wrk").orElseThrow(() -> new BenchException("Found no wrk"));
-  private final Path script = Cleanup.temporaryFolder().resolve("traffic.lua");
-  private final int threads;
-  private int runs;
-
-  Wrk(int threads) throws IOException {
-    this.threads = threads;
-    Files.writeString(script, Scripts.read("traffic.lua"));
+  record Answers(long confirmed, long failed, long p50Micros, long p99Micros) {
+    static Answers untimed(long confirmed, long failed) {
+      return new Answers(confirmed, failed, 0, 0);
+    }
   }
 
-  Answers send(String url, String method, String path, int targets, Duration length) {
-    return send(url, method, path, targets, length, null);
+  private static final String SCRIPT = Tools.file(Scripts.read("traffic.lua"));
+
+  /** Keeps the users of each run apart. */
+  private static final AtomicInteger runs = new AtomicInteger();
+
+  Wrk(int threads) {
+    this(threads, CONNECTIONS, null, OptionalInt.empty());
   }
 
-  /** Presents the members' tokens, or the service key for null. */
-  Answers send(
-      String url,
-      String method,
-      String path,
-      int targets,
-      Duration length,
-      @Nullable Members members) {
-    runs++;
+  /** Presents the members' tokens in place of the service key. */
+  Wrk as(Members others) {
+    return new Wrk(threads, connections, others, expectedStatus);
+  }
+
+  /** Sends one request at a time. */
+  Wrk alone() {
+    return new Wrk(1, 1, members, expectedStatus);
+  }
+
+  /** Takes this status as confirmed, and any other as failed. */
+  Wrk expecting(int status) {
+    return new Wrk(threads, connections, members, OptionalInt.of(status));
+  }
+
+  @Override
+  public Answers send(String url, String method, String path, int targets, Duration length) {
     var words = options(length);
     words.addAll(
         List.of(
@@ -59,13 +64,15 @@ final class Wrk {
             method,
             path,
             "" + targets,
-            "" + runs,
+            "" + runs.incrementAndGet(),
             members == null ? GatewayProcess.SERVICE_KEY : "{token}",
             "" + Members.COUNT));
     if (members != null) {
       words.add(members.tokens().toString());
     }
-    var result = Command.run(new ProcessBuilder(words), length.plus(TIMEOUT));
+    var command = new ProcessBuilder(words);
+    expectedStatus.ifPresent(status -> command.environment().put("EXPECTED_STATUS", "" + status));
+    var result = Command.run(command, length.plus(TIMEOUT));
     int report = result.out().lastIndexOf('{');
     // After an error in its script, wrk says so and goes on with a default request.
     if (result.exitCode() != 0 || report < 0 || !result.err().isBlank()) {
@@ -75,14 +82,15 @@ final class Wrk {
   }
 
   private List<String> options(Duration length) {
+    var program = Programs.find("wrk").orElseThrow(() -> new BenchException("Found no wrk"));
     return new ArrayList<>(
         List.of(
             program.toString(),
             "--threads=" + threads,
-            "--connections=" + CONNECTIONS,
+            "--connections=" + connections,
             "--duration=" + length.toSeconds(),
             "--timeout=" + TIMEOUT.toSeconds(),
-            "--script=" + script));
+            "--script=" + SCRIPT));
   }
 
   private static Answers answers(JsonObject report) {

@@ -8,6 +8,8 @@
 -- args[6]  number of members
 -- args[7]  a file with each member's token on a line, if {token} is used
 --
+-- A reply below 400 is confirmed, or only one with the status in $EXPECTED_STATUS if that is set.
+--
 -- Members take turns at one target, and move to a new one once all have had theirs. {turn} passes
 -- the turn on and is that target; a later {member} or {token} is of the member whose turn it is.
 local cumulativeWeights = {}
@@ -52,11 +54,20 @@ local function compile(template)
   literals[#literals + 1] = template:match("[^}]*$")
 end
 
-local threads = 0
+local threads = {}
+local expectedStatus = tonumber(os.getenv("EXPECTED_STATUS") or "")
+unexpected = 0
+
+-- wrk skips the parsing of replies unless this function exists.
+if expectedStatus then
+  function response(status)
+    if status ~= expectedStatus then unexpected = unexpected + 1 end
+  end
+end
 
 function setup(thread)
-  threads = threads + 1
-  thread:set("threadNumber", threads)
+  threads[#threads + 1] = thread
+  thread:set("threadNumber", #threads)
 end
 
 function init(args)
@@ -85,10 +96,12 @@ end
 
 function done(summary, latency)
   local errors = summary.errors
+  local refused = expectedStatus and 0 or errors.status
+  for _, thread in ipairs(threads) do refused = refused + thread:get("unexpected") end
   print(string.format(
     '{"confirmed": %d, "failed": %d, "p50Micros": %d, "p99Micros": %d}',
-    summary.requests - errors.status,
-    errors.status + errors.connect + errors.read + errors.write + errors.timeout,
+    summary.requests - refused,
+    refused + errors.connect + errors.read + errors.write + errors.timeout,
     latency:percentile(50),
     latency:percentile(99)))
 end

@@ -1,0 +1,80 @@
+package io.tallygate.bench;
+
+import com.google.common.base.Stopwatch;
+import io.tallygate.bench.Wrk.Answers;
+import io.tallygate.dev.Loopback;
+import io.tallygate.testing.TestRedis;
+import java.time.Duration;
+import java.util.List;
+
+/** The two usual designs for likes of one post, with no HTTP in front of them. */
+final class UsualCase {
+  private static final int CALLS_AT_A_TIME = 50_000;
+  private static final String TABLES =
+      """
+      CREATE TABLE posts (id bigint PRIMARY KEY, likes bigint);
+      CREATE TABLE likes (post bigint, fan bigint, at timestamptz, PRIMARY KEY (post, fan));
+      INSERT INTO posts VALUES (1, 0)
+      """;
+  private static final String LIKE =
+      """
+      \\set fan random(1, 1000000000000000000)
+      INSERT INTO likes VALUES (1, :fan, now());
+      UPDATE posts SET likes = likes + 1 WHERE id = 1;
+      """;
+
+  private UsualCase() {}
+
+  static void measure(Rig rig) {
+    try (var tallygate = Tallygate.start(rig, Workload.HOT);
+        var redis = TestRedis.start()) {
+      var postgres = tallygate.postgres();
+      postgres.sql().run(TABLES);
+      var pgbench = new Pgbench(postgres, LIKE, Wrk.CONNECTIONS, 1, "SELECT likes FROM posts");
+      var ours = new Contender("Tallygate", tallygate::run);
+      rig.warmUp(ours);
+      rig.compare(
+          ours,
+          new Contender("Transaction", pgbench::run),
+          new Contender("Script call", length -> callScript(redis, length)));
+    }
+  }
+
+  private static Run callScript(TestRedis redis, Duration length) {
+    redis.command("FLUSHALL");
+    var sha = redis.command("SCRIPT", "LOAD", Scripts.read(Request.LIKE.webdisScript()));
+    var run = Run.measure(List.of(redis), () -> repeat(redis, sha, length));
+    // Users are drawn at random, so a few come twice.
+    long calls = run.answers().confirmed();
+    new ExpectedTotal(calls * 99 / 100, calls + calls / 100)
+        .check(Long.parseLong(redis.command("HGET", "post:1", "like")));
+    return new Run(run.answers(), run.elapsed(), List.of(Duration.ZERO, run.cpu().get(0)));
+  }
+
+  /** redis-benchmark takes a number of calls, and no time. */
+  private static Answers repeat(TestRedis redis, String sha, Duration length) {
+    long calls = 0;
+    for (var clock = Stopwatch.createStarted(); clock.elapsed().compareTo(length) < 0; ) {
+      Tools.run(
+          "redis-benchmark",
+          "-q",
+          "-h",
+          Loopback.HOST,
+          "-p",
+          "" + redis.port(),
+          "-c",
+          "" + Wrk.CONNECTIONS,
+          "-n",
+          "" + CALLS_AT_A_TIME,
+          "-r",
+          "" + Integer.MAX_VALUE,
+          "EVALSHA",
+          sha,
+          "0",
+          "__rand_int__",
+          "1");
+      calls += CALLS_AT_A_TIME;
+    }
+    return Answers.untimed(calls, 0);
+  }
+}
