@@ -9,9 +9,6 @@ CREATE TABLE erasures (
 );
 CREATE INDEX erasures_by_time ON erasures (at);
 
--- The predicate keeps this index from the search for one key.
-CREATE INDEX addition_keys_by_user ON addition_keys (user_id) WHERE user_id <> '';
-
 -- What is left of purged tombstones. Only imports read it: no other change can be old enough.
 CREATE TABLE purged_removals (
   version    bigint NOT NULL,

@@ -1,5 +1,5 @@
--- Drops repeated rows, and opens the cursors `reactions` and `counts`. They are held, so reading
--- them keeps no snapshot open, and vacuum goes on.
+-- Keeps each user's winning row in each group, and opens the cursors `reactions` and `counts`.
+-- They are held, so reading them keeps no snapshot open, and vacuum goes on.
 --
 -- Two indexes of reaction_rows are ordered by user and one by target, so no order suits all three.
 -- Reactions come in slabs of neighbouring users, whose index pages stay in memory, and by target
@@ -7,8 +7,8 @@
 CREATE TEMPORARY TABLE distinct_reactions AS
 SELECT row_number() OVER (ORDER BY user_id) / 500000 AS slab, *
 FROM (
-  SELECT DISTINCT ON (user_id, target, counter) * FROM read_reactions
-  ORDER BY user_id, target, counter, at DESC
+  SELECT DISTINCT ON (user_id, target, group_id) * FROM read_reactions
+  ORDER BY user_id, target, group_id, at DESC, counter
 ) AS latest;
 
 DROP TABLE read_reactions;

@@ -44,7 +44,7 @@ public final class Eraser implements JobKind {
     RECORD(null),
     REACTIONS("reactions"),
     COMMENTS("comments"),
-    KEYS(null),
+
     UNPUBLISHED_EVENTS("events"),
     EVENTS("events"),
     LETTERS(null),
@@ -100,7 +100,7 @@ public final class Eraser implements JobKind {
       case RECORD -> record(erasure).map(Swept.ALL);
       case REACTIONS -> traces.reactions(erasure);
       case COMMENTS -> traces.comments(erasure);
-      case KEYS -> traces.keys(erasure);
+
       case UNPUBLISHED_EVENTS -> traces.unpublishedEvents(erasure, cursor);
       case EVENTS -> traces.events(erasure);
       case LETTERS -> traces.letters(erasure, cursor);

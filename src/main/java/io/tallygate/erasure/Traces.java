@@ -22,7 +22,7 @@ import org.jspecify.annotations.Nullable;
 final class Traces {
   private static final Statement FIND_REACTIONS = Statement.load("erasure/find_reactions");
   private static final Statement FIND_COMMENTS = Statement.load("erasure/find_comments");
-  private static final Statement KEYS = Statement.load("erasure/delete_keys");
+
   private static final Statement UNPUBLISHED = Statement.load("erasure/delete_unpublished");
   private static final Statement EVENTS = Statement.load("erasure/delete_events");
   private static final Statement TOMBSTONES = Statement.load("erasure/delete_tombstones");
@@ -87,10 +87,6 @@ final class Traces {
 
   private Future<?> deleteComment(Row row) {
     return comments.deleteAny(new Account(target(row), row.getInteger(2)), row.getLong(3));
-  }
-
-  Future<Swept> keys(Erasure erasure) {
-    return delete(KEYS, erasure);
   }
 
   Future<Swept> unpublishedEvents(Erasure erasure, long after) {

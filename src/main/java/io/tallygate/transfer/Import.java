@@ -65,9 +65,7 @@ public final class Import {
       Size size = staging.fill(rows());
       Destination to = destination.get();
       var pump = new Pump(to.context(), rowsPerSecond);
-      Loader loader =
-          pump.start(() -> succeededFuture(new Loader(to, !files.reactions().isEmpty(), notes)))
-              .await();
+      Loader loader = pump.start(() -> succeededFuture(new Loader(to, notes))).await();
       pump.run("Storing reactions", size.reactions(), staging::nextReactions, loader::reactions);
       pump.run("Storing counts", size.counts(), staging::nextCounts, loader::counts);
       return report(size, loader.summary());

@@ -27,11 +27,11 @@ final class Loader {
   /** Rows are guessed to be absent, which is cheaper, while the batch before met none. */
   private boolean metRows = true;
 
-  Loader(Import.Destination to, boolean withReactions, Notes notes) {
+  Loader(Import.Destination to, Notes notes) {
     Database database = to.ledger().database();
     this.store = to.ledger().store();
     this.pace = new Pace(to.context().owner(), to.ledger());
-    this.starts = new StartingValues(database, withReactions, notes);
+    this.starts = new StartingValues(database, notes);
     this.exact =
         new ExactValues(
             new GroupCommit.Backend(

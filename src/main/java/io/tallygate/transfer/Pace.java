@@ -22,6 +22,9 @@ final class Pace {
   private static final Duration LOOK_INTERVAL = Duration.ofMillis(20);
   private static final Duration PATIENCE = Duration.ofSeconds(3);
 
+  /** Others may be making markers as fast as they are repaired. */
+  private static final Duration LONGEST_WAIT = Duration.ofSeconds(10);
+
   private final Vertx vertx;
   private final Ledger ledger;
   private final Stopwatch sinceRepair = Stopwatch.createStarted();
@@ -33,19 +36,23 @@ final class Pace {
   }
 
   Future<Void> mayGoOn() {
-    return Unrepaired.in(ledger.database()).compose(this::decide);
+    return look(Stopwatch.createStarted());
   }
 
-  private Future<Void> decide(Unrepaired now) {
+  private Future<Void> look(Stopwatch waiting) {
+    return Unrepaired.in(ledger.database()).compose(now -> decide(now, waiting));
+  }
+
+  private Future<Void> decide(Unrepaired now, Stopwatch waiting) {
     if (now.firstId() != firstId || now.markers() <= MAX_UNREPAIRED) {
       firstId = now.firstId();
       sinceRepair.reset().start();
     }
-    if (now.markers() <= MAX_UNREPAIRED) {
+    if (now.markers() <= MAX_UNREPAIRED || waiting.elapsed().compareTo(LONGEST_WAIT) > 0) {
       return succeededFuture();
     }
     return sinceRepair.elapsed().compareTo(PATIENCE) < 0
-        ? Deadline.after(vertx, LOOK_INTERVAL).compose(waited -> mayGoOn())
+        ? Deadline.after(vertx, LOOK_INTERVAL).compose(waited -> look(waiting))
         : ledger.epochs().abandonOverdue().mapEmpty();
   }
 }

@@ -111,6 +111,7 @@ final class Staging {
                 index,
                 each.line().number(),
                 tap.counter(),
+                tap.group(),
                 tap.target().id(),
                 tap.user(),
                 tap.at());

@@ -38,7 +38,7 @@ final class StartingValues {
           .thenComparingInt(named -> named.account().counter());
 
   private final Database database;
-  private final boolean withReactions;
+
   private final Notes notes;
 
   /** What imports have said about one count. */
@@ -52,10 +52,8 @@ final class StartingValues {
     }
   }
 
-  /** Without reactions in this run, the totals are taken to include those of the last run. */
-  StartingValues(Database database, boolean withReactions, Notes notes) {
+  StartingValues(Database database, Notes notes) {
     this.database = database;
-    this.withReactions = withReactions;
     this.notes = notes;
   }
 
@@ -104,8 +102,9 @@ final class StartingValues {
             });
   }
 
-  private Revised revise(Named named, Said before) {
-    long listed = withReactions ? named.listed() : before.listed();
+  /** A total whose reactions this run does not list includes those that an earlier one did. */
+  private static Revised revise(Named named, Said before) {
+    long listed = named.listed() > 0 ? named.listed() : before.listed();
     Given given = named.given();
     long start = given == null ? before.start() : given.value() - listed;
     return new Revised(

@@ -32,7 +32,7 @@ class ErasureTest {
   private static final Duration SHOWN_WITHIN = Duration.ofSeconds(5);
 
   @Test
-  void noTableNamesAnErasedUser() {
+  void onlyIdempotencyKeysStillNameAnErasedUser() {
     String user = "leaves no/trace";
     Likes.send(
         FIRST,
@@ -61,7 +61,8 @@ class ErasureTest {
 
     assertThat(List.of(job.getLong("reactions"), job.getLong("comments"), job.getLong("events")))
         .containsExactly(601L, 1L, 602L);
-    assertThat(tablesWith(user)).isEmpty();
+    assertThat(tablesWith(user)).containsExactly("addition_keys");
+    assertThat(FIRST.withQuery("user", user).add("erased0", "tip", 2, "key").changed()).isFalse();
     assertThat(SQL.number("SELECT count(*) FROM tallygate.reactions WHERE id LIKE 'erased%'"))
         .isOne();
     Reply shown = FIRST.read("erased0", user);

@@ -66,6 +66,24 @@ class ImportTest {
   }
 
   @Test
+  void aTotalThatIsImportedAgainWithoutItsReactionsStays() {
+    TRANSFERS.load(likes("again", 3), "post,again,like,5\n");
+
+    TRANSFERS.load(likes("another", 1), "post,again,like,5\n");
+
+    assertThat(SQL.count("post", "again", "like")).isEqualTo(5);
+  }
+
+  @Test
+  void totalsHoldIfAUserIsListedWithTwoReactionsOfAGroup() {
+    TRANSFERS.load(
+        "post,torn,like,ada,\npost,torn,dislike,ada,\n", "post,torn,like,1\npost,torn,dislike,1\n");
+
+    assertThat(SQL.count("post", "torn", "like")).isOne();
+    assertThat(SQL.count("post", "torn", "dislike")).isOne();
+  }
+
+  @Test
   void theReconcilerExpectsTheStartingValue() {
     TRANSFERS.load(likes("started", 3), "post,started,like,50\npost,only-started,like,7\n");
     Tampering.skewCounts(SQL, "started", 5);
