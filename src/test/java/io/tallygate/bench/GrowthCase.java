@@ -6,6 +6,7 @@ import java.util.Locale;
 /** Likes spread over the same posts, with ten times as many stored, and a Redis of bounded size. */
 final class GrowthCase {
   private static final int REDIS_MEGABYTES = 128;
+  private static final int LEAST_REDIS_MEGABYTES = 16;
 
   private GrowthCase() {}
 
@@ -25,12 +26,17 @@ final class GrowthCase {
 
   private static Tallygate start(Rig rig, int likes) {
     var redis =
-        RedisNodes.single("maxmemory " + REDIS_MEGABYTES + "mb", "maxmemory-policy volatile-lru");
+        RedisNodes.single(
+            "maxmemory " + redisMegabytes(rig) + "mb", "maxmemory-policy volatile-lru");
     var tallygate = Tallygate.start(rig, Workload.SPREAD, Tallygate.CONFIG, redis);
     var clock = Stopwatch.createStarted();
     tallygate.seed(likes, rig.scaled(Workload.SPREAD.targets()), 0);
     rig.note("seeded %,d likes in %d s", likes, clock.elapsed().toSeconds());
     return tallygate;
+  }
+
+  private static int redisMegabytes(Rig rig) {
+    return Math.max(LEAST_REDIS_MEGABYTES, rig.scaled(REDIS_MEGABYTES));
   }
 
   private static void noteSizes(Rig rig, Tallygate tallygate, int seeded) {
@@ -45,6 +51,6 @@ final class GrowthCase {
         cached / (likes - seeded));
     rig.note(
         "Redis's peak: %d of %d MiB, %,d keys evicted",
-        redis.info("used_memory_peak") >> 20, REDIS_MEGABYTES, redis.info("evicted_keys"));
+        redis.info("used_memory_peak") >> 20, redisMegabytes(rig), redis.info("evicted_keys"));
   }
 }
