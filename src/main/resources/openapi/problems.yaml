@@ -88,7 +88,7 @@ components:
             unknown_counter:
               value: { title: Not Found, status: 404, code: unknown_counter, detail: The type post has no counter 'love'. }
             wrong_kind:
-              value: { title: Not Found, status: 404, code: wrong_kind, detail: "post.view is of the kind tally, and this route needs a reaction." }
+              value: { title: Not Found, status: 404, code: wrong_kind, detail: "post.view is of the kind tally, and this route is for the kind reaction." }
 
     TooLarge:
       description: The body is over 256 KiB.
@@ -130,7 +130,8 @@ components:
     Unavailable:
       description: >-
         A store is away or behind, or the keys that verify a token cannot be fetched. A write may or
-        may not have happened: send it again after the wait, unless it is an addition without a key.
+        may not have happened: send it again after the wait, unless it is an addition or a comment
+        without a key.
       headers:
         Retry-After: { $ref: "#/components/headers/RetryAfter" }
       content:

@@ -8,7 +8,7 @@ paths:
       operationId: listTrending
       tags: [Trending]
       summary: List the largest net gains
-      description: For services, and for everyone where the counter's `list` is `public`.
+      description: For services, and for everyone where the counter's `list` and `read` are `public`.
       security: [{}, { userToken: [] }, { serviceKey: [] }]
       parameters:
         - $ref: "#/components/parameters/Type"

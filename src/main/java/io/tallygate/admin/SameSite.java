@@ -1,10 +1,9 @@
 package io.tallygate.admin;
 
-import com.google.common.base.Ascii;
 import com.google.common.net.HostAndPort;
-import com.google.common.net.InetAddresses;
 import io.tallygate.http.Call;
 import io.tallygate.http.Refusal;
+import io.tallygate.settings.Addresses;
 import java.util.Set;
 
 /**
@@ -20,7 +19,7 @@ final class SameSite {
 
   static void require(Call call) {
     HostAndPort authority = call.authority();
-    if (authority == null || !isLoopback(authority.getHost())) {
+    if (authority == null || !Addresses.isLoopback(authority)) {
       throw forbidden("Without an admin key, the host must be localhost or a loopback address.");
     }
     String origin = call.header("Origin");
@@ -29,12 +28,6 @@ final class SameSite {
         || (site != null && !OWN.contains(site))) {
       throw forbidden("A page of another site needs an admin key.");
     }
-  }
-
-  private static boolean isLoopback(String host) {
-    return InetAddresses.isInetAddress(host)
-        ? InetAddresses.forString(host).isLoopbackAddress()
-        : Ascii.equalsIgnoreCase(host, "localhost");
   }
 
   private static Refusal forbidden(String detail) {

@@ -40,7 +40,9 @@ final class ListRoutes {
   }
 
   Future<Response> reactedTo(Call call) {
-    String user = requireNonNull(callers.identify(call).actingUser(call.path("user")));
+    Caller caller = callers.identify(call);
+    caller.actingUser(call.query().get("user"));
+    String user = requireNonNull(caller.actingUser(call.path("user")));
     Counter counter = reaction(call);
     Page page = Page.requestedBy(call.query());
     return show(page, "id", lists.reactedToBy(user, counter, after(page), page.limit() + 1));

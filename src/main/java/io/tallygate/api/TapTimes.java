@@ -4,6 +4,7 @@ import static io.tallygate.http.Refusal.quote;
 
 import com.google.common.primitives.Longs;
 import io.tallygate.http.Refusal;
+import io.tallygate.model.Reaction;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.format.DateTimeParseException;
@@ -12,7 +13,6 @@ import org.jspecify.annotations.Nullable;
 /** Reads {@code at}, the time of a tap by the caller's clock. */
 final class TapTimes {
   private static final Duration MAX_AGE = Duration.ofDays(7);
-  private static final Duration MAX_LEAD = Duration.ofMinutes(1);
 
   private TapTimes() {}
 
@@ -23,7 +23,7 @@ final class TapTimes {
       throw Refusal.of(
           422, "tap_too_old", "'at' is " + at + ", over " + MAX_AGE.toDays() + " days ago.");
     }
-    return at.isAfter(now.plus(MAX_LEAD)) ? null : at;
+    return at.isAfter(now.plus(Reaction.MAX_LEAD)) ? null : at;
   }
 
   private static Instant parse(String text) {

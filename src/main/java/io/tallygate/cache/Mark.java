@@ -5,6 +5,8 @@ import io.tallygate.redis.Script;
 import io.tallygate.support.Packing;
 import io.vertx.redis.client.Response;
 import java.io.IOException;
+import java.util.List;
+import java.util.stream.IntStream;
 import org.msgpack.core.MessageUnpacker;
 
 /**
@@ -25,6 +27,11 @@ public record Mark(long epoch, long last, long stored, long refused, long backlo
   public boolean hasStoredAllOf(Mark earlier) {
     return trusted()
         && (backlog == 0 || (epoch == earlier.epoch && earlier.last > 0 && stored >= earlier.last));
+  }
+
+  /** The same for each partition. */
+  public static boolean haveStoredAllOf(List<Mark> now, List<Mark> earlier) {
+    return IntStream.range(0, now.size()).allMatch(i -> now.get(i).hasStoredAllOf(earlier.get(i)));
   }
 
   public boolean trusted() {

@@ -2,10 +2,10 @@ package io.tallygate.cli;
 
 import ch.qos.logback.classic.LoggerContext;
 import com.google.common.net.HostAndPort;
-import com.google.common.net.InetAddresses;
 import io.tallygate.dev.DevServers;
 import io.tallygate.model.Kind;
 import io.tallygate.model.Model;
+import io.tallygate.settings.Addresses;
 import io.tallygate.settings.Settings;
 import io.tallygate.settings.SettingsException;
 import java.nio.file.Path;
@@ -55,12 +55,7 @@ final class Dev implements Callable<Integer> {
   }
 
   private static void requireLoopback(String setting, HostAndPort address) {
-    String host = address.getHost();
-    boolean loopback =
-        InetAddresses.isInetAddress(host)
-            ? InetAddresses.forString(host).isLoopbackAddress()
-            : host.equals("localhost");
-    if (!loopback) {
+    if (!Addresses.isLoopback(address)) {
       throw new SettingsException(
           setting
               + " is \""

@@ -40,7 +40,7 @@ final class Jit {
       } finally {
         Files.delete(file);
       }
-    } catch (IOException | JMException e) {
+    } catch (IOException | JMException | RuntimeException e) {
       LoggerFactory.getLogger(Jit.class).debug("The compiler has no directives: {}", e.toString());
     }
   }

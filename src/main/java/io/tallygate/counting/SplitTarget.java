@@ -1,18 +1,18 @@
 package io.tallygate.counting;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.Objects.requireNonNull;
 
 import com.google.common.hash.Hashing;
 import com.google.common.primitives.ImmutableLongArray;
 import io.tallygate.model.Answer;
-import io.tallygate.model.Change;
 import io.tallygate.model.Counter;
 import io.tallygate.model.Layout;
 import io.tallygate.model.Problem;
 import io.tallygate.model.Request;
 import io.tallygate.model.Shown;
+import io.tallygate.support.Deadline;
 import io.vertx.core.Future;
+import io.vertx.core.Vertx;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -33,13 +33,16 @@ final class SplitTarget {
   private static final Problem LOST = Problem.unavailable("The shards are not known.");
 
   /** A write may show shares of this age. They are renewed at half of it, so that none waits. */
-  private static final long MAX_AGE_NANOS = Duration.ofMillis(100).toNanos();
+  private static final Duration MAX_AGE = Duration.ofMillis(100);
 
-  /** No shard sees the sum, so PostgreSQL decides whatever could come near the end of the range. */
-  private static final long LARGE_DELTA = 1L << 44;
+  private static final long MAX_AGE_NANOS = MAX_AGE.toNanos();
+
+  /** No shard sees the sum, so whatever could come near the end of the range needs care. */
+  private static final long LARGE_DELTA = 1L << 32;
 
   private static final long LARGE_COUNT = Counter.MAX_COUNT / 2;
 
+  private final Vertx vertx;
   private final Layout layout;
   private final Consumer<Ticket> send;
   private final Consumer<Ticket> retry;
@@ -52,7 +55,12 @@ final class SplitTarget {
   private @Nullable Future<List<Answer>> renewal;
 
   SplitTarget(
-      Layout layout, Consumer<Ticket> send, Consumer<Ticket> retry, Consumer<Ticket> bypass) {
+      Vertx vertx,
+      Layout layout,
+      Consumer<Ticket> send,
+      Consumer<Ticket> retry,
+      Consumer<Ticket> bypass) {
+    this.vertx = vertx;
     this.layout = layout;
     this.send = send;
     this.retry = retry;
@@ -81,31 +89,60 @@ final class SplitTarget {
   }
 
   private void write(Ticket ticket) {
-    Change change = requireNonNull(ticket.change());
-    if (change instanceof Change.Addition addition && isLarge(addition)) {
+    if (ticket.request() instanceof Request.Add add
+        && (Math.abs(add.delta()) >= LARGE_DELTA || Math.abs(countOf(add)) > LARGE_COUNT)) {
+      addLarge(ticket, add);
+    } else {
+      writeToShard(ticket, ticket.request(), ticket::answer);
+    }
+  }
+
+  /** PostgreSQL has the last word, and the reply waits until every gateway's shares show it. */
+  private void addLarge(Ticket ticket, Request.Add add) {
+    if (Math.abs(countOf(add) + add.delta()) > Counter.MAX_COUNT) {
       bypass.accept(ticket);
       return;
     }
-    int own = shardOf(ticket);
+    writeToShard(
+        ticket,
+        add.madeDurable(),
+        answer -> {
+          if (answer.equals(Problem.OUT_OF_RANGE)) {
+            bypass.accept(ticket); // only the shard's share is out of range
+          } else {
+            Deadline.after(vertx, MAX_AGE).onSuccess(waited -> ticket.answer(answer));
+          }
+        });
+  }
 
+  private long countOf(Request.Add add) {
+    int counter = add.type().counters().indexOf(add.counter());
+    return shares.stream().mapToLong(share -> share.counts().get(counter)).sum();
+  }
+
+  private void writeToShard(Ticket ticket, Request write, Consumer<Answer> then) {
+    int own = shardOf(ticket);
     var waiter = new Waiter(1, ticket.receivedNanos());
-    Ticket part = ticket.part(ticket.request(), layout.shards().get(own), true, waiter, 0);
+    Ticket part = ticket.part(write, layout.shards().get(own), waiter, 0);
     waiter
         .onlyAnswer()
         .onSuccess(
-            answer ->
-                unlessRefused(
-                    ticket,
-                    List.of(answer),
-                    () ->
-                        ticket.answer(
-                            part.showsWhole() ? answer : withOthers(ticket, own, (Shown) answer))));
+            answer -> {
+              if (answer.equals(CLOSED)) {
+                retryElsewhere(ticket);
+              } else {
+                then.accept(
+                    answer instanceof Shown share && !part.showsWhole()
+                        ? withOthers(part, own, share)
+                        : answer);
+              }
+            });
     send.accept(part);
   }
 
   /** A durable write's share is old by the time of its answer, so it is not kept for others. */
-  private Shown withOthers(Ticket ticket, int own, Shown share) {
-    List<Shown> parts = ticket.isDurable() ? new ArrayList<>(shares) : shares;
+  private Shown withOthers(Ticket part, int own, Shown share) {
+    List<Shown> parts = part.isDurable() ? new ArrayList<>(shares) : shares;
     parts.set(own, share);
     return sum(parts, own);
   }
@@ -136,8 +173,7 @@ final class SplitTarget {
     var parts = new ArrayList<Ticket>();
     for (long shard : layout.shards()) {
       parts.add(
-          ticket.part(
-              parts.size() == own ? request : anonymous, shard, false, waiter, parts.size()));
+          ticket.part(parts.size() == own ? request : anonymous, shard, waiter, parts.size()));
     }
     parts.forEach(send);
     return waiter
@@ -148,13 +184,17 @@ final class SplitTarget {
   private void unlessRefused(Ticket ticket, List<Answer> answers, Runnable next) {
     Optional<Answer> problem = answers.stream().filter(Problem.class::isInstance).findFirst();
     if (answers.contains(CLOSED)) {
-      sharesNanos -= MAX_AGE_NANOS;
-      retry.accept(ticket);
+      retryElsewhere(ticket);
     } else if (answers.contains(LOST)) {
       bypass.accept(ticket);
     } else {
       problem.ifPresentOrElse(ticket::answer, next);
     }
+  }
+
+  private void retryElsewhere(Ticket ticket) {
+    sharesNanos -= MAX_AGE_NANOS;
+    retry.accept(ticket);
   }
 
   /** A user's reactions and keys all live in one shard. The hash spreads ids that are in a row. */
@@ -169,11 +209,6 @@ final class SplitTarget {
         : Math.floorMod(
             Hashing.murmur3_32_fixed(ticket.target().placement()).hashString(member, UTF_8).asInt(),
             shards);
-  }
-
-  private boolean isLarge(Change.Addition addition) {
-    return Math.abs(addition.delta()) >= LARGE_DELTA
-        || sum(shares, 0).counts().stream().anyMatch(count -> Math.abs(count) > LARGE_COUNT);
   }
 
   private static List<Shown> shown(List<Answer> answers) {

@@ -69,7 +69,7 @@ final class Splits {
       if (known.size() == MAX_KNOWN) {
         known.clear();
       }
-      known.put(target, new SplitTarget(layout, this::send, this::retry, this::bypass));
+      known.put(target, new SplitTarget(vertx, layout, this::send, this::retry, this::bypass));
     }
   }
 

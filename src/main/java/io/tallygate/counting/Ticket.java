@@ -29,11 +29,15 @@ final class Ticket {
   }
 
   /** A ticket that asks one shard on this one's behalf. */
-  Ticket part(Request asked, long shard, boolean writes, Waiter gatherer, int place) {
+  Ticket part(Request asked, long shard, Waiter gatherer, int place) {
     Target part = target.part(shard);
     var ticket =
         new Ticket(
-            asked, part, writes && change != null ? change.through(part) : null, gatherer, place);
+            asked,
+            part,
+            asked instanceof Request.Write && change != null ? change.through(part) : null,
+            gatherer,
+            place);
     ticket.isPart = true;
     return ticket;
   }

@@ -60,7 +60,7 @@ public final class Processes {
   public static void stop(ProcessHandle root, Signal request) {
     signal(request, List.of(root));
     thaw(root);
-    if (!await(() -> hasEnded(root), STOP_LIMIT)) {
+    if (!await(() -> hasEnded(root), request == Signal.QUIT ? KILL_LIMIT : STOP_LIMIT)) {
       kill(root);
     }
   }

@@ -11,10 +11,8 @@ import io.vertx.core.Future;
 import io.vertx.core.Vertx;
 import java.time.Duration;
 import java.time.Instant;
-import java.util.List;
 import java.util.function.BiPredicate;
 import java.util.function.Supplier;
-import java.util.stream.IntStream;
 
 /** Waits for the drain to catch up, and gives up quietly at a deadline. Confined to one context. */
 final class DrainWatch {
@@ -32,7 +30,7 @@ final class DrainWatch {
 
   /** Until PostgreSQL has what the streams hold now. */
   Future<?> stored(Instant deadline) {
-    return await(survey::marks, DrainWatch::hasStoredAll, deadline);
+    return await(survey::marks, Mark::haveStoredAllOf, deadline);
   }
 
   /**
@@ -46,10 +44,6 @@ final class DrainWatch {
     return await(() -> Unrepaired.in(database), Unrepaired::hasNoneOf, deadline)
         .compose(doubted -> stored(deadline))
         .compose(earlierDoubtEnded -> stored(deadline));
-  }
-
-  private static boolean hasStoredAll(List<Mark> now, List<Mark> earlier) {
-    return IntStream.range(0, now.size()).allMatch(i -> now.get(i).hasStoredAllOf(earlier.get(i)));
   }
 
   private <T> Future<?> await(

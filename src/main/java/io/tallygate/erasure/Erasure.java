@@ -2,10 +2,10 @@ package io.tallygate.erasure;
 
 import com.google.common.base.Splitter;
 import io.tallygate.model.Micros;
+import io.tallygate.model.Reaction;
 import io.tallygate.upkeep.Job;
 import io.tallygate.upkeep.Jobs;
 import io.vertx.core.Future;
-import java.time.Duration;
 import java.util.List;
 import java.util.UUID;
 
@@ -15,8 +15,6 @@ import java.util.UUID;
  * @param at when it was given, in microseconds since 1970
  */
 public record Erasure(String user, long at) {
-  /** How far ahead a tap may be dated, which also covers the skew between clocks. */
-  private static final Duration LEAD = Duration.ofMinutes(1);
 
   static Erasure of(Job job) {
     List<String> words = Splitter.on(' ').limit(2).splitToList(job.argument());
@@ -29,6 +27,6 @@ public record Erasure(String user, long at) {
 
   /** The latest date of anything that the user did before the order. */
   long horizon() {
-    return at + Micros.of(LEAD);
+    return at + Micros.of(Reaction.MAX_LEAD);
   }
 }

@@ -1,5 +1,6 @@
 package io.tallygate.model;
 
+import java.time.Duration;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -10,6 +11,9 @@ import org.jspecify.annotations.Nullable;
  */
 public record Reaction(int group, int choice, long version) {
   public static final int NONE = 0;
+
+  /** How far ahead a tap may be dated, which also covers the skew between clocks. */
+  public static final Duration MAX_LEAD = Duration.ofMinutes(1);
 
   /** The later tap wins. At a tie the lower choice does, so a removal beats any other. */
   public boolean beats(@Nullable Reaction other) {

@@ -48,5 +48,9 @@ public sealed interface Request {
       long delta,
       @Nullable String key,
       boolean durable)
-      implements Write {}
+      implements Write {
+    public Add madeDurable() {
+      return new Add(type, id, user, counter, delta, key, true);
+    }
+  }
 }

@@ -1,11 +1,13 @@
 package io.tallygate.settings;
 
+import com.google.common.base.Ascii;
 import com.google.common.base.CharMatcher;
 import com.google.common.net.HostAndPort;
+import com.google.common.net.InetAddresses;
 import java.util.Optional;
 
 /** Reads {@code host}, {@code host:port} and their forms with an IPv6 address in brackets. */
-final class Addresses {
+public final class Addresses {
   private static final CharMatcher NEVER_IN_A_HOST =
       CharMatcher.whitespace().or(CharMatcher.javaIsoControl()).or(CharMatcher.anyOf("/?#@,;\"'"));
 
@@ -19,5 +21,12 @@ final class Addresses {
     } catch (IllegalArgumentException e) {
       return Optional.empty();
     }
+  }
+
+  public static boolean isLoopback(HostAndPort address) {
+    String host = address.getHost();
+    return InetAddresses.isInetAddress(host)
+        ? InetAddresses.forString(host).isLoopbackAddress()
+        : Ascii.equalsIgnoreCase(host, "localhost");
   }
 }

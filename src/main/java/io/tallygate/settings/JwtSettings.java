@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param issuer empty if any will do
  * @param audiences empty if any will do
- * @param leeway how far the issuer's clock may differ from the gateway's
+ * @param leeway how far the issuer's clock may be ahead of the gateway's
  */
 public record JwtSettings(
     Secret secret,

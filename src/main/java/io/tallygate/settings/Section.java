@@ -2,12 +2,19 @@ package io.tallygate.settings;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.MissingNode;
+import com.fasterxml.jackson.databind.node.TextNode;
 import com.google.common.collect.ImmutableList;
 import java.util.List;
+import java.util.regex.Pattern;
 
 /** A mapping in the settings file, which knows its dotted path. An absent one has no keys. */
 final class Section {
   static final Section EMPTY = new Section("", MissingNode.getInstance());
+
+  private static final Pattern NEAR_SECRETS =
+      Pattern.compile(
+          "(?i)^(?!types\\.).*(key|secret|pass|pwd|token|auth|ur[il]|dsn|service|admin|jwt|postgres|redis|hook)");
+  private static final int LONGEST_SHOWN = 15;
 
   private final String path;
   private final JsonNode node;
@@ -25,15 +32,28 @@ final class Section {
     return ImmutableList.copyOf(node.fieldNames());
   }
 
-  /** The value of an unknown key is never shown, because the key may be a misspelt secret's. */
   Section allowOnly(String... known) {
     for (String key : keys()) {
       if (!List.of(known).contains(key)) {
         throw new SettingsException(
-            pathOf(key) + " is not a setting: expected one of " + String.join(", ", known));
+            pathOf(key)
+                + " is not a setting"
+                + shownValue(key)
+                + ": expected one of "
+                + String.join(", ", known));
       }
     }
     return this;
+  }
+
+  /** An unknown key may be a misspelt secret's, so only a value that can hardly be one is shown. */
+  private String shownValue(String key) {
+    String text = node.path(key).asText("");
+    return text.isEmpty()
+            || text.length() > LONGEST_SHOWN
+            || NEAR_SECRETS.matcher(pathOf(key)).find()
+        ? ""
+        : " (set to " + TextNode.valueOf(text) + ")";
   }
 
   /** Whether the key holds text or a list, where a section may have been expected. */

@@ -11,6 +11,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.event.Level;
 
 /**
  * Everything that an operator can choose.
@@ -70,6 +71,8 @@ public record Settings(
     Value location = env.value("CONFIG");
     Section file = location.isGiven() ? SettingsFile.read(location) : Section.EMPTY;
     file.allowOnly(TOP_LEVEL);
+    // Logback reads this itself, and would take an unknown word for DEBUG.
+    env.value("LOG_LEVEL").orElse("info").oneOf(Level.class);
 
     Value listen = env.value("LISTEN").or(file.value("listen")).orElse("127.0.0.1:8080");
     Value admin = env.value("ADMIN_LISTEN").or(file.value("adminListen")).orElse("127.0.0.1:9090");

@@ -120,7 +120,9 @@ public final class Resharder {
         .compose(
             present ->
                 awaitShortBacklog(
-                    present.shards().size() == shards ? List.of() : partitionsOf(present),
+                    present.isChanging() || present.shards().size() == shards
+                        ? List.of()
+                        : partitionsOf(present),
                     Stopwatch.createStarted()))
         .compose(ready -> close(target, shards, automatic));
   }

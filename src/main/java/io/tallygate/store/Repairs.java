@@ -26,6 +26,7 @@ public final class Repairs {
 
   private static final Statement MARK = Statement.load("store/mark_repairs");
   private static final Statement READ = Statement.load("store/read_repairs");
+  private static final Statement FIND = Statement.load("store/find_marked");
   private static final Statement DELETE = Statement.load("store/delete_repairs");
   private static final int PER_READ = 2000;
 
@@ -96,6 +97,19 @@ public final class Repairs {
       }
     }
     return new Due(rows.size() > 0, markers);
+  }
+
+  /** Returns the ids of those targets that have a marker in the partition. */
+  public Future<List<String>> markedAmong(int partition, List<Target> targets) {
+    return targets.isEmpty()
+        ? succeededFuture(List.of())
+        : database.run(
+            client ->
+                FIND.list(
+                    client,
+                    row -> row.getString(0),
+                    partition,
+                    new Columns<>(targets).text(Target::id)));
   }
 
   /** Deletes exactly these: one with a lower id may have committed since they were read. */

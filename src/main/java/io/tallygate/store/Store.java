@@ -21,8 +21,8 @@ import java.util.Set;
 import java.util.stream.Stream;
 
 /**
- * The one way into PostgreSQL. The same changes leave the same rows and counts, in any order and
- * however often they are stored.
+ * The one way into PostgreSQL for reactions and additions to tallies. The same changes leave the
+ * same rows and counts, in any order and however often they are stored.
  *
  * <p>Counts move by what really happened to the rows, in the same transaction. Every transaction
  * takes its locks in one order (reactions, keys, serials, counts, each sorted), so none deadlocks.

@@ -9,7 +9,7 @@ import java.util.stream.Stream;
 /**
  * What a token with a good signature says.
  *
- * @param validUntil its expiry, with the leeway added
+ * @param validUntil its expiry
  */
 record Claims(String user, Instant validUntil) {
   /** Throws a {@link BadToken} unless the claims are meant for this gateway, now. */
@@ -46,7 +46,7 @@ record Claims(String user, Instant validUntil) {
     if (claims.getExpirationTime() == null) {
       throw new BadToken("has no expiry ('exp')");
     }
-    Instant end = claims.getExpirationTime().toInstant().plus(leeway);
+    Instant end = claims.getExpirationTime().toInstant();
     if (!now.isBefore(end)) {
       throw new BadToken("has expired");
     }

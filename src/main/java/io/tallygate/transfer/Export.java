@@ -3,6 +3,7 @@ package io.tallygate.transfer;
 import io.tallygate.model.Micros;
 import io.tallygate.postgres.Jdbc;
 import io.tallygate.settings.PostgresSettings;
+import io.tallygate.support.Resource;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -32,7 +33,7 @@ public final class Export {
 
   private record Table(String name, List<String> columns) {}
 
-  /** Unless {@code raw}, ids that a spreadsheet would run or alter get {@link Apostrophes}. */
+  /** Unless {@code raw}, ids that a spreadsheet would run get {@link Apostrophes}. */
   public Export(PostgresSettings postgres, Path folder, boolean raw) {
     this.postgres = postgres;
     this.folder = folder;
@@ -62,7 +63,7 @@ public final class Export {
     connection.setReadOnly(true);
     connection.setTransactionIsolation(Connection.TRANSACTION_REPEATABLE_READ);
     try (var statement = connection.createStatement();
-        ResultSet size = statement.executeQuery(Staging.sql("begin_export"))) {
+        ResultSet size = statement.executeQuery(Resource.text("sql/transfer/begin_export.sql"))) {
       return size.next() ? size.getLong(1) : 0;
     }
   }
@@ -78,7 +79,8 @@ public final class Export {
       out.printRecord(table.columns());
       statement.setFetchSize(FETCH_ROWS);
       long written = 0;
-      try (ResultSet rows = statement.executeQuery(Staging.sql("export_" + table.name()))) {
+      try (ResultSet rows =
+          statement.executeQuery(Resource.text("sql/transfer/export_" + table.name() + ".sql"))) {
         for (; rows.next(); written++) {
           for (String cell : table.equals(REACTIONS) ? reaction(rows) : count(rows)) {
             out.print(cell);

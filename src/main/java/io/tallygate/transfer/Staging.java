@@ -168,7 +168,7 @@ final class Staging {
     }
   }
 
-  static String sql(String name) {
+  private static String sql(String name) {
     return Resource.text("sql/transfer/" + name + ".sql");
   }
 

@@ -9,10 +9,10 @@ import com.google.common.collect.Range;
 import com.google.common.primitives.Longs;
 import io.tallygate.model.Counter;
 import io.tallygate.model.Micros;
+import io.tallygate.model.Reaction;
 import io.tallygate.transfer.Notes.Note;
 import java.math.BigDecimal;
 import java.time.DateTimeException;
-import java.time.Duration;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.time.LocalTime;
@@ -44,7 +44,6 @@ final class Values {
           .toFormatter(Locale.ROOT)
           .withResolverStyle(ResolverStyle.STRICT);
   private static final Set<String> NO_TIME = Set.of("", "\\N", "NULL", "null");
-  private static final Duration MAX_LEAD = Duration.ofMinutes(1);
 
   /** Seconds since 1970, a date such as 20300131, and a spreadsheet's day number all fall here. */
   private static final Range<Long> UNLIKELY_MILLIS = Range.open(0L, 10_000_000_000L);
@@ -76,7 +75,7 @@ final class Values {
       return 0;
     }
     Instant at = instant(text, line);
-    if (at.isBefore(Instant.EPOCH) || at.isAfter(Instant.now().plus(MAX_LEAD))) {
+    if (at.isBefore(Instant.EPOCH) || at.isAfter(Instant.now().plus(Reaction.MAX_LEAD))) {
       throw line.bad(
           "'at' is %s, which is %s: before 1970 or in the future.".formatted(quote(text), at));
     }

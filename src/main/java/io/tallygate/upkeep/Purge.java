@@ -14,7 +14,6 @@ import io.vertx.sqlclient.Row;
 import io.vertx.sqlclient.SqlClient;
 import java.time.Duration;
 import java.util.List;
-import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -83,7 +82,6 @@ final class Purge {
   }
 
   private static boolean isStored(Look earlier, Look now) {
-    return IntStream.range(0, now.marks().size())
-        .allMatch(i -> now.marks().get(i).hasStoredAllOf(earlier.marks().get(i)));
+    return Mark.haveStoredAllOf(now.marks(), earlier.marks());
   }
 }

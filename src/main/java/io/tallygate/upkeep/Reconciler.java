@@ -14,6 +14,7 @@ import io.tallygate.model.Question;
 import io.tallygate.redis.Partition;
 import io.tallygate.store.Ledger;
 import io.tallygate.store.Reader;
+import io.tallygate.store.Repairs;
 import io.vertx.core.Future;
 import java.util.ArrayList;
 import java.util.List;
@@ -36,11 +37,13 @@ public final class Reconciler implements JobKind {
 
   private final Recount recount;
   private final Reader reader;
+  private final Repairs repairs;
   private final Survey survey;
 
   public Reconciler(Ledger ledger, Survey survey) {
     this.recount = new Recount(ledger.database());
     this.reader = ledger.reader();
+    this.repairs = ledger.repairs();
     this.survey = survey;
   }
 
@@ -133,7 +136,15 @@ public final class Reconciler implements JobKind {
         (revisions(shown) < revisions(right) ? behind : wrong).add(cached.get(i));
       }
     }
-    return survey.evict(partition, behind).compose(evicted -> survey.evict(partition, wrong));
+    return survey.evict(partition, behind).compose(evicted -> evictUnmarked(partition, wrong));
+  }
+
+  /** A marker explains the difference, and its repair is the drain's. */
+  private Future<Integer> evictUnmarked(Partition partition, List<Settled> wrong) {
+    return repairs
+        .markedAmong(partition.index(), Lists.transform(wrong, Settled::target))
+        .map(marked -> wrong.stream().filter(each -> !marked.contains(each.target().id())).toList())
+        .compose(unmarked -> survey.evict(partition, unmarked));
   }
 
   private static long revisions(List<Count> counts) {

@@ -46,6 +46,7 @@ final class AccessTable {
       401 401 200 403 200 401  GET     T/reactions/like?user=ada
       401 401 403 403 200 401  GET     T/reactions/dislike
       401 401 200 403 200 401  GET     /v1/users/ada/reactions/post/like?limit=5
+      401 401 403 403 200 401  GET     /v1/users/ada/reactions/post/like?user=cy
       401 401 403 403 200 401  GET     T/counters/stock
       401 401 403 403 200 401  PUT     T/counters/stock   {"total": 9}
       401 401 403 403 409 401  PUT     T/counters/stock   {"total": 0, "ifRevision": 999999}

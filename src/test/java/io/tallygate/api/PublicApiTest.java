@@ -206,7 +206,7 @@ class PublicApiTest {
           PUT  | targets/post/%ff/reactions/like?user=a        |                 | 400 invalid_encoding
           PUT  | targets/post/bad/reactions/love?user=a        |                 | 404 unknown_counter
           PUT  | targets/post/bad/reactions/view?user=a        |                 | 404 wrong_kind
-          POST | targets/shop/bad/counters/stock               |                 | 404 wrong_kind
+          POST | targets/shop/bad/counters/stock               |                 | 400 missing_key
           POST | targets/post/bad/counters/view                | {"detla": 2}    | 400 unknown_field
           POST | targets/post/bad/counters/view                | {"delta": 1.5}  | 400 invalid_field
           POST | targets/post/bad/counters/view                | {"delta": 18446744073709551617} | 422 out_of_range

@@ -2,6 +2,7 @@ package io.tallygate.chaos;
 
 import io.tallygate.testing.Client;
 import io.tallygate.testing.GatewayProcess;
+import io.tallygate.testing.ProductLog;
 import io.tallygate.testing.Relay;
 import io.tallygate.testing.Sql;
 import io.tallygate.testing.TestPostgres;
@@ -13,9 +14,6 @@ import java.util.stream.Stream;
 /** Gateways over one PostgreSQL and one Redis setup, all of which may be broken. */
 final class Deployment implements AutoCloseable {
   private static final Duration NOTICE_LIMIT = Duration.ofSeconds(30);
-
-  /** The test class path has a logging setup of its own, which would win. */
-  static final String SHIPPED_LOGGING = "-Dlogback.configurationFile=logback.xml";
 
   private final RedisSetup redis;
   private final List<Site> sites;
@@ -61,7 +59,7 @@ final class Deployment implements AutoCloseable {
     var toPostgres = Relay.to(postgres);
     var toRedis = Relay.to(redis.nodes().get(0).server());
     var gateway = GatewayProcess.of(toPostgres.url(), redis.url(toRedis));
-    gateway.jvmFlags(SHIPPED_LOGGING);
+    gateway.jvmFlags(ProductLog.FLAG);
     return new Site(gateway.config(Counters.CONFIG + settings), toPostgres, toRedis);
   }
 

@@ -3,6 +3,7 @@ package io.tallygate.chaos;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.tallygate.testing.GatewayProcess;
+import io.tallygate.testing.ProductLog;
 import io.tallygate.testing.Servers;
 import io.tallygate.testing.Sql;
 import java.io.IOException;
@@ -60,7 +61,7 @@ class ScalingTest {
 
   private GatewayProcess gateway() {
     return GatewayProcess.of(database, redis)
-        .jvmFlags(Deployment.SHIPPED_LOGGING)
+        .jvmFlags(ProductLog.FLAG)
         .config(Counters.CONFIG + "shutdownDelay: 2s\n");
   }
 

@@ -87,7 +87,7 @@ class ShardsTest extends Scenarios {
     String id = split(3);
 
     assertThat(first.client().add(id, "view", Counter.MAX_COUNT - 1).status()).isEqualTo(200);
-    Waiting.until("the shards show it", LIMIT, () -> second.client().read(id).count("view") > 0);
+    assertThat(second.client().read(id).count("view")).isEqualTo(Counter.MAX_COUNT - 1);
 
     assertThat(Stream.generate(() -> second.client().add(id, "view", 1).status()).limit(4))
         .containsExactly(200, 422, 422, 422);

@@ -179,7 +179,7 @@ class SettingsTest {
           types: {a: {b: tally}}                              | types.a.b is "tally"
           types: {a: {b: {}}}                                 | types.a.b.kind is missing
           types: {a: {b: {kind: taly}}}                       | types.a.b.kind is "taly"
-          types: {a: {b: {kind: tally, durabel: true}}}       | types.a.b.durabel is not a setting
+          types: {a: {b: {kind: tally, durabel: true}}}       | types.a.b.durabel is not a setting (set to "true")
           types: {a: {b: {kind: tally, durable: 2}}}          | expected true or false
           types: {a: {b: {kind: tally, list: owner}}}         | expected one of public, service
           types: {a: {b: {kind: tally, group: g}}}            | only a reaction has a group

@@ -11,8 +11,13 @@ public record Jvm(List<String> flags, List<String> program) {
   /** A class of the test class path, in a JVM tuned to start quickly. */
   public static Jvm ofClass(String mainClass) {
     return new Jvm(
-        List.of(HEAP, "-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC"),
-        List.of("-cp", System.getProperty("java.class.path"), mainClass));
+        List.of(
+            HEAP,
+            "-XX:TieredStopAtLevel=1",
+            "-XX:+UseSerialGC",
+            ClassArchive.flag(),
+            "-Xlog:disable"),
+        List.of("-cp", ClassArchive.CLASS_PATH, mainClass));
   }
 
   /** A runnable jar, in a JVM that is tuned for nothing. */

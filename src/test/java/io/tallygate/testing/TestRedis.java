@@ -5,14 +5,12 @@ import static io.tallygate.dev.Loopback.HOST;
 import io.tallygate.dev.LocalRedis;
 import io.tallygate.dev.Loopback;
 import java.nio.file.Path;
-import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
 
 /** A local Redis for one test. It writes nothing to disk unless told to {@link #save}. */
 public final class TestRedis implements Server {
-  private static final Duration SYNC_LIMIT = Duration.ofSeconds(30);
 
   private final Path folder = Cleanup.temporaryFolder();
   private final LocalRedis redis;
@@ -47,16 +45,6 @@ public final class TestRedis implements Server {
             "cluster-node-timeout 2000",
             "cluster-require-full-coverage no");
     return start(join(cluster, settings));
-  }
-
-  /** Starts a replica of this server, and waits until it has a copy. */
-  public TestRedis startReplica(String... settings) {
-    var replica = start(join(List.of("replicaof " + HOST + " " + port()), settings));
-    Waiting.until(
-        "the replica has a copy",
-        SYNC_LIMIT,
-        () -> replica.command("INFO", "replication").contains("master_link_status:up"));
-    return replica;
   }
 
   /** Starts a sentinel that needs no second opinion to replace this server after a second. */

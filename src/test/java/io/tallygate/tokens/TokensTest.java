@@ -61,9 +61,8 @@ class TokensTest {
     configure("secret: " + Signer.SECRET);
     long now = Instant.now().getEpochSecond();
 
-    assertThat(with("exp", now - 5)).isEqualTo("ada");
     assertThat(with("nbf", now + 5)).isEqualTo("ada");
-    assertThat(with("exp", now - 60)).contains("has expired");
+    assertThat(with("exp", now - 1)).contains("has expired");
     assertThat(with("nbf", now + 600)).contains("not valid yet");
     assertThat(with("exp", null)).contains("no expiry");
     assertThat(with("exp", "soon")).contains("malformed claims");
@@ -133,7 +132,7 @@ class TokensTest {
 
   @Test
   void aTokenIsKnownUntilItExpires() throws IOException {
-    configure("leeway: 0s, secret: " + Signer.SECRET);
+    configure("secret: " + Signer.SECRET);
     var token = Signer.SHARED.sign(claims("ada").put("exp", Instant.now().getEpochSecond() + 3));
 
     assertThat(tokens.knownUser(token)).isNull();

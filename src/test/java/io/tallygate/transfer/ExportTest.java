@@ -37,7 +37,7 @@ class ExportTest {
           "a\\N",
           "\\N",
           "#1",
-          "1e5",
+          " =1",
           "1/2",
           "12345678901234567890",
           "😀",
@@ -86,11 +86,12 @@ class ExportTest {
   }
 
   @Test
-  void noIdIsAFormulaOrANumberThatASpreadsheetWouldAlter() throws IOException {
+  void onlyIdsThatASpreadsheetWouldRunAreMarked() throws IOException {
+    var formulas = List.of("=文章", " =1", "+1", "-1", "@a");
+
     assertThat(likedIds(TRANSFERS.export(false)))
-        .hasSameSizeAs(IDS)
-        .filteredOn(cell -> !cell.startsWith("'"))
-        .containsExactlyInAnyOrder("42", "a,\"b\"", "a;b", "a\\N");
+        .containsExactlyInAnyOrderElementsOf(
+            IDS.stream().map(id -> formulas.contains(id) ? "'" + id : id).toList());
   }
 
   @Test

@@ -12,6 +12,7 @@ import io.tallygate.testing.RedisCommands;
 import io.tallygate.testing.Servers;
 import io.tallygate.testing.Sql;
 import io.tallygate.testing.Tampering;
+import io.tallygate.testing.TestLedger;
 import io.tallygate.testing.Together;
 import io.tallygate.testing.Waiting;
 import io.vertx.core.json.JsonObject;
@@ -104,7 +105,11 @@ class ReconcilerTest {
   @Test
   void underTrafficNothingIsRepaired() {
     var stop = new AtomicBoolean();
-    var traffic = Together.start(3, thread -> writeUntil(stop, new Random(thread)));
+    var traffic =
+        Together.start(
+            3,
+            thread ->
+                thread == 0 ? writePastTheCacheUntil(stop) : writeUntil(stop, new Random(thread)));
     List<JsonObject> jobs;
     try {
       jobs = Stream.generate(() -> Reconciles.run(client)).limit(6).toList();
@@ -136,6 +141,22 @@ class ReconcilerTest {
       Likes.send(client, Stream.generate(() -> randomChange(random)).limit(20).toList());
     }
     return batches;
+  }
+
+  /** As an import does, which leaves the cached count behind until the drain repairs it. */
+  private static int writePastTheCacheUntil(AtomicBoolean stop) {
+    var addition =
+        """
+      WITH added AS (UPDATE tallygate.count_rows SET value = value + 1 WHERE target = ? RETURNING *)
+      INSERT INTO tallygate.repair_markers (partition, type, target) SELECT ?, type, target FROM added
+      """;
+    client.durable().add("bypassed", "view", 1);
+    int writes = 0;
+    for (; !stop.get(); writes++) {
+      client.read("bypassed");
+      sql.run(addition, "bypassed", TestLedger.POST.target("bypassed").placement() % 2);
+    }
+    return writes;
   }
 
   private static JsonObject randomChange(Random random) {
