@@ -19,9 +19,6 @@ public final class Streams {
   private static final Script PROPOSE = Script.load("propose_epoch");
   private static final Script OPEN = Script.load("open_epoch");
 
-  /** The number of changes that fills a round. */
-  public static final int FULL_ROUND = 4000;
-
   private static final Duration LEASE = Duration.ofSeconds(2);
 
   private final RedisClient redis;
@@ -32,9 +29,14 @@ public final class Streams {
     this.ttlMillis = settings.cacheTtl().toMillis();
   }
 
-  public Future<Round> take(Partition partition) {
+  public Future<Mark> mark(Partition partition) {
+    return redis.runUnguarded(partition, Mark.ask(partition)).map(Mark::of);
+  }
+
+  /** Takes entries until they hold at least this many changes, or there are no more. */
+  public Future<Round> take(Partition partition, int changes) {
     return redis
-        .runUnguarded(partition, TAKE.with(Keys.of(partition), FULL_ROUND, LEASE.toMillis()))
+        .runUnguarded(partition, TAKE.with(Keys.of(partition), changes, LEASE.toMillis()))
         .map(
             reply ->
                 new Round(

@@ -29,10 +29,6 @@ import java.util.List;
  * them again is harmless, and only the first settle of a round has an effect.
  */
 final class Drain {
-  /** Lets a round gather enough changes to be worth a transaction. */
-  private static final Duration LINGER = Duration.ofMillis(80);
-
-  private static final Duration IDLE = Duration.ofMillis(200);
 
   /** Longer than the watches take to notice that a store is down. */
   private static final Duration QUIET_FAILURE = Duration.ofSeconds(3);
@@ -43,6 +39,7 @@ final class Drain {
   private final Ledger ledger;
   private final Renewal renewal;
   private final Outage outage;
+  private final Tempo tempo = new Tempo();
   private final Stopwatch failing = Stopwatch.createUnstarted();
 
   Drain(Partition partition, Streams streams, Topology topology, Ledger ledger) {
@@ -52,6 +49,10 @@ final class Drain {
     this.ledger = ledger;
     this.renewal = new Renewal(partition, streams, ledger.epochs());
     this.outage = new Outage("The drain of partition " + partition.index());
+  }
+
+  Tempo tempo() {
+    return tempo;
   }
 
   Renewal renewal() {
@@ -64,10 +65,10 @@ final class Drain {
   Future<Duration> step() {
     if (!ledger.database().isUp()) {
       failing.reset();
-      return succeededFuture(IDLE);
+      return succeededFuture(Tempo.IDLE);
     }
-    Future<Duration> rest = renewal.isDue() ? renewal.run().map(Duration.ZERO) : takeRound();
-    return rest.onSuccess(done -> recovered()).onFailure(this::report).otherwise(IDLE);
+    Future<Duration> rest = renewal.isDue() ? renewal.run().map(Duration.ZERO) : takeRoundIfRipe();
+    return rest.onSuccess(done -> recovered()).onFailure(this::report).otherwise(Tempo.IDLE);
   }
 
   private void recovered() {
@@ -86,9 +87,15 @@ final class Drain {
     }
   }
 
+  private Future<Duration> takeRoundIfRipe() {
+    Future<Boolean> ripe =
+        tempo.isGathering() ? streams.mark(partition).map(tempo::isRipe) : succeededFuture(true);
+    return ripe.compose(now -> now ? takeRound() : succeededFuture(Tempo.LOOK_INTERVAL));
+  }
+
   private Future<Duration> takeRound() {
     return streams
-        .take(partition)
+        .take(partition, tempo.roundSize())
         .compose(this::work)
         .onFailure(
             failure -> {
@@ -104,11 +111,12 @@ final class Drain {
     }
     renewal.sawOpen(round.mark().epoch());
     if (!round.granted()) {
-      return succeededFuture(LINGER);
+      return succeededFuture(Tempo.LINGER);
     }
     if (round.hasGap()) {
       return distrust(round);
     }
+    var spent = Stopwatch.createStarted();
     var settlement = new Settlement(round);
     List<Change> changes = round.changes();
     Meters.drained(changes.size());
@@ -120,7 +128,15 @@ final class Drain {
         .compose(
             due ->
                 due.trusted()
-                    ? settle(round, settlement, due).map(restAfter(changes, due))
+                    ? settle(round, settlement, due)
+                        .map(
+                            settled ->
+                                due.mayBeMore()
+                                    ? Duration.ZERO
+                                    : tempo.restAfter(
+                                        changes.size(),
+                                        settlement.targets().size(),
+                                        spent.elapsed()))
                     : distrust(round));
   }
 
@@ -128,7 +144,7 @@ final class Drain {
   private Future<Duration> distrust(Round round) {
     renewal.distrust(round.mark().epoch());
     topology.doubtMasters();
-    return succeededFuture(LINGER);
+    return succeededFuture(Tempo.LINGER);
   }
 
   private Future<?> settle(Round round, Settlement settlement, Repairs.Due due) {
@@ -154,12 +170,5 @@ final class Drain {
                 settlement.setFacts(targets.get(i), facts.get(i));
               }
             });
-  }
-
-  private static Duration restAfter(List<Change> changes, Repairs.Due due) {
-    if (changes.size() >= Streams.FULL_ROUND || due.mayBeMore()) {
-      return Duration.ZERO;
-    }
-    return changes.isEmpty() && due.markers().isEmpty() ? IDLE : LINGER;
   }
 }

@@ -48,6 +48,7 @@ public final class DrainVerticle extends VerticleBase {
 
   /** Asks for a round now. Safe from any thread. */
   public void wake(Partition partition) {
+    drains.get(partition.index()).tempo().hurry();
     routines.get(partition.index()).wake();
   }
 

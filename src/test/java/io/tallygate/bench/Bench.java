@@ -62,6 +62,9 @@ public final class Bench implements Callable<Integer> {
   @Option(names = "--warm-up", paramLabel = "<seconds>", description = "Untimed load before them.")
   private int warmUpSeconds = 15;
 
+  @Option(names = "--connections", description = "Connections that send the load.")
+  private int connections = 100;
+
   @Option(names = "--heap", description = "The gateway's heap, as for -Xmx.")
   private String heap = "256m";
 
@@ -122,7 +125,7 @@ public final class Bench implements Callable<Integer> {
   private Rig rig(Case measured) {
     return new Rig(
         measured,
-        new Wrk(wrkThreads),
+        new Wrk(wrkThreads, connections),
         gatewayJvm(),
         webdisThreads,
         idleConnections,
@@ -151,7 +154,7 @@ public final class Bench implements Callable<Integer> {
             System.getProperty("java.version"),
             String.join(" ", gatewayJvm().flags()),
             String.join(" ", Tallygate.POSTGRES_SETTINGS),
-            Wrk.CONNECTIONS,
+            connections,
             idleConnections,
             rounds,
             seconds,

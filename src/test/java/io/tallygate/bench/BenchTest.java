@@ -15,7 +15,7 @@ class BenchTest {
 
   @Test
   void lostOrDoubledWritesFailTheCheck() {
-    var expected = ExpectedTotal.exactly(50).after(answers, Request.LIKE.gain());
+    var expected = ExpectedTotal.exactly(50).after(answers, 100, Request.LIKE.gain());
 
     assertThatCode(() -> List.of(1050L, 1155L).forEach(expected::check)).doesNotThrowAnyException();
     assertThatThrownBy(() -> expected.check(1049)).isInstanceOf(BenchException.class);
@@ -26,7 +26,7 @@ class BenchTest {
   void readsMayChangeNothing() {
     var before = ExpectedTotal.exactly(50);
 
-    assertThat(before.after(answers, Request.FEED.gain())).isEqualTo(before);
+    assertThat(before.after(answers, 100, Request.FEED.gain())).isEqualTo(before);
   }
 
   @Test

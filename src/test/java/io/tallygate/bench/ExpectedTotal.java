@@ -9,8 +9,8 @@ record ExpectedTotal(long least, long most) {
   }
 
   /** A confirmed request must count. One that failed, or that wrk left unanswered, may. */
-  ExpectedTotal after(Answers answers, int gainPerRequest) {
-    long possible = answers.confirmed() + answers.failed() + Wrk.CONNECTIONS;
+  ExpectedTotal after(Answers answers, int connections, int gainPerRequest) {
+    long possible = answers.confirmed() + answers.failed() + connections;
     return new ExpectedTotal(
         least + answers.confirmed() * gainPerRequest, most + possible * gainPerRequest);
   }

@@ -33,6 +33,7 @@ final class FixedRate implements Generator {
   private static final Pattern HEAD = Pattern.compile("(?is)content-length: (\\d+).*?\r\n\r\n");
 
   private final int perSecond;
+  private final int connections;
   private long users;
 
   private static final class Connection {
@@ -46,7 +47,8 @@ final class FixedRate implements Generator {
     }
   }
 
-  FixedRate(int perSecond) {
+  FixedRate(int perSecond, int connections) {
+    this.connections = connections;
     this.perSecond = perSecond;
   }
 
@@ -56,7 +58,7 @@ final class FixedRate implements Generator {
         "%s %s HTTP/1.1\r\nHost: bench\r\nAuthorization: Bearer %s\r\nContent-Length: 0\r\n\r\n"
             .formatted(method, path.replace("{target}", "1"), GatewayProcess.SERVICE_KEY);
     int count = Math.toIntExact(perSecond * length.toSeconds());
-    var idle = new ArrayBlockingQueue<Connection>(Wrk.CONNECTIONS);
+    var idle = new ArrayBlockingQueue<Connection>(connections);
     var open = Closer.create();
     try (open) {
       var selector = open.register(Selector.open());

@@ -11,7 +11,7 @@ final class LatencyCase {
     int rate = (int) (topRate(rig) / 2);
     try (var tallygate = Tallygate.start(rig, Workload.HOT);
         var webdis = Webdis.start(rig, Workload.HOT)) {
-      var generator = new FixedRate(rate);
+      var generator = new FixedRate(rate, rig.wrk().connections());
       var ours = new Contender("Tallygate", length -> tallygate.run(length, generator));
       var both = List.of(new Contender("Webdis", length -> webdis.run(length, generator)), ours);
       rig.warmUp(new Contender("Tallygate", tallygate::run));

@@ -36,7 +36,8 @@ final class SaleCase {
     try (var tallygate = Tallygate.start(rig, Workload.HOT, CONFIG, RedisNodes.single())) {
       var postgres = tallygate.postgres();
       postgres.sql().run(TABLES);
-      var pgbench = new Pgbench(postgres, RESERVE, Wrk.CONNECTIONS, 1, "SELECT held FROM stock");
+      var pgbench =
+          new Pgbench(postgres, RESERVE, rig.wrk().connections(), 1, "SELECT held FROM stock");
       var sale = new SaleCase(tallygate, rig.wrk());
       var granted = new Contender("Granted", sale::grant);
       var refused = new Contender("Sold out", sale::refuse);
@@ -47,7 +48,7 @@ final class SaleCase {
 
   private Run grant(Duration length) {
     var run = tallygate.request(wrk, "PUT", PLENTY + "/reservations/{user}", length);
-    expected = expected.after(run.answers(), 1);
+    expected = expected.after(run.answers(), wrk.connections(), 1);
     expected.check(held(PLENTY));
     return run;
   }

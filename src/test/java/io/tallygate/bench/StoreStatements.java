@@ -1,6 +1,5 @@
 package io.tallygate.bench;
 
-import io.tallygate.cache.Streams;
 import io.tallygate.testing.TestPostgres;
 import java.time.Duration;
 
@@ -9,7 +8,7 @@ import java.time.Duration;
  * no gateway. PostgreSQL makes up their arrays, in the drain's order.
  */
 final class StoreStatements {
-  private static final int ROWS = Streams.FULL_ROUND;
+  private static final int ROWS = 12_000;
   private static final String TOTAL =
       "SELECT coalesce(sum(value), 0) FROM tallygate.counts WHERE counter = 'collect'";
 

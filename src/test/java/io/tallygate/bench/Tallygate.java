@@ -129,7 +129,7 @@ final class Tallygate implements AutoCloseable {
   /** Times the workload's traffic until all of it is in PostgreSQL, then checks what is stored. */
   Run measure(Supplier<Answers> load) {
     var run = time(load);
-    expected = expected.after(run.answers(), workload.request().gain());
+    expected = expected.after(run.answers(), rig.wrk().connections(), workload.request().gain());
     expected.check(storedTotal());
     return run;
   }

@@ -30,20 +30,21 @@ final class UsualCase {
         var redis = TestRedis.start()) {
       var postgres = tallygate.postgres();
       postgres.sql().run(TABLES);
-      var pgbench = new Pgbench(postgres, LIKE, Wrk.CONNECTIONS, 1, "SELECT likes FROM posts");
+      int connections = rig.wrk().connections();
+      var pgbench = new Pgbench(postgres, LIKE, connections, 1, "SELECT likes FROM posts");
       var ours = new Contender("Tallygate", tallygate::run);
       rig.warmUp(ours);
       rig.compare(
           ours,
           new Contender("Transaction", pgbench::run),
-          new Contender("Script call", length -> callScript(redis, length)));
+          new Contender("Script call", length -> callScript(redis, connections, length)));
     }
   }
 
-  private static Run callScript(TestRedis redis, Duration length) {
+  private static Run callScript(TestRedis redis, int connections, Duration length) {
     redis.command("FLUSHALL");
     var sha = redis.command("SCRIPT", "LOAD", Scripts.read(Request.LIKE.webdisScript()));
-    var run = Run.measure(List.of(redis), () -> repeat(redis, sha, length));
+    var run = Run.measure(List.of(redis), () -> repeat(redis, connections, sha, length));
     // Users are drawn at random, so a few come twice.
     long calls = run.answers().confirmed();
     new ExpectedTotal(calls * 99 / 100, calls + calls / 100)
@@ -52,7 +53,7 @@ final class UsualCase {
   }
 
   /** redis-benchmark takes a number of calls, and no time. */
-  private static Answers repeat(TestRedis redis, String sha, Duration length) {
+  private static Answers repeat(TestRedis redis, int connections, String sha, Duration length) {
     long calls = 0;
     for (var clock = Stopwatch.createStarted(); clock.elapsed().compareTo(length) < 0; ) {
       Tools.run(
@@ -63,7 +64,7 @@ final class UsualCase {
           "-p",
           "" + redis.port(),
           "-c",
-          "" + Wrk.CONNECTIONS,
+          "" + connections,
           "-n",
           "" + CALLS_AT_A_TIME,
           "-r",

@@ -14,7 +14,6 @@ import org.jspecify.annotations.Nullable;
 /** The load generator: each connection sends its next request as soon as it has an answer. */
 record Wrk(int threads, int connections, @Nullable Members members, OptionalInt expectedStatus)
     implements Generator {
-  static final int CONNECTIONS = 100;
 
   /** A slower answer counts as failed. */
   private static final Duration TIMEOUT = Duration.ofSeconds(10);
@@ -35,8 +34,8 @@ record Wrk(int threads, int connections, @Nullable Members members, OptionalInt 
   /** Keeps the users of each run apart. */
   private static final AtomicInteger runs = new AtomicInteger();
 
-  Wrk(int threads) {
-    this(threads, CONNECTIONS, null, OptionalInt.empty());
+  Wrk(int threads, int connections) {
+    this(threads, connections, null, OptionalInt.empty());
   }
 
   /** Presents the members' tokens in place of the service key. */
