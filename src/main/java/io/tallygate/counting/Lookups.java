@@ -9,6 +9,7 @@ import io.tallygate.model.Facts;
 import io.tallygate.model.Layout;
 import io.tallygate.model.Problem;
 import io.tallygate.model.Question;
+import io.tallygate.model.Question.Scope;
 import io.tallygate.store.Reader;
 import io.tallygate.support.Batcher;
 import io.tallygate.support.Deadline;
@@ -37,9 +38,14 @@ final class Lookups {
   private final Batcher<Lookup> batcher;
 
   private record Lookup(Errand errand, Missing missing) {
+    /**
+     * A target that is being read will be asked about many users. One that is only written may not.
+     */
     Question question() {
-      return new Question(
-          errand.target(), missing.scope(), new HashSet<>(errand.users()), errand.keys());
+      boolean isRead = errand.changes().size() < errand.size();
+      Scope scope =
+          missing.scope() == Scope.EVERYTHING && !isRead ? Scope.HANDFUL : missing.scope();
+      return new Question(errand.target(), scope, new HashSet<>(errand.users()), errand.keys());
     }
   }
 
@@ -99,7 +105,7 @@ final class Lookups {
 
   /** An unknown member can be taken as new, and put right later. An unknown count cannot. */
   private void doWithout(Lookup lookup) {
-    if (lookup.missing().scope() == Question.Scope.NAMED_MEMBERS) {
+    if (lookup.missing().scope() == Scope.NAMED_MEMBERS) {
       sendAgain.accept(lookup.errand().with(Evidence.UNOBTAINABLE));
     } else {
       lookup.errand().refuse(Answers.NO_STORE);

@@ -15,9 +15,22 @@ public record Question(Target target, Scope scope, Set<String> users, Set<Identi
 
   /** Each includes the one before. */
   public enum Scope {
-    NAMED_MEMBERS,
-    COUNTS,
+    NAMED_MEMBERS(0),
+    COUNTS(0),
+    /** All members too, if they cost little more than a lookup. */
+    HANDFUL(32),
     /** All members too, if they are few. */
-    EVERYTHING
+    EVERYTHING(250);
+
+    private final int mostRows;
+
+    Scope(int mostRows) {
+      this.mostRows = mostRows;
+    }
+
+    /** A target with more rows than this is not read whole. */
+    public int mostRows() {
+      return mostRows;
+    }
   }
 }

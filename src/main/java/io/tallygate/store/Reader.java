@@ -34,9 +34,6 @@ public final class Reader {
   private static final Statement ALL_USERS = Statement.load("store/read_all_users");
   private static final Statement ALL_KEYS = Statement.load("store/read_all_keys");
 
-  /** A target with more rows than this is never read whole. */
-  private static final int FEW = 250;
-
   private final Database database;
 
   public Reader(Database database) {
@@ -96,7 +93,11 @@ public final class Reader {
         .pipeline(
             client ->
                 readCounts(client, only(searches, s -> s.question.scope() != Scope.NAMED_MEMBERS))
-                    .compose(read -> readWhole(client, searches))
+                    .compose(
+                        read ->
+                            Future.all(
+                                readWhole(client, searches, Scope.HANDFUL),
+                                readWhole(client, searches, Scope.EVERYTHING)))
                     .compose(read -> readNamed(client, only(searches, s -> !s.whole))))
         .map(read -> searches.stream().map(Search::facts).toList());
   }
@@ -116,9 +117,9 @@ public final class Reader {
             });
   }
 
-  private static Future<?> readWhole(SqlClient client, List<Search> all) {
+  private static Future<?> readWhole(SqlClient client, List<Search> all, Scope scope) {
     List<Search> searches =
-        only(all, s -> s.question.scope() == Scope.EVERYTHING && !s.whole && s.elsewhere() == null);
+        only(all, s -> s.question.scope() == scope && !s.whole && s.elsewhere() == null);
     if (searches.isEmpty()) {
       return succeededFuture();
     }
@@ -126,7 +127,9 @@ public final class Reader {
     List<Search> owners = Lists.transform(counters, Wanted::search);
     var columns = new Columns<>(counters);
     Object[] parameters = {
-      columns.text(each -> each.search().target()), columns.ints(Wanted::member), FEW + 1
+      columns.text(each -> each.search().target()),
+      columns.ints(Wanted::member),
+      scope.mostRows() + 1
     };
     return Future.all(
             ALL_USERS.run(client, parameters).map(r -> distribute(r, owners, Reader::addUser)),
@@ -134,7 +137,7 @@ public final class Reader {
         .map(
             read -> {
               for (Search search : searches) {
-                search.whole = search.rows <= FEW;
+                search.whole = search.rows <= scope.mostRows();
                 search.members = search.whole ? search.members : Members.none();
               }
               return read;

@@ -72,7 +72,7 @@ final class UsualCase {
           "EVALSHA",
           sha,
           "0",
-          "__rand_int__",
+          calls + "-__rand_int__", // two runs can have the same random seed
           "1");
       calls += CALLS_AT_A_TIME;
     }

@@ -81,6 +81,14 @@ class LoadingTest {
   }
 
   @Test
+  void aWriteDoesNotLoadAllTheUsersThatAReadWould() {
+    assertThat(client.react("small", "like", Likes.fan(SMALL / 2)).changed()).isFalse();
+    client.awaitDrained();
+
+    assertThat(stopAndCountRowsRead() - rowsBefore).isBetween(1L, SMALL / 4L);
+  }
+
+  @Test
   void aCrowdThatArrivesDuringASlowLoadSharesIt() throws SQLException {
     client.read("warm-up", "ada");
     CompletableFuture<List<Reply>> crowd;
