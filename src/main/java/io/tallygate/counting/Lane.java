@@ -92,17 +92,15 @@ public final class Lane implements Counting {
                     .map(rest -> Stream.concat(first.stream(), rest.stream()).toList()));
   }
 
-  /** A tap with no time may be sent twice, so the user's next one in its group waits for it. */
+  /** A tap may have to be sent twice, so a user's next one on that target waits for its answer. */
   private static int firstRun(List<? extends Request> requests) {
-    record Tapper(int group, String id, String user) {}
+    record Tapper(int type, String id, String user) {}
     var tappers = new HashSet<Tapper>();
     int length = 0;
     for (Request request : requests) {
-      if (request instanceof Request.React tap) {
-        var tapper = new Tapper(tap.counter().groupId(), tap.id(), tap.user());
-        if (tap.at() == null ? !tappers.add(tapper) : tappers.contains(tapper)) {
-          break;
-        }
+      if (request instanceof Request.React tap
+          && !tappers.add(new Tapper(tap.type().id(), tap.id(), tap.user()))) {
+        break;
       }
       length++;
     }

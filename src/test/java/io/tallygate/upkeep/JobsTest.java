@@ -69,7 +69,7 @@ class JobsTest {
   }
 
   private List<String> jobs() {
-    return sql.column("SELECT id FROM tallygate.jobs");
+    return sql.column("SELECT id FROM tallygate.jobs WHERE kind = 'reconcile'");
   }
 
   private static String reconcileIn(Duration delay) {
