@@ -148,7 +148,7 @@ class RedisFaultTest extends Scenarios {
     long goal = info("evicted_keys") + 500;
     var filler = new byte[100_000];
 
-    limitMemory(info("used_memory") + 2_000_000, "volatile-lru");
+    limitMemory(info("used_memory") + 8_000_000, "volatile-lru");
     for (int i = 0; i < 5000 && info("evicted_keys") < goal; i++) {
       redis().command("SET", "filler-" + i, filler, "EX", 10);
     }
