@@ -4,13 +4,11 @@ import io.tallygate.api.Ids;
 import io.tallygate.api.Requests;
 import io.tallygate.http.Call;
 import io.tallygate.http.Fields;
-import io.tallygate.http.Refusal;
 import io.tallygate.http.Response;
 import io.tallygate.model.Model;
 import io.tallygate.model.Target;
 import io.tallygate.shards.Resharder;
 import io.vertx.core.Future;
-import java.math.BigInteger;
 import java.util.List;
 
 /** Shows and sets the number of a target's shards. */
@@ -27,12 +25,9 @@ record ShardRoutes(Resharder resharder, Model model) {
   }
 
   private static int shards(Fields body) {
-    BigInteger shards = body.allowOnly(List.of("shards")).require("shards").integer("shards", 1);
-    if (shards.signum() < 1 || shards.compareTo(BigInteger.valueOf(Resharder.MAX_SHARDS)) > 0) {
-      throw Refusal.of(
-          400, "invalid_field", "'shards' must be from 1 to " + Resharder.MAX_SHARDS + ".");
-    }
-    return shards.intValue();
+    return body.allowOnly(List.of("shards"))
+        .require("shards")
+        .positive("shards", 1, Resharder.MAX_SHARDS);
   }
 
   private Target target(Call call) {

@@ -1,16 +1,15 @@
 package io.tallygate.api;
 
-import com.fasterxml.jackson.core.JsonGenerator;
 import com.fasterxml.jackson.databind.JsonNode;
 import io.tallygate.api.Requests.Draft;
 import io.tallygate.http.Fields;
+import io.tallygate.http.JsonText;
 import io.tallygate.http.JsonWriter;
 import io.tallygate.http.Refusal;
 import io.tallygate.model.Answer;
 import io.tallygate.model.Problem;
 import io.tallygate.model.Request;
 import io.tallygate.model.Shown;
-import java.io.IOException;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -55,23 +54,21 @@ final class Batch {
   }
 
   /** Shows a result for every change in order, given the answers to the accepted ones. */
-  JsonWriter results(List<Answer> answers) {
-    return json -> {
-      json.writeStartObject();
-      json.writeArrayFieldStart("results");
-      int next = 0;
-      for (int position = 0; position < accepted.size() + refusedByPosition.size(); position++) {
-        Problem refused = refusedByPosition.get(position);
-        if (refused != null) {
-          writeProblem(json, refused);
-        } else {
-          writeAnswer(json, accepted.get(next), answers.get(next));
-          next++;
-        }
+  JsonText results(List<Answer> answers) {
+    int size = accepted.size() + refusedByPosition.size();
+    var json = new JsonText(TargetJson.USUAL_BYTES * size).raw("{\"results\":[");
+    int next = 0;
+    for (int position = 0; position < size; position++) {
+      json.raw(position == 0 ? "" : ",");
+      Problem refused = refusedByPosition.get(position);
+      if (refused != null) {
+        addProblem(json, refused);
+      } else {
+        addAnswer(json, accepted.get(next), answers.get(next));
+        next++;
       }
-      json.writeEndArray();
-      json.writeEndObject();
-    };
+    }
+    return json.raw("]}");
   }
 
   private Request request(Fields change) {
@@ -107,24 +104,18 @@ final class Batch {
     }
   }
 
-  private void writeAnswer(JsonGenerator json, Request request, Answer answer) throws IOException {
+  private void addAnswer(JsonText json, Request request, Answer answer) {
     if (answer instanceof Shown shown) {
-      writeResult(json, 200, "target", new TargetJson(caller, request, shown));
+      new TargetJson(caller, request, shown)
+          .addTo(json.raw("{\"status\":200,\"target\":"))
+          .raw('}');
     } else {
-      writeProblem(json, (Problem) answer);
+      addProblem(json, (Problem) answer);
     }
   }
 
-  private static void writeProblem(JsonGenerator json, Problem problem) throws IOException {
-    writeResult(json, problem.status(), "problem", JsonWriter.of(problem));
-  }
-
-  private static void writeResult(JsonGenerator json, int status, String field, JsonWriter value)
-      throws IOException {
-    json.writeStartObject();
-    json.writeNumberField("status", status);
-    json.writeFieldName(field);
-    value.writeTo(json);
-    json.writeEndObject();
+  private static void addProblem(JsonText json, Problem problem) {
+    json.raw("{\"status\":").number(problem.status());
+    json.raw(",\"problem\":").value(JsonWriter.of(problem)).raw('}');
   }
 }

@@ -1,6 +1,5 @@
 package io.tallygate.api;
 
-import com.google.common.base.CharMatcher;
 import com.google.common.base.Utf8;
 import io.tallygate.http.Refusal;
 
@@ -20,8 +19,10 @@ public final class Ids {
     if (bytes < 1 || bytes > MAX_BYTES) {
       throw invalid(what, "has " + bytes + " bytes of UTF-8; expected 1 to " + MAX_BYTES);
     }
-    if (CharMatcher.javaIsoControl().matchesAnyOf(id)) {
-      throw invalid(what, "has a control character");
+    for (int i = 0; i < id.length(); i++) {
+      if (Character.isISOControl(id.charAt(i))) {
+        throw invalid(what, "has a control character");
+      }
     }
     if (id.equals(".") || id.equals("..")) {
       throw invalid(what, "is '" + id + "', which a URL cannot carry");

@@ -44,14 +44,7 @@ public final class Inspection {
   }
 
   public Future<Response> react(Call call, boolean on) {
-    var draft =
-        new Requests.Draft(
-            call.path("type"),
-            call.path("id"),
-            call.path("counter"),
-            call.query().get("user"),
-            true);
-    Request reaction = requests.react(Caller.SERVICE, draft, on, null);
+    Request reaction = requests.react(Caller.SERVICE, Requests.Draft.of(call, true), on, null);
     return onLoop(
         call,
         same ->

@@ -1,10 +1,9 @@
 package io.tallygate.api;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import com.fasterxml.jackson.core.JsonGenerator;
 import io.tallygate.counting.Counting;
 import io.tallygate.http.Call;
+import io.tallygate.http.JsonText;
 import io.tallygate.http.JsonWriter;
 import io.tallygate.http.Query;
 import io.tallygate.http.Refusal;
@@ -44,8 +43,9 @@ final class ReadRoutes {
     Caller caller = callers.identify(call);
     String user = caller.actingUser(call.query().get("user"));
     TargetType type = requests.type(call.path("type"));
-    var reads = new ArrayList<Read>();
-    for (String id : feedIds(call.query())) {
+    List<String> ids = feedIds(call.query());
+    var reads = new ArrayList<Read>(ids.size());
+    for (String id : ids) {
       reads.add(new Read(type, Ids.check("id", id), user));
     }
     return counting.answerAll(reads).map(answers -> show(caller, reads, answers));
@@ -53,9 +53,12 @@ final class ReadRoutes {
 
   private static Response show(Caller caller, List<Read> reads, List<Answer> answers) {
     var response = Response.json(items(caller, reads, answers));
-    return answers.stream().allMatch(answer -> answer instanceof Shown shown && !shown.degraded())
-        ? response
-        : response.uncacheable();
+    for (Answer answer : answers) {
+      if (!(answer instanceof Shown shown) || shown.degraded()) {
+        return response.uncacheable();
+      }
+    }
+    return response;
   }
 
   /** A feed may be empty, but no ids beside an unknown parameter suggests a misspelling. */
@@ -73,20 +76,21 @@ final class ReadRoutes {
     return ids;
   }
 
-  static StringBuilder items(Caller caller, List<Read> reads, List<Answer> answers) {
-    var json = new StringBuilder(TargetJson.USUAL_CHARS * reads.size()).append("{\"items\":[");
+  static JsonText items(Caller caller, List<Read> reads, List<Answer> answers) {
+    var json = new JsonText(TargetJson.USUAL_BYTES * reads.size()).raw("{\"items\":[");
     for (int i = 0; i < reads.size(); i++) {
       Read read = reads.get(i);
       Answer answer = answers.get(i);
-      json.append(i == 0 ? "" : ",");
+      if (i > 0) {
+        json.raw(',');
+      }
       if (answer instanceof Shown shown) {
-        new TargetJson(caller, read, shown).appendTo(json);
+        new TargetJson(caller, read, shown).addTo(json);
       } else {
-        json.append(
-            Response.json(out -> writeHidden(out, read, (Problem) answer)).body().toString(UTF_8));
+        json.value(out -> writeHidden(out, read, (Problem) answer));
       }
     }
-    return json.append("]}");
+    return json.raw("]}");
   }
 
   private static void writeHidden(JsonGenerator json, Read read, Problem problem)

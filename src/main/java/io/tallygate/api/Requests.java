@@ -3,6 +3,7 @@ package io.tallygate.api;
 import static io.tallygate.http.Refusal.quote;
 
 import com.google.common.base.Ascii;
+import io.tallygate.http.Call;
 import io.tallygate.http.Refusal;
 import io.tallygate.model.Counter;
 import io.tallygate.model.Kind;
@@ -18,7 +19,16 @@ public final class Requests {
   private static final BigInteger MAX_DELTA = BigInteger.valueOf(Counter.MAX_COUNT);
 
   /** What every write names, still unchecked. */
-  record Draft(String type, String id, String counter, @Nullable String user, boolean durable) {}
+  record Draft(String type, String id, String counter, @Nullable String user, boolean durable) {
+    static Draft of(Call call, boolean durable) {
+      return new Draft(
+          call.path("type"),
+          call.path("id"),
+          call.path("counter"),
+          call.query().get("user"),
+          durable);
+    }
+  }
 
   private final Model model;
   private final Clock clock;

@@ -1,24 +1,19 @@
 package io.tallygate.api;
 
-import com.fasterxml.jackson.core.JsonGenerator;
-import com.fasterxml.jackson.core.io.JsonStringEncoder;
-import io.tallygate.http.JsonWriter;
+import io.tallygate.http.JsonText;
 import io.tallygate.http.Response;
 import io.tallygate.model.Answer;
 import io.tallygate.model.Counter;
 import io.tallygate.model.Problem;
 import io.tallygate.model.Request;
 import io.tallygate.model.Shown;
-import java.io.IOException;
 import java.util.List;
 
 /**
- * Shows a target as far as the caller may see it. Nearly every reply is one, so it is put together
- * as text: the names of types and counters need no escaping.
+ * Shows a target as far as the caller may see it. The names of types and counters need no escaping.
  */
-record TargetJson(Caller caller, Request request, Shown shown) implements JsonWriter {
-
-  static final int USUAL_CHARS = 160;
+record TargetJson(Caller caller, Request request, Shown shown) {
+  static final int USUAL_BYTES = 160;
 
   /** The reply to a request that came alone. */
   static Response response(Caller caller, Request request, Answer answer) {
@@ -26,54 +21,49 @@ record TargetJson(Caller caller, Request request, Shown shown) implements JsonWr
       return Response.problem((Problem) answer);
     }
     var response =
-        Response.json(
-            new TargetJson(caller, request, shown).appendTo(new StringBuilder(USUAL_CHARS)));
+        Response.json(new TargetJson(caller, request, shown).addTo(new JsonText(USUAL_BYTES)));
     return shown.degraded() ? response.uncacheable() : response;
   }
 
-  @Override
-  public void writeTo(JsonGenerator json) throws IOException {
-    json.writeRawValue(appendTo(new StringBuilder(USUAL_CHARS)).toString());
-  }
-
-  StringBuilder appendTo(StringBuilder json) {
-    json.append("{\"type\":\"").append(request.type().name()).append("\",\"id\":\"");
-    JsonStringEncoder.getInstance().quoteAsString(request.id(), json);
-    appendCounts(json.append("\",\"counts\":{"));
+  JsonText addTo(JsonText json) {
+    json.raw("{\"type\":\"").raw(request.type().name()).raw("\",\"id\":\"").escaped(request.id());
+    addCounts(json.raw("\",\"counts\":{"));
     if (request.user() != null) {
-      appendMine(json.append(",\"mine\":"));
+      addMine(json.raw(",\"mine\":"));
     }
     if (request instanceof Request.Write) {
-      json.append(",\"changed\":").append(shown.changed());
+      json.raw(shown.changed() ? ",\"changed\":true" : ",\"changed\":false");
     }
-    return json.append(shown.degraded() ? ",\"degraded\":true}" : "}");
+    return shown.degraded() ? json.raw(",\"degraded\":true}") : json.raw('}');
   }
 
-  private void appendCounts(StringBuilder json) {
+  private void addCounts(JsonText json) {
     List<Counter> counters = request.type().counters();
-    String opening = "\"";
+    boolean first = true;
     for (int i = 0; i < counters.size(); i++) {
       if (caller.maySee(counters.get(i), request.id())) {
-        json.append(opening)
-            .append(counters.get(i).name())
-            .append("\":")
-            .append(shown.counts().get(i));
-        opening = ",\"";
+        (first ? json : json.raw(','))
+            .raw('"')
+            .raw(counters.get(i).name())
+            .raw('"')
+            .raw(':')
+            .number(shown.counts().get(i));
+        first = false;
       }
     }
-    json.append('}');
+    json.raw('}');
   }
 
-  private void appendMine(StringBuilder json) {
+  private void addMine(JsonText json) {
     List<Counter> mine = shown.mine();
     if (mine == null) {
-      json.append("null");
+      json.raw("null");
       return;
     }
-    json.append('[');
+    json.raw('[');
     for (int i = 0; i < mine.size(); i++) {
-      json.append(i == 0 ? "\"" : ",\"").append(mine.get(i).name()).append('"');
+      (i == 0 ? json : json.raw(',')).raw('"').raw(mine.get(i).name()).raw('"');
     }
-    json.append(']');
+    json.raw(']');
   }
 }

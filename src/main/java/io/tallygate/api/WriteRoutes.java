@@ -61,11 +61,6 @@ final class WriteRoutes {
   }
 
   private static Draft draft(Call call) {
-    return new Draft(
-        call.path("type"),
-        call.path("id"),
-        call.path("counter"),
-        call.query().get("user"),
-        WriteHeaders.prefersDurable(call));
+    return Draft.of(call, WriteHeaders.prefersDurable(call));
   }
 }

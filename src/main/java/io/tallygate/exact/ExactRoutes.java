@@ -27,8 +27,8 @@ import java.util.OptionalLong;
 public final class ExactRoutes {
   private static final String COUNTER = "/v1/targets/{type}/{id}/counters/{counter}";
   private static final String RESERVATION = COUNTER + "/reservations/{reservation}";
-  private static final long DEFAULT_TTL_SECONDS = 600;
-  private static final long MAX_TTL_SECONDS = Duration.ofDays(365).toSeconds();
+  private static final int DEFAULT_TTL_SECONDS = 600;
+  private static final int MAX_TTL_SECONDS = (int) Duration.ofDays(365).toSeconds();
 
   private final Gate gate;
   private final Counting cache;
@@ -101,12 +101,8 @@ public final class ExactRoutes {
   }
 
   private static Order.Reserve hold(String id, Fields body) {
-    BigInteger ttl = body.integer("ttlSeconds", DEFAULT_TTL_SECONDS);
-    if (ttl.signum() < 1 || ttl.compareTo(BigInteger.valueOf(MAX_TTL_SECONDS)) > 0) {
-      throw Refusal.of(
-          400, "invalid_field", "'ttlSeconds' must be from 1 to " + MAX_TTL_SECONDS + ".");
-    }
-    return new Order.Reserve(id, number(body, "amount", 1, 1), Duration.ofSeconds(ttl.longValue()));
+    int ttl = body.positive("ttlSeconds", DEFAULT_TTL_SECONDS, MAX_TTL_SECONDS);
+    return new Order.Reserve(id, number(body, "amount", 1, 1), Duration.ofSeconds(ttl));
   }
 
   private Future<Response> showReservation(Call call) {

@@ -3,7 +3,7 @@ package io.tallygate.http;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import com.google.common.base.CharMatcher;
+import com.google.common.base.Ascii;
 import com.google.common.base.Utf8;
 import java.util.HexFormat;
 
@@ -65,6 +65,11 @@ final class Decoding {
   }
 
   private static boolean isAscii(String raw) {
-    return CharMatcher.ascii().matchesAllOf(raw);
+    for (int i = 0; i < raw.length(); i++) {
+      if (raw.charAt(i) > Ascii.MAX) {
+        return false;
+      }
+    }
+    return true;
   }
 }

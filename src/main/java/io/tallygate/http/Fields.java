@@ -120,6 +120,15 @@ public final class Fields {
     return value.bigIntegerValue();
   }
 
+  /** Reads an integer from 1 to {@code most}. */
+  public int positive(String name, int ifAbsent, int most) {
+    BigInteger number = integer(name, ifAbsent);
+    if (number.signum() < 1 || number.compareTo(BigInteger.valueOf(most)) > 0) {
+      throw invalid(name, "from 1 to " + most);
+    }
+    return number.intValue();
+  }
+
   public List<JsonNode> array(String name) {
     JsonNode value = object.path(name);
     if (!value.isArray()) {

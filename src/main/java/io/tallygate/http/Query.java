@@ -2,37 +2,34 @@ package io.tallygate.http;
 
 import com.google.common.primitives.Ints;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** The parameters after the {@code ?}. A value is decoded only when it is asked for. */
 public final class Query {
 
-  private static final Query EMPTY = new Query(List.of());
+  private static final int NONE = -1;
 
-  private final List<String> pairs;
+  private final String raw;
 
-  private Query(List<String> pairs) {
-    this.pairs = pairs;
+  private Query(String raw) {
+    this.raw = raw;
   }
 
   static Query parse(@Nullable String raw) {
-    return raw == null ? EMPTY : new Query(Arrays.asList(raw.split("&", -1)));
+    return new Query(raw == null ? "" : raw);
   }
 
   /** Returns the value of a parameter that may be given at most once. */
   public @Nullable String get(String name) {
-    String value = null;
-    for (String pair : pairs) {
-      if (isNamed(pair, name)) {
-        if (value != null) {
-          throw Refusal.of(400, "invalid_parameter", "?" + name + "= is given more than once.");
-        }
-        value = valueOf(pair, name);
-      }
+    int pair = find(name, 0);
+    if (pair == NONE) {
+      return null;
     }
-    return value;
+    if (find(name, endOf(pair) + 1) != NONE) {
+      throw Refusal.of(400, "invalid_parameter", "?" + name + "= is given more than once.");
+    }
+    return valueOf(pair, name);
   }
 
   /** Returns a parameter that is a whole number from 1 to {@code most}. */
@@ -52,25 +49,47 @@ public final class Query {
   }
 
   public List<String> all(String name) {
-    var values = new ArrayList<String>(pairs.size());
-    for (String pair : pairs) {
-      if (isNamed(pair, name)) {
-        values.add(valueOf(pair, name));
-      }
+    var values = new ArrayList<String>();
+    for (int pair = find(name, 0); pair != NONE; pair = find(name, endOf(pair) + 1)) {
+      values.add(valueOf(pair, name));
     }
     return values;
   }
 
   public boolean hasOnly(String name) {
-    return pairs.stream().allMatch(pair -> pair.isEmpty() || isNamed(pair, name));
+    for (int pair = 0; pair < raw.length(); pair = endOf(pair) + 1) {
+      if (endOf(pair) > pair && !isNamed(pair, name)) {
+        return false;
+      }
+    }
+    return true;
   }
 
-  private static boolean isNamed(String pair, String name) {
-    return pair.startsWith(name)
-        && (pair.length() == name.length() || pair.charAt(name.length()) == '=');
+  /**
+   * A pair goes by the position where it starts. Returns the first of that name from this one on.
+   */
+  private int find(String name, int from) {
+    for (int pair = raw.indexOf(name, from); pair >= 0; pair = raw.indexOf(name, pair + 1)) {
+      if ((pair == 0 || raw.charAt(pair - 1) == '&') && isNamed(pair, name)) {
+        return pair;
+      }
+    }
+    return NONE;
   }
 
-  private static String valueOf(String pair, String name) {
-    return Decoding.queryValue(pair.substring(Math.min(name.length() + 1, pair.length())));
+  private int endOf(int pair) {
+    int end = raw.indexOf('&', pair);
+    return end < 0 ? raw.length() : end;
+  }
+
+  private boolean isNamed(int pair, String name) {
+    int after = pair + name.length();
+    return raw.startsWith(name, pair)
+        && (after == raw.length() || raw.charAt(after) == '=' || raw.charAt(after) == '&');
+  }
+
+  private String valueOf(int pair, String name) {
+    int end = endOf(pair);
+    return Decoding.queryValue(raw.substring(Math.min(pair + name.length() + 1, end), end));
   }
 }

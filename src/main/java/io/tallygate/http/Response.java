@@ -1,17 +1,11 @@
 package io.tallygate.http;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
-import com.fasterxml.jackson.core.JsonFactory;
 import com.google.common.collect.ImmutableMap;
 import com.google.common.hash.Hashing;
 import io.tallygate.model.Problem;
 import io.vertx.core.buffer.Buffer;
 import io.vertx.core.http.HttpHeaders;
 import io.vertx.core.http.HttpServerResponse;
-import java.io.ByteArrayOutputStream;
-import java.io.IOException;
-import java.io.UncheckedIOException;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
@@ -21,7 +15,6 @@ public record Response(
   static final String CACHE_CONTROL = "Cache-Control";
   static final String NO_STORE = "no-store";
 
-  private static final JsonFactory JSON = new JsonFactory();
   private static final CharSequence JSON_TYPE = HttpHeaders.createOptimized("application/json");
   private static final CharSequence PROBLEM_TYPE =
       HttpHeaders.createOptimized("application/problem+json");
@@ -30,12 +23,12 @@ public record Response(
     return json(200, body);
   }
 
-  public static Response json(StringBuilder text) {
-    return new Response(200, JSON_TYPE, Buffer.buffer(text.toString().getBytes(UTF_8)), Map.of());
+  public static Response json(JsonText text) {
+    return new Response(200, JSON_TYPE, text.toBuffer(), Map.of());
   }
 
   public static Response json(int status, JsonWriter body) {
-    return new Response(status, JSON_TYPE, render(body), Map.of());
+    return new Response(status, JSON_TYPE, Buffer.buffer(body.toBytes()), Map.of());
   }
 
   public static Response text(String contentType, String body) {
@@ -56,7 +49,11 @@ public record Response(
 
   public static Response problem(Problem problem) {
     var response =
-        new Response(problem.status(), PROBLEM_TYPE, render(JsonWriter.of(problem)), Map.of());
+        new Response(
+            problem.status(),
+            PROBLEM_TYPE,
+            Buffer.buffer(JsonWriter.of(problem).toBytes()),
+            Map.of());
     if (problem.status() == 401) {
       return response.withHeader("WWW-Authenticate", "Bearer");
     }
@@ -86,16 +83,5 @@ public record Response(
       out.headers().addAll(headers);
     }
     return out;
-  }
-
-  private static Buffer render(JsonWriter body) {
-    // The generator gathers its output in a pooled array, so most replies arrive in one write.
-    var bytes = new ByteArrayOutputStream(0);
-    try (var json = JSON.createGenerator(bytes)) {
-      body.writeTo(json);
-    } catch (IOException e) {
-      throw new UncheckedIOException(e);
-    }
-    return Buffer.buffer(bytes.toByteArray());
   }
 }

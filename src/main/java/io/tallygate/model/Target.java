@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.common.hash.Hashing;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The thing that is counted, as the stores know it.
@@ -24,6 +25,20 @@ public record Target(int type, String id, long shard) {
 
   public boolean isWhole() {
     return shard == WHOLE;
+  }
+
+  /** Written out, because every request hashes its target several times. */
+  @Override
+  public int hashCode() {
+    return 31 * (31 * id.hashCode() + type) + Long.hashCode(shard);
+  }
+
+  @Override
+  public boolean equals(@Nullable Object other) {
+    return other instanceof Target target
+        && type == target.type
+        && shard == target.shard
+        && id.equals(target.id);
   }
 
   public Target part(long otherShard) {

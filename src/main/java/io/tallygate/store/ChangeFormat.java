@@ -104,9 +104,11 @@ public final class ChangeFormat {
     int tag = first == SHARD ? in.unpackInt() : first;
     int type = in.unpackInt();
     Target target =
-        in.tryUnpackNil() ? requireNonNull(previous) : new Target(type, in.unpackString(), shard);
+        in.tryUnpackNil()
+            ? requireNonNull(previous)
+            : new Target(type, Packing.unpackText(in), shard);
     int counter = in.unpackInt();
-    String user = in.unpackString();
+    String user = Packing.unpackText(in);
     long at = in.unpackLong();
     return switch (tag) {
       case SET, CLEARED -> new Tap(target, counter, in.unpackInt(), user, tag == SET, at);
@@ -114,7 +116,7 @@ public final class ChangeFormat {
         long delta = in.unpackLong();
         Identity identity =
             tag == KEYED
-                ? new Identity.Key(counter, user, in.unpackString())
+                ? new Identity.Key(counter, user, Packing.unpackText(in))
                 : new Identity.Serial(in.unpackLong(), in.unpackLong());
         yield new Addition(target, counter, user, delta, identity, at);
       }

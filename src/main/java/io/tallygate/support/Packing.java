@@ -1,5 +1,7 @@
 package io.tallygate.support;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import org.msgpack.core.MessageBufferPacker;
@@ -47,6 +49,11 @@ public final class Packing {
   /** Writes bytes as a string: Lua has no other type for them. */
   public static void packBytes(MessagePacker out, byte[] bytes) throws IOException {
     out.packRawStringHeader(bytes.length).writePayload(bytes);
+  }
+
+  /** The library's own way sets up a decoder and a large buffer for each message. */
+  public static String unpackText(MessageUnpacker in) throws IOException {
+    return new String(unpackBytes(in), UTF_8);
   }
 
   public static byte[] unpackBytes(MessageUnpacker in) throws IOException {

@@ -56,6 +56,18 @@ class InputTest {
   }
 
   @Test
+  void aParameterIsFoundOnlyByItsWholeName() {
+    var query = Query.parse("uid=1&&id=id=2&ids=3&x=id&id&user=a+b&id=");
+
+    assertThat(query.all("id")).containsExactly("id=2", "", "");
+    assertThat(query.get("user")).isEqualTo("a b");
+    assertThat(query.get("use")).isNull();
+    assertThatThrownBy(() -> query.get("id")).hasMessageContaining("more than once");
+    assertThat(query.hasOnly("id")).isFalse();
+    assertThat(Query.parse("&user=1&&user&").hasOnly("user")).isTrue();
+  }
+
+  @Test
   void aBodyIsShallowUtf8() {
     assertThatThrownBy(() -> parse("[".repeat(100_000))).hasMessageContaining("nested too deeply");
     assertThatThrownBy(() -> Fields.parse("\uFEFF{}".getBytes(UTF_16LE)))
