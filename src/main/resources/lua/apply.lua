@@ -6,218 +6,212 @@
 -- KEYS[2]  stream  the partition's changes
 -- KEYS[3]  absent  the scratch key
 -- KEYS[4…] hashes  the target of each visit
--- ARGV[1]  the visits, packed. Each is an array:
---            the number of members
+-- ARGV[1]  the visits, packed in one flat array, because each table costs Lua an allocation. Each is:
+--            the number of members, and the number of changes
 --            false, true (PostgreSQL is away: do without facts), or facts about all the members:
---              {generation, counts or false, whole, {member: record}}; counts are id, value, revision…
---            the head's field, and the members' fields
---            each member's hash and mask, for the sieve
---            four numbers for each change: member (from 1, or 0), group, choice, version for a
---              tap; member, 0, counter, delta for an addition
--- ARGV[2]  the same changes in their stored format, which is passed on unread
--- ARGV[3]  the backlog, in changes, at which no more are taken
--- ARGV[4]  the TTL of a target with nothing to store, in ms
+--              {token, whole, records: {field: record}, and if they were read, counts: id, value, revision…}
+--            the members' fields
+--            for each change, its member (from 1, or 0), and then either a choice and a reaction,
+--              or a counter and a delta
+-- ARGV[2]  for each visit, the prints of its target and of its members
+-- ARGV[3]  the same changes in their stored format, which is passed on unread
+-- ARGV[4]  the backlog, in changes, at which no more are taken
+-- ARGV[5]  the TTL of a target with nothing to store, in ms
+-- ARGV[6]  "true" if the roster may be believed. Without PostgreSQL, repairs to it may be waiting.
 --
--- Reply, packed: the mark; then, unless it is untrusted, the changes' verdicts, and two values for
--- each visit:
---   an array of the head and, if it was answered, the members' records (false for none), as they
---     were before the changes
---   true if it was answered; false if facts are needed, and nothing was applied; or, if it was
+-- Reply, packed: the mark; then, unless it is untrusted, the changes' verdicts, and a flat array with
+-- for each visit:
+--   its head, as it was before the changes
+--   false if facts are needed, and nothing was applied; true if it was answered; or, if it was
 --     answered without them, an array that says for each member whether it is in doubt
+--   if it was answered, each member's record before the changes, or false for none
 --
 -- The entry holds: count, changes, verdicts, and heads (for each visit that applied something, the
 -- position of its last change and the head after it). Repeats and losers are logged too, because
 -- the cache may be wrong about them.
+
 --#include partition
 --#include target
 --#include rules
 --#include sieve
+--#include misses
+
 local MAX_RECORDS = 50000
-local STUB_TTL_MS = 10000
-local FIELDS = 3
 local NOTHING = {}
 
 local state = trustedState()
 if not state then
   return cmsgpack.pack(markOf(nil))
 end
-local call, ttl = redis.call, ARGV[4]
-local full = state.backlog >= tonumber(ARGV[3])
+
+local call, try, type, unpack = redis.call, redis.pcall, type, unpack
+local input, prints, ttl = cmsgpack.unpack(ARGV[1]), ARGV[2], ARGV[5]
+local full = state.backlog >= tonumber(ARGV[4])
 local entry, firstGeneration = state.last + 1, state.generation
-local verdicts, judged, heads, accepted = {}, 0, {}, 0
+local answers, verdicts, heads = {}, {}, {}
+local answered, judged, accepted = 0, 0, 0
 
--- A miss is not a zero. The stub's generation is the token that a load must come back with.
-local function plantStub(key)
-  local packed = packHead({state.epoch, STUB, nextGeneration(state), 0, 0, 0, 0, 0, 0})
-  call('UNLINK', key, doubtfulOf(key))
-  call('HSET', key, HEAD, packed)
-  call('PEXPIRE', key, STUB_TTL_MS)
-  return packed
+-- The visit in hand. Its fields follow input[fields], and its prints follow `printed` others.
+local key, members, changes, evidence, fields
+local printed = 0
+-- The fields and records that it has yet to write.
+local writes, written = {}, 0
+
+-- Returns the head, and a list of the head and the members' records.
+local function fetch()
+  if members == 0 then
+    return try('HGET', key, HEAD), NOTHING
+  end
+  local found = try('HMGET', key, HEAD, unpack(input, fields + 1, fields + members))
+  return found[1], found
 end
 
-local function install(key, head, counts, whole, records)
-  head[COVERAGE], head[SINCE] = whole and WHOLE or PARTIAL, state.last
-  adoptDrained(head, counts, VALUE)
-  adoptDecided(head, counts)
-  local writes = {HEAD, ''}
-  for field, record in pairs(records) do
-    writes[#writes + 1] = field
-    writes[#writes + 1] = record
-  end
-  head[SIZE] = #writes / 2 - 1
-  writes[2] = packHead(head)
-  call('HSET', key, unpack(writes))
-  call('PEXPIRE', key, ttl)
+local function keep(member, record)
+  writes[written + 1], writes[written + 2], written = input[fields + member], record, written + 2
 end
 
--- Fills the gaps in `found` from PostgreSQL's records and the doubtful hash.
--- Returns the records of the members that it filled in.
-local function complete(found, key, visit, head, stored)
-  local members, filled, doubtful = visit[1], {}, NOTHING
-  if head[DOUBTFUL_UNTIL] > 0 then
-    doubtful = call('HMGET', doubtfulOf(key), unpack(visit, FIELDS + 1, FIELDS + members))
+local function skipChanges()
+  for at = judged + 1, judged + changes do
+    verdicts[at] = SKIPPED
   end
-  for member = 1, members do
-    if not found[1 + member] then
-      local record = stored[visit[FIELDS + member]] or ''
-      if doubtful[member] then
-        record = merge(record, doubtful[member])
-      end
-      found[1 + member], filled[member] = record, record
-    end
-  end
-  return filled
+  judged = judged + changes
 end
 
--- Puts the members' new records into `records`. Returns whether any change must be stored.
-local function applyChanges(visit, head, found, records)
-  local acceptedBefore = accepted
-  for at = FIELDS + 3 * visit[1] + 1, #visit, 4 do
-    local verdict, changed = SKIPPED, nil
-    if records and not full then
-      local member, group = visit[at], visit[at + 1]
-      local record = member > 0 and (records[member] or found[1 + member] or '')
-      if group > 0 then
-        verdict, changed = tap(head, record, group, visit[at + 2], visit[at + 3])
+-- Returns whether any change must be stored.
+local function applyChanges(head, found, inDoubt, sieve)
+  local acceptedBefore, newcomers = accepted, sieve and {}
+  for at = fields + members + 1, fields + members + 3 * changes, 3 do
+    local member, what = input[at], input[at + 2]
+    local rule = type(what) == 'string' and tap or add
+    local verdict, record = rule(head, member > 0 and (found[1 + member] or ''), input[at + 1], what)
+    if record then
+      found[1 + member] = record
+      if inDoubt[member] then
+        call('HSET', doubtfulOf(key), input[fields + member], record)
+        head[DOUBTFUL_UNTIL] = entry
       else
-        verdict, changed = add(head, record, visit[at + 2], visit[at + 3])
+        keep(member, record)
       end
-      if changed then
-        records[member] = changed
-      end
-      if verdict <= BEHIND then
-        accepted = accepted + 1
+      if sieve then
+        newcomers[#newcomers + 1] = member
       end
     end
-    judged = judged + 1
+    judged, accepted = judged + 1, verdict <= BEHIND and accepted + 1 or accepted
     verdicts[judged] = verdict
+  end
+  if sieve and #newcomers > 0 then
+    addToSieve(sieve, newcomers)
   end
   return accepted > acceptedBefore
 end
 
-local function write(key, visit, head, records, inDoubt, changed)
-  local writes, size = {HEAD, ''}, 2
-  for member, record in pairs(records) do
-    if not inDoubt[member] then
-      writes[size + 1], writes[size + 2], size = visit[FIELDS + member], record, size + 2
-    elseif changed then
-      call('HSET', doubtfulOf(key), visit[FIELDS + member], record)
-      head[DOUBTFUL_UNTIL] = entry
-    end
-  end
-  local wasClean = head[LAST] <= state.stored
-  head[SIZE] = head[SIZE] + size / 2 - 1 -- an overwritten record counts again, until shrink looks
-  head[LAST] = changed and entry or head[LAST]
-  writes[2] = packHead(head)
-  call('HSET', key, unpack(writes))
-  if changed then
-    heads[#heads + 1] = judged
-    heads[#heads + 1] = writes[2]
-    if wasClean then
-      call('PERSIST', key)
-    end
-  end
-end
-
-local function shrink(key, head)
+local function shrink(head)
   head[SIZE] = call('HLEN', key) - 1
   if head[SIZE] > MAX_RECORDS / 2 then
     doubtRecords(state, key, head)
   end
   call('HSET', key, HEAD, packHead(head))
-  if head[LAST] <= state.stored then
+  if head[LAST] <= state.committed then
     call('PEXPIRE', key, ttl)
   end
 end
 
-local function isComplete(found)
-  for at = 2, #found do
-    if not found[at] then
-      return false
+local function write(head, changed)
+  local wasClean = head[LAST] <= state.committed
+  local size = head[SIZE] + written / 2 -- an overwritten record counts again, until shrink looks
+  head[SIZE], head[LAST] = size < 65535 and size or 65535, changed and entry or head[LAST]
+  local packed = packHead(head)
+  call('HSET', key, HEAD, packed, unpack(writes, 1, written))
+  written = 0
+  if changed then
+    local at = #heads
+    heads[at + 1], heads[at + 2] = judged, packed
+    if wasClean then
+      call('PERSIST', key)
     end
   end
-  return true
+  if size > MAX_RECORDS and head[DOUBTFUL_UNTIL] == 0 then
+    shrink(head)
+  end
 end
 
-local function answer(key, visit)
-  local lastField, evidence = FIELDS + visit[1], visit[2]
-  local found = redis.pcall('HMGET', key, unpack(visit, FIELDS, lastField))
-  local coverage = coverageOf(found[1], state)
-  if not coverage then
-    found, coverage = {plantStub(key)}, STUB
+local function answer(packed, head, found, inDoubt, sieve)
+  answers[answered + 1], answers[answered + 2] = packed, inDoubt == NOTHING or inDoubt
+  for member = 1, members do
+    answers[answered + 2 + member] = found[1 + member]
   end
-  local known = coverage == WHOLE or (coverage == PARTIAL and isComplete(found))
-  if known and #visit == lastField + 2 * visit[1] then
-    return found, true
+  answered = answered + 2 + members
+  local hadNoCounts, changed = not head[COUNTS], false
+  if full then
+    skipChanges()
+  else
+    changed = applyChanges(head, found, inDoubt, sieve)
   end
-
-  local head = unpackHead(found[1])
-  local facts = evidence ~= true and evidence and evidence[1] == head[GENERATION] and evidence
-  if coverage == STUB and facts and facts[2] then
-    install(key, head, facts[2], facts[3], facts[4])
-    found = call('HMGET', key, unpack(visit, FIELDS, lastField))
-    known = head[COVERAGE] == WHOLE or isComplete(found)
+  if changed or written > 0 then
+    write(head, changed)
   end
-  local sieve = head[SIEVE] ~= 0 and readSieve(sieveOf(key), math.abs(head[SIEVE]), visit, lastField + 1)
-  known = known or (sieve and head[SIEVE] > 0 and not facts and sievesOut(sieve, found))
-  if not known and (head[COVERAGE] == STUB or not (facts or evidence == true)) then
-    applyChanges(visit, head, found, nil)
-    return {found[1]}, false
+  if changed and hadNoCounts then
+    enrol(state, prints, printed)
   end
-
-  local records = known and {} or complete(found, key, visit, head, facts and facts[4] or NOTHING)
-  local inDoubt = NOTHING
-  if not (known or facts) then
-    inDoubt = {}
-    for member = 1, visit[1] do
-      inDoubt[member] = records[member] ~= nil
-    end
-  end
-  local changed = applyChanges(visit, head, found, records)
-  if changed or (facts and not known) then
-    write(key, visit, head, records, inDoubt, changed)
-    if sieve then
-      addToSieve(sieve, records)
-    end
-    if head[SIZE] > MAX_RECORDS and head[DOUBTFUL_UNTIL] == 0 then
-      shrink(key, head)
-    end
-  end
-  return found, inDoubt == NOTHING or inDoubt
 end
 
-local answers = {}
-for at, visit in ipairs(cmsgpack.unpack(ARGV[1])) do
-  answers[2 * at - 1], answers[2 * at] = answer(KEYS[BEFORE_TARGETS + at], visit)
+local function askForFacts(packed)
+  answers[answered + 1], answers[answered + 2], answered = packed, false, answered + 2
+  skipChanges()
+end
+
+local function answerPartial(packed, head, found, facts)
+  local sieve = members > 0 and head[SIEVE] ~= 0 and readSieve(sieveOf(key), head[SIEVE], prints, printed + 1, members)
+  if knowsAll(found, not facts and sieve) then
+    return answer(packed, head, found, NOTHING, sieve)
+  elseif not facts and evidence ~= true then
+    return askForFacts(packed)
+  end
+  local named = {unpack(input, fields + 1, fields + members)}
+  local gaps = fillGaps(key, head, found, named, facts and facts.records or NOTHING)
+  for member = 1, facts and members or 0 do
+    if gaps[member] then
+      keep(member, found[1 + member])
+    end
+  end
+  answer(packed, head, found, facts and NOTHING or gaps, sieve)
+end
+
+local function visit()
+  local packed, found = fetch()
+  local head = unpackHead(packed, state)
+  if not head then
+    local roster = ARGV[6] == 'true' and readSieve(ROSTER, state.roster, prints, printed, 1)
+    plant(state, key, roster and sievesOut(roster, 1), ttl)
+    return visit()
+  elseif head[COVERAGE] == WHOLE then
+    return answer(packed, head, found, NOTHING, false)
+  end
+  local facts = evidence and factsIn(evidence, head)
+  if head[COVERAGE] == PARTIAL then
+    answerPartial(packed, head, found, facts)
+  elseif facts and facts.counts then
+    install(state, key, head, facts, ttl)
+    visit()
+  else
+    askForFacts(packed)
+  end
+end
+
+local from = 1
+for at = BEFORE_TARGETS + 1, #KEYS do
+  key, members, changes, evidence, fields = KEYS[at], input[from], input[from + 1], input[from + 2], from + 2
+  visit()
+  from, printed = from + 3 + members + 3 * changes, printed + 1 + members
 end
 
 local packedVerdicts = cmsgpack.pack(verdicts)
 if accepted > 0 then
   call('XADD', STREAM, digits(state.epoch) .. '-' .. digits(entry),
-    'count', digits(judged), 'changes', ARGV[2], 'verdicts', packedVerdicts, 'heads', cmsgpack.pack(heads))
+    'count', digits(judged), 'changes', ARGV[3], 'verdicts', packedVerdicts, 'heads', cmsgpack.pack(heads))
   state.last, state.backlog = entry, state.backlog + judged
 end
-if accepted > 0 or state.generation > firstGeneration then
+if accepted > 0 or state.generation ~= firstGeneration then
   call('HSET', STATE,
     'last', digits(state.last), 'backlog', digits(state.backlog), 'generation', digits(state.generation))
 end

@@ -29,7 +29,7 @@ end
 
 local epoch = math.max(nowMicros(), above, current, latestEntry) + 1 + ARGV[2]
 redis.pcall('XGROUP', 'CREATE', STREAM, GROUP, '0', 'MKSTREAM') -- fails if the group is there
--- Generations start at the epoch, which outruns them, so no load's token fits a later epoch.
+-- A load's token is the epoch plus a generation. Epochs outrun those, so none fits a later epoch.
 redis.call('HSET', STATE, 'identity', here, 'epoch', digits(epoch), 'open', 0, 'backlog', fields[3] or 0,
-  'last', 0, 'stored', 0, 'refused', 0, 'generation', digits(epoch), 'round', 0, 'lease', 0)
+  'last', 0, 'committed', 0, 'stored', 0, 'refused', 0, 'generation', 0, 'round', 0, 'lease', 0, 'roster', 0)
 return epoch

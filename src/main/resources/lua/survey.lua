@@ -20,10 +20,10 @@ local scanned = redis.call('SCAN', ARGV[1], 'MATCH', ARGV[2] .. '*', 'COUNT', 50
 local reply = {scanned[1]}
 for _, key in ipairs(scanned[2]) do
   local name, packed = string.sub(key, #ARGV[2] + 1), redis.pcall('HGET', key, HEAD)
-  local coverage = coverageOf(packed, state)
-  if not coverage then
+  local head = unpackHead(packed, state)
+  if not head then
     forget(key)
-  elseif coverage ~= STUB and unpackHead(packed)[LAST] <= state.stored then
+  elseif head[COVERAGE] ~= STUB and head[LAST] <= state.stored then
     reply[#reply + 1] = {name, packed}
   end
 end

@@ -6,12 +6,15 @@
 --   epoch       names one unbroken life of the partition's data
 --   open        1 once PostgreSQL has recorded the epoch
 --   last        the number of the epoch's last entry
---   stored      PostgreSQL has every entry up to this number
+--   committed   PostgreSQL has every entry up to this number
+--   stored      the same, and their round is settled too
 --   refused     no entry after this number held a change that became a dead letter
 --   backlog     the changes in the stream, of any epoch; skipped ones take room, and count too
 --   generation  the last number that was given to a cached target
 --   round       rises when entries are delivered and at each settle, so that a late settle fails
 --   lease       until this time, in ms, the pending entries are left to the drain that took them
+--   roster      the scale of the partition's roster, as sieve.lua has it
+
 local STATE, STREAM = KEYS[1], KEYS[2]
 local GROUP = 'drain'
 
@@ -35,15 +38,16 @@ end
 
 -- Returns nil unless an epoch is open, and Redis can have lost nothing since it was proposed.
 local function trustedState()
-  local fields = redis.call('HMGET', STATE,
-    'identity', 'open', 'epoch', 'last', 'stored', 'refused', 'backlog', 'generation', 'round', 'lease')
+  local fields = redis.call('HMGET', STATE, 'identity', 'open', 'epoch', 'last', 'committed', 'stored',
+    'refused', 'backlog', 'generation', 'round', 'lease', 'roster')
   if fields[2] ~= '1' or fields[1] ~= identity() then
     return nil
   end
   return {
-    epoch = tonumber(fields[3]), last = tonumber(fields[4]), stored = tonumber(fields[5]),
-    refused = tonumber(fields[6]), backlog = tonumber(fields[7]), generation = tonumber(fields[8]),
-    round = tonumber(fields[9]), lease = tonumber(fields[10]),
+    epoch = tonumber(fields[3]), last = tonumber(fields[4]), committed = tonumber(fields[5]),
+    stored = tonumber(fields[6]), refused = tonumber(fields[7]), backlog = tonumber(fields[8]),
+    generation = tonumber(fields[9]), round = tonumber(fields[10]), lease = tonumber(fields[11]),
+    roster = tonumber(fields[12]),
   }
 end
 

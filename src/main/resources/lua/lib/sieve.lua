@@ -1,46 +1,57 @@
--- A sieve is a Bloom filter of a large target's members: a string of 32-bit words. A member has one
--- word, and a mask of bits in it. If any of those is 0 the member is new, and needs no lookup.
+-- A sieve is a Bloom filter: a string of 32-bit words. Each thing in it has a print of 8 bytes, which
+-- picks one word and a mask of bits. If any of those is 0 the thing is new, and needs no lookup.
 --
--- Word 0 is never 0, and names the build. A sieve has a TTL, and may be evicted at any time.
+-- A large target may have a sieve of its members. A partition may have one of the targets that
+-- PostgreSQL knows, which is its roster.
+--
+-- Its owner holds its scale: 2^scale words follow word 0. The scale is negative while the sieve is
+-- being built, and 0 for none. Word 0 is never 0, and names the build. A sieve has a TTL, and may be
+-- evicted at any time.
 
--- Reads the words of a visit's members; `from` is where their hashes and masks start in the visit.
--- Returns the offsets by member and the words by offset, or nil if the sieve is gone.
-local function readSieve(sieveKey, size, visit, from)
-  local offsets, reads = {}, {'GET', 'i32', '0'}
-  for member = 1, visit[1] do
-    offsets[member] = digits(32 * (1 + visit[from + 2 * member - 2] % size))
-    reads[3 * member + 1], reads[3 * member + 2], reads[3 * member + 3] = 'GET', 'i32', offsets[member]
+local ROSTER = string.sub(STATE, 1, -#'state' - 1) .. 'roster'
+
+-- Reads the words for `count` prints, after skipping some. Returns false if there is no sieve.
+local function readSieve(key, scale, prints, skipped, count)
+  if scale == 0 then
+    return false
   end
-  local read, words = redis.call('BITFIELD_RO', sieveKey, unpack(reads)), {}
-  for member, offset in ipairs(offsets) do
-    words[offset] = read[1 + member]
+  local size, numbers = 2 ^ math.abs(scale), {
+    struct.unpack('>' .. string.rep('i4', 2 * count), prints, 8 * skipped + 1)}
+  local reads, format = {}, string.format
+  for at = 1, count do
+    reads[3 * at - 2], reads[3 * at - 1] = 'GET', 'i32'
+    reads[3 * at] = format('%d', 32 + 32 * (numbers[2 * at - 1] % size))
   end
-  return read[1] ~= 0 and {key = sieveKey, offsets = offsets, words = words, visit = visit, from = from} or nil
+  local words = redis.call('BITFIELD_RO', key, 'GET', 'i32', '0', unpack(reads))
+  return words[1] ~= 0
+    and {key = key, ready = scale > 0, numbers = numbers, reads = reads, words = words}
 end
 
--- Whether every member without a record is certainly new.
-local function sievesOut(sieve, found)
-  for member, offset in ipairs(sieve.offsets) do
-    local mask = sieve.visit[sieve.from + 2 * member - 1]
-    if not found[1 + member] and bit.band(sieve.words[offset], mask) == mask then
-      return false
-    end
-  end
-  return true
+-- Whether the thing at this position among those that were read is certainly new.
+local function sievesOut(sieve, at)
+  local mask = sieve.numbers[2 * at]
+  return sieve.ready and bit.band(sieve.words[1 + at], mask) ~= mask
 end
 
-local function addToSieve(sieve, records)
-  local writes, size = {}, 0
-  for member, record in pairs(records) do
-    local offset = sieve.offsets[member]
-    local word = bit.bor(sieve.words[offset], sieve.visit[sieve.from + 2 * member - 1])
-    if record ~= '' and word ~= sieve.words[offset] then
-      sieve.words[offset] = word
-      writes[size + 1], writes[size + 2], writes[size + 3], writes[size + 4] = 'SET', 'i32', offset, digits(word)
-      size = size + 4
-    end
+-- Adds the things at these positions. Two of them may share a word.
+local function addToSieve(sieve, positions)
+  local numbers, reads, words, bor, format = sieve.numbers, sieve.reads, sieve.words, bit.bor, string.format
+  local writes, merged = {}, {}
+  for place = 1, #positions do
+    local at = positions[place]
+    local offset = reads[3 * at]
+    local word = bor(merged[offset] or words[1 + at], numbers[2 * at])
+    merged[offset] = word
+    writes[4 * place - 3], writes[4 * place - 2] = 'SET', 'i32'
+    writes[4 * place - 1], writes[4 * place] = offset, format('%d', word)
   end
-  if size > 0 then
-    redis.call('BITFIELD', sieve.key, unpack(writes))
+  redis.call('BITFIELD', sieve.key, unpack(writes))
+end
+
+-- Puts a target on the roster. Whatever gives it its first row in PostgreSQL must lead here.
+local function enrol(state, prints, skipped)
+  local roster = readSieve(ROSTER, state.roster, prints, skipped, 1)
+  if roster then
+    addToSieve(roster, {1})
   end
 end

@@ -1,6 +1,6 @@
--- $1 a target; $2, $3, $4 the last row of the page before; $5 the size of a page.
+-- $1, $2, $3 the last row of the page before; $4 the size of a page; $5 a target.
 -- Rows: the next of its idempotency keys.
 SELECT counter, user_id, key FROM addition_keys
-WHERE target = $1 AND (counter, user_id, key) > ($2::integer, $3::text, $4::text)
+WHERE target = $5 AND (counter, user_id, key) > ($1::integer, $2::text, $3::text)
 ORDER BY counter, user_id, key
-LIMIT $5::integer
+LIMIT $4::integer

@@ -1,6 +1,6 @@
--- $1 a target; $2, $3, $4 the last row of the page before; $5 the size of a page.
+-- $1, $2, $3 the last row of the page before; $4 the size of a page; $5 a target.
 -- Rows: the next of its reactions and tombstones.
 SELECT choice, at, user_id FROM reaction_rows
-WHERE target = $1 AND choice >= 0 AND (choice, at, user_id) > ($2::integer, $3::bigint, $4::text)
+WHERE target = $5 AND choice >= 0 AND (choice, at, user_id) > ($1::integer, $2::bigint, $3::text)
 ORDER BY choice, at, user_id
-LIMIT $5::integer
+LIMIT $4::integer

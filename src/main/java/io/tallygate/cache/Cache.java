@@ -12,6 +12,7 @@ import io.tallygate.support.Packing;
 import io.vertx.core.Future;
 import io.vertx.redis.client.Request;
 import java.io.IOException;
+import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.List;
 import org.msgpack.core.MessageUnpacker;
@@ -40,24 +41,40 @@ public final class Cache {
   @SuppressWarnings("ArrayRecordComponent") // never compared
   public record Applied(Mark mark, List<Finding> findings, int accepted, byte[] entry) {}
 
-  /** Reads and writes targets in one script call. If it fails, it may have run, or may still. */
-  public Future<Applied> apply(Partition partition, List<Visit> visits) {
-    List<PackedVisit> packed = visits.stream().map(PackedVisit::new).toList();
-    var changes = new ArrayList<Change>();
-    visits.forEach(visit -> changes.addAll(visit.changes()));
+  /**
+   * Reads and writes targets in one script call. If it fails, it may have run, or may still.
+   *
+   * @param postgresIsUp if not, no target is taken for new
+   */
+  public Future<Applied> apply(Partition partition, List<Visit> visits, boolean postgresIsUp) {
+    var packed = new ArrayList<PackedVisit>(visits.size());
+    var changes = new ArrayList<Change>(visits.size());
+    int values = 0;
+    int printed = 0;
+    for (Visit visit : visits) {
+      var each = new PackedVisit(visit);
+      packed.add(each);
+      changes.addAll(visit.changes());
+      values += each.values();
+      printed += 1 + each.members();
+    }
+    var prints = ByteBuffer.allocate(Long.BYTES * printed);
+    byte[] input = pack(packed, values, prints);
     byte[] encoded = ChangeFormat.encode(changes);
     List<String> keys = Keys.of(partition, Lists.transform(visits, Visit::target));
     return redis
-        .run(partition, APPLY.with(keys, pack(packed), encoded, maxBacklog, ttlMillis))
+        .run(
+            partition,
+            APPLY.with(keys, input, prints.array(), encoded, maxBacklog, ttlMillis, postgresIsUp))
         .map(reply -> Packing.unpack(reply.toBytes(), in -> read(in, packed, changes, encoded)));
   }
 
-  private static byte[] pack(List<PackedVisit> visits) {
+  private static byte[] pack(List<PackedVisit> visits, int values, ByteBuffer prints) {
     return Packing.pack(
         out -> {
-          out.packArrayHeader(visits.size());
+          out.packArrayHeader(values);
           for (PackedVisit visit : visits) {
-            visit.write(out);
+            visit.write(out, prints);
           }
         });
   }
@@ -70,7 +87,8 @@ public final class Cache {
       return new Applied(mark, List.of(), 0, encoded);
     }
     Verdicts verdicts = Verdicts.read(in);
-    var findings = new ArrayList<Finding>(in.unpackArrayHeader() / 2);
+    in.unpackArrayHeader();
+    var findings = new ArrayList<Finding>(visits.size());
     int first = 0;
     for (PackedVisit visit : visits) {
       findings.add(visit.read(in, verdicts.of(first, visit.changes())));

@@ -6,16 +6,14 @@ import io.tallygate.model.Target;
 import io.tallygate.store.ChangeFormat;
 import io.tallygate.support.Packing;
 import io.vertx.redis.client.Response;
-import java.util.HashMap;
+import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 
 /**
  * One entry of a stream: the accepted changes of one batch.
  *
  * @param size the changes that it holds, with those that were not accepted
  * @param laterTaps the taps among the changes whose user may have tapped the target before
- * @param heads each touched target's head after the entry, which only Lua looks into
  */
 public record Entry(
     long epoch,
@@ -23,7 +21,10 @@ public record Entry(
     int size,
     List<Change> changes,
     List<Change> laterTaps,
-    Map<Target, byte[]> heads) {
+    List<Touch> touches) {
+
+  /** One target that the entry touched, with its head afterwards. */
+  record Touch(Target target, Head head) {}
 
   String id() {
     return epoch + "-" + number;
@@ -36,29 +37,30 @@ public record Entry(
     long number = Long.parseLong(id.get(1));
     Response fields = entry.get(1);
     if (fields == null) {
-      return new Entry(epoch, number, 0, List.of(), List.of(), Map.of());
+      return new Entry(epoch, number, 0, List.of(), List.of(), List.of());
     }
     List<Change> changes = ChangeFormat.decode(fields.get(3).toBytes());
     var verdicts = Packing.unpack(fields.get(5).toBytes(), Verdicts::read);
-    var heads = readHeads(fields.get(7).toBytes(), changes);
+    var touches = readTouches(fields.get(7).toBytes(), changes);
     return new Entry(
         epoch,
         number,
         changes.size(),
         verdicts.accepted(changes),
         verdicts.laterTaps(changes),
-        heads);
+        touches);
   }
 
-  private static Map<Target, byte[]> readHeads(byte[] packed, List<Change> changes) {
+  private static List<Touch> readTouches(byte[] packed, List<Change> changes) {
     return Packing.unpack(
         packed,
         in -> {
-          var heads = new HashMap<Target, byte[]>();
+          var touches = new ArrayList<Touch>();
           for (int pairs = in.unpackArrayHeader() / 2; pairs > 0; pairs--) {
-            heads.put(changes.get(in.unpackInt() - 1).target(), Packing.unpackBytes(in));
+            Target target = changes.get(in.unpackInt() - 1).target();
+            touches.add(new Touch(target, new Head(Packing.unpackBytes(in))));
           }
-          return heads;
+          return touches;
         });
   }
 }

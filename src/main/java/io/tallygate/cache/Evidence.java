@@ -13,6 +13,6 @@ public sealed interface Evidence {
   /** PostgreSQL is away: members that the cache does not know are taken to be new. */
   record Unobtainable() implements Evidence {}
 
-  /** Facts about all the visit's members, read after the target was seen in this generation. */
-  record Obtained(long generation, Facts facts) implements Evidence {}
+  /** Facts about all the visit's members, read after the target was seen with this token. */
+  record Obtained(long token, Facts facts) implements Evidence {}
 }

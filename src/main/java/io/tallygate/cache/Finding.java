@@ -13,9 +13,9 @@ public sealed interface Finding {
   /**
    * The cache must be told more, and applied nothing.
    *
-   * @param generation the answer counts only while the target stays in this generation
+   * @param token the answer counts only while the target stays in the generation that this names
    */
-  record Missing(Target target, Question.Scope scope, long generation) implements Finding {}
+  record Missing(Target target, Question.Scope scope, long token) implements Finding {}
 
   /**
    * The cache answered.

@@ -3,36 +3,38 @@ package io.tallygate.cache;
 import io.tallygate.model.Count;
 import io.tallygate.model.TargetState;
 import java.io.IOException;
-import java.lang.invoke.MethodHandles;
-import java.lang.invoke.VarHandle;
-import java.nio.ByteOrder;
 import java.util.ArrayList;
 import java.util.List;
 import org.msgpack.core.MessagePacker;
 
 /** The head of a cached target. {@code lua/lib/target.lua} has the layout. */
 final class Head {
-  private static final VarHandle NUMBERS =
-      MethodHandles.byteArrayViewVarHandle(double[].class, ByteOrder.LITTLE_ENDIAN);
-
-  private static final int EPOCH = 0;
-  private static final int COVERAGE = 1;
-  private static final int GENERATION = 2;
-  private static final int SINCE = 3;
-  private static final int DOUBTFUL_UNTIL = 6;
-  private static final int SUSPECT = 7;
-  private static final int COUNTS = 9;
-  private static final int PER_COUNT = 4;
+  private static final Field EPOCH = new Field(0, 7);
+  private static final Field GENERATION = EPOCH.then(4);
+  private static final Field LAST = GENERATION.then(5);
+  private static final Field COVERAGE = LAST.then(1);
+  private static final Field SINCE = COVERAGE.then(5);
+  private static final Field SIZE = SINCE.then(2);
+  private static final Field DOUBTFUL_UNTIL = SIZE.then(5);
+  private static final Field SUSPECT = DOUBTFUL_UNTIL.then(1);
+  private static final Field SIEVE = SUSPECT.then(1);
+  private static final int COUNTS = SIEVE.end();
+  private static final int ID_BYTES = 4;
+  private static final int PAIR_BYTES = 11;
 
   private static final int STUB = 0;
   private static final int WHOLE = 2;
 
   private final byte[] packed;
-  private final int size;
+
+  private record Field(int start, int end) {
+    Field then(int bytes) {
+      return new Field(end, end + bytes);
+    }
+  }
 
   Head(byte[] packed) {
     this.packed = packed;
-    this.size = packed.length / Double.BYTES;
   }
 
   byte[] packed() {
@@ -41,33 +43,50 @@ final class Head {
 
   /** False also for bytes that are no head. */
   boolean isLoadedIn(long epoch) {
-    return size >= COUNTS
-        && (size - COUNTS) % PER_COUNT == 0
-        && number(EPOCH) == epoch
+    return packed.length >= COUNTS
+        && (packed.length - COUNTS) % PAIR_BYTES == 0
+        && read(EPOCH) == epoch
         && !isStub();
   }
 
   boolean isStub() {
-    return number(COVERAGE) == STUB;
+    return read(COVERAGE) == STUB;
   }
 
   boolean isWhole() {
-    return number(COVERAGE) == WHOLE;
+    return read(COVERAGE) == WHOLE;
   }
 
   long generation() {
-    return number(GENERATION);
+    return read(GENERATION);
+  }
+
+  /** Names its generation across epochs. */
+  long token() {
+    return read(EPOCH) + generation();
   }
 
   /** Whether its members are beyond doubt, given the first entry that is being stored for it. */
   boolean isSound(long firstEntry) {
-    return number(DOUBTFUL_UNTIL) == 0 && number(SUSPECT) == 0 && firstEntry > number(SINCE);
+    return read(DOUBTFUL_UNTIL) == 0 && read(SUSPECT) == 0 && firstEntry > read(SINCE);
+  }
+
+  /** A counter's count, or for a negated id its revision. One that is absent is zero. */
+  long numberOf(int id) {
+    for (int pair = COUNTS; pair < packed.length; pair += PAIR_BYTES) {
+      if (idAt(pair) == id) {
+        return numberAt(pair);
+      }
+    }
+    return 0;
   }
 
   List<Count> counts() {
-    var counts = new ArrayList<Count>(size / PER_COUNT);
-    for (int at = COUNTS; at < size; at += PER_COUNT) {
-      counts.add(new Count((int) number(at), shown(at), number(at + 3)));
+    var counts = new ArrayList<Count>();
+    for (int pair = COUNTS; pair < packed.length; pair += PAIR_BYTES) {
+      if (idAt(pair) > 0) {
+        counts.add(new Count(idAt(pair), numberAt(pair), numberOf(-idAt(pair))));
+      }
     }
     return counts;
   }
@@ -75,8 +94,11 @@ final class Head {
   /** Its counts, and no user yet. */
   TargetState state() {
     var state = new TargetState();
-    for (int at = COUNTS; at < size; at += PER_COUNT) {
-      state.move((int) number(at), shown(at));
+    for (int pair = COUNTS; pair < packed.length; pair += PAIR_BYTES) {
+      int id = idAt(pair);
+      if (id > 0) {
+        state.move(id, numberAt(pair));
+      }
     }
     return state;
   }
@@ -88,11 +110,24 @@ final class Head {
     }
   }
 
-  private long shown(int count) {
-    return number(count + 1) + number(count + 2);
+  private int idAt(int pair) {
+    return (int) digits(0, pair, pair + ID_BYTES);
   }
 
-  private long number(int position) {
-    return (long) (double) NUMBERS.get(packed, position * Double.BYTES);
+  private long numberAt(int pair) {
+    int start = pair + ID_BYTES;
+    return digits(packed[start] < 0 ? -1 : 0, start, pair + PAIR_BYTES);
+  }
+
+  private long read(Field field) {
+    return digits(0, field.start, field.end);
+  }
+
+  private long digits(long sign, int start, int end) {
+    long number = sign;
+    for (int at = start; at < end; at++) {
+      number = (number << Byte.SIZE) | Byte.toUnsignedInt(packed[at]);
+    }
+    return number;
   }
 }

@@ -2,6 +2,7 @@ package io.tallygate.cache;
 
 import static java.util.Objects.requireNonNull;
 
+import com.google.common.collect.Maps;
 import io.tallygate.model.Change;
 import io.tallygate.model.Change.Addition;
 import io.tallygate.model.Change.Tap;
@@ -9,13 +10,14 @@ import io.tallygate.model.Count;
 import io.tallygate.model.Facts;
 import io.tallygate.model.Identity;
 import io.tallygate.model.Question.Scope;
+import io.tallygate.model.Reaction;
 import io.tallygate.model.TargetState;
 import io.tallygate.model.Verdict;
 import io.tallygate.support.Packing;
 import java.io.IOException;
+import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.HashSet;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -26,18 +28,28 @@ import org.msgpack.core.MessageUnpacker;
 /** One visit on its way to {@code apply.lua} and back. It numbers the members: users, then keys. */
 final class PackedVisit {
   private final Visit visit;
-  private final Map<String, Integer> users = new LinkedHashMap<>();
-  private final Map<Identity.Key, Integer> keys = new LinkedHashMap<>();
+  private final Map<String, Integer> numbers;
+  private final List<String> fields;
+  private final int users;
 
   PackedVisit(Visit visit) {
     this.visit = visit;
+    this.numbers = Maps.newHashMapWithExpectedSize(visit.users().size());
+    this.fields = new ArrayList<>(visit.users().size());
     for (String user : visit.users()) {
-      users.putIfAbsent(user, users.size() + 1);
+      number(user);
     }
+    this.users = fields.size();
     for (Change change : visit.changes()) {
       if (change instanceof Addition addition && addition.identity() instanceof Identity.Key key) {
-        keys.putIfAbsent(key, members() + 1);
+        number(Records.field(key));
       }
+    }
+  }
+
+  private void number(String field) {
+    if (numbers.putIfAbsent(field, fields.size() + 1) == null) {
+      fields.add(field);
     }
   }
 
@@ -45,22 +57,21 @@ final class PackedVisit {
     return visit.changes().size();
   }
 
-  private int members() {
-    return users.size() + keys.size();
+  int members() {
+    return fields.size();
   }
 
-  void write(MessagePacker out) throws IOException {
-    out.packArrayHeader(3 + 3 * members() + 4 * visit.changes().size()).packInt(members());
-    writeEvidence(out);
-    out.packString("");
-    var fields = new ArrayList<>(users.keySet());
-    keys.keySet().forEach(key -> fields.add(Records.field(key)));
+  /** The number of values that {@link #write} writes. */
+  int values() {
+    return 3 + members() + 3 * changes();
+  }
+
+  void write(MessagePacker out, ByteBuffer prints) throws IOException {
+    writeEvidence(out.packInt(members()).packInt(changes()));
+    prints.putLong(Prints.of(visit.target()));
     for (String field : fields) {
       out.packString(field);
-    }
-    for (String field : fields) {
-      long hash = Sieve.hash(field);
-      out.packInt(Sieve.place(hash)).packInt(Sieve.mask(hash));
+      prints.putLong(Prints.ofMember(field));
     }
     for (Change change : visit.changes()) {
       writeChange(out, change);
@@ -74,63 +85,59 @@ final class PackedVisit {
     }
     Facts facts = obtained.facts();
     List<Count> counts = facts.counts();
-    out.packArrayHeader(4).packLong(obtained.generation());
-    if (counts == null) {
-      out.packBoolean(false);
-    } else {
-      Head.writeCounts(out, counts);
+    out.packMapHeader(counts == null ? 3 : 4).packString("token").packLong(obtained.token());
+    out.packString("whole").packBoolean(facts.whole());
+    Records.write(out.packString("records"), facts.members());
+    if (counts != null) {
+      Head.writeCounts(out.packString("counts"), counts);
     }
-    Records.write(out.packBoolean(facts.whole()), facts.members());
   }
 
   private void writeChange(MessagePacker out, Change change) throws IOException {
     if (change instanceof Tap tap) {
-      out.packInt(requireNonNull(users.get(tap.user()))).packInt(tap.group());
-      out.packInt(tap.reaction().choice()).packLong(tap.at());
+      Reaction reaction = tap.reaction();
+      out.packInt(requireNonNull(numbers.get(tap.user()))).packInt(reaction.choice());
+      Packing.packBytes(out, Records.of(List.of(reaction)));
     } else if (change instanceof Addition addition) {
       int member =
-          addition.identity() instanceof Identity.Key key ? requireNonNull(keys.get(key)) : 0;
-      out.packInt(member).packInt(0).packInt(addition.counter()).packLong(addition.delta());
+          addition.identity() instanceof Identity.Key key
+              ? requireNonNull(numbers.get(Records.field(key)))
+              : 0;
+      out.packInt(member).packInt(addition.counter()).packLong(addition.delta());
     }
   }
 
   /** Reads this visit's part of the reply. */
   Finding read(MessageUnpacker in, List<Verdict> verdicts) throws IOException {
-    int records = in.unpackArrayHeader() - 1;
     var head = new Head(Packing.unpackBytes(in));
-    TargetState state = head.state();
-    if (records > 0) {
-      readRecords(in, state);
+    boolean degraded = in.getNextFormat() != MessageFormat.BOOLEAN;
+    if (!degraded && !in.unpackBoolean()) {
+      Scope scope = head.isStub() ? Scope.EVERYTHING : Scope.NAMED_MEMBERS;
+      return new Finding.Missing(visit.target(), scope, head.token());
     }
-    if (in.getNextFormat() != MessageFormat.BOOLEAN) {
-      return new Finding.Answered(state, verdicts, true, readUsersInDoubt(in));
-    }
-    Scope scope = head.isStub() ? Scope.EVERYTHING : Scope.NAMED_MEMBERS;
-    return in.unpackBoolean()
-        ? new Finding.Answered(state, verdicts, false, Set.of())
-        : new Finding.Missing(visit.target(), scope, head.generation());
+    Set<String> inDoubt = degraded ? readUsersInDoubt(in) : Set.of();
+    return new Finding.Answered(readRecords(in, head.state()), verdicts, degraded, inDoubt);
   }
 
-  private void readRecords(MessageUnpacker in, TargetState state) throws IOException {
-    for (String user : users.keySet()) {
-      if (in.getNextFormat() == MessageFormat.BOOLEAN) {
-        in.unpackBoolean();
+  private TargetState readRecords(MessageUnpacker in, TargetState state) throws IOException {
+    for (int i = 0; i < fields.size(); i++) {
+      if (i >= users || in.getNextFormat() == MessageFormat.BOOLEAN) {
+        in.skipValue();
       } else {
-        state.setReactions(user, Records.reactions(Packing.unpackBytes(in)));
+        state.setReactions(fields.get(i), Records.reactions(Packing.unpackBytes(in)));
       }
     }
-    in.skipValue(keys.size());
+    return state;
   }
 
   private Set<String> readUsersInDoubt(MessageUnpacker in) throws IOException {
     var inDoubt = new HashSet<String>();
     in.unpackArrayHeader();
-    for (String user : users.keySet()) {
-      if (in.unpackBoolean()) {
-        inDoubt.add(user);
+    for (int i = 0; i < fields.size(); i++) {
+      if (in.unpackBoolean() && i < users) {
+        inDoubt.add(fields.get(i));
       }
     }
-    in.skipValue(keys.size());
     return inDoubt;
   }
 }

@@ -51,6 +51,7 @@ public final class Postings {
                 Head.writeCounts(out, requireNonNull(counts.get(target)));
               }
             });
-    return requireNonNull(redis).run(partition, POST.with(Keys.of(partition, targets), packed));
+    return requireNonNull(redis)
+        .run(partition, POST.with(Keys.of(partition, targets), packed, Prints.of(targets)));
   }
 }

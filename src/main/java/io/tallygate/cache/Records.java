@@ -1,18 +1,22 @@
 package io.tallygate.cache;
 
+import com.google.common.primitives.Longs;
 import io.tallygate.model.Identity;
 import io.tallygate.model.Members;
 import io.tallygate.model.Reaction;
 import io.tallygate.support.Packing;
 import java.io.IOException;
+import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.List;
 import org.msgpack.core.MessagePacker;
 
 /**
- * The fields and records of a cached target's members. {@code lua/lib/target.lua} has the layout.
+ * The fields and records of a cached target's members. {@code lua/lib/rules.lua} has the layout.
  */
 final class Records {
+  private static final int REACTION_BYTES = 16;
+
   private Records() {}
 
   /** A user's field is their id. No id has a control character, so this is no user's. */
@@ -24,35 +28,28 @@ final class Records {
   static void write(MessagePacker out, Members members) throws IOException {
     out.packMapHeader(members.size());
     for (var user : members.users().entrySet()) {
-      Packing.packBytes(out.packString(user.getKey()), pack(user.getValue()));
+      Packing.packBytes(out.packString(user.getKey()), of(user.getValue()));
     }
     for (var key : members.keys().entrySet()) {
-      byte[] delta = Packing.pack(record -> record.packLong(key.getValue()));
-      Packing.packBytes(out.packString(field(key.getKey())), delta);
+      Packing.packBytes(out.packString(field(key.getKey())), Longs.toByteArray(key.getValue()));
     }
   }
 
-  private static byte[] pack(List<Reaction> reactions) {
-    return Packing.pack(
-        out -> {
-          for (Reaction each : reactions) {
-            out.packInt(each.group()).packInt(each.choice()).packLong(each.version());
-          }
-        });
+  static byte[] of(List<Reaction> reactions) {
+    var record = ByteBuffer.allocate(REACTION_BYTES * reactions.size());
+    for (int i = 0; i < reactions.size(); i++) {
+      Reaction each = reactions.get(i);
+      record.putInt(each.group()).putInt(each.choice()).putLong(each.version());
+    }
+    return record.array();
   }
 
   /** Reads a user's record. */
   static List<Reaction> reactions(byte[] record) {
-    return record.length == 0
-        ? List.of()
-        : Packing.unpack(
-            record,
-            in -> {
-              var reactions = new ArrayList<Reaction>(1);
-              while (in.hasNext()) {
-                reactions.add(new Reaction(in.unpackInt(), in.unpackInt(), in.unpackLong()));
-              }
-              return reactions;
-            });
+    var reactions = new ArrayList<Reaction>(record.length / REACTION_BYTES);
+    for (var in = ByteBuffer.wrap(record); in.hasRemaining(); ) {
+      reactions.add(new Reaction(in.getInt(), in.getInt(), in.getLong()));
+    }
+    return reactions;
   }
 }

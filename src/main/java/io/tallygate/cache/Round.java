@@ -26,13 +26,14 @@ public record Round(Mark mark, long number, List<Entry> entries) {
   }
 
   /** Entries that are left from an earlier epoch are news to this one's cache. */
-  public Source source() {
+  public Source source(Source.Witness witness) {
     if (!entries.isEmpty() && entries.get(0).epoch() != mark.epoch()) {
       return Source.DIRECT;
     }
     Set<Change> others = Sets.newIdentityHashSet();
     entries.forEach(entry -> others.addAll(entry.laterTaps()));
-    return new Source(mark.epoch(), change -> !others.contains(change));
+    return new Source(
+        mark.epoch(), change -> !others.contains(change), Source.Cause.CALLER, witness);
   }
 
   /** Whether entries of this epoch are missing, as after a trim by hand. */

@@ -8,41 +8,66 @@ import io.tallygate.model.Target;
 import io.tallygate.store.Repairs;
 import io.tallygate.support.Packing;
 import java.io.IOException;
-import java.util.LinkedHashMap;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.ThreadLocalRandom;
 import org.jspecify.annotations.Nullable;
-import org.msgpack.core.MessageBufferPacker;
-import org.msgpack.core.MessagePack;
 import org.msgpack.core.MessagePacker;
 
-/** What the end of a round tells the cache about each target that the round concerns. */
+/**
+ * What the end of a round tells the cache about each target that the round concerns.
+ *
+ * <p>Most need only to be released: their counts are those that PostgreSQL has just reached. The
+ * others are settled, with all their counts read again.
+ */
 public final class Settlement {
+  /** About this many are settled in any case, which also checks the counts that did not move. */
+  private static final int SAMPLE = 100;
+
   private static final int NOTHING_MORE = 0;
   private static final int DOUBT = 1;
   private static final int DROP = 2;
 
   private final Round round;
-  private final Map<Target, Line> lines = new LinkedHashMap<>();
+  private final Map<Target, Line> lines = new HashMap<>();
   private boolean refused;
 
-  private static final class Line {
-    int action = NOTHING_MORE;
-    long firstEntry;
-    long lastEntry;
-    @Nullable Head head;
-    List<Count> counts = List.of();
+  static final class Line {
+    private final Target target;
+    private int action = NOTHING_MORE;
+    private long firstEntry;
+    private long lastEntry;
+    private @Nullable Head head;
+    private boolean differs;
+    private List<Count> counts = List.of();
 
-    /** If so, and if it has not changed since, the target needs only its TTL back. */
-    boolean isRight() {
-      return action == NOTHING_MORE
-          && head != null
-          && head.isSound(firstEntry)
-          && Count.agree(head.counts(), counts);
+    private Line(Target target) {
+      this.target = target;
     }
 
-    void write(MessagePacker out) throws IOException {
-      out.packInt(action).packLong(firstEntry).packLong(lastEntry);
+    Target target() {
+      return target;
+    }
+
+    /** A shard's counts are shares, which the totals cannot confirm. */
+    private boolean isRight() {
+      return action == NOTHING_MORE
+          && !differs
+          && target.isWhole()
+          && head != null
+          && head.isSound(firstEntry);
+    }
+
+    private void write(MessagePacker out) throws IOException {
+      out.packArrayHeader(5).packInt(action).packLong(firstEntry).packLong(lastEntry);
+      if (head == null) {
+        out.packBoolean(false);
+      } else {
+        Packing.packBytes(out, head.packed());
+      }
       Head.writeCounts(out, counts);
     }
   }
@@ -50,16 +75,24 @@ public final class Settlement {
   public Settlement(Round round) {
     this.round = round;
     for (Entry entry : round.entries()) {
-      entry.heads().forEach((target, head) -> note(entry, target, head));
+      entry.touches().forEach(touch -> note(entry, touch));
     }
   }
 
-  private void note(Entry entry, Target target, byte[] head) {
-    Line line = lineOf(target);
+  private void note(Entry entry, Entry.Touch touch) {
+    Line line = lineOf(touch.target());
     if (entry.epoch() == round.mark().epoch()) {
       line.firstEntry = line.firstEntry == 0 ? entry.number() : line.firstEntry;
       line.lastEntry = entry.number();
-      line.head = new Head(head);
+      line.head = touch.head();
+    }
+  }
+
+  /** Storing the round has brought a count to this total. */
+  public void compare(Target target, int counter, long total) {
+    Line line = lines.get(target);
+    if (line != null && line.head != null && line.head.numberOf(counter) != total) {
+      line.differs = true;
     }
   }
 
@@ -67,6 +100,7 @@ public final class Settlement {
   public void repair(Repairs.Marker marker) {
     Line line = lineOf(marker.target());
     line.action = Math.max(line.action, marker.members() ? DOUBT : NOTHING_MORE);
+    line.differs = true;
   }
 
   /** The cache has something that PostgreSQL refused. */
@@ -75,6 +109,26 @@ public final class Settlement {
     refused = true;
   }
 
+  /** Takes out those that need only to be released. */
+  List<Line> takeReleasable() {
+    var releasable = new ArrayList<Line>();
+    int size = lines.size();
+    for (Iterator<Line> all = lines.values().iterator(); all.hasNext(); ) {
+      Line line = all.next();
+      if (line.isRight() && ThreadLocalRandom.current().nextInt(size) >= SAMPLE) {
+        releasable.add(line);
+        all.remove();
+      }
+    }
+    return releasable;
+  }
+
+  /** The cache would not release it. */
+  void putBack(Line line) {
+    lines.put(line.target, line);
+  }
+
+  /** Those that are to be settled. */
   public List<Target> targets() {
     return List.copyOf(lines.keySet());
   }
@@ -87,28 +141,32 @@ public final class Settlement {
   }
 
   private Line lineOf(Target target) {
-    return lines.computeIfAbsent(target, absent -> new Line());
+    return lines.computeIfAbsent(target, Line::new);
+  }
+
+  void writeRelease(MessagePacker out, List<Line> released) throws IOException {
+    writeRound(out).packArrayHeader(released.size());
+    for (Line line : released) {
+      out.packLong(requireNonNull(line.head).generation());
+    }
   }
 
   void write(MessagePacker out) throws IOException {
-    out.packLong(round.mark().epoch()).packLong(round.number()).packLong(round.storedAfter());
-    out.packBoolean(refused).packInt(round.entries().stream().mapToInt(Entry::size).sum());
+    writeRound(out).packBoolean(refused);
+    out.packInt(round.entries().stream().mapToInt(Entry::size).sum());
     out.packArrayHeader(round.entries().size());
     for (Entry entry : round.entries()) {
       out.packString(entry.id());
     }
-    out.packArrayHeader(3 * lines.size());
-    try (MessageBufferPacker details = MessagePack.newDefaultBufferPacker()) {
-      for (Line line : lines.values()) {
-        if (line.head == null) {
-          out.packBoolean(false);
-        } else {
-          Packing.packBytes(out, line.head.packed());
-        }
-        details.clear();
-        line.write(details);
-        Packing.packBytes(out.packBoolean(line.isRight()), details.toByteArray());
-      }
+    out.packArrayHeader(lines.size());
+    for (Line line : lines.values()) {
+      line.write(out);
     }
+  }
+
+  private MessagePacker writeRound(MessagePacker out) throws IOException {
+    return out.packLong(round.mark().epoch())
+        .packLong(round.number())
+        .packLong(round.storedAfter());
   }
 }

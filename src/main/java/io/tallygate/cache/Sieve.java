@@ -1,56 +1,38 @@
 package io.tallygate.cache;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
-import com.google.common.hash.Hashing;
 import io.tallygate.model.Identity;
+import io.tallygate.model.Target;
 import java.nio.ByteBuffer;
 
 /** The bits of a sieve that is being built. {@code lua/lib/sieve.lua} has the layout. */
 public final class Sieve {
-  private static final int BITS_PER_MEMBER = 6;
-
   private final int size;
   private final ByteBuffer words;
 
-  /** The size is in words. With a word for each member, about 2 new ones in 1,000 are looked up. */
-  public Sieve(int size) {
-    this.size = size;
+  /** It has 2^scale words. With one for each member, about 2 new ones in 1,000 are looked up. */
+  public Sieve(int scale) {
+    this.size = 1 << scale;
     this.words = ByteBuffer.allocate(Integer.BYTES * (1 + size));
   }
 
   public void addUser(String user) {
-    add(user);
+    add(Prints.ofMember(user));
   }
 
   public void addKey(Identity.Key key) {
-    add(Records.field(key));
+    add(Prints.ofMember(Records.field(key)));
   }
 
-  private void add(String field) {
-    long hash = hash(field);
-    int at = Integer.BYTES * (1 + place(hash) % size);
-    words.putInt(at, words.getInt(at) | mask(hash));
+  public void addTarget(Target target) {
+    add(Prints.of(target));
+  }
+
+  private void add(long print) {
+    int at = Integer.BYTES * (1 + (int) (print >>> Integer.SIZE) % size);
+    words.putInt(at, words.getInt(at) | (int) print);
   }
 
   byte[] bytes() {
     return words.array();
-  }
-
-  static long hash(String field) {
-    return Hashing.farmHashFingerprint64().hashBytes(field.getBytes(UTF_8)).asLong();
-  }
-
-  /** Picks the member's word, modulo the size. */
-  static int place(long hash) {
-    return (int) (hash >>> 33);
-  }
-
-  static int mask(long hash) {
-    int mask = 0;
-    for (int i = 0; i < BITS_PER_MEMBER; i++) {
-      mask |= 1 << ((hash >>> (5 * i)) & 31);
-    }
-    return mask;
   }
 }

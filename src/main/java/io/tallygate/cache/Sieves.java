@@ -10,12 +10,12 @@ import io.vertx.core.Future;
 import io.vertx.redis.client.Response;
 import java.time.Duration;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** Begins and finishes sieves in Redis. Confined to one context. */
 public final class Sieves {
   private static final Script BEGIN = Script.load("begin_sieve");
   private static final Script FINISH = Script.load("finish_sieve");
-
   private static final Duration BUILD_LIMIT = Duration.ofMinutes(2);
 
   private final RedisClient redis;
@@ -26,34 +26,28 @@ public final class Sieves {
     this.ttlMillis = settings.cacheTtl().toMillis();
   }
 
-  /** One attempt at a sieve of {@code size} words, under a name that no other attempt has. */
-  public record Build(Partition partition, Target target, int size, int name) {}
+  /** What a sieve is of: one target's members, or with no target the partition's targets. */
+  public record Subject(Partition partition, @Nullable Target target) {
+    private List<String> keys() {
+      return Keys.of(partition, target == null ? List.of() : List.of(target));
+    }
+  }
 
-  /** Returns the mark at the beginning, which is untrusted if the target needs no such sieve. */
+  /** One attempt at a sieve, under a name that no other attempt has. */
+  public record Build(Subject subject, int scale, int name) {}
+
+  /** Returns the mark at the beginning, which is untrusted if no such sieve is needed. */
   public Future<Mark> begin(Build build) {
-    return mark(
-        build.partition(),
-        BEGIN.with(keys(build), build.size(), build.name(), BUILD_LIMIT.toMillis()));
+    return run(build, BEGIN, build.scale(), build.name(), BUILD_LIMIT.toMillis()).map(Mark::of);
   }
 
-  public Future<Mark> mark(Partition partition) {
-    return mark(partition, Mark.ask(partition));
+  /** The sieve must have been filled after everything up to the beginning was stored. */
+  public Future<Boolean> finish(Build build, Sieve filled) {
+    return run(build, FINISH, build.name(), filled.bytes(), ttlMillis).map(Response::toBoolean);
   }
 
-  /** The members must have been read after everything up to the beginning was stored. */
-  public Future<Boolean> finish(Build build, Sieve members) {
-
-    return redis
-        .runUnguarded(
-            build.partition(), FINISH.with(keys(build), build.name(), members.bytes(), ttlMillis))
-        .map(Response::toBoolean);
-  }
-
-  private Future<Mark> mark(Partition partition, Script.Call call) {
-    return redis.runUnguarded(partition, call).map(Mark::of);
-  }
-
-  private static List<String> keys(Build build) {
-    return Keys.of(build.partition(), List.of(build.target()));
+  private Future<Response> run(Build build, Script script, Object... arguments) {
+    Subject subject = build.subject();
+    return redis.runUnguarded(subject.partition(), script.with(subject.keys(), arguments));
   }
 }

@@ -1,5 +1,9 @@
 package io.tallygate.cache;
 
+import static io.vertx.core.Future.succeededFuture;
+
+import com.google.common.collect.Lists;
+import io.tallygate.model.Target;
 import io.tallygate.redis.Partition;
 import io.tallygate.redis.RedisClient;
 import io.tallygate.redis.Script;
@@ -15,17 +19,21 @@ import java.util.concurrent.ThreadLocalRandom;
 /** The drain's way into Redis. It goes past the breakers, which guard callers' time and not its. */
 public final class Streams {
   private static final Script TAKE = Script.load("take");
+  private static final Script RELEASE = Script.load("release");
   private static final Script SETTLE = Script.load("settle");
   private static final Script PROPOSE = Script.load("propose_epoch");
   private static final Script OPEN = Script.load("open_epoch");
 
   private static final Duration LEASE = Duration.ofSeconds(2);
 
+  /** Takes Redis about a millisecond. */
+  private static final int TARGETS_PER_RELEASE = 400;
+
   private final RedisClient redis;
   private final long ttlMillis;
 
   public Streams(Topology topology, RedisSettings settings) {
-    this.redis = topology.newClient(List.of(TAKE, SETTLE, PROPOSE, OPEN));
+    this.redis = topology.newClient(List.of(TAKE, RELEASE, SETTLE, PROPOSE, OPEN));
     this.ttlMillis = settings.cacheTtl().toMillis();
   }
 
@@ -45,11 +53,33 @@ public final class Streams {
                     reply.get(2).stream().map(Entry::read).toList()));
   }
 
+  /** Lets Redis evict the targets that need no settling, and takes them out of the settlement. */
+  public Future<?> release(Partition partition, Settlement settlement) {
+    Future<?> released = succeededFuture();
+    for (List<Settlement.Line> some :
+        Lists.partition(settlement.takeReleasable(), TARGETS_PER_RELEASE)) {
+      released = released.compose(earlier -> release(partition, settlement, some));
+    }
+    return released;
+  }
+
+  private Future<?> release(
+      Partition partition, Settlement settlement, List<Settlement.Line> lines) {
+    List<String> keys = Keys.of(partition, Lists.transform(lines, Settlement.Line::target));
+    byte[] packed = Packing.pack(out -> settlement.writeRelease(out, lines));
+    return redis
+        .runUnguarded(partition, RELEASE.with(keys, packed, ttlMillis))
+        .onSuccess(kept -> kept.forEach(at -> settlement.putBack(lines.get(at.toInteger()))));
+  }
+
   /** Returns false if the round was already over, in which case nothing was done. */
   public Future<Boolean> settle(Partition partition, Settlement settlement) {
-    List<String> keys = Keys.of(partition, settlement.targets());
+    List<Target> targets = settlement.targets();
+    byte[] packed = Packing.pack(settlement::write);
     return redis
-        .runUnguarded(partition, SETTLE.with(keys, Packing.pack(settlement::write), ttlMillis))
+        .runUnguarded(
+            partition,
+            SETTLE.with(Keys.of(partition, targets), packed, Prints.of(targets), ttlMillis))
         .map(Response::toBoolean);
   }
 

@@ -46,7 +46,11 @@ public final class Survey {
 
   /** One for each partition, untrusted where Redis does not answer. It never fails. */
   public Future<List<Mark>> marks() {
-    List<Future<Mark>> marks = partitions.stream().map(this::mark).toList();
+    return marks(partitions);
+  }
+
+  public Future<List<Mark>> marks(List<Partition> some) {
+    List<Future<Mark>> marks = some.stream().map(this::mark).toList();
     return Future.all(marks).map(all -> marks.stream().map(Future::result).toList());
   }
 

@@ -3,6 +3,7 @@ package io.tallygate.counting;
 import io.tallygate.cache.Cache;
 import io.tallygate.cache.Evidence;
 import io.tallygate.cache.Finding;
+import io.tallygate.cache.Sieves;
 import io.tallygate.cache.Visit;
 import io.tallygate.counting.Answers.Certainty;
 import io.tallygate.drain.DrainVerticle;
@@ -76,6 +77,16 @@ final class CachedPath {
     }
   }
 
+  /** Takes an errand back from its lookup. */
+  void resume(Errand errand) {
+    if (errand.evidence() instanceof Evidence.Obtained found
+        && found.facts().isNothing()
+        && errand.target().isWhole()) {
+      shared.sieves().noteLookups(new Sieves.Subject(partition, null), 1);
+    }
+    submit(errand);
+  }
+
   void submit(Errand errand) {
 
     if (shared.custody().isFull() && errand.writes()) {
@@ -92,17 +103,19 @@ final class CachedPath {
 
   private Future<?> send(List<Errand> batch) {
     List<Errand> errands = Errand.merge(Errand.refuseOverdue(batch));
-    Meters.CACHE_BATCHES.record(errands.stream().mapToInt(Errand::size).sum());
+    var visits = new ArrayList<Visit>(errands.size());
+    int size = 0;
+    for (Errand errand : errands) {
+      visits.add(new Visit(errand.target(), errand.users(), errand.changes(), errand.evidence()));
+      size += errand.size();
+    }
+    Meters.CACHE_BATCHES.record(size);
     return shared
         .cache()
-        .apply(partition, errands.stream().map(CachedPath::visit).toList())
+        .apply(partition, visits, shared.ledger().database().isUp())
         .onSuccess(applied -> conclude(errands, applied))
         .onFailure(failure -> fallBack(errands, failure))
         .otherwiseEmpty();
-  }
-
-  private static Visit visit(Errand errand) {
-    return new Visit(errand.target(), errand.users(), errand.changes(), errand.evidence());
   }
 
   private void fallBack(List<Errand> errands, Throwable failure) {
@@ -135,7 +148,7 @@ final class CachedPath {
 
   private void lookUp(Errand errand, Finding.Missing missing) {
     if (missing.scope() == Scope.NAMED_MEMBERS) {
-      shared.sieves().noteLookups(partition, errand.target(), errand.size());
+      shared.sieves().noteLookups(new Sieves.Subject(partition, errand.target()), errand.size());
     }
     shared.lookups().fetch(errand, missing);
   }

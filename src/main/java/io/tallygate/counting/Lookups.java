@@ -42,7 +42,7 @@ final class Lookups {
      * A target that is being read will be asked about many users. One that is only written may not.
      */
     Question question() {
-      boolean isRead = errand.changes().size() < errand.size();
+      boolean isRead = errand.tickets().stream().anyMatch(ticket -> ticket.change() == null);
       Scope scope =
           missing.scope() == Scope.EVERYTHING && !isRead ? Scope.HANDFUL : missing.scope();
       return new Question(errand.target(), scope, new HashSet<>(errand.users()), errand.keys());
@@ -94,9 +94,7 @@ final class Lookups {
       Layout elsewhere = facts.get(i).elsewhere();
       if (elsewhere == null) {
         sendAgain.accept(
-            lookup
-                .errand()
-                .with(new Evidence.Obtained(lookup.missing().generation(), facts.get(i))));
+            lookup.errand().with(new Evidence.Obtained(lookup.missing().token(), facts.get(i))));
       } else {
         splits.redirect(lookup.errand(), elsewhere);
       }

@@ -22,7 +22,7 @@ import java.time.Duration;
 import java.util.List;
 
 /**
- * Drains one partition, a round at a time: take, store, settle.
+ * Drains one partition, a round at a time: take, store, release and settle.
  *
  * <p>Invariant: an entry is acknowledged only after its transaction has committed. A failure at any
  * step leaves the entries pending, and the next round of any gateway gets the same ones. Storing
@@ -122,7 +122,7 @@ final class Drain {
     Meters.drained(changes.size());
     return ledger
         .deadLetters()
-        .storeOrKeep(changes, round.source())
+        .storeOrKeep(changes, round.source(settlement::compare))
         .onSuccess(refused -> refused.forEach(change -> settlement.drop(change.target())))
         .compose(refused -> ledger.repairs().due(partition.index(), round.mark().epoch()))
         .compose(
@@ -134,9 +134,7 @@ final class Drain {
                                 due.mayBeMore()
                                     ? Duration.ZERO
                                     : tempo.restAfter(
-                                        changes.size(),
-                                        settlement.targets().size(),
-                                        spent.elapsed()))
+                                        changes.size(), due.markers().size(), spent.elapsed()))
                     : distrust(round));
   }
 
@@ -152,7 +150,9 @@ final class Drain {
       return succeededFuture();
     }
     due.markers().forEach(settlement::repair);
-    return readCounts(settlement)
+    return streams
+        .release(partition, settlement)
+        .compose(released -> readCounts(settlement))
         .compose(read -> streams.settle(partition, settlement))
         .compose(
             settled ->

@@ -8,8 +8,8 @@ import java.util.concurrent.atomic.AtomicBoolean;
 /**
  * Decides when a drain takes its next round, and how large that may be.
  *
- * <p>Larger rounds cost PostgreSQL less for each row. But a settle holds Redis up for each target,
- * and a slow transaction holds its locks. So rounds grow only during a rush on a few targets, and
+ * <p>Larger rounds cost less for each change, because more changes share a count. But they are
+ * stored later, and a slow transaction holds its locks. So rounds grow only during a rush, and
  * while PostgreSQL is quick.
  */
 final class Tempo {
@@ -24,9 +24,8 @@ final class Tempo {
   private static final Duration LONGEST_GATHERING = Duration.ofMillis(400);
   private static final Duration QUICK_PER_CHANGE = Duration.ofNanos(50_000);
   private static final int USUAL_ROUND = 4000;
-  private static final int LARGE_ROUND = 12_000;
+  private static final int LARGE_ROUND = 20_000;
   private static final int RUSH_CHANGES = 1000;
-  private static final int RUSH_CHANGES_PER_TARGET = 10;
 
   private final AtomicBoolean hurried = new AtomicBoolean();
   private final Stopwatch gathering = Stopwatch.createUnstarted();
@@ -62,11 +61,10 @@ final class Tempo {
   }
 
   /** Notes a round that was stored, and returns how long to rest. */
-  Duration restAfter(int changes, int targets, Duration took) {
+  Duration restAfter(int changes, int markers, Duration took) {
     boolean wasFull = changes >= roundSize;
     boolean rush =
-        changes >= Math.max(RUSH_CHANGES, RUSH_CHANGES_PER_TARGET * targets)
-            && took.compareTo(QUICK_PER_CHANGE.multipliedBy(changes)) < 0;
+        changes >= RUSH_CHANGES && took.compareTo(QUICK_PER_CHANGE.multipliedBy(changes)) < 0;
     roundSize = rush ? LARGE_ROUND : USUAL_ROUND;
     if (wasFull) {
       return Duration.ZERO;
@@ -75,6 +73,6 @@ final class Tempo {
       gathering.reset().start();
       return LOOK_INTERVAL;
     }
-    return targets == 0 ? IDLE : LINGER;
+    return changes + markers == 0 ? IDLE : LINGER;
   }
 }

@@ -6,7 +6,7 @@ import io.tallygate.cache.Mark;
 import io.tallygate.cache.Survey;
 import io.tallygate.postgres.Database;
 import io.tallygate.store.Unrepaired;
-import io.tallygate.support.Deadline;
+import io.tallygate.support.Polling;
 import io.vertx.core.Future;
 import io.vertx.core.Vertx;
 import java.time.Duration;
@@ -16,7 +16,6 @@ import java.util.function.Supplier;
 
 /** Waits for the drain to catch up, and gives up quietly at a deadline. Confined to one context. */
 final class DrainWatch {
-  private static final Duration LOOK_INTERVAL = Duration.ofMillis(40);
 
   private final Vertx vertx;
   private final Database database;
@@ -49,17 +48,11 @@ final class DrainWatch {
   private <T> Future<?> await(
       Supplier<Future<T>> look, BiPredicate<T, T> passed, Instant deadline) {
     return look.get()
-        .compose(first -> poll(() -> look.get().map(now -> passed.test(now, first)), deadline));
-  }
-
-  private Future<Void> poll(Supplier<Future<Boolean>> condition, Instant deadline) {
-    return condition
-        .get()
         .compose(
-            holds ->
-                holds || Instant.now().isAfter(deadline)
-                    ? succeededFuture()
-                    : Deadline.after(vertx, LOOK_INTERVAL)
-                        .compose(waited -> poll(condition, deadline)));
+            first ->
+                Polling.until(
+                    vertx,
+                    Duration.between(Instant.now(), deadline),
+                    () -> look.get().map(now -> passed.test(now, first))));
   }
 }

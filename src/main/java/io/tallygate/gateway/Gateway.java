@@ -24,6 +24,7 @@ import io.tallygate.sieve.SieveVerticle;
 import io.tallygate.store.Ledger;
 import io.tallygate.support.Deadline;
 import io.tallygate.support.Outage;
+import io.tallygate.support.Polling;
 import io.tallygate.support.Routine;
 import io.tallygate.tokens.Tokens;
 import io.tallygate.upkeep.Upkeep;
@@ -44,7 +45,6 @@ public final class Gateway {
   private static final Logger log = LoggerFactory.getLogger(Gateway.class);
   private static final Duration WAIT_FOR_DRAIN = Duration.ofSeconds(4);
   private static final Duration WAIT_FOR_RESCUE = Duration.ofSeconds(10);
-  private static final Duration LOOK_INTERVAL = Duration.ofMillis(20);
 
   private final Vertx vertx;
   private final Settings settings;
@@ -191,10 +191,6 @@ public final class Gateway {
   }
 
   private Future<Boolean> allStored(Duration limit) {
-    if (custody.changes() == 0 || limit.isNegative()) {
-      return succeededFuture(custody.changes() == 0);
-    }
-    return Deadline.after(vertx, LOOK_INTERVAL)
-        .compose(waited -> allStored(limit.minus(LOOK_INTERVAL)));
+    return Polling.until(vertx, limit, () -> succeededFuture(custody.changes() == 0));
   }
 }

@@ -14,7 +14,7 @@ import io.tallygate.redis.Partition;
 import io.tallygate.store.Epochs;
 import io.tallygate.store.Repairs;
 import io.tallygate.store.Source;
-import io.tallygate.support.Deadline;
+import io.tallygate.support.Polling;
 import io.tallygate.support.Unavailable;
 import io.vertx.core.Future;
 import io.vertx.core.Vertx;
@@ -47,7 +47,7 @@ public final class Resharder {
   private static final Statement BEGIN = Statement.load("shards/begin_change");
   private static final Statement LAST_MARKER = Statement.load("shards/last_marker");
   private static final Statement FINISH = Statement.load("shards/finish_change");
-  private static final Duration LOOK_INTERVAL = Duration.ofMillis(5);
+
   private static final Duration DRAIN_LIMIT = Duration.ofSeconds(30);
   private static final int MAX_ATTEMPTS = 10;
 
@@ -122,24 +122,24 @@ public final class Resharder {
                 awaitShortBacklog(
                     present.isChanging() || present.shards().size() == shards
                         ? List.of()
-                        : partitionsOf(present),
-                    Stopwatch.createStarted()))
+                        : partitionsOf(present)))
         .compose(ready -> close(target, shards, automatic));
   }
 
-  private Future<Void> awaitShortBacklog(List<Partition> partitions, Stopwatch spent) {
-    List<Future<Mark>> marks = partitions.stream().map(survey::mark).toList();
-    return Future.all(marks)
+  private Future<?> awaitShortBacklog(List<Partition> partitions) {
+    return Polling.until(
+            vertx,
+            WAIT_FOR_SHORT_BACKLOG,
+            () ->
+                survey
+                    .marks(partitions)
+                    .map(marks -> marks.stream().mapToLong(Mark::backlog).sum() <= SHORT_BACKLOG))
         .compose(
-            read -> {
-              if (marks.stream().mapToLong(mark -> mark.result().backlog()).sum()
-                  <= SHORT_BACKLOG) {
-                return succeededFuture();
-              }
-              return spent.elapsed().compareTo(WAIT_FOR_SHORT_BACKLOG) > 0
-                  ? failedFuture(new Unavailable("the backlog is too long to change shards now"))
-                  : pause(spent).compose(waited -> awaitShortBacklog(partitions, spent));
-            });
+            isShort ->
+                isShort
+                    ? succeededFuture()
+                    : failedFuture(
+                        new Unavailable("the backlog is too long to change shards now")));
   }
 
   /** Holds the epochs before it locks the row, in the order in which {@link #open} takes them. */
@@ -179,7 +179,7 @@ public final class Resharder {
             .toList();
   }
 
-  private Future<Void> empty(Partition partition, Stopwatch spent) {
+  private Future<?> empty(Partition partition, Stopwatch spent) {
     return lastMarker(partition, Long.MAX_VALUE)
         .compose(
             last ->
@@ -194,21 +194,17 @@ public final class Resharder {
                     mark -> succeededFuture(closed.backlog() == 0 || mark.hasStoredAllOf(closed))));
   }
 
-  private Future<Void> drainUntil(
+  private Future<?> drainUntil(
       Partition partition, Stopwatch spent, Function<Mark, Future<Boolean>> done) {
-    wakeDrain.accept(partition);
-    return pause(spent)
-        .compose(waited -> survey.mark(partition))
-        .compose(
-            mark ->
-                mark.trusted() && spent.elapsed().compareTo(DRAIN_LIMIT) < 0
-                    ? done.apply(mark)
-                    : succeededFuture(true))
-        .compose(over -> over ? succeededFuture() : drainUntil(partition, spent, done));
-  }
-
-  private Future<?> pause(Stopwatch spent) {
-    return Deadline.after(vertx, LOOK_INTERVAL.plus(spent.elapsed().dividedBy(20)));
+    return Polling.until(
+        vertx,
+        DRAIN_LIMIT.minus(spent.elapsed()),
+        () -> {
+          wakeDrain.accept(partition);
+          return survey
+              .mark(partition)
+              .compose(mark -> mark.trusted() ? done.apply(mark) : succeededFuture(true));
+        });
   }
 
   private Future<Long> lastMarker(Partition partition, long upTo) {

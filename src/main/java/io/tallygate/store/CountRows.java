@@ -25,6 +25,7 @@ final class CountRows {
       Comparator.<Movement, String>comparing(movement -> movement.target.id())
           .thenComparingInt(movement -> movement.counter);
 
+  private final Source.Witness witness;
   private final Map<Key, Movement> movements = new HashMap<>();
 
   private final Map<Share, Long> shares = new HashMap<>();
@@ -61,6 +62,10 @@ final class CountRows {
         throw Unacceptable.overflow();
       }
     }
+  }
+
+  CountRows(Source.Witness witness) {
+    this.witness = witness;
   }
 
   void add(Change change, Outcome outcome) {
@@ -108,7 +113,10 @@ final class CountRows {
   private CountRows checkRanges(RowSet<Row> moved) {
     for (Row row : moved) {
       var key = new Key(row.getString(0), row.getInteger(1));
-      requireNonNull(movements.get(key)).checkRange(row.getLong(2));
+      Movement movement = requireNonNull(movements.get(key));
+      long total = row.getLong(2);
+      movement.checkRange(total);
+      witness.saw(movement.target.part(Target.WHOLE), movement.counter, total);
     }
     return this;
   }

@@ -50,7 +50,7 @@ public final class Epochs {
     return database
         .transaction(
             transaction ->
-                LOCK.run(transaction).compose(locked -> CLAIM.one(transaction, partition, epoch)))
+                lock(transaction).compose(locked -> CLAIM.one(transaction, partition, epoch)))
         .map(row -> new Claim(row.getBoolean(0), row.getLong(1)));
   }
 

@@ -111,7 +111,7 @@ public final class Store {
         .write(transaction)
         .compose(written -> keys.write(transaction))
         .compose(written -> serials.write(transaction))
-        .compose(written -> moveCounts(transaction, judged))
+        .compose(written -> moveCounts(transaction, judged, source.witness()))
         .compose(moved -> journal.write(transaction, live ? followed(judged) : List.of()))
         .compose(
             journalled ->
@@ -119,8 +119,9 @@ public final class Store {
         .map(floor -> outcomes(judged, live ? floor : 0));
   }
 
-  private static Future<?> moveCounts(SqlClient transaction, List<Judged<?>> judged) {
-    var counts = new CountRows();
+  private static Future<?> moveCounts(
+      SqlClient transaction, List<Judged<?>> judged, Source.Witness witness) {
+    var counts = new CountRows(witness);
     judged.forEach(each -> counts.add(each.change(), each.outcome()));
     return counts.write(transaction);
   }

@@ -25,7 +25,7 @@ import org.jspecify.annotations.Nullable;
  * The last net: checks PostgreSQL's counts against its rows, then Redis against PostgreSQL.
  *
  * <p>A cached target counts as wrong only if it had nothing to store, and did not change while it
- * was compared. A busy one needs no check, because each settle puts PostgreSQL's count under it.
+ * was compared. A busy one needs no check, because the drain compares its counts with PostgreSQL's.
  */
 public final class Reconciler implements JobKind {
   public static final String NAME = "reconcile";

@@ -2,6 +2,7 @@ package io.tallygate.chaos;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.tallygate.testing.CountLock;
 import io.tallygate.testing.Waiting;
 import java.sql.SQLException;
 import java.time.Duration;

@@ -16,7 +16,7 @@ class TempoTest {
 
   @Test
   void aRushGathersALargerRoundUntilItStopsGrowing() {
-    tempo.restAfter(3000, 1, QUICKLY);
+    tempo.restAfter(3000, 0, QUICKLY);
 
     assertThat(tempo.roundSize()).isGreaterThan(usualSize);
     assertThat(tempo.isGathering()).isTrue();
@@ -27,14 +27,14 @@ class TempoTest {
 
   @Test
   void aFullRoundIsRipe() {
-    tempo.restAfter(3000, 1, QUICKLY);
+    tempo.restAfter(3000, 0, QUICKLY);
 
     assertThat(tempo.isRipe(mark(7, tempo.roundSize()))).isTrue();
   }
 
   @Test
   void aDurableWriteWaitsForNoGathering() {
-    tempo.restAfter(3000, 1, QUICKLY);
+    tempo.restAfter(3000, 0, QUICKLY);
 
     tempo.hurry();
 
@@ -42,9 +42,9 @@ class TempoTest {
   }
 
   @ParameterizedTest
-  @CsvSource({"500, 1, 5", "3000, 2000, 30", "3000, 1, 900"})
-  void fewChangesManyTargetsOrASlowDatabaseKeepRoundsSmall(int changes, int targets, int millis) {
-    assertThat(tempo.restAfter(changes, targets, Duration.ofMillis(millis)))
+  @CsvSource({"500, 0, 5", "0, 2000, 30", "3000, 0, 900"})
+  void fewChangesOrASlowDatabaseKeepRoundsSmall(int changes, int markers, int millis) {
+    assertThat(tempo.restAfter(changes, markers, Duration.ofMillis(millis)))
         .isEqualTo(Tempo.LINGER);
     assertThat(tempo.roundSize()).isEqualTo(usualSize);
     assertThat(tempo.isGathering()).isFalse();

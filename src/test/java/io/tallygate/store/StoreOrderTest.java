@@ -128,7 +128,7 @@ class StoreOrderTest {
   /** Guesses, often wrongly, that all, some or none of the taps are the first on their rows. */
   private static Source randomGuesses(Random random) {
     long latestFirst = random.nextInt(VERSIONS + 1);
-    return new Source(0, change -> change.at() <= latestFirst);
+    return new Source(0, change -> change.at() <= latestFirst, Source.Cause.CALLER);
   }
 
   private static void assertStored(String run, List<Change> changes) {

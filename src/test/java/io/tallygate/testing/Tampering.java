@@ -40,7 +40,11 @@ public final class Tampering {
 
   /** Returns the Redis keys of the targets whose ids end like this pattern. */
   public static List<String> cachedKeys(RedisCommands redis, String idPattern) {
-    return redis.list("KEYS", "tallygate:*}:[td]:*:" + idPattern);
+    return redis.list("KEYS", keyPattern(idPattern));
+  }
+
+  public static String keyPattern(String idPattern) {
+    return "tallygate:*}:[td]:*:" + idPattern;
   }
 
   /** Drops a target from the cache as Redis itself may: only while it has a TTL. */

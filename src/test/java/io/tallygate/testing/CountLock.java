@@ -1,13 +1,11 @@
-package io.tallygate.chaos;
+package io.tallygate.testing;
 
-import io.tallygate.testing.Sql;
-import io.tallygate.testing.Waiting;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.time.Duration;
 
 /** A transaction that holds locks on stored counts, to stop a drain at a chosen step. */
-final class CountLock implements AutoCloseable {
+public final class CountLock implements AutoCloseable {
   private static final Duration WAIT_LIMIT = Duration.ofSeconds(10);
   private static final String WAITERS =
       "SELECT count(*) FROM pg_stat_activity WHERE ?::integer = ANY (pg_blocking_pids(pid))";
@@ -16,7 +14,7 @@ final class CountLock implements AutoCloseable {
   private final Connection connection;
   private final long backend;
 
-  CountLock(Sql sql) throws SQLException {
+  public CountLock(Sql sql) throws SQLException {
     this.sql = sql;
     this.connection = sql.connect();
     connection.setAutoCommit(false);
@@ -24,30 +22,30 @@ final class CountLock implements AutoCloseable {
   }
 
   /** Blocks whoever changes this target's counts. */
-  void lockRows(String target) throws SQLException {
-    number("SELECT value FROM tallygate.counts WHERE id = ? FOR UPDATE", target);
+  public void lockRows(String target) throws SQLException {
+    number("SELECT value FROM tallygate.count_rows WHERE target = ? FOR UPDATE", target);
   }
 
   /** Waits for the transactions that have touched any count, then blocks even readers. */
-  void lockTable() throws SQLException {
+  public void lockTable() throws SQLException {
     try (var statement = connection.createStatement()) {
       statement.execute("LOCK TABLE tallygate.counts IN ACCESS EXCLUSIVE MODE");
     }
   }
 
   /** Reads a count past the locks. */
-  long count(String target, String counter) throws SQLException {
+  public long count(String target, String counter) throws SQLException {
     var query = "SELECT coalesce(sum(value), 0) FROM tallygate.counts WHERE id = ? AND counter = ?";
     return number(query, target, counter);
   }
 
   /** Waits until this many transactions wait for this one. */
-  void awaitWaiters(int count) {
+  public void awaitWaiters(int count) {
     Waiting.until(
         count + " wait for the lock", WAIT_LIMIT, () -> sql.number(WAITERS, backend) >= count);
   }
 
-  void release() throws SQLException {
+  public void release() throws SQLException {
     connection.rollback();
   }
 
