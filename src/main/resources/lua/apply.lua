@@ -17,7 +17,7 @@
 -- ARGV[3]  the same changes in their stored format, which is passed on unread
 -- ARGV[4]  the backlog, in changes, at which no more are taken
 -- ARGV[5]  the TTL of a target with nothing to store, in ms
--- ARGV[6]  "true" if the roster may be believed. Without PostgreSQL, repairs to it may be waiting.
+-- ARGV[6]  "true" if the roster may be believed. Around a fault, repairs to it may be waiting.
 --
 -- Reply, packed: the mark; then, unless it is untrusted, the changes' verdicts, and a flat array with
 -- for each visit:

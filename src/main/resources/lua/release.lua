@@ -5,7 +5,7 @@
 -- KEYS[1]  hash    the partition's state
 -- KEYS[2]  stream  the partition's changes
 -- KEYS[3]  absent  the scratch key
--- KEYS[4…] hashes  targets whose counts were right after the round's entries
+-- KEYS[4…] hashes  targets whose counts, as far as the round moved them, were right
 -- ARGV[1]  packed: epoch, round, its last entry, and each target's generation at that point
 -- ARGV[2]  the TTL of a target with nothing to store, in ms
 --

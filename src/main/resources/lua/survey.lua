@@ -1,5 +1,6 @@
 #!lua flags=allow-oom
 -- Takes one step of a walk over a partition's cached targets, and sweeps out those of older epochs.
+-- It begins by voiding the roster, which would hide rows that were written by hand.
 -- The keys that it finds carry the partition's hash tag, so they are in its slot.
 --
 -- KEYS[1]  hash    the partition's state
@@ -16,6 +17,9 @@ if not state then
   return {'0'}
 end
 
+if ARGV[1] == '0' then
+  redis.call('HSET', STATE, 'roster', 0)
+end
 local scanned = redis.call('SCAN', ARGV[1], 'MATCH', ARGV[2] .. '*', 'COUNT', 500)
 local reply = {scanned[1]}
 for _, key in ipairs(scanned[2]) do

@@ -27,10 +27,14 @@ local function readSieve(key, scale, prints, skipped, count)
     and {key = key, ready = scale > 0, numbers = numbers, reads = reads, words = words}
 end
 
+local function hasBits(sieve, at)
+  local mask = sieve.numbers[2 * at]
+  return bit.band(sieve.words[1 + at], mask) == mask
+end
+
 -- Whether the thing at this position among those that were read is certainly new.
 local function sievesOut(sieve, at)
-  local mask = sieve.numbers[2 * at]
-  return sieve.ready and bit.band(sieve.words[1 + at], mask) ~= mask
+  return sieve.ready and not hasBits(sieve, at)
 end
 
 -- Adds the things at these positions. Two of them may share a word.
@@ -51,7 +55,7 @@ end
 -- Puts a target on the roster. Whatever gives it its first row in PostgreSQL must lead here.
 local function enrol(state, prints, skipped)
   local roster = readSieve(ROSTER, state.roster, prints, skipped, 1)
-  if roster then
+  if roster and not hasBits(roster, 1) then
     addToSieve(roster, {1})
   end
 end

@@ -61,11 +61,12 @@ public final class Cache {
     var prints = ByteBuffer.allocate(Long.BYTES * printed);
     byte[] input = pack(packed, values, prints);
     byte[] encoded = ChangeFormat.encode(changes);
+    boolean believesRoster = postgresIsUp && !redis.isHealing(partition);
     List<String> keys = Keys.of(partition, Lists.transform(visits, Visit::target));
     return redis
         .run(
             partition,
-            APPLY.with(keys, input, prints.array(), encoded, maxBacklog, ttlMillis, postgresIsUp))
+            APPLY.with(keys, input, prints.array(), encoded, maxBacklog, ttlMillis, believesRoster))
         .map(reply -> Packing.unpack(reply.toBytes(), in -> read(in, packed, changes, encoded)));
   }
 

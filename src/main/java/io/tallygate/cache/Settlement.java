@@ -20,8 +20,8 @@ import org.msgpack.core.MessagePacker;
 /**
  * What the end of a round tells the cache about each target that the round concerns.
  *
- * <p>Most need only to be released: their counts are those that PostgreSQL has just reached. The
- * others are settled, with all their counts read again.
+ * <p>Most need only to be released: the counts that the round moved are those that PostgreSQL has
+ * just reached. The others are settled, with all their counts read again.
  */
 public final class Settlement {
   /** About this many are settled in any case, which also checks the counts that did not move. */
@@ -75,17 +75,19 @@ public final class Settlement {
   public Settlement(Round round) {
     this.round = round;
     for (Entry entry : round.entries()) {
-      entry.touches().forEach(touch -> note(entry, touch));
+      // Storing the entries of an earlier epoch leaves markers, which come a bounded number at a
+      // time.
+      if (entry.epoch() == round.mark().epoch()) {
+        entry.touches().forEach(touch -> note(entry, touch));
+      }
     }
   }
 
   private void note(Entry entry, Entry.Touch touch) {
     Line line = lineOf(touch.target());
-    if (entry.epoch() == round.mark().epoch()) {
-      line.firstEntry = line.firstEntry == 0 ? entry.number() : line.firstEntry;
-      line.lastEntry = entry.number();
-      line.head = touch.head();
-    }
+    line.firstEntry = line.firstEntry == 0 ? entry.number() : line.firstEntry;
+    line.lastEntry = entry.number();
+    line.head = touch.head();
   }
 
   /** Storing the round has brought a count to this total. */

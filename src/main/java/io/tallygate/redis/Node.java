@@ -8,6 +8,7 @@ import io.vertx.circuitbreaker.CircuitBreakerState;
 import io.vertx.core.AsyncResult;
 import io.vertx.core.Future;
 import io.vertx.core.Vertx;
+import java.time.Duration;
 import java.util.function.Supplier;
 
 /**
@@ -17,10 +18,14 @@ import java.util.function.Supplier;
  * Only the watch's probe closes it, so no caller ever pays for a trial.
  */
 final class Node {
+  /** How long the drains may take to repair what went past Redis while it was away. */
+  private static final Duration HEALING = Duration.ofSeconds(5);
+
   private final Vertx vertx;
   private final HostAndPort address;
   private final Outage outage;
   private volatile CircuitBreaker breaker;
+  private volatile long healedNanos = System.nanoTime();
 
   Node(Vertx vertx, HostAndPort address) {
     this.vertx = vertx;
@@ -49,6 +54,10 @@ final class Node {
     return breaker.state() == CircuitBreakerState.CLOSED;
   }
 
+  boolean isHealing() {
+    return System.nanoTime() - healedNanos < 0;
+  }
+
   <T> Future<T> guard(Supplier<Future<T>> call) {
     CircuitBreaker used = breaker;
     return used.execute(() -> call.get().onFailure(failure -> report(used, failure)));
@@ -61,6 +70,7 @@ final class Node {
     } else if (!isUp()) {
       // reset() leaves an open breaker open. A new one also ignores calls from before the recovery.
       breaker.close();
+      healedNanos = System.nanoTime() + HEALING.toNanos();
       breaker = closedBreaker(vertx, address);
       outage.ended();
     }

@@ -30,6 +30,12 @@ public final class RedisClient {
     return topology.partitions();
   }
 
+  /** Whether the partition's master came back a moment ago, and may still lack repairs. */
+  public boolean isHealing(Partition partition) {
+    Node master = topology.masterOf(partition);
+    return master != null && master.isHealing();
+  }
+
   /** Runs the call behind the node's breaker: it fails at once while that is open. */
   public Future<Response> run(Partition partition, Script.Call call) {
     return guard(partition, master -> send(master, call));

@@ -24,6 +24,7 @@ import java.util.Map;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Supplier;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -86,6 +87,7 @@ public final class SieveVerticle extends VerticleBase {
 
   private Future<?> consider(Subject subject, Demand demand) {
     long lookups = demand.lookups.getAndSet(0);
+    demand.enough = 2 * lookups; // stands if the count fails
     return census
         .count(subject, MAX_ROWS)
         .compose(
@@ -114,8 +116,9 @@ public final class SieveVerticle extends VerticleBase {
 
   /** What came before the beginning reaches the sieve through PostgreSQL, so it must be there. */
   private Future<?> stored(Partition partition, Mark begun) {
-    return Polling.until(
-            vertx, DRAIN_LIMIT, () -> survey.mark(partition).map(now -> now.hasStoredAllOf(begun)))
+    Supplier<Future<Mark>> look =
+        () -> survey.mark(partition).expecting(now -> now.epoch() == begun.epoch());
+    return Polling.until(vertx, DRAIN_LIMIT, () -> look.get().map(now -> now.hasStoredAllOf(begun)))
         .expecting(Boolean::booleanValue);
   }
 }

@@ -1,4 +1,4 @@
-/** Builds the sieves that spare a large target a lookup for each new member. */
+/** Builds the sieves that spare new members of a large target, and new targets, their lookup. */
 @NullMarked
 package io.tallygate.sieve;
 

@@ -25,7 +25,8 @@ import org.jspecify.annotations.Nullable;
  * The last net: checks PostgreSQL's counts against its rows, then Redis against PostgreSQL.
  *
  * <p>A cached target counts as wrong only if it had nothing to store, and did not change while it
- * was compared. A busy one needs no check, because the drain compares its counts with PostgreSQL's.
+ * was compared. A busy one needs no check: the drain compares the counts that move, and samples the
+ * others.
  */
 public final class Reconciler implements JobKind {
   public static final String NAME = "reconcile";

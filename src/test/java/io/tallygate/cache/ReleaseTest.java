@@ -2,6 +2,8 @@ package io.tallygate.cache;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.google.common.collect.Iterables;
+import com.google.common.collect.Lists;
 import io.tallygate.testing.Client;
 import io.tallygate.testing.CountLock;
 import io.tallygate.testing.GatewayProcess;
@@ -10,10 +12,14 @@ import io.tallygate.testing.RedisCommands;
 import io.tallygate.testing.Servers;
 import io.tallygate.testing.Sql;
 import io.tallygate.testing.Tampering;
+import io.tallygate.testing.Waiting;
 import io.vertx.core.json.JsonObject;
 import java.sql.SQLException;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.FutureTask;
+import java.util.concurrent.TimeUnit;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
@@ -75,6 +81,56 @@ class ReleaseTest {
     }
     client.awaitDrained();
     assertThat(evictable("busy")).isEqualTo(TARGETS);
+  }
+
+  @Test
+  void aDrainThatDiesAfterItsReleaseDoublesNothingAndForgetsNobody() throws Exception {
+    var likes =
+        IntStream.range(1, FULL_BATCH)
+            .mapToObj(n -> Likes.like(client, "orphan-" + n, "ada"))
+            .toList();
+    // Cached beforehand, they all go into one entry.
+    Likes.send(
+        client,
+        likes.stream()
+            .map(like -> client.change("add", like.getString("id"), "view").put("delta", 0))
+            .toList());
+    client.awaitDrained();
+    try (var row = new CountLock(sql);
+        var table = new CountLock(sql)) {
+      row.lockRows("first-gate");
+      Likes.send(
+          client,
+          Lists.newArrayList(
+              Iterables.concat(likes, List.of(client.change("add", "first-gate", "view")))));
+      row.awaitWaiters(1);
+      // This lock comes between the commit and the reading of the counts that are to be settled.
+      var locking =
+          new FutureTask<>(
+              () -> {
+                table.lockTable();
+                return true;
+              });
+      new Thread(locking).start();
+      row.awaitWaiters(2);
+      row.release();
+      locking.get(10, TimeUnit.SECONDS);
+      Waiting.until(
+          "most are released", Duration.ofSeconds(5), () -> evictable("orphan") > FULL_BATCH / 2);
+      gateway.kill();
+    }
+    Tampering.evict(redis, "orphan-*0");
+    gateway.start();
+
+    assertThat(Likes.send(client, likes))
+        .allMatch(
+            target ->
+                !target.getBoolean("changed")
+                    && target.getJsonObject("counts").getLong("like") == 1);
+    client.awaitDrained();
+    assertThat(evictable("orphan")).isEqualTo(Tampering.cachedKeys(redis, "orphan-*").size());
+    assertThat(sql.number("SELECT sum(value) FROM tallygate.counts WHERE id LIKE 'orphan-%'"))
+        .isEqualTo(likes.size());
   }
 
   @Test

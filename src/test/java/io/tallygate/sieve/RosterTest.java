@@ -28,7 +28,6 @@ import org.junit.jupiter.api.TestInstance;
 @TestInstance(TestInstance.Lifecycle.PER_CLASS)
 class RosterTest {
   private static final int STEP = 1000;
-  private static final long BUILDING_TTL_SECONDS = 120;
 
   private final TestPostgres postgres = TestPostgres.start();
   private final Sql sql = postgres.sql();
@@ -64,17 +63,18 @@ class RosterTest {
         Duration.ofSeconds(30),
         () -> {
           likeNewTargets();
-          return rosters().stream()
-              .anyMatch(key -> redis.number("TTL", key) > BUILDING_TTL_SECONDS);
+          return redis.list("KEYS", "tallygate:*}:state").stream()
+                  .allMatch(key -> redis.number("HGET", key, "roster") > 0)
+              && !rosters().isEmpty();
         });
   }
 
   @Test
   void newTargetsNeedNoLookup() {
-    double before = misses();
+    double before = misses(client);
     likeNewTargets();
 
-    assertThat(misses() - before).isLessThan(STEP / 50.0);
+    assertThat(misses(client) - before).isLessThan(STEP / 50.0);
   }
 
   @Test
@@ -97,6 +97,23 @@ class RosterTest {
     Tampering.awaitRepairs(sql);
 
     assertThat(client.read("past", "ada").mine()).containsExactly("like");
+
+    toRedis.release();
+    await(other, "redis", "up");
+    double before = misses(other);
+    assertThat(other.read("never-written").count("like")).isZero();
+    assertThat(misses(other) - before).as("lookups just after a fault").isOne();
+  }
+
+  @Test
+  void aReconcileBringsOutRowsThatWereWrittenByHand() {
+    client.add("copied", "view", 7);
+    client.awaitDrained();
+    Tampering.copyCounts(sql, "copied", "by-hand");
+
+    assertThat(gateway.run("reconcile").exitCode()).isZero();
+
+    assertThat(client.read("by-hand").count("view")).isEqualTo(7);
   }
 
   @Test
@@ -113,11 +130,11 @@ class RosterTest {
     client.awaitDrained();
     postgres.crash();
     try {
-      awaitPostgres("down");
+      await(client, "postgres", "down");
       assertThat(client.read("never-seen").status()).isEqualTo(503);
     } finally {
       postgres.restart();
-      awaitPostgres("up");
+      await(client, "postgres", "up");
     }
   }
 
@@ -156,15 +173,15 @@ class RosterTest {
         .allMatch(target -> target.getJsonObject("counts").getLong("like") == 1);
   }
 
-  private void awaitPostgres(String state) {
+  private static void await(Client via, String store, String state) {
     Waiting.until(
-        "PostgreSQL is " + state,
+        store + " is " + state,
         Duration.ofSeconds(20),
-        () -> state.equals(client.status().body().getString("postgres")));
+        () -> state.equals(via.status().body().getString(store)));
   }
 
-  private double misses() {
-    return Scrape.of(client).sum("tallygate_cache_misses_total");
+  private static double misses(Client via) {
+    return Scrape.of(via).sum("tallygate_cache_misses_total");
   }
 
   private List<String> rosters() {

@@ -29,6 +29,13 @@ public final class Tampering {
     sql.run("UPDATE tallygate.count_rows SET value = value + ? WHERE target = ?", by, id);
   }
 
+  public static void copyCounts(Sql sql, String id, String newId) {
+    sql.run(
+        "INSERT INTO tallygate.count_rows (value, type, counter, target) SELECT value, type, counter, ? FROM tallygate.count_rows WHERE target = ?",
+        newId,
+        id);
+  }
+
   public static void deleteCounts(Sql sql, String id) {
     sql.run("DELETE FROM tallygate.count_rows WHERE target = ?", id);
   }
