@@ -88,10 +88,8 @@ final class CachedPath {
   }
 
   void submit(Errand errand) {
-
     if (shared.custody().isFull() && errand.writes()) {
       waitForRoom(errand);
-
     } else if (!batcher.offer(errand)) {
       errand.refuse(Problem.OVERLOADED);
     }

@@ -16,7 +16,6 @@ import java.util.function.Supplier;
 
 /** Waits for the drain to catch up, and gives up quietly at a deadline. Confined to one context. */
 final class DrainWatch {
-
   private final Vertx vertx;
   private final Database database;
   private final Survey survey;

@@ -8,7 +8,10 @@ import java.time.Duration;
 public final class CountLock implements AutoCloseable {
   private static final Duration WAIT_LIMIT = Duration.ofSeconds(10);
   private static final String WAITERS =
-      "SELECT count(*) FROM pg_stat_activity WHERE ?::integer = ANY (pg_blocking_pids(pid))";
+      """
+      SELECT count(*) FROM pg_locks
+      WHERE waitstart < now() - interval '150 ms' AND ?::integer = ANY (pg_blocking_pids(pid))
+      """;
 
   private final Sql sql;
   private final Connection connection;
@@ -39,7 +42,10 @@ public final class CountLock implements AutoCloseable {
     return number(query, target, counter);
   }
 
-  /** Waits until this many transactions wait for this one. */
+  /**
+   * Waits until this many transactions wait for this one, and will go on waiting: one that took
+   * taps for a user's first gives way after 50 ms, and starts again.
+   */
   public void awaitWaiters(int count) {
     Waiting.until(
         count + " wait for the lock", WAIT_LIMIT, () -> sql.number(WAITERS, backend) >= count);
