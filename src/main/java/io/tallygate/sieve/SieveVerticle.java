@@ -23,7 +23,6 @@ import java.time.Duration;
 import java.util.Map;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.atomic.AtomicBoolean;
-import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Supplier;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -35,11 +34,6 @@ import org.slf4j.LoggerFactory;
  */
 public final class SieveVerticle extends VerticleBase {
   private static final Logger log = LoggerFactory.getLogger(SieveVerticle.class);
-
-  private static final int FEWEST_LOOKUPS = 4000;
-
-  /** One lookup costs about as much as reading this many rows in a row. */
-  private static final int ROWS_PER_LOOKUP = 20;
 
   /** Leaves room to grow. A sieve that is outgrown causes lookups, and so gets a successor. */
   private static final int WORDS_PER_ROW = 12;
@@ -60,12 +54,6 @@ public final class SieveVerticle extends VerticleBase {
           .<Subject, Demand>build()
           .asMap();
 
-  /** A subject's lookups since it was last considered, and how many make it worth another look. */
-  private static final class Demand {
-    final AtomicLong lookups = new AtomicLong();
-    volatile long enough = FEWEST_LOOKUPS;
-  }
-
   public SieveVerticle(Topology topology, RedisSettings settings, Database database) {
     this.sieves = new Sieves(topology, settings);
     this.survey = new Survey(topology);
@@ -75,7 +63,7 @@ public final class SieveVerticle extends VerticleBase {
   /** Notes lookups that a sieve might have spared. Safe from any thread. */
   public void noteLookups(Subject subject, int lookups) {
     Demand demand = demands.computeIfAbsent(subject, first -> new Demand());
-    if (demand.lookups.addAndGet(lookups) >= demand.enough && building.compareAndSet(false, true)) {
+    if (demand.add(lookups) && building.compareAndSet(false, true)) {
       context.runOnContext(
           ignored ->
               consider(subject, demand)
@@ -86,17 +74,15 @@ public final class SieveVerticle extends VerticleBase {
   }
 
   private Future<?> consider(Subject subject, Demand demand) {
-    long lookups = demand.lookups.getAndSet(0);
-    demand.enough = 2 * lookups; // stands if the count fails
+    long lookups = demand.take();
     return census
         .count(subject, MAX_ROWS)
         .compose(
             rows -> {
-              demand.enough = Math.max(FEWEST_LOOKUPS, rows / ROWS_PER_LOOKUP);
-              if (lookups < demand.enough || rows >= MAX_ROWS) {
+              if (!demand.pays(lookups, rows) || rows >= MAX_ROWS) {
                 return succeededFuture();
               }
-              long words = WORDS_PER_ROW * (census.share(subject, rows) + FEWEST_LOOKUPS);
+              long words = WORDS_PER_ROW * (census.share(subject, rows) + Demand.FEWEST_LOOKUPS);
               int scale = Math.min(MAX_SCALE, LongMath.log2(words, RoundingMode.CEILING));
               return build(new Build(subject, scale, ThreadLocalRandom.current().nextInt() | 1));
             });
