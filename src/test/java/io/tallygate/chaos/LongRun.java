@@ -52,8 +52,13 @@ final class LongRun {
       for (int i = 1; i <= count; i++) {
         Fault fault = faults.next();
         progress.accept(
-            "%3d/%d %,10d acknowledged, then %s"
-                .formatted(i, count, history.count(Fate.CONFIRMED), fault.name()));
+            "%3d/%d %,10d acknowledged, longest pause %,d ms, then %s"
+                .formatted(
+                    i,
+                    count,
+                    history.count(Fate.CONFIRMED),
+                    trial.longestPause().toMillis(),
+                    fault.name()));
         spareTheOtherCopy(fault.destroys());
         endure(fault);
       }

@@ -75,9 +75,11 @@ final class Trial implements AutoCloseable {
         () -> workload.history().count(Fate.CONFIRMED) >= goal);
   }
 
-  /** The longest time without a confirmed write, in all the traffic that has been stopped. */
+  /** The longest time without a confirmed write, in all the traffic so far. */
   Duration longestPause() {
-    return longestPause;
+    return traffic == null
+        ? longestPause
+        : Collections.max(List.of(longestPause, traffic.longestPause()));
   }
 
   /** Stops the traffic, and waits until PostgreSQL has all that was acknowledged. */
@@ -124,7 +126,7 @@ final class Trial implements AutoCloseable {
   public void close() {
     if (traffic != null) {
       traffic.close();
-      longestPause = Collections.max(List.of(longestPause, traffic.longestPause()));
+      longestPause = longestPause();
       traffic = null;
     }
   }
