@@ -1,14 +1,18 @@
 -- Reads counts, and how they are split, in one snapshot. $1 types, $2 targets.
 -- Rows, by the target's position from 1:
---   each count as callers see it: counter, value, revision, and two nulls
+--   each count as callers see it: counter, value, revision, two nulls, and how many rows of
+--   reactions it stands for
 --   for a split target, each share: counter (or null), value, shard; then the layout's shards, and
---   its state, which is OVERDUE once it has been changing for a second
-SELECT position::integer, counter, value - coalesce(held, 0), coalesce(revision, 0), NULL::bigint[], NULL::text
+--   its state, which is OVERDUE once it has been changing for a second; and 0
+SELECT position::integer, counter, value - coalesce(held, 0), coalesce(revision, 0), NULL::bigint[], NULL::text,
+  CASE WHEN counter IN (SELECT id FROM counters WHERE kind = 'reaction')
+    THEN value - coalesce((SELECT start FROM imported_counts WHERE target = found.target AND counter = found.counter), 0)
+    ELSE 0 END
 FROM unnest($1::integer[], $2::text[]) WITH ORDINALITY AS wanted (type, target, position),
 LATERAL (SELECT * FROM count_rows WHERE target = wanted.target AND type = wanted.type OFFSET 0) AS found
 UNION ALL
 SELECT position::integer, counter, value, shard, shards,
-  CASE WHEN next IS NULL THEN 'STEADY' WHEN since > now() - interval '1 second' THEN 'CHANGING' ELSE 'OVERDUE' END
+  CASE WHEN next IS NULL THEN 'STEADY' WHEN since > now() - interval '1 second' THEN 'CHANGING' ELSE 'OVERDUE' END, 0
 FROM unnest($1::integer[], $2::text[]) WITH ORDINALITY AS wanted (type, target, position)
 CROSS JOIN LATERAL (SELECT * FROM layouts WHERE target = wanted.target AND type = wanted.type OFFSET 0) AS layout
 LEFT JOIN LATERAL (SELECT * FROM shard_counts WHERE shard = ANY (layout.shards) OFFSET 0) AS share ON true

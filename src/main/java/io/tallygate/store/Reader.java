@@ -46,6 +46,7 @@ public final class Reader {
     final List<Count> counts = new ArrayList<>();
     Members members = Members.none();
     @Nullable Shares shares;
+    long reactions;
     int rows;
     boolean whole;
 
@@ -55,6 +56,11 @@ public final class Reader {
 
     String target() {
       return question.target().id();
+    }
+
+    /** The counts may prove that there are too many, which spares reading any. */
+    boolean mayBeReadWhole() {
+      return !whole && reactions <= question.scope().mostRows() && elsewhere() == null;
     }
 
     /** Where its members are. Targets of other types may have the same id. */
@@ -118,8 +124,7 @@ public final class Reader {
   }
 
   private static Future<?> readWhole(SqlClient client, List<Search> all, Scope scope) {
-    List<Search> searches =
-        only(all, s -> s.question.scope() == scope && !s.whole && s.elsewhere() == null);
+    List<Search> searches = only(all, s -> s.question.scope() == scope && s.mayBeReadWhole());
     if (searches.isEmpty()) {
       return succeededFuture();
     }
@@ -177,6 +182,7 @@ public final class Reader {
   private static void addCount(Search search, Row row) {
     if (row.getValue(4) == null) {
       search.counts.add(new Count(row.getInteger(1), row.getLong(2), row.getLong(3)));
+      search.reactions += row.getLong(6);
     } else {
       search.shares = search.shares == null ? new Shares(row) : search.shares;
       search.shares.add(row);
