@@ -2,7 +2,6 @@ package io.tallygate.store;
 
 import static io.tallygate.testing.TestLedger.COLLECT;
 import static io.tallygate.testing.TestLedger.LIKE;
-import static io.tallygate.testing.TestLedger.POST;
 import static io.tallygate.testing.TestLedger.VIEW;
 import static io.tallygate.testing.TestLedger.keyedViews;
 import static io.tallygate.testing.TestLedger.tap;
@@ -10,31 +9,18 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.tallygate.model.Counter;
 import io.tallygate.model.Facts;
-import io.tallygate.model.Question;
 import io.tallygate.model.Question.Scope;
 import io.tallygate.testing.TestLedger;
 import java.util.List;
-import java.util.Set;
 import java.util.stream.IntStream;
-import org.junit.jupiter.api.AfterAll;
-import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
 
 /** Which targets are read whole. */
 class ReaderTest {
   private static final int MOST = Scope.HANDFUL.mostRows();
 
-  private static TestLedger ledger;
-
-  @BeforeAll
-  static void open() {
-    ledger = new TestLedger();
-  }
-
-  @AfterAll
-  static void close() {
-    ledger.close();
-  }
+  @AutoClose private static final TestLedger ledger = new TestLedger();
 
   @Test
   void oneMemberTooManyLeavesOnlyTheNamedOnes() {
@@ -88,7 +74,6 @@ class ReaderTest {
   }
 
   private static Facts load(String id) {
-    var question = new Question(POST.target(id), Scope.HANDFUL, Set.of("user-0"), Set.of());
-    return ledger.await(open -> open.reader().answer(List.of(question))).get(0);
+    return ledger.facts(id, Scope.HANDFUL, List.of("user-0"), List.of());
   }
 }

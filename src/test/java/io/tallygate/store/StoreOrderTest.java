@@ -27,8 +27,7 @@ import java.util.Random;
 import java.util.function.BinaryOperator;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
-import org.junit.jupiter.api.AfterAll;
-import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 
@@ -44,21 +43,11 @@ class StoreOrderTest {
   private static final Comparator<Reaction> STRENGTH =
       Comparator.comparingLong(Reaction::version).thenComparingInt(each -> -each.choice());
 
-  private static TestLedger ledger;
+  @AutoClose private static final TestLedger ledger = new TestLedger();
 
   private record Seat(String user, int group) {}
 
   private record Stored(Map<Seat, Reaction> rows, Map<Integer, Long> nonZeroCounts) {}
-
-  @BeforeAll
-  static void open() {
-    ledger = new TestLedger();
-  }
-
-  @AfterAll
-  static void close() {
-    ledger.close();
-  }
 
   static LongStream seeds() {
     return LongStream.rangeClosed(1, 10);

@@ -19,23 +19,12 @@ import io.tallygate.model.Identity.Serial;
 import io.tallygate.testing.TestLedger;
 import java.util.List;
 import java.util.stream.LongStream;
-import org.junit.jupiter.api.AfterAll;
-import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
 
 /** What the store makes of single changes. */
 class StoreRulesTest {
-  private static TestLedger ledger;
-
-  @BeforeAll
-  static void open() {
-    ledger = new TestLedger();
-  }
-
-  @AfterAll
-  static void close() {
-    ledger.close();
-  }
+  @AutoClose private static final TestLedger ledger = new TestLedger();
 
   @Test
   void aRemovalWinsATieEvenIfItComesFirst() {

@@ -82,8 +82,11 @@ public final class TestLedger implements AutoCloseable {
 
   /** Returns what is stored about these members of a target, and maybe about others. */
   public Facts facts(String id, List<String> users, List<Identity.Key> keys) {
-    var question =
-        new Question(POST.target(id), Question.Scope.COUNTS, Set.copyOf(users), Set.copyOf(keys));
+    return facts(id, Question.Scope.COUNTS, users, keys);
+  }
+
+  public Facts facts(String id, Question.Scope scope, List<String> users, List<Identity.Key> keys) {
+    var question = new Question(POST.target(id), scope, Set.copyOf(users), Set.copyOf(keys));
     return await(open -> open.reader().answer(List.of(question))).get(0);
   }
 
