@@ -65,11 +65,15 @@ public final class GatewayProcess implements Server {
         .setting("TALLYGATE_ADMIN_KEYS", ADMIN_KEY);
   }
 
-  /** Replaces the settings file. */
+  /**
+   * Replaces the settings file. Unless that sets the nightly reconcile it is off, so that no test
+   * depends on the time of day.
+   */
   public GatewayProcess config(String yaml) {
+    var whole = yaml.contains("reconcile:") ? yaml : yaml + "\nreconcile: { at: off }\n";
     try {
       var file = Files.createDirectories(folder).resolve("tallygate.yaml");
-      return setting("TALLYGATE_CONFIG", Files.writeString(file, yaml).toString());
+      return setting("TALLYGATE_CONFIG", Files.writeString(file, whole).toString());
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
