@@ -75,7 +75,7 @@ final class ImportFiles implements Callable<Integer> {
     return new Loop(settings)
         .await(
             context ->
-                Stores.open(context.owner(), settings)
+                Stores.open(context.owner(), () -> settings)
                     .map(
                         stores ->
                             new Import.Destination(context, stores.ledger(), stores.topology())));

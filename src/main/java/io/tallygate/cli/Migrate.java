@@ -35,7 +35,9 @@ final class Migrate implements Callable<Integer> {
     return new Loop(settings)
         .await(
             context ->
-                new Database(context.owner(), postgres, check).require().map(done -> report()));
+                new Database(context.owner(), () -> postgres, check)
+                    .require()
+                    .map(done -> report()));
   }
 
   private static int report() {

@@ -98,7 +98,7 @@ public final class Gateway {
 
   /** If {@code open}, a caller with no credentials is a service and an admin. */
   public static Future<Gateway> start(Context context, Settings settings, boolean open) {
-    return Stores.open(context.owner(), settings)
+    return Stores.open(context.owner(), () -> settings)
         .compose(stores -> new Gateway(context, settings, open, stores).start());
   }
 

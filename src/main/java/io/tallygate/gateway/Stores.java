@@ -2,6 +2,7 @@ package io.tallygate.gateway;
 
 import static io.vertx.core.Future.failedFuture;
 import static io.vertx.core.Future.succeededFuture;
+import static java.util.Objects.requireNonNull;
 
 import io.tallygate.postgres.Database;
 import io.tallygate.postgres.Misconfigured;
@@ -13,6 +14,7 @@ import io.tallygate.store.Ledger;
 import io.tallygate.support.Unavailable;
 import io.vertx.core.Future;
 import io.vertx.core.Vertx;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -22,14 +24,19 @@ import org.jspecify.annotations.Nullable;
  */
 public record Stores(Ledger ledger, @Nullable Topology topology) {
 
-  /** Fails only if PostgreSQL answers, and disagrees with the settings. */
-  public static Future<Stores> open(Vertx vertx, Settings settings) {
+  /**
+   * Fails only if PostgreSQL answers, and disagrees with the settings.
+   *
+   * @param current the settings with their secrets as they are now, which change at a rotation
+   */
+  public static Future<Stores> open(Vertx vertx, Supplier<Settings> current) {
+    Settings settings = current.get();
     RedisSettings redis = settings.redis();
     PartitionCount partitions = redis == null ? null : new PartitionCount(redis);
     var database =
         new Database(
             vertx,
-            settings.requirePostgres(),
+            () -> current.get().requirePostgres(),
             pool ->
                 Catalog.declare(pool, settings.model())
                     .compose(
@@ -44,14 +51,16 @@ public record Stores(Ledger ledger, @Nullable Topology topology) {
               if (redis == null || partitions == null) {
                 return succeededFuture(new Stores(ledger, null));
               }
-              var topology = new Topology(vertx, redis, partitions.fix());
+              var topology =
+                  new Topology(
+                      vertx, () -> requireNonNull(current.get().redis()), partitions.fix());
               return topology.start().map(new Stores(ledger, topology));
             });
   }
 
   /** As {@link #open}, for a command that has no reason to wait for PostgreSQL. */
   public static Future<Stores> require(Vertx vertx, Settings settings) {
-    return open(vertx, settings)
+    return open(vertx, () -> settings)
         .compose(
             stores ->
                 stores.ledger().database().isUp()

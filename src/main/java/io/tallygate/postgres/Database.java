@@ -16,8 +16,10 @@ import io.vertx.sqlclient.Pool;
 import io.vertx.sqlclient.SqlClient;
 import java.sql.SQLException;
 import java.time.Duration;
+import java.util.Optional;
 import java.util.concurrent.Callable;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import org.flywaydb.core.api.exception.FlywayValidateException;
 import org.jspecify.annotations.Nullable;
 
@@ -31,7 +33,7 @@ public final class Database {
   private static final Duration WATCH_INTERVAL = Duration.ofMillis(500);
 
   private final Vertx vertx;
-  private final PostgresSettings settings;
+  private final Supplier<PostgresSettings> settings;
   private final Function<Pool, Future<?>> checkSchema;
   private final Routine watch;
   private final Outage outage = new Outage("PostgreSQL");
@@ -42,7 +44,8 @@ public final class Database {
   /**
    * {@code checkSchema} runs once after the migrations, and may fail with {@link Misconfigured}.
    */
-  public Database(Vertx vertx, PostgresSettings settings, Function<Pool, Future<?>> checkSchema) {
+  public Database(
+      Vertx vertx, Supplier<PostgresSettings> settings, Function<Pool, Future<?>> checkSchema) {
     this.vertx = vertx;
     this.settings = settings;
     this.checkSchema = checkSchema;
@@ -74,6 +77,16 @@ public final class Database {
     return primary != null;
   }
 
+  /** Why it is down, while it is. */
+  public Optional<String> downCause() {
+    return outage.cause();
+  }
+
+  /** Whether it has been reached, and its schema checked, at any time since the start. */
+  public boolean hasBeenUp() {
+    return prepared;
+  }
+
   /** Runs statements that each stand alone. */
   public <T> Future<T> run(Function<SqlClient, Future<T>> work) {
     return withPool(work::apply);
@@ -103,7 +116,7 @@ public final class Database {
   }
 
   private Future<Void> connect() {
-    return new Connector(vertx, settings)
+    return new Connector(vertx, settings.get())
         .findPrimary()
         .compose(found -> prepare(found).onFailure(cause -> found.close()).map(found))
         .onSuccess(this::adopt)
@@ -118,7 +131,7 @@ public final class Database {
     }
     Callable<Pool> migrate =
         () -> {
-          Migrations.apply(settings, found.host());
+          Migrations.apply(settings.get(), found.host());
           return found.pool();
         };
     return vertx.executeBlocking(migrate).compose(pool -> checkSchema.apply(pool));

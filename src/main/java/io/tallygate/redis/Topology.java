@@ -19,6 +19,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -34,7 +35,7 @@ public final class Topology {
   private static final Duration DISCOVERY_INTERVAL = Duration.ofSeconds(1);
 
   private final Vertx vertx;
-  private final RedisSettings settings;
+  private final Supplier<RedisSettings> settings;
   private final List<Partition> partitions;
   private final Discovery discovery;
   private final Outage discoveryOutage = new Outage("Redis discovery");
@@ -45,12 +46,12 @@ public final class Topology {
   private final AtomicBoolean doubted = new AtomicBoolean();
   private volatile Map<Partition, Node> masters = Map.of();
 
-  public Topology(Vertx vertx, RedisSettings settings, int partitionCount) {
+  public Topology(Vertx vertx, Supplier<RedisSettings> settings, int partitionCount) {
     Context context = vertx.getOrCreateContext();
     this.vertx = vertx;
     this.settings = settings;
     this.partitions = Partition.all(partitionCount);
-    this.discovery = new Discovery(vertx, settings);
+    this.discovery = new Discovery(vertx, settings.get());
     this.discovering = new Routine(context, () -> discover().map(DISCOVERY_INTERVAL));
     this.probing = new Routine(context, this::startProbes);
     this.prober = newClient(List.of(PROBE));
@@ -70,7 +71,7 @@ public final class Topology {
   /** A client for the caller's context, whose connections load these scripts as they open. */
   public RedisClient newClient(List<Script> scripts) {
     return new RedisClient(
-        this, address -> new Link(vertx, settings, address, partitions.size(), scripts));
+        this, address -> new Link(vertx, settings.get(), address, partitions.size(), scripts));
   }
 
   public List<Partition> partitions() {

@@ -1,5 +1,6 @@
 package io.tallygate.support;
 
+import java.util.Optional;
 import java.util.concurrent.TimeoutException;
 import java.util.concurrent.atomic.AtomicBoolean;
 import org.slf4j.Logger;
@@ -11,14 +12,16 @@ public final class Outage {
 
   private final String subject;
   private final AtomicBoolean ongoing = new AtomicBoolean();
+  private volatile String latestCause = "";
 
   public Outage(String subject) {
     this.subject = subject;
   }
 
   public void began(Throwable cause) {
+    latestCause = describe(cause);
     if (ongoing.compareAndSet(false, true)) {
-      log.warn("{} is down: {}", subject, describe(cause));
+      log.warn("{} is down: {}", subject, latestCause);
       log.debug("The cause was", cause);
     }
   }
@@ -27,6 +30,11 @@ public final class Outage {
     if (ongoing.get() && ongoing.compareAndSet(true, false)) {
       log.info("{} is up again", subject);
     }
+  }
+
+  /** The cause that was reported last, while the fault lasts. */
+  public Optional<String> cause() {
+    return ongoing.get() ? Optional.of(latestCause) : Optional.empty();
   }
 
   /** One line that names the cause. */

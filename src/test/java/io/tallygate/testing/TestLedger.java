@@ -45,7 +45,7 @@ public final class TestLedger implements AutoCloseable {
     ledger =
         Ledger.on(
             new Database(
-                vertx, settings.requirePostgres(), pool -> Catalog.declare(pool, settings.model())),
+                vertx, settings::requirePostgres, pool -> Catalog.declare(pool, settings.model())),
             Journal.NONE);
     await(opening -> opening.database().require());
   }
