@@ -13,11 +13,11 @@
 --            the members' fields
 --            for each change, its member (from 1, or 0), and then either a choice and a reaction,
 --              or a counter and a delta
--- ARGV[2]  for each visit, the prints of its target and of its members
+-- ARGV[2]  for each visit, the prints of its members
 -- ARGV[3]  the same changes in their stored format, which is passed on unread
 -- ARGV[4]  the backlog, in changes, at which no more are taken
 -- ARGV[5]  the TTL of a target with nothing to store, in ms
--- ARGV[6]  "true" if the roster may be believed. Around a fault, repairs to it may be waiting.
+-- ARGV[6]  when the gateway sent the call, in microseconds since 1970
 --
 -- Reply, packed: the mark; then, unless it is untrusted, the changes' verdicts, and a flat array with
 -- for each visit:
@@ -26,9 +26,9 @@
 --     answered without them, an array that says for each member whether it is in doubt
 --   if it was answered, each member's record before the changes, or false for none
 --
--- The entry holds: count, changes, verdicts, and heads (for each visit that applied something, the
--- position of its last change and the head after it). Repeats and losers are logged too, because
--- the cache may be wrong about them.
+-- The entry holds: count, changes, verdicts, heads (for each visit that applied something, the
+-- position of its last change and the head after it), and sent. Repeats and losers are logged too,
+-- because the cache may be wrong about them.
 
 --#include partition
 --#include target
@@ -141,7 +141,7 @@ local function answer(packed, head, found, inDoubt, sieve)
     answers[answered + 2 + member] = found[1 + member]
   end
   answered = answered + 2 + members
-  local hadNoCounts, changed = not head[COUNTS], false
+  local changed = false
   if full then
     skipChanges()
   else
@@ -149,9 +149,6 @@ local function answer(packed, head, found, inDoubt, sieve)
   end
   if changed or written > 0 then
     write(head, changed)
-  end
-  if changed and hadNoCounts then
-    enrol(state, prints, printed)
   end
 end
 
@@ -161,7 +158,7 @@ local function askForFacts(packed)
 end
 
 local function answerPartial(packed, head, found, facts)
-  local sieve = members > 0 and head[SIEVE] ~= 0 and readSieve(sieveOf(key), head[SIEVE], prints, printed + 1, members)
+  local sieve = members > 0 and head[SIEVE] ~= 0 and readSieve(sieveOf(key), head[SIEVE], prints, printed, members)
   if knowsAll(found, not facts and sieve) then
     return answer(packed, head, found, NOTHING, sieve)
   elseif not facts and evidence ~= true then
@@ -181,8 +178,7 @@ local function visit()
   local packed, found = fetch()
   local head = unpackHead(packed, state)
   if not head then
-    local roster = ARGV[6] == 'true' and readSieve(ROSTER, state.roster, prints, printed, 1)
-    plant(state, key, roster and sievesOut(roster, 1), ttl)
+    plant(state, key)
     return visit()
   elseif head[COVERAGE] == WHOLE then
     return answer(packed, head, found, NOTHING, false)
@@ -199,20 +195,21 @@ local function visit()
 end
 
 local from = 1
-for at = BEFORE_TARGETS + 1, #KEYS do
+for at = BEFORE_TARGETS + 1, BEFORE_TARGETS + TARGETS do
   key, members, changes, evidence, fields = KEYS[at], input[from], input[from + 1], input[from + 2], from + 2
   visit()
-  from, printed = from + 3 + members + 3 * changes, printed + 1 + members
+  from, printed = from + 3 + members + 3 * changes, printed + members
 end
 
 local packedVerdicts = cmsgpack.pack(verdicts)
 if accepted > 0 then
   call('XADD', STREAM, digits(state.epoch) .. '-' .. digits(entry),
-    'count', digits(judged), 'changes', ARGV[3], 'verdicts', packedVerdicts, 'heads', cmsgpack.pack(heads))
-  state.last, state.backlog = entry, state.backlog + judged
+    'count', digits(judged), 'changes', ARGV[3], 'verdicts', packedVerdicts, 'heads', cmsgpack.pack(heads),
+    'sent', ARGV[6])
+  state.last, state.backlog, state.skipped = entry, state.backlog + judged, state.skipped + judged - accepted
 end
 if accepted > 0 or state.generation ~= firstGeneration then
-  call('HSET', STATE,
-    'last', digits(state.last), 'backlog', digits(state.backlog), 'generation', digits(state.generation))
+  call('HSET', STATE, 'last', digits(state.last), 'backlog', digits(state.backlog),
+    'skipped', digits(state.skipped), 'generation', digits(state.generation))
 end
 return cmsgpack.pack(markOf(state)) .. packedVerdicts .. cmsgpack.pack(answers)

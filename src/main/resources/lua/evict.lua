@@ -1,5 +1,5 @@
 #!lua flags=allow-oom
--- Drops cached targets that were found wrong, unless they have changed since they were seen.
+-- Drops cached targets that have nothing to store, unless they have changed since they were seen.
 --
 -- KEYS[1]  hash    the partition's state
 -- KEYS[2]  stream  the partition's changes
@@ -10,8 +10,8 @@
 -- Reply: the number of targets dropped
 --#include target
 local dropped = 0
-for at, head in ipairs(ARGV) do
-  if redis.pcall('HGET', KEYS[BEFORE_TARGETS + at], HEAD) == head then
+for at = 1, TARGETS do
+  if redis.pcall('HGET', KEYS[BEFORE_TARGETS + at], HEAD) == ARGV[at] then
     forget(KEYS[BEFORE_TARGETS + at])
     dropped = dropped + 1
   end

@@ -7,17 +7,14 @@
 -- KEYS[3]  absent  the scratch key
 -- KEYS[4…] hashes  the targets
 -- ARGV[1]  packed: for each target, its counts: id, value, revision…
--- ARGV[2]  the targets' prints
 --
 -- Reply: nothing
 
 --#include partition
 --#include target
---#include sieve
 
 local state = trustedState()
 for at, counts in ipairs(state and cmsgpack.unpack(ARGV[1]) or {}) do
-  enrol(state, ARGV[2], at - 1)
   local head = readHead(KEYS[BEFORE_TARGETS + at], state)
   if head then
     adoptDecided(head, counts)

@@ -6,17 +6,20 @@
 -- KEYS[2]  stream  the partition's changes
 -- ARGV[1]  the epoch must be above this
 -- ARGV[2]  a small random number, which keeps two servers from choosing the same name
+-- ARGV[3]  the gateway's time, in microseconds since 1970
 --
--- Reply: the epoch, which may already be open
+-- Reply: the epoch, which may already be open; or 0 if the partition has another owner
 --#include partition
-local above, here = tonumber(ARGV[1]), identity()
-local fields = redis.call('HMGET', STATE, 'identity', 'epoch', 'backlog')
-local current = tonumber(fields[2]) or 0
-if fields[1] == here and current > above then
+local above = tonumber(ARGV[1])
+local fields = redis.call('HMGET', STATE, 'owner', 'identity', 'epoch', 'backlog', 'generation')
+local current = tonumber(fields[3]) or 0
+if fields[1] ~= OWNER then
+  return 0
+elseif fields[2] == IDENTITY and current > above then
   return current
 end
 
--- The stream's ids must rise, even if this server's clock is behind that of the one before it.
+-- The stream's ids must rise, even if this gateway's clock is behind that of the one before it.
 local latestEntry = 0
 if redis.call('EXISTS', STREAM) == 1 then
   local info = redis.call('XINFO', 'STREAM', STREAM)
@@ -27,9 +30,10 @@ if redis.call('EXISTS', STREAM) == 1 then
   end
 end
 
-local epoch = math.max(nowMicros(), above, current, latestEntry) + 1 + ARGV[2]
+-- A load's token is the epoch plus a generation, and none may fit a later epoch.
+local lastToken = current + (fields[5] or 0)
+local epoch = math.max(tonumber(ARGV[3]), above, lastToken, latestEntry) + 1 + ARGV[2]
 redis.pcall('XGROUP', 'CREATE', STREAM, GROUP, '0', 'MKSTREAM') -- fails if the group is there
--- A load's token is the epoch plus a generation. Epochs outrun those, so none fits a later epoch.
-redis.call('HSET', STATE, 'identity', here, 'epoch', digits(epoch), 'open', 0, 'backlog', fields[3] or 0,
+redis.call('HSET', STATE, 'identity', IDENTITY, 'epoch', digits(epoch), 'open', 0, 'backlog', fields[4] or 0,
   'last', 0, 'committed', 0, 'stored', 0, 'refused', 0, 'generation', 0, 'round', 0, 'lease', 0, 'roster', 0)
 return epoch

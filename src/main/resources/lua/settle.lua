@@ -7,33 +7,31 @@
 -- KEYS[3]  absent  the scratch key
 -- KEYS[4…] hashes  the targets that were not released
 -- ARGV[1]  packed: epoch, round, the new stored mark, whether a change was refused, the number of
---          changes, the entries' ids, and an array for each target:
+--          changes, how many of them were skipped, the entries' ids, and an array for each target:
 --            what to do: 0 nothing more, 1 doubt its records, 2 drop it
 --            the first and the last of this epoch's entries that touched it, or 0 and 0
 --            its head after that last one, or false
 --            its counts in PostgreSQL: id, value, revision…
--- ARGV[2]  the targets' prints
--- ARGV[3]  the TTL of a target with nothing to store, in ms
+-- ARGV[2]  the TTL of a target with nothing to store, in ms
 --
--- Reply: 1, or 0 if the round is over, and nothing was done
+-- Reply: the positions, from 0, of the targets that cannot be put right until a later round has
+-- stored more of their entries; or nil if the round is over, and nothing was done
 
 --#include partition
 --#include target
---#include sieve
 
 local DOUBT, DROP = 1, 2
 
-local epoch, round, stored, refused, changes, ids, targets = cmsgpack.unpack(ARGV[1])
+local epoch, round, stored, refused, changes, skipped, ids, targets = cmsgpack.unpack(ARGV[1])
 local state = trustedState()
 if not state or state.epoch ~= epoch or state.round ~= round then
-  return 0
+  return nil
 end
 state.committed = stored
 
 -- Returns whether a count was wrong. The heads in the stream lack the correction, so it ends the
 -- generation, and none of them is compared again.
-local function correct(head, drainedHead, last, counts)
-  local earlier = head[LAST] <= stored and head or (last > head[SINCE] and unpackHead(drainedHead, state))
+local function correct(head, earlier, counts)
   if not (earlier and rebase(head, earlier, counts)) then
     return false
   end
@@ -41,20 +39,24 @@ local function correct(head, drainedHead, last, counts)
   return true
 end
 
+-- Returns whether the target now has all that PostgreSQL has.
 local function settle(key, action, first, last, drainedHead, counts)
   local head = readHead(key, state)
   if not head or head[COVERAGE] == STUB or action == DROP then
-    return forget(key) -- this also voids a load that is under way
+    forget(key) -- this also voids a load that is under way
+    return true
   end
   -- A target that was loaded while entries of its own were waiting has not seen their members.
   local missedMembers = action == DOUBT or (first > 0 and first <= head[SINCE])
   adoptDecided(head, counts)
-  if correct(head, drainedHead, last, counts) or missedMembers then
+  local earlier = head[LAST] <= stored and head or (last > head[SINCE] and unpackHead(drainedHead, state))
+  if correct(head, earlier, counts) or missedMembers then
     head[SUSPECT], head[SIEVE] = 1, 0
   end
   local clean = head[LAST] <= stored
   if clean and head[SUSPECT] == 1 then
-    return forget(key)
+    forget(key)
+    return true
   end
   if head[DOUBTFUL_UNTIL] > 0 and head[DOUBTFUL_UNTIL] <= stored then
     redis.call('UNLINK', doubtfulOf(key))
@@ -65,13 +67,16 @@ local function settle(key, action, first, last, drainedHead, counts)
   end
   redis.call('HSET', key, HEAD, packHead(head))
   if clean then
-    redis.call('PEXPIRE', key, ARGV[3])
+    redis.call('PEXPIRE', key, ARGV[2])
   end
+  return earlier and head[SUSPECT] == 0
 end
 
+local unfinished = {}
 for at, target in ipairs(targets) do
-  enrol(state, ARGV[2], at - 1)
-  settle(KEYS[BEFORE_TARGETS + at], unpack(target))
+  if not settle(KEYS[BEFORE_TARGETS + at], unpack(target)) then
+    unfinished[#unfinished + 1] = at - 1
+  end
 end
 
 if #ids > 0 then
@@ -79,8 +84,12 @@ if #ids > 0 then
   local entryEpoch, number = string.match(ids[#ids], '(%d+)-(%d+)')
   redis.call('XTRIM', STREAM, 'MINID', entryEpoch .. '-' .. digits(number + 1))
 end
-local backlog = redis.call('XLEN', STREAM) == 0 and 0 or math.max(state.backlog - changes, 0)
-redis.call('HSET', STATE, 'committed', digits(stored), 'stored', digits(stored), 'backlog', digits(backlog),
+local isEmpty = redis.call('XLEN', STREAM) == 0
+local function less(count, drained)
+  return digits(isEmpty and 0 or math.max(count - drained, 0))
+end
+redis.call('HSET', STATE, 'committed', digits(stored), 'stored', digits(stored), 
+  'backlog', less(state.backlog, changes), 'skipped', less(state.skipped, skipped),
   'refused', digits(refused and stored or state.refused),
   'generation', digits(state.generation), 'round', digits(round + 1), 'lease', 0)
-return 1
+return unfinished

@@ -6,28 +6,30 @@
 -- ARGV[1]  the size of a full allowance
 -- ARGV[2]  the time that an empty one takes to fill, in ms
 -- ARGV[3]  packed: for each key, the writes wanted. A negative number gives writes back.
+-- ARGV[4]  the gateway's time, in ms since 1970
 --
 -- Reply: three numbers for each spending that got less than it wanted: its position from 1, the
 -- writes granted, and the ms until one more would be
 local size, period = tonumber(ARGV[1]), tonumber(ARGV[2])
 local call, floor, min, max = redis.call, math.floor, math.min, math.max
-local time = call('TIME')
-local now = time[1] * 1000 + time[2] / 1000
+local now = tonumber(ARGV[4])
 
 local stored, written, short = call('MGET', unpack(KEYS)), {}, {}
 for at, wanted in ipairs(cmsgpack.unpack(ARGV[3])) do
   local key = KEYS[at]
-  local left = written[key]
-  if not left and stored[at] then
+  local left, latest = written[key], now
+  if stored[at] then
     local earlier, since = struct.unpack('<dd', stored[at])
-    left = min(size, earlier + max(0, now - since) * size / period)
+    -- The time never goes back, or gateways whose clocks differ would refill it at every turn.
+    latest = max(now, since)
+    left = left or min(size, earlier + (latest - since) * size / period)
   end
   left = left or size
   local granted = min(wanted, floor(left))
   if granted ~= 0 then
     left = min(size, left - granted)
     written[key] = left
-    call('PSETEX', key, math.ceil((size - left) * period / size) + 1, struct.pack('<dd', left, now))
+    call('PSETEX', key, math.ceil((size - left) * period / size) + 1, struct.pack('<dd', left, latest))
   end
   if granted < wanted then
     short[#short + 1] = at

@@ -6,11 +6,14 @@
 -- KEYS[2]  stream  the partition's changes
 -- ARGV[1]  the number of changes that fills a round
 -- ARGV[2]  how long other drains leave the round alone, in ms. This only saves work.
+-- ARGV[3]  the gateway's time, in ms since 1970
 --
 -- Reply: {mark (packed), round, entries}. The round is -1 if the state is untrusted, or if another
 -- drain has the lease.
 --#include partition
-local MAX_ENTRIES, STEP = 1024, 8
+local MAX_ENTRIES = 1024
+-- An entry can hold hundreds of changes, so a small round takes one at a time.
+local STEP = tonumber(ARGV[1]) < 4000 and 1 or 8
 
 local function read(from, count)
   local reply = redis.call('XREADGROUP', 'GROUP', GROUP, GROUP, 'COUNT', count, 'STREAMS', STREAM, from)
@@ -30,10 +33,10 @@ local function readNew()
 end
 
 local state = trustedState()
-local now = math.floor(nowMicros() / 1000)
+local now = tonumber(ARGV[3])
 local mark = cmsgpack.pack(markOf(state))
--- A lease that is too long comes from before the clock was set back.
-if not state or (state.lease > now and state.lease <= now + ARGV[2]) then
+-- A lease that is far too long comes from a wrong clock.
+if not state or (state.lease > now and state.lease <= now + 2 * ARGV[2]) then
   return {mark, -1, {}}
 end
 

@@ -1,14 +1,15 @@
 -- What a visit does where the cache lacks its target, or some of its members.
 
 local STUB_TTL_MS = '10000'
+-- Anyone can ask for ids that do not exist, so those are not kept for long.
+local EMPTY_TTL_MS = 120000
 
--- A miss is not a zero, unless the roster says so. A stub's generation is the token that a load
--- must come back with.
-local function plant(state, key, isNew, ttl)
-  local head = {state.epoch, nextGeneration(state), 0, isNew and WHOLE or STUB, state.last, 0, 0, 0, 0}
+-- A miss is not a zero. A stub's generation is the token that a load must come back with.
+local function plant(state, key)
+  local head = {state.epoch, nextGeneration(state), 0, STUB, state.last, 0, 0, 0, 0}
   redis.call('UNLINK', key, doubtfulOf(key))
   redis.call('HSET', key, HEAD, packHead(head))
-  redis.call('PEXPIRE', key, isNew and ttl or STUB_TTL_MS)
+  redis.call('PEXPIRE', key, STUB_TTL_MS)
 end
 
 -- Returns the facts that a visit brings, if they are from the target's present generation.
@@ -28,7 +29,7 @@ local function install(state, key, head, facts, ttl)
   head[SIZE] = #writes / 2 - 1
   writes[2] = packHead(head)
   redis.call('HSET', key, unpack(writes))
-  redis.call('PEXPIRE', key, ttl)
+  redis.call('PEXPIRE', key, #facts.counts > 0 and ttl or math.min(ttl, EMPTY_TTL_MS))
 end
 
 -- Whether each member has a record, or is certainly new. `found` is the head and the records.

@@ -1,7 +1,10 @@
 -- A partition has a state and a stream. They are KEYS[1] and KEYS[2] of every script that includes
--- this file.
+-- this file. The last two arguments of every call say who is calling, and are added by the client:
+-- the server's identity as INFO has just given it, and the database that the gateway stores into.
 --
 -- The stream's entries have the ids <epoch>-<1, 2, 3...>. The state is a hash:
+--   owner       the database that the partition belongs to: <deployment>/<instance>
+--   heartbeats  rises while a gateway of the owner is alive
 --   identity    the Redis process and replication history that the epoch was proposed in
 --   epoch       names one unbroken life of the partition's data
 --   open        1 once PostgreSQL has recorded the epoch
@@ -9,13 +12,15 @@
 --   committed   PostgreSQL has every entry up to this number
 --   stored      the same, and their round is settled too
 --   refused     no entry after this number held a change that became a dead letter
---   backlog     the changes in the stream, of any epoch; skipped ones take room, and count too
+--   backlog     the changes in the stream, of any epoch
+--   skipped     how many of those were not accepted, and only take room
 --   generation  the last number that was given to a cached target
 --   round       rises when entries are delivered and at each settle, so that a late settle fails
 --   lease       until this time, in ms, the pending entries are left to the drain that took them
---   roster      the scale of the partition's roster, as sieve.lua has it
+--   roster      always 0. A gateway of version 0.1 reads it during a rolling upgrade.
 
 local STATE, STREAM = KEYS[1], KEYS[2]
+local IDENTITY, OWNER = ARGV[#ARGV - 1], ARGV[#ARGV]
 local GROUP = 'drain'
 
 -- Lua's own conversion keeps only 14 digits.
@@ -23,38 +28,29 @@ local function digits(number)
   return string.format('%d', number)
 end
 
-local function nowMicros()
-  local time = redis.call('TIME')
-  return time[1] * 1000000 + time[2]
-end
-
--- Changes with every restart and failover, after which data may be missing.
-local function identity()
-  local info = redis.call('INFO', 'server', 'replication')
-  local _, runId = string.find(info, 'run_id:', 1, true)
-  local _, replicationId = string.find(info, 'master_replid:', runId, true)
-  return string.sub(info, runId + 1, runId + 40) .. string.sub(info, replicationId + 1, replicationId + 40)
-end
-
--- Returns nil unless an epoch is open, and Redis can have lost nothing since it was proposed.
+-- Returns nil unless the partition belongs to the caller's database, an epoch is open, and Redis
+-- can have lost nothing since that was proposed.
 local function trustedState()
-  local fields = redis.call('HMGET', STATE, 'identity', 'open', 'epoch', 'last', 'committed', 'stored',
-    'refused', 'backlog', 'generation', 'round', 'lease', 'roster')
-  if fields[2] ~= '1' or fields[1] ~= identity() then
+  local fields = redis.call('HMGET', STATE, 'owner', 'identity', 'open', 'epoch', 'last', 'committed',
+    'stored', 'refused', 'backlog', 'skipped', 'generation', 'round', 'lease')
+  if fields[1] ~= OWNER or fields[2] ~= IDENTITY or fields[3] ~= '1' then
     return nil
   end
   return {
-    epoch = tonumber(fields[3]), last = tonumber(fields[4]), committed = tonumber(fields[5]),
-    stored = tonumber(fields[6]), refused = tonumber(fields[7]), backlog = tonumber(fields[8]),
-    generation = tonumber(fields[9]), round = tonumber(fields[10]), lease = tonumber(fields[11]),
-    roster = tonumber(fields[12]),
+    epoch = tonumber(fields[4]), last = tonumber(fields[5]), committed = tonumber(fields[6]),
+    stored = tonumber(fields[7]), refused = tonumber(fields[8]), backlog = tonumber(fields[9]),
+    skipped = tonumber(fields[10]) or 0, generation = tonumber(fields[11]), round = tonumber(fields[12]),
+    lease = tonumber(fields[13]),
   }
 end
 
--- The "mark" in replies. With no trusted state, all five numbers are 0.
+-- The "mark" in replies: epoch, last, stored, refused, the accepted changes in the stream, and
+-- whether entries of an earlier epoch are among them. With no trusted state the epoch is 0.
 local function markOf(state)
   if not state then
-    return {0, 0, 0, 0, 0}
+    return {0, 0, 0, 0, 0, false}
   end
-  return {state.epoch, state.last, state.stored, state.refused, state.backlog}
+  -- Earlier epochs are drained first, so they are gone once anything of this one is stored.
+  local inherited = state.stored == 0 and redis.call('XLEN', STREAM) > state.last
+  return {state.epoch, state.last, state.stored, state.refused, math.max(state.backlog - state.skipped, 0), inherited}
 end

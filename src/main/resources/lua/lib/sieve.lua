@@ -1,14 +1,11 @@
 -- A sieve is a Bloom filter: a string of 32-bit words. Each thing in it has a print of 8 bytes, which
 -- picks one word and a mask of bits. If any of those is 0 the thing is new, and needs no lookup.
 --
--- A large target may have a sieve of its members. A partition may have one of the targets that
--- PostgreSQL knows, which is its roster.
+-- A large target may have a sieve of its members.
 --
--- Its owner holds its scale: 2^scale words follow word 0. The scale is negative while the sieve is
+-- The target's head holds the scale: 2^scale words follow word 0. The scale is negative while the sieve is
 -- being built, and 0 for none. Word 0 is never 0, and names the build. A sieve has a TTL, and may be
 -- evicted at any time.
-
-local ROSTER = string.sub(STATE, 1, -#'state' - 1) .. 'roster'
 
 -- Reads the words for `count` prints, after skipping some. Returns false if there is no sieve.
 local function readSieve(key, scale, prints, skipped, count)
@@ -50,12 +47,4 @@ local function addToSieve(sieve, positions)
     writes[4 * place - 1], writes[4 * place] = offset, format('%d', word)
   end
   redis.call('BITFIELD', sieve.key, unpack(writes))
-end
-
--- Puts a target on the roster. Whatever gives it its first row in PostgreSQL must lead here.
-local function enrol(state, prints, skipped)
-  local roster = readSieve(ROSTER, state.roster, prints, skipped, 1)
-  if roster and not hasBits(roster, 1) then
-    addToSieve(roster, {1})
-  end
 end

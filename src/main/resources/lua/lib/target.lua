@@ -6,11 +6,13 @@
 --
 -- A target with entries still to be stored has no TTL, so Redis evicts only what PostgreSQL holds.
 --
--- A script declares a target's hash alone. The keys beside it share its slot. It also declares the
--- scratch key, which is absent, so that Redis refuses the whole call while that slot migrates.
+-- After the state and the stream, a script declares the scratch key, the hash of each of its
+-- targets, and then the doubtful hash and the sieve of each. The scratch key is absent, so that
+-- Redis refuses the whole call while the slot migrates.
 
 local HEAD = ''
 local SCRATCH, BEFORE_TARGETS = KEYS[3], 3
+local TARGETS = (#KEYS - BEFORE_TARGETS) / 3
 
 local function doubtfulOf(key)
   return (string.gsub(key, '}:t:', '}:d:', 1))

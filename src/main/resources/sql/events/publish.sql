@@ -1,8 +1,10 @@
 -- Gives up to $1 committed events the next positions. The feed's row is locked before any is taken
--- and until the commit, so positions become visible in their order.
+-- and until the commit, so positions become visible in their order. They are never below the time
+-- in microseconds, so none is given out again after a return to an earlier state.
 -- One row: whether there may be more.
 WITH feed AS MATERIALIZED (
-  SELECT published FROM event_feed WHERE EXISTS (SELECT FROM unpublished_events) FOR UPDATE
+  SELECT greatest(published, (extract(epoch FROM now()) * 1000000)::bigint) AS published
+  FROM event_feed WHERE EXISTS (SELECT FROM unpublished_events) FOR UPDATE
 ), taken AS (
   DELETE FROM unpublished_events
   WHERE id = ANY (ARRAY(

@@ -1,6 +1,7 @@
 -- $1 the last position that the caller has seen, or null for none; $2 the most events.
--- Rows: the next events, oldest first, or one of nulls. Each has the feed's bounds.
-SELECT purged, published, next.*
+-- Rows: the next events, oldest first, or one of nulls. Each has the feed's bounds, and the
+-- highest position that it can have given out in any history.
+SELECT purged, published, greatest(published, (extract(epoch FROM now()) * 1000000)::bigint) AS ceiling, next.*
 FROM event_feed
 LEFT JOIN LATERAL (
   SELECT position, target, user_id, delta, at,

@@ -1,11 +1,12 @@
 -- Inserts the rows that are absent, and locks the others without changing them.
--- $1 users, $2 targets, $3 groups, $4 choices, $5 versions, $6 places: distinct, in lock order.
+-- $1 users, $2 targets, $3 groups, $4 choices, $5 versions, $6 places, $7 whether in trending:
+-- distinct, in lock order.
 -- Rows: those that were already there. Only an upsert can tell: FOR UPDATE locks no absent row.
 WITH claimed AS (
-  INSERT INTO reaction_rows AS stored (user_id, target, group_id, choice, version, at)
+  INSERT INTO reaction_rows AS stored (user_id, target, group_id, choice, version, at, in_trending)
   SELECT * FROM unnest(
-    $1::text[], $2::text[], $3::integer[], $4::integer[], $5::bigint[], $6::bigint[])
+    $1::text[], $2::text[], $3::integer[], $4::integer[], $5::bigint[], $6::bigint[], $7::boolean[])
   ON CONFLICT (user_id, target, group_id) DO UPDATE SET version = stored.version
-  RETURNING user_id, target, group_id, choice, version, at, xmax <> 0 AS existed
+  RETURNING user_id, target, group_id, choice, version, at, in_trending, xmax <> 0 AS existed
 )
-SELECT user_id, target, group_id, choice, version, at FROM claimed WHERE existed
+SELECT user_id, target, group_id, choice, version, at, in_trending FROM claimed WHERE existed

@@ -1,4 +1,4 @@
--- Deletes the partitions with their epochs and markers, unless a gateway may be running.
+-- Deletes the partitions with their epochs and markers, unless a gateway has just started.
 -- One row: whether it did.
 WITH quiet AS (
   SELECT NOT EXISTS (SELECT FROM gateways WHERE seen_at > now() - interval '1 minute') AS yes

@@ -1,7 +1,7 @@
 -- Overwrites rows that this transaction has claimed.
--- $1 users, $2 targets, $3 groups, $4 choices, $5 versions, $6 places.
-INSERT INTO reaction_rows (user_id, target, group_id, choice, version, at)
+-- $1 users, $2 targets, $3 groups, $4 choices, $5 versions, $6 places, $7 whether in trending.
+INSERT INTO reaction_rows (user_id, target, group_id, choice, version, at, in_trending)
 SELECT * FROM unnest(
-  $1::text[], $2::text[], $3::integer[], $4::integer[], $5::bigint[], $6::bigint[])
+  $1::text[], $2::text[], $3::integer[], $4::integer[], $5::bigint[], $6::bigint[], $7::boolean[])
 ON CONFLICT (user_id, target, group_id) DO UPDATE
-SET choice = excluded.choice, version = excluded.version, at = excluded.at
+SET choice = excluded.choice, version = excluded.version, at = excluded.at, in_trending = excluded.in_trending

@@ -1,13 +1,22 @@
--- Ranks a window anew, unless its result is younger than $4 ms. The window includes the whole of
--- the hour that it starts in. $1 counter, $2 hours, $3 the most targets.
+-- Ranks a window anew, unless its result is younger than $4 ms. $1 counter, $2 hours, $3 the most
+-- targets. A window of under 12 hours includes the five minutes that it starts in, and a longer
+-- one the whole hour, so none reaches back more than a twelfth too far.
 INSERT INTO rankings (counter, hours, ranked_at, targets, gains)
 SELECT $1::integer, $2::integer, statement_timestamp(), ranked.*
 FROM (
   SELECT coalesce(array_agg(target ORDER BY gain DESC, target), '{}'),
     coalesce(array_agg(least(gain, 9007199254740991)::bigint ORDER BY gain DESC, target), '{}')
   FROM (
-    SELECT target, sum(gain) AS gain FROM hourly_gains
-    WHERE counter = $1 AND hour >= floor(extract(epoch FROM now()) / 3600)::integer - $2
+    SELECT target, sum(gain) AS gain
+    FROM (
+      SELECT target, gain FROM hourly_gains
+      WHERE counter = $1 AND hour >= floor(extract(epoch FROM now()) / 3600)::integer - $2
+      UNION ALL
+      SELECT target, -gain FROM recent_gains
+      WHERE $2 < 12 AND counter = $1
+        AND period >= 12 * (floor(extract(epoch FROM now()) / 3600)::integer - $2)
+        AND period < floor(extract(epoch FROM now()) / 300)::integer - 12 * $2
+    ) AS within
     GROUP BY target HAVING sum(gain) > 0
     ORDER BY gain DESC, target LIMIT $3::integer
   ) AS best

@@ -1,6 +1,7 @@
 -- Records a heartbeat.
--- $1 the gateway, $2 the age of its oldest kept batch in ms, $3 the changes that it keeps.
-INSERT INTO gateways (id, seen_at, stored_before, kept)
-VALUES ($1, now(), now() - $2::bigint * interval '1 millisecond', $3)
+-- $1 the gateway, $2 the age of its oldest kept batch in ms, $3 the changes that it keeps;
+-- $4 and $5 the counters for which its settings turn on events and trending.
+INSERT INTO gateways (id, seen_at, stored_before, kept, events, trending)
+VALUES ($1, now(), now() - $2::bigint * interval '1 millisecond', $3, $4::integer[], $5::integer[])
 ON CONFLICT (id) DO UPDATE
 SET seen_at = excluded.seen_at, stored_before = excluded.stored_before, kept = excluded.kept

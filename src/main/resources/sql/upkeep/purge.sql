@@ -21,6 +21,11 @@ WITH tombstones AS (
     SELECT ctid FROM addition_serials WHERE at < (SELECT at FROM purge_floor)
     LIMIT $1::integer FOR UPDATE SKIP LOCKED))
   RETURNING 1
+), answered_letters AS (
+  DELETE FROM dead_letters WHERE id = ANY (ARRAY(
+    SELECT id FROM dead_letters WHERE answered_at < (SELECT at FROM purge_floor)
+    LIMIT $1::integer FOR UPDATE SKIP LOCKED))
+  RETURNING 1
 ), dead_gateways AS (
   DELETE FROM gateways WHERE id = ANY (ARRAY(
     SELECT id FROM gateways WHERE seen_at < now() - interval '1 day' FOR UPDATE SKIP LOCKED))
@@ -29,4 +34,5 @@ WITH tombstones AS (
     SELECT id FROM jobs WHERE ended_at < now() - interval '30 days' FOR UPDATE SKIP LOCKED))
 )
 SELECT $1::integer IN (
-  (SELECT count(*) FROM tombstones), (SELECT count(*) FROM keys), (SELECT count(*) FROM serials))
+  (SELECT count(*) FROM tombstones), (SELECT count(*) FROM keys), (SELECT count(*) FROM serials),
+  (SELECT count(*) FROM answered_letters))

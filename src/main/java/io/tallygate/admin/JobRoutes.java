@@ -1,5 +1,7 @@
 package io.tallygate.admin;
 
+import static java.util.Objects.requireNonNull;
+
 import io.tallygate.api.Ids;
 import io.tallygate.erasure.Erasure;
 import io.tallygate.http.Call;
@@ -7,11 +9,11 @@ import io.tallygate.http.JsonWriter;
 import io.tallygate.http.Page;
 import io.tallygate.http.Refusal;
 import io.tallygate.http.Response;
-import io.tallygate.model.Micros;
 import io.tallygate.upkeep.Job;
 import io.tallygate.upkeep.Jobs;
 import io.tallygate.upkeep.Reconciler;
 import io.vertx.core.Future;
+import io.vertx.core.Vertx;
 import java.util.Objects;
 import java.util.UUID;
 
@@ -33,8 +35,9 @@ final class JobRoutes {
   }
 
   Future<Response> erase(Call call) {
-    var erasure = new Erasure(Ids.check("user", call.path("user")), Micros.now());
-    return erasure.start(jobs).compose(this::accepted);
+    String user = Ids.check("user", call.path("user"));
+    return Erasure.start(requireNonNull(Vertx.currentContext()).owner(), jobs, user)
+        .compose(this::accepted);
   }
 
   Future<Response> show(Call call) {

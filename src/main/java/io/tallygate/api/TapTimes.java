@@ -4,7 +4,6 @@ import static io.tallygate.http.Refusal.quote;
 
 import com.google.common.primitives.Longs;
 import io.tallygate.http.Refusal;
-import io.tallygate.model.Reaction;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.format.DateTimeParseException;
@@ -14,16 +13,19 @@ import org.jspecify.annotations.Nullable;
 final class TapTimes {
   private static final Duration MAX_AGE = Duration.ofDays(7);
 
+  /** Keeps every time far from the end of a long's range, in microseconds. */
+  private static final Instant LATEST = Instant.parse("9999-01-01T00:00:00Z");
+
   private TapTimes() {}
 
-  /** Returns null for a time so far ahead that the caller's clock must be wrong. */
+  /** Returns null for a time so far ahead that no clock can have given it. */
   static @Nullable Instant read(String text, Instant now) {
     Instant at = parse(text);
     if (at.isBefore(now.minus(MAX_AGE))) {
       throw Refusal.of(
           422, "tap_too_old", "'at' is " + at + ", over " + MAX_AGE.toDays() + " days ago.");
     }
-    return at.isAfter(now.plus(Reaction.MAX_LEAD)) ? null : at;
+    return at.isAfter(LATEST) ? null : at;
   }
 
   private static Instant parse(String text) {

@@ -2,6 +2,7 @@ package io.tallygate.cache;
 
 import com.google.common.collect.Lists;
 import io.tallygate.model.Change;
+import io.tallygate.model.Micros;
 import io.tallygate.redis.Partition;
 import io.tallygate.redis.RedisClient;
 import io.tallygate.redis.Script;
@@ -41,12 +42,8 @@ public final class Cache {
   @SuppressWarnings("ArrayRecordComponent") // never compared
   public record Applied(Mark mark, List<Finding> findings, int accepted, byte[] entry) {}
 
-  /**
-   * Reads and writes targets in one script call. If it fails, it may have run, or may still.
-   *
-   * @param postgresIsUp if not, no target is taken for new
-   */
-  public Future<Applied> apply(Partition partition, List<Visit> visits, boolean postgresIsUp) {
+  /** Reads and writes targets in one script call. If it fails, it may have run, or may still. */
+  public Future<Applied> apply(Partition partition, List<Visit> visits) {
     var packed = new ArrayList<PackedVisit>(visits.size());
     var changes = new ArrayList<Change>(visits.size());
     int values = 0;
@@ -56,17 +53,17 @@ public final class Cache {
       packed.add(each);
       changes.addAll(visit.changes());
       values += each.values();
-      printed += 1 + each.members();
+      printed += each.members();
     }
     var prints = ByteBuffer.allocate(Long.BYTES * printed);
     byte[] input = pack(packed, values, prints);
     byte[] encoded = ChangeFormat.encode(changes);
-    boolean believesRoster = postgresIsUp && !redis.isHealing(partition);
+
     List<String> keys = Keys.of(partition, Lists.transform(visits, Visit::target));
     return redis
         .run(
             partition,
-            APPLY.with(keys, input, prints.array(), encoded, maxBacklog, ttlMillis, believesRoster))
+            APPLY.with(keys, input, prints.array(), encoded, maxBacklog, ttlMillis, Micros.now()))
         .map(reply -> Packing.unpack(reply.toBytes(), in -> read(in, packed, changes, encoded)));
   }
 
@@ -103,18 +100,19 @@ public final class Cache {
   /**
    * Fills in those of the glances that Redis can answer. The mark comes last, and vouches for them.
    */
-  public Future<?> glance(Partition partition, List<Glance> glances) {
+  public Future<Mark> glance(Partition partition, List<Glance> glances) {
     String prefix = Keys.targetPrefix(partition);
     var reads = new ArrayList<Request>(glances.size() + 1);
     glances.forEach(glance -> reads.add(glance.ask(prefix)));
     return redis
         .read(partition, reads, Mark.ask(partition))
-        .onSuccess(
+        .map(
             replies -> {
               Mark mark = replies.isEmpty() ? Mark.UNTRUSTED : Mark.of(replies.get(glances.size()));
               for (int i = 0; mark.trusted() && i < glances.size(); i++) {
                 glances.get(i).read(replies.get(i), mark.epoch());
               }
+              return mark;
             });
   }
 

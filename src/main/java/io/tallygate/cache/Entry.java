@@ -13,12 +13,14 @@ import java.util.List;
  * One entry of a stream: the accepted changes of one batch.
  *
  * @param size the changes that it holds, with those that were not accepted
+ * @param sentAt when its gateway sent it, in microseconds since 1970; 0 if the entry does not say
  * @param laterTaps the taps among the changes whose user may have tapped the target before
  */
 public record Entry(
     long epoch,
     long number,
     int size,
+    long sentAt,
     List<Change> changes,
     List<Change> laterTaps,
     List<Touch> touches) {
@@ -37,7 +39,7 @@ public record Entry(
     long number = Long.parseLong(id.get(1));
     Response fields = entry.get(1);
     if (fields == null) {
-      return new Entry(epoch, number, 0, List.of(), List.of(), List.of());
+      return new Entry(epoch, number, 0, 0, List.of(), List.of(), List.of());
     }
     List<Change> changes = ChangeFormat.decode(fields.get(3).toBytes());
     var verdicts = Packing.unpack(fields.get(5).toBytes(), Verdicts::read);
@@ -46,6 +48,7 @@ public record Entry(
         epoch,
         number,
         changes.size(),
+        fields.size() > 9 ? fields.get(9).toLong() : 0,
         verdicts.accepted(changes),
         verdicts.laterTaps(changes),
         touches);

@@ -16,14 +16,25 @@ final class Keys {
     return List.of(partition.key("state"), partition.key("changes"));
   }
 
-  /** The same, the scratch key, and then each target's hash. */
+  /** The same, and the set of the owner's gateways. */
+  static List<String> ofOwner(Partition partition) {
+    return List.of(partition.key("state"), partition.key("changes"), gateways(partition));
+  }
+
+  static String gateways(Partition partition) {
+    return partition.key("gateways");
+  }
+
+  /** The state, the stream, the scratch key, and every key that the targets can have. */
   static List<String> of(Partition partition, Collection<Target> targets) {
-    var keys = new ArrayList<String>(3 + targets.size());
+    var keys = new ArrayList<String>(3 + 3 * targets.size());
     keys.addAll(of(partition));
     keys.add(partition.key("scratch"));
-    String prefix = targetPrefix(partition);
-    for (Target target : targets) {
-      keys.add(of(prefix, target));
+    for (String prefix :
+        List.of(targetPrefix(partition), partition.key("d:"), partition.key("s:"))) {
+      for (Target target : targets) {
+        keys.add(of(prefix, target));
+      }
     }
     return keys;
   }

@@ -16,11 +16,14 @@ import org.msgpack.core.MessageUnpacker;
  * @param last the epoch's last entry
  * @param stored PostgreSQL has every entry up to this one
  * @param refused no entry after this one held a change that became a dead letter
- * @param backlog the number of changes in the stream
+ * @param backlog the number of accepted changes in the stream
+ * @param inheritsBacklog whether some of those are from an earlier epoch, so that the cache lacks
+ *     them
  */
-public record Mark(long epoch, long last, long stored, long refused, long backlog) {
+public record Mark(
+    long epoch, long last, long stored, long refused, long backlog, boolean inheritsBacklog) {
 
-  static final Mark UNTRUSTED = new Mark(0, 0, 0, 0, 0);
+  static final Mark UNTRUSTED = new Mark(0, 0, 0, 0, 0, false);
   static final Script SCRIPT = Script.load("mark");
 
   /** Whether everything that the stream held at an earlier mark is in PostgreSQL by this one. */
@@ -49,6 +52,11 @@ public record Mark(long epoch, long last, long stored, long refused, long backlo
   static Mark read(MessageUnpacker in) throws IOException {
     in.unpackArrayHeader();
     return new Mark(
-        in.unpackLong(), in.unpackLong(), in.unpackLong(), in.unpackLong(), in.unpackLong());
+        in.unpackLong(),
+        in.unpackLong(),
+        in.unpackLong(),
+        in.unpackLong(),
+        in.unpackLong(),
+        in.unpackBoolean());
   }
 }

@@ -3,6 +3,7 @@ package io.tallygate.cache;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.collect.Maps;
+import io.tallygate.model.BloomHash;
 import io.tallygate.model.Change;
 import io.tallygate.model.Change.Addition;
 import io.tallygate.model.Change.Tap;
@@ -42,7 +43,7 @@ final class PackedVisit {
     this.users = fields.size();
     for (Change change : visit.changes()) {
       if (change instanceof Addition addition && addition.identity() instanceof Identity.Key key) {
-        number(Records.field(key));
+        number(key.member());
       }
     }
   }
@@ -68,10 +69,10 @@ final class PackedVisit {
 
   void write(MessagePacker out, ByteBuffer prints) throws IOException {
     writeEvidence(out.packInt(members()).packInt(changes()));
-    prints.putLong(Prints.of(visit.target()));
+
     for (String field : fields) {
       out.packString(field);
-      prints.putLong(Prints.ofMember(field));
+      prints.putLong(BloomHash.of(field));
     }
     for (Change change : visit.changes()) {
       writeChange(out, change);
@@ -101,7 +102,7 @@ final class PackedVisit {
     } else if (change instanceof Addition addition) {
       int member =
           addition.identity() instanceof Identity.Key key
-              ? requireNonNull(numbers.get(Records.field(key)))
+              ? requireNonNull(numbers.get(key.member()))
               : 0;
       out.packInt(member).packInt(addition.counter()).packLong(addition.delta());
     }

@@ -51,7 +51,6 @@ public final class Postings {
                 Head.writeCounts(out, requireNonNull(counts.get(target)));
               }
             });
-    return requireNonNull(redis)
-        .run(partition, POST.with(Keys.of(partition, targets), packed, Prints.of(targets)));
+    return requireNonNull(redis).run(partition, POST.with(Keys.of(partition, targets), packed));
   }
 }

@@ -1,7 +1,6 @@
 package io.tallygate.cache;
 
 import com.google.common.primitives.Longs;
-import io.tallygate.model.Identity;
 import io.tallygate.model.Members;
 import io.tallygate.model.Reaction;
 import io.tallygate.support.Packing;
@@ -19,11 +18,6 @@ final class Records {
 
   private Records() {}
 
-  /** A user's field is their id. No id has a control character, so this is no user's. */
-  static String field(Identity.Key key) {
-    return key.counter() + "\n" + key.user() + "\n" + key.text();
-  }
-
   /** Writes a map from field to record. */
   static void write(MessagePacker out, Members members) throws IOException {
     out.packMapHeader(members.size());
@@ -31,7 +25,7 @@ final class Records {
       Packing.packBytes(out.packString(user.getKey()), of(user.getValue()));
     }
     for (var key : members.keys().entrySet()) {
-      Packing.packBytes(out.packString(field(key.getKey())), Longs.toByteArray(key.getValue()));
+      Packing.packBytes(out.packString(key.getKey().member()), Longs.toByteArray(key.getValue()));
     }
   }
 

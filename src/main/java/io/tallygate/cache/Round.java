@@ -3,10 +3,13 @@ package io.tallygate.cache;
 import com.google.common.collect.Iterables;
 import com.google.common.collect.Sets;
 import io.tallygate.model.Change;
+import io.tallygate.model.Target;
 import io.tallygate.store.Source;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
+import java.util.function.Consumer;
 
 /**
  * What one turn of the drain works on. It may have no entries, and still repair.
@@ -19,9 +22,34 @@ public record Round(Mark mark, long number, List<Entry> entries) {
     return number >= 0;
   }
 
-  public List<Change> changes() {
+  /** The number of changes to store. */
+  public int accepted() {
+    return entries.stream().mapToInt(entry -> entry.changes().size()).sum();
+  }
+
+  /** When the oldest entry was sent, in microseconds since 1970. */
+  public long firstSentAt() {
+    return entries.stream().mapToLong(Entry::sentAt).min().orElse(Long.MAX_VALUE);
+  }
+
+  /**
+   * The changes to store. One that was refused after its entry was sent is a copy of the refused
+   * request, and is left out. The same change in a later entry is a new request.
+   *
+   * @param refusedAt when the caller of each refused change was told
+   * @param leftOut gets the target of each change that is left out
+   */
+  public List<Change> changesExcept(Map<Change, Long> refusedAt, Consumer<Target> leftOut) {
     var changes = new ArrayList<Change>();
-    entries.forEach(entry -> changes.addAll(entry.changes()));
+    for (Entry entry : entries) {
+      for (Change change : entry.changes()) {
+        if (!refusedAt.isEmpty() && refusedAt.getOrDefault(change, -1L) >= entry.sentAt()) {
+          leftOut.accept(change.target());
+        } else {
+          changes.add(change);
+        }
+      }
+    }
     return changes;
   }
 

@@ -13,6 +13,7 @@ import java.util.HashMap;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.ThreadLocalRandom;
 import org.jspecify.annotations.Nullable;
 import org.msgpack.core.MessagePacker;
@@ -33,6 +34,7 @@ public final class Settlement {
 
   private final Round round;
   private final Map<Target, Line> lines = new HashMap<>();
+  private final List<Repairs.Marker> markers = new ArrayList<>();
   private boolean refused;
 
   static final class Line {
@@ -100,9 +102,19 @@ public final class Settlement {
 
   /** PostgreSQL has something that the cache has not seen. */
   public void repair(Repairs.Marker marker) {
+    markers.add(marker);
     Line line = lineOf(marker.target());
     line.action = Math.max(line.action, marker.members() ? DOUBT : NOTHING_MORE);
     line.differs = true;
+  }
+
+  /**
+   * The markers that are done with. A count that PostgreSQL decides is always put right at once.
+   */
+  List<Repairs.Marker> repairedExcept(Set<Target> unfinished) {
+    return markers.stream()
+        .filter(marker -> !marker.members() || !unfinished.contains(marker.target()))
+        .toList();
   }
 
   /** The cache has something that PostgreSQL refused. */
@@ -155,7 +167,8 @@ public final class Settlement {
 
   void write(MessagePacker out) throws IOException {
     writeRound(out).packBoolean(refused);
-    out.packInt(round.entries().stream().mapToInt(Entry::size).sum());
+    int size = round.entries().stream().mapToInt(Entry::size).sum();
+    out.packInt(size).packInt(size - round.accepted());
     out.packArrayHeader(round.entries().size());
     for (Entry entry : round.entries()) {
       out.packString(entry.id());

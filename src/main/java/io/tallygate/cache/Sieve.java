@@ -1,7 +1,7 @@
 package io.tallygate.cache;
 
+import io.tallygate.model.BloomHash;
 import io.tallygate.model.Identity;
-import io.tallygate.model.Target;
 import java.nio.ByteBuffer;
 
 /** The bits of a sieve that is being built. {@code lua/lib/sieve.lua} has the layout. */
@@ -16,15 +16,11 @@ public final class Sieve {
   }
 
   public void addUser(String user) {
-    add(Prints.ofMember(user));
+    add(BloomHash.of(user));
   }
 
   public void addKey(Identity.Key key) {
-    add(Prints.ofMember(Records.field(key)));
-  }
-
-  public void addTarget(Target target) {
-    add(Prints.of(target));
+    add(key.bloomHash());
   }
 
   private void add(long print) {

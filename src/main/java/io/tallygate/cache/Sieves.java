@@ -10,7 +10,6 @@ import io.vertx.core.Future;
 import io.vertx.redis.client.Response;
 import java.time.Duration;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
 
 /** Begins and finishes sieves in Redis. Confined to one context. */
 public final class Sieves {
@@ -26,15 +25,8 @@ public final class Sieves {
     this.ttlMillis = settings.cacheTtl().toMillis();
   }
 
-  /** What a sieve is of: one target's members, or with no target the partition's targets. */
-  public record Subject(Partition partition, @Nullable Target target) {
-    private List<String> keys() {
-      return Keys.of(partition, target == null ? List.of() : List.of(target));
-    }
-  }
-
   /** One attempt at a sieve, under a name that no other attempt has. */
-  public record Build(Subject subject, int scale, int name) {}
+  public record Build(Partition partition, Target target, int scale, int name) {}
 
   /** Returns the mark at the beginning, which is untrusted if no such sieve is needed. */
   public Future<Mark> begin(Build build) {
@@ -47,7 +39,7 @@ public final class Sieves {
   }
 
   private Future<Response> run(Build build, Script script, Object... arguments) {
-    Subject subject = build.subject();
-    return redis.runUnguarded(subject.partition(), script.with(subject.keys(), arguments));
+    List<String> keys = Keys.of(build.partition(), List.of(build.target()));
+    return redis.runUnguarded(build.partition(), script.with(keys, arguments));
   }
 }

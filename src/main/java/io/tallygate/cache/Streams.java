@@ -3,18 +3,21 @@ package io.tallygate.cache;
 import static io.vertx.core.Future.succeededFuture;
 
 import com.google.common.collect.Lists;
+import io.tallygate.model.Micros;
 import io.tallygate.model.Target;
 import io.tallygate.redis.Partition;
 import io.tallygate.redis.RedisClient;
 import io.tallygate.redis.Script;
 import io.tallygate.redis.Topology;
 import io.tallygate.settings.RedisSettings;
+import io.tallygate.store.Repairs;
 import io.tallygate.support.Packing;
 import io.vertx.core.Future;
 import io.vertx.redis.client.Response;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.ThreadLocalRandom;
+import java.util.stream.Collectors;
 
 /** The drain's way into Redis. It goes past the breakers, which guard callers' time and not its. */
 public final class Streams {
@@ -41,16 +44,30 @@ public final class Streams {
     return redis.runUnguarded(partition, Mark.ask(partition)).map(Mark::of);
   }
 
-  /** Takes entries until they hold at least this many changes, or there are no more. */
+  /**
+   * Takes entries until they hold at least this many changes, or there are no more.
+   *
+   * <p>The server is asked who it is before they are settled. Behind a proxy, a replica that lost
+   * entries could otherwise give their numbers to new ones, and gateways would take the lost for
+   * stored.
+   */
   public Future<Round> take(Partition partition, int changes) {
     return redis
-        .runUnguarded(partition, TAKE.with(Keys.of(partition), changes, LEASE.toMillis()))
+        .runUnguarded(
+            partition,
+            TAKE.with(Keys.of(partition), changes, LEASE.toMillis(), System.currentTimeMillis()))
         .map(
             reply ->
                 new Round(
                     Mark.of(reply.get(0)),
                     reply.get(1).toLong(),
-                    reply.get(2).stream().map(Entry::read).toList()));
+                    reply.get(2).stream().map(Entry::read).toList()))
+        .onSuccess(
+            round -> {
+              if (!round.entries().isEmpty()) {
+                redis.expireInfo(partition);
+              }
+            });
   }
 
   /** Lets Redis evict the targets that need no settling, and takes them out of the settlement. */
@@ -72,27 +89,38 @@ public final class Streams {
         .onSuccess(kept -> kept.forEach(at -> settlement.putBack(lines.get(at.toInteger()))));
   }
 
-  /** Returns false if the round was already over, in which case nothing was done. */
-  public Future<Boolean> settle(Partition partition, Settlement settlement) {
+  /** Returns the markers that the cache has now acted on: none if the round was already over. */
+  public Future<List<Repairs.Marker>> settle(Partition partition, Settlement settlement) {
     List<Target> targets = settlement.targets();
     byte[] packed = Packing.pack(settlement::write);
     return redis
-        .runUnguarded(
-            partition,
-            SETTLE.with(Keys.of(partition, targets), packed, Prints.of(targets), ttlMillis))
-        .map(Response::toBoolean);
+        .runUnguarded(partition, SETTLE.with(Keys.of(partition, targets), packed, ttlMillis))
+        .map(
+            unfinished ->
+                unfinished == null
+                    ? List.of()
+                    : settlement.repairedExcept(
+                        unfinished.stream()
+                            .map(at -> targets.get(at.toInteger()))
+                            .collect(Collectors.toSet())));
   }
 
-  /** Returns an epoch above the given one: a new one, or one that another gateway has proposed. */
+  /**
+   * Returns an epoch above the given one: a new one, or one that another gateway has proposed. It
+   * is 0 if the partition is not this database's.
+   */
   public Future<Long> propose(Partition partition, long above) {
     int jitter = ThreadLocalRandom.current().nextInt(1000);
+    redis.expireInfo(partition);
     return redis
-        .runUnguarded(partition, PROPOSE.with(Keys.of(partition), above, jitter))
+        .runUnguarded(partition, PROPOSE.with(Keys.of(partition), above, jitter, Micros.now()))
         .map(Response::toLong);
   }
 
-  /** Does nothing if the proposal no longer stands. */
-  public Future<?> open(Partition partition, long epoch) {
-    return redis.runUnguarded(partition, OPEN.with(Keys.of(partition), epoch));
+  /** Returns whether this call opened it: not if it was open, or the proposal no longer stands. */
+  public Future<Boolean> open(Partition partition, long epoch) {
+    return redis
+        .runUnguarded(partition, OPEN.with(Keys.of(partition), epoch))
+        .map(Response::toBoolean);
   }
 }

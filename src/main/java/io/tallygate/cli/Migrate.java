@@ -2,14 +2,12 @@ package io.tallygate.cli;
 
 import static io.vertx.core.Future.succeededFuture;
 
+import io.tallygate.gateway.Repartition;
 import io.tallygate.postgres.Database;
 import io.tallygate.settings.PostgresSettings;
 import io.tallygate.settings.Settings;
 import io.tallygate.store.Catalog;
-import io.vertx.core.Future;
-import io.vertx.sqlclient.Pool;
 import java.util.concurrent.Callable;
-import java.util.function.Function;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 
@@ -27,17 +25,20 @@ final class Migrate implements Callable<Integer> {
   public Integer call() {
     Settings settings = Settings.load(System.getenv());
     PostgresSettings postgres = settings.requirePostgres();
-    Function<Pool, Future<?>> check =
-        pool ->
-            Catalog.declare(pool, settings.model())
-                .compose(
-                    declared -> repartition ? Catalog.forgetPartitions(pool) : succeededFuture());
     return new Loop(settings)
         .await(
-            context ->
-                new Database(context.owner(), () -> postgres, check)
-                    .require()
-                    .map(done -> report()));
+            context -> {
+              var database =
+                  new Database(
+                      context.owner(),
+                      () -> postgres,
+                      pool -> Catalog.declare(pool, settings.model()));
+              var forget = new Repartition(context.owner(), database, settings.redis());
+              return database
+                  .require()
+                  .compose(migrated -> repartition ? forget.run() : succeededFuture())
+                  .map(done -> report());
+            });
   }
 
   private static int report() {

@@ -23,7 +23,11 @@ final class Answers {
     SURE,
     DEGRADED,
     /** Degraded, and the user's reactions are not known. */
-    USER_UNKNOWN
+    USER_UNKNOWN;
+
+    static Certainty of(boolean fresh) {
+      return fresh ? SURE : DEGRADED;
+    }
   }
 
   /** The state is the target just after this request. A read's verdict is {@code UNCHANGED}. */

@@ -3,7 +3,6 @@ package io.tallygate.counting;
 import io.tallygate.cache.Cache;
 import io.tallygate.cache.Evidence;
 import io.tallygate.cache.Finding;
-import io.tallygate.cache.Sieves;
 import io.tallygate.cache.Visit;
 import io.tallygate.counting.Answers.Certainty;
 import io.tallygate.drain.DrainVerticle;
@@ -66,7 +65,9 @@ final class CachedPath {
     this.shared = shared;
     this.kept = new KeptBatches(partition, shared);
     this.batcher = new Batcher<>(shared.context(), LIMITS, Errand::size, this::send);
-    this.glances = new Glances(shared.context(), partition, shared.cache(), this::submit);
+    this.glances =
+        new Glances(
+            shared.context(), partition, shared.cache(), shared.drain().freshness(), this::submit);
   }
 
   void submit(Ticket ticket) {
@@ -75,16 +76,6 @@ final class CachedPath {
     } else {
       submit(Errand.of(ticket));
     }
-  }
-
-  /** Takes an errand back from its lookup. */
-  void resume(Errand errand) {
-    if (errand.evidence() instanceof Evidence.Obtained found
-        && found.facts().isNothing()
-        && errand.target().isWhole()) {
-      shared.sieves().noteLookups(new Sieves.Subject(partition, null), 1);
-    }
-    submit(errand);
   }
 
   void submit(Errand errand) {
@@ -110,7 +101,7 @@ final class CachedPath {
     Meters.CACHE_BATCHES.record(size);
     return shared
         .cache()
-        .apply(partition, visits, shared.ledger().database().isUp())
+        .apply(partition, visits)
         .onSuccess(applied -> conclude(errands, applied))
         .onFailure(failure -> fallBack(errands, failure))
         .otherwiseEmpty();
@@ -134,10 +125,12 @@ final class CachedPath {
     if (applied.accepted() > 0) {
       kept.keep(applied);
     }
+    Certainty certainty =
+        Certainty.of(shared.drain().freshness().isFresh(partition, applied.mark()));
     for (int i = 0; i < errands.size(); i++) {
       Finding finding = applied.findings().get(i);
       if (finding instanceof Finding.Answered answered) {
-        answer(errands.get(i), answered);
+        answer(errands.get(i), answered, certainty);
       } else if (finding instanceof Finding.Missing missing) {
         lookUp(errands.get(i), missing);
       }
@@ -146,20 +139,20 @@ final class CachedPath {
 
   private void lookUp(Errand errand, Finding.Missing missing) {
     if (missing.scope() == Scope.NAMED_MEMBERS) {
-      shared.sieves().noteLookups(new Sieves.Subject(partition, errand.target()), errand.size());
+      shared.sieves().noteLookups(errand.target(), errand.size());
     }
     shared.lookups().fetch(errand, missing);
   }
 
-  private void answer(Errand errand, Finding.Answered found) {
+  private void answer(Errand errand, Finding.Answered found, Certainty ofCache) {
     Iterator<Verdict> verdicts = found.verdicts().iterator();
     var heldBack = new ArrayList<Ticket>();
     for (Ticket ticket : errand.tickets()) {
       Change change = ticket.change();
       if (change == null) {
-        ticket.answer(show(ticket, Verdict.UNCHANGED, found));
+        ticket.answer(show(ticket, Verdict.UNCHANGED, found, ofCache));
       } else if (verdicts.hasNext()) {
-        answerWrite(ticket, change, verdicts.next(), found);
+        answerWrite(ticket, change, verdicts.next(), found, ofCache);
       } else {
         heldBack.add(ticket);
       }
@@ -169,7 +162,8 @@ final class CachedPath {
     }
   }
 
-  private void answerWrite(Ticket ticket, Change change, Verdict verdict, Finding.Answered found) {
+  private void answerWrite(
+      Ticket ticket, Change change, Verdict verdict, Finding.Answered found, Certainty ofCache) {
     TargetState state = found.before();
     var outcome =
         Outcome.of(verdict, change instanceof Change.Tap tap ? state.standing(tap) : null);
@@ -177,14 +171,15 @@ final class CachedPath {
     if (shared.stamper().overtake(ticket, outcome)) {
       submit(Errand.of(ticket));
     } else if (ticket.isDurable() && verdict.accepted()) {
-      kept.answerOnceStored(ticket, show(ticket, verdict, found));
+      kept.answerOnceStored(ticket, show(ticket, verdict, found, ofCache));
     } else {
-      ticket.answer(show(ticket, verdict, found));
+      ticket.answer(show(ticket, verdict, found, ofCache));
     }
   }
 
-  private static Answer show(Ticket ticket, Verdict verdict, Finding.Answered found) {
-    Certainty certainty = Certainty.SURE;
+  private static Answer show(
+      Ticket ticket, Verdict verdict, Finding.Answered found, Certainty ofCache) {
+    Certainty certainty = ofCache;
     if (found.degraded()) {
       String user = ticket.request().user();
       boolean inDoubt = user != null && found.usersInDoubt().contains(user);

@@ -1,5 +1,6 @@
 package io.tallygate.counting;
 
+import static io.vertx.core.Future.succeededFuture;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.collect.Lists;
@@ -25,6 +26,7 @@ import java.util.HashSet;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Set;
+import java.util.stream.IntStream;
 
 /**
  * Answers from PostgreSQL alone: while Redis is away, or where there is none.
@@ -61,7 +63,11 @@ final class DirectPath {
     List<Errand> errands = Errand.merge(Errand.refuseOverdue(batch));
     Meters.DIRECT_BATCHES.record(errands.stream().mapToInt(Errand::size).sum());
     List<Change> changes = errands.stream().flatMap(errand -> errand.changes().stream()).toList();
-    Future<List<Outcome>> stored = ledger.store().store(changes, Source.DIRECT);
+    Future<List<Outcome>> stored =
+        ledger
+            .store()
+            .store(changes, Source.DIRECT)
+            .compose(outcomes -> makeRefusalsFinal(changes, outcomes).map(outcomes));
     Future<List<Facts>> read =
         stored.compose(
             done -> ledger.reader().answer(Lists.transform(errands, DirectPath::question)));
@@ -69,6 +75,22 @@ final class DirectPath {
         .onSuccess(facts -> answerAll(errands, facts, stored.result()))
         .onFailure(failure -> errands.forEach(errand -> errand.refuse(Answers.NO_STORE)))
         .otherwiseEmpty();
+  }
+
+  /**
+   * A change that fell back from Redis may have reached it too, and must not be stored from there.
+   */
+  private Future<?> makeRefusalsFinal(List<Change> changes, List<Outcome> outcomes) {
+    if (certainty == Certainty.SURE) {
+      return succeededFuture();
+    }
+    return ledger
+        .deadLetters()
+        .makeFinal(
+            IntStream.range(0, changes.size())
+                .filter(i -> !outcomes.get(i).reason().isEmpty())
+                .mapToObj(changes::get)
+                .toList());
   }
 
   private static Question question(Errand errand) {

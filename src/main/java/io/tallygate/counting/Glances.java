@@ -3,6 +3,7 @@ package io.tallygate.counting;
 import io.tallygate.cache.Cache;
 import io.tallygate.cache.Glance;
 import io.tallygate.counting.Answers.Certainty;
+import io.tallygate.drain.CacheFreshness;
 import io.tallygate.metrics.Meters;
 import io.tallygate.model.Problem;
 import io.tallygate.model.TargetState;
@@ -25,12 +26,19 @@ final class Glances {
 
   private final Partition partition;
   private final Cache cache;
+  private final CacheFreshness freshness;
   private final Consumer<Errand> script;
   private final Batcher<Ticket> batcher;
 
-  Glances(Context context, Partition partition, Cache cache, Consumer<Errand> script) {
+  Glances(
+      Context context,
+      Partition partition,
+      Cache cache,
+      CacheFreshness freshness,
+      Consumer<Errand> script) {
     this.partition = partition;
     this.cache = cache;
+    this.freshness = freshness;
     this.script = script;
     this.batcher = new Batcher<>(context, LIMITS, ticket -> 1, this::send);
   }
@@ -49,21 +57,23 @@ final class Glances {
     return cache
         .glance(partition, glances)
         .onComplete(
-            ended -> {
+            mark -> {
+              Certainty certainty =
+                  Certainty.of(mark.succeeded() && freshness.isFresh(partition, mark.result()));
               for (int i = 0; i < errands.size(); i++) {
-                answer(errands.get(i), glances.get(i).found());
+                answer(errands.get(i), glances.get(i).found(), certainty);
               }
             })
         .otherwiseEmpty();
   }
 
-  private void answer(Errand errand, @Nullable TargetState state) {
+  private void answer(Errand errand, @Nullable TargetState state, Certainty certainty) {
     if (state == null) {
       script.accept(errand);
       return;
     }
     for (Ticket ticket : errand.tickets()) {
-      ticket.answer(Answers.to(ticket.request(), Verdict.UNCHANGED, state, Certainty.SURE));
+      ticket.answer(Answers.to(ticket.request(), Verdict.UNCHANGED, state, certainty));
     }
   }
 }

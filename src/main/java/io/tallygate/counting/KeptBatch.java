@@ -11,6 +11,7 @@ import io.tallygate.store.ChangeFormat;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 
 /** One stream entry that was acknowledged to callers, and the durable requests that wait for it. */
 final class KeptBatch {
@@ -61,6 +62,11 @@ final class KeptBatch {
   void answerOnceStored(Ticket ticket, Answer answer) {
     waiting = waiting.isEmpty() ? new LinkedHashMap<>() : waiting;
     waiting.put(ticket, answer);
+  }
+
+  /** The changes that durable requests wait for. */
+  Stream<Change> awaitedChanges() {
+    return waiting.keySet().stream().map(ticket -> requireNonNull(ticket.change()));
   }
 
   /** Answers the durable requests, given the changes that became dead letters. */

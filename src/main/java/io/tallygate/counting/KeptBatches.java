@@ -142,10 +142,24 @@ final class KeptBatches {
         .ledger()
         .deadLetters()
         .storeOrKeep(changes, Source.DIRECT)
+        .compose(refused -> makeFinal(rescued, refused).map(refused))
         .andThen(ended -> shared.rescues().release())
         .onSuccess(refused -> releaseOrphans(rescued, refused))
         .map(Duration.ZERO)
         .otherwise(POLL_INTERVAL);
+  }
+
+  /** A durable request is about to be told of its refusal, so no replay may store it. */
+  private Future<?> makeFinal(int count, List<Change> refused) {
+    return shared
+        .ledger()
+        .deadLetters()
+        .makeFinal(
+            orphaned.stream()
+                .limit(count)
+                .flatMap(KeptBatch::awaitedChanges)
+                .filter(Set.copyOf(refused)::contains)
+                .toList());
   }
 
   private void releaseOrphans(int count, List<Change> refused) {

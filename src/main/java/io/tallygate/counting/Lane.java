@@ -53,7 +53,7 @@ public final class Lane implements Counting {
             caching.sieves(),
             ledger,
             new Lookups(
-                context, ledger.reader(), errand -> pathOf(errand.target()).resume(errand), splits),
+                context, ledger.reader(), errand -> pathOf(errand.target()).submit(errand), splits),
             direct,
             stamper,
             custody,

@@ -89,12 +89,14 @@ public final class GroupCommit<W extends GroupCommit.Write, A> {
     var revisions = new Revisions(Lists.transform(writes, Write::account));
     // The judge's statements queue behind the lock, on the same connection.
     Future<?> locked = revisions.lock(transaction);
+    Future<Journal> journal = backend.journal().ofAllGateways(transaction);
     Future<List<A>> decided = judge.decide(transaction, writes, revisions);
     return locked
         .compose(
             held ->
                 isLate(spent) ? failedFuture(new Unavailable("the locks came too late")) : decided)
-        .compose(answers -> revisions.store(transaction, backend.journal()))
+        .compose(answers -> journal)
+        .compose(shared -> revisions.store(transaction, shared))
         .map(counts -> new Committed<>(decided.result(), counts));
   }
 

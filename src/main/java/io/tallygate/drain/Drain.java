@@ -8,12 +8,12 @@ import io.tallygate.cache.Round;
 import io.tallygate.cache.Settlement;
 import io.tallygate.cache.Streams;
 import io.tallygate.metrics.Meters;
-import io.tallygate.model.Change;
 import io.tallygate.model.Question;
 import io.tallygate.model.Target;
 import io.tallygate.redis.Partition;
 import io.tallygate.redis.RedisClient;
 import io.tallygate.redis.Topology;
+import io.tallygate.store.DeadLetters;
 import io.tallygate.store.Ledger;
 import io.tallygate.store.Repairs;
 import io.tallygate.support.Outage;
@@ -42,12 +42,12 @@ final class Drain {
   private final Tempo tempo = new Tempo();
   private final Stopwatch failing = Stopwatch.createUnstarted();
 
-  Drain(Partition partition, Streams streams, Topology topology, Ledger ledger) {
+  Drain(Partition partition, Streams streams, Topology topology, Ledger ledger, Renewal renewal) {
     this.topology = topology;
     this.partition = partition;
     this.streams = streams;
     this.ledger = ledger;
-    this.renewal = new Renewal(partition, streams, ledger.epochs());
+    this.renewal = renewal;
     this.outage = new Outage("The drain of partition " + partition.index());
   }
 
@@ -63,12 +63,16 @@ final class Drain {
    * Runs one round, and says how long to rest. Without PostgreSQL it leaves the lease to others.
    */
   Future<Duration> step() {
-    if (!ledger.database().isUp()) {
+    if (!ledger.database().isUp() || topology.isForeign(partition)) {
       failing.reset();
       return succeededFuture(Tempo.IDLE);
     }
-    Future<Duration> rest = renewal.isDue() ? renewal.run().map(Duration.ZERO) : takeRoundIfRipe();
+    Future<Duration> rest = renewal.isDue() ? renew() : takeRoundIfRipe();
     return rest.onSuccess(done -> recovered()).onFailure(this::report).otherwise(Tempo.IDLE);
+  }
+
+  private Future<Duration> renew() {
+    return renewal.run().map(ours -> ours ? Duration.ZERO : Tempo.IDLE);
   }
 
   private void recovered() {
@@ -95,7 +99,7 @@ final class Drain {
 
   private Future<Duration> takeRound() {
     return streams
-        .take(partition, tempo.roundSize())
+        .take(partition, Math.min(tempo.roundSize(), ledger.store().transactionLimit()))
         .compose(this::work)
         .onFailure(
             failure -> {
@@ -107,7 +111,7 @@ final class Drain {
 
   private Future<Duration> work(Round round) {
     if (!round.mark().trusted()) {
-      return renewal.run().map(Duration.ZERO);
+      return renew();
     }
     renewal.sawOpen(round.mark().epoch());
     if (!round.granted()) {
@@ -118,24 +122,31 @@ final class Drain {
     }
     var spent = Stopwatch.createStarted();
     var settlement = new Settlement(round);
-    List<Change> changes = round.changes();
-    Meters.drained(changes.size());
-    return ledger
-        .deadLetters()
-        .storeOrKeep(changes, round.source(settlement::compare))
-        .onSuccess(refused -> refused.forEach(change -> settlement.drop(change.target())))
-        .compose(refused -> ledger.repairs().due(partition.index(), round.mark().epoch()))
+    int changes = round.accepted();
+    Meters.drained(changes);
+    return store(round, settlement)
+        .compose(stored -> ledger.repairs().due(partition.index(), round.mark().epoch()))
         .compose(
             due ->
                 due.trusted()
                     ? settle(round, settlement, due)
                         .map(
                             settled ->
-                                due.mayBeMore()
+                                due.mayBeMore() || changes >= ledger.store().transactionLimit()
                                     ? Duration.ZERO
                                     : tempo.restAfter(
-                                        changes.size(), due.markers().size(), spent.elapsed()))
+                                        changes, due.markers().size(), spent.elapsed()))
                     : distrust(round));
+  }
+
+  /** Leaves out the changes whose callers have been told that they were refused. */
+  private Future<?> store(Round round, Settlement settlement) {
+    DeadLetters deadLetters = ledger.deadLetters();
+    return deadLetters
+        .answeredSince(round.firstSentAt())
+        .map(answered -> round.changesExcept(answered, settlement::drop))
+        .compose(changes -> deadLetters.storeOrKeep(changes, round.source(settlement::compare)))
+        .onSuccess(refused -> refused.forEach(change -> settlement.drop(change.target())));
   }
 
   /** This master may be deposed, so discovery gets a moment before a new epoch is opened on it. */
@@ -154,9 +165,7 @@ final class Drain {
         .release(partition, settlement)
         .compose(released -> readCounts(settlement))
         .compose(read -> streams.settle(partition, settlement))
-        .compose(
-            settled ->
-                ledger.repairs().delete(partition.index(), settled ? due.markers() : List.of()));
+        .compose(repaired -> ledger.repairs().delete(partition.index(), repaired));
   }
 
   private Future<?> readCounts(Settlement settlement) {

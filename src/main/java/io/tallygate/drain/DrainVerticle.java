@@ -2,42 +2,93 @@ package io.tallygate.drain;
 
 import static io.vertx.core.Future.succeededFuture;
 
+import io.tallygate.cache.Owners;
 import io.tallygate.cache.Streams;
+import io.tallygate.cache.Survey;
 import io.tallygate.redis.Partition;
 import io.tallygate.redis.Topology;
 import io.tallygate.settings.RedisSettings;
 import io.tallygate.store.Ledger;
+import io.tallygate.store.PartitionStatus;
 import io.tallygate.support.Routine;
 import io.vertx.core.Future;
 import io.vertx.core.VerticleBase;
+import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Supplier;
 
-/** The worker that drains every partition. Each gateway runs one, and they take turns by lease. */
+/**
+ * The worker that drains every partition, and watches over it. Each gateway runs one, and they take
+ * turns by lease.
+ */
 public final class DrainVerticle extends VerticleBase {
+
   /** A new epoch can take a refused claim, a granted one, and a look at the result. */
   private static final int STEPS_TO_OPEN = 3;
+
+  private static final Duration POLL_INTERVAL = Duration.ofMillis(250);
 
   private final Topology topology;
   private final RedisSettings settings;
   private final Ledger ledger;
-  private volatile List<Drain> drains = List.of();
-  private volatile List<Routine> routines = List.of();
+  private final CacheFreshness freshness;
+  private final List<Routine> routines = new ArrayList<>();
+  private volatile List<Worker> workers = List.of();
+
+  private record Worker(Ownership ownership, Drain drain, Routine draining) {}
 
   public DrainVerticle(Topology topology, RedisSettings settings, Ledger ledger) {
     this.topology = topology;
     this.settings = settings;
     this.ledger = ledger;
+    this.freshness = new CacheFreshness(topology.partitions().size());
+  }
+
+  public CacheFreshness freshness() {
+    return freshness;
   }
 
   /** Opens the epochs first, where it can, so that the first request finds the cache in use. */
   @Override
   public Future<?> start() {
     var streams = new Streams(topology, settings);
-    drains =
-        topology.partitions().stream().map(p -> new Drain(p, streams, topology, ledger)).toList();
-    routines = drains.stream().map(drain -> new Routine(context, drain::step)).toList();
-    return Future.join(drains.stream().map(drain -> open(drain, STEPS_TO_OPEN)).toList())
-        .andThen(opened -> routines.forEach(Routine::wake));
+    var owners = new Owners(topology);
+    var survey = new Survey(topology);
+    var polling = routine(this::poll);
+    workers =
+        topology.partitions().stream()
+            .map(partition -> newWorker(partition, streams, owners, survey, polling))
+            .toList();
+    return poll()
+        .compose(
+            polled ->
+                Future.join(
+                    workers.stream().map(worker -> open(worker.drain(), STEPS_TO_OPEN)).toList()))
+        .compose(opened -> poll())
+        .andThen(polled -> routines.forEach(Routine::wake));
+  }
+
+  private Worker newWorker(
+      Partition partition, Streams streams, Owners owners, Survey survey, Routine polling) {
+    var ownership = new Ownership(partition, owners, topology);
+    var sweeper = new CacheSweeper(partition, survey, topology);
+    routine(ownership::step);
+    routine(sweeper::step);
+    Runnable onOpened =
+        () -> {
+          sweeper.sweepOldEpochs();
+          polling.wake();
+        };
+    var renewal = new Renewal(partition, streams, ledger.epochs(), ownership, onOpened);
+    var drain = new Drain(partition, streams, topology, ledger, renewal);
+    return new Worker(ownership, drain, routine(drain::step));
+  }
+
+  private Routine routine(Supplier<Future<Duration>> step) {
+    var routine = new Routine(context, step);
+    routines.add(routine);
+    return routine;
   }
 
   private static Future<?> open(Drain drain, int steps) {
@@ -46,20 +97,49 @@ public final class DrainVerticle extends VerticleBase {
         : succeededFuture();
   }
 
+  /** Asks PostgreSQL which database it is, and what the caches still lack. */
+  private Future<Duration> poll() {
+    long sentNanos = System.nanoTime();
+    return ledger
+        .database()
+        .run(PartitionStatus::readAll)
+        .onSuccess(statuses -> update(statuses, sentNanos))
+        .otherwiseEmpty()
+        .map(POLL_INTERVAL);
+  }
+
+  /**
+   * After a restore the number of partitions can differ, and then nothing vouches for the cache.
+   */
+  private void update(List<PartitionStatus> statuses, long sentNanos) {
+    if (statuses.size() == workers.size()) {
+      topology.setOwner(statuses.get(0).database().name());
+      for (Partition partition : topology.partitions()) {
+        PartitionStatus status = statuses.get(partition.index());
+        workers.get(partition.index()).ownership().update(status);
+        freshness.update(partition, status, sentNanos);
+      }
+    }
+  }
+
   /** Asks for a round now. Safe from any thread. */
   public void wake(Partition partition) {
-    drains.get(partition.index()).tempo().hurry();
-    routines.get(partition.index()).wake();
+    Worker worker = workers.get(partition.index());
+    worker.drain().tempo().hurry();
+    worker.draining().wake();
   }
 
   /** Asks for a new epoch. Safe from any thread. */
   public void distrust(Partition partition, Throwable scriptError) {
-    drains.get(partition.index()).renewal().distrustCurrent(scriptError);
+    workers.get(partition.index()).drain().renewal().distrustCurrent(scriptError);
     wake(partition);
   }
 
+  /** Does not wait for a round under way, which is safe to cut off. */
   @Override
   public Future<?> stop() {
-    return Future.join(routines.stream().map(Routine::stop).toList());
+    routines.forEach(Routine::stop);
+    return Future.join(workers.stream().map(worker -> worker.ownership().leave()).toList())
+        .otherwiseEmpty();
   }
 }

@@ -21,16 +21,21 @@ final class Renewal {
   private final Partition partition;
   private final Streams streams;
   private final Epochs epochs;
+  private final Ownership ownership;
+  private final Runnable onOpened;
 
   /** No epoch up to this one will do. */
   private final AtomicLong distrusted = new AtomicLong();
 
   private volatile long current;
 
-  Renewal(Partition partition, Streams streams, Epochs epochs) {
+  Renewal(
+      Partition partition, Streams streams, Epochs epochs, Ownership ownership, Runnable onOpened) {
     this.partition = partition;
     this.streams = streams;
     this.epochs = epochs;
+    this.ownership = ownership;
+    this.onOpened = onOpened;
   }
 
   void sawOpen(long epoch) {
@@ -56,10 +61,19 @@ final class Renewal {
     return current <= distrusted.get();
   }
 
-  Future<?> run() {
-    return streams
-        .propose(partition, distrusted.get())
-        .compose(epoch -> epochs.claim(partition.index(), epoch).compose(c -> open(epoch, c)));
+  /** Returns false if the partition is not this database's. */
+  Future<Boolean> run() {
+    return ownership
+        .renew()
+        .compose(ours -> ours ? streams.propose(partition, distrusted.get()) : succeededFuture(0L))
+        .compose(
+            epoch ->
+                epoch == 0
+                    ? succeededFuture(false)
+                    : epochs
+                        .claim(partition.index(), epoch)
+                        .compose(claim -> open(epoch, claim))
+                        .map(true));
   }
 
   private Future<?> open(long epoch, Epochs.Claim claim) {
@@ -68,6 +82,14 @@ final class Renewal {
       return succeededFuture();
     }
     log.debug("Partition {} is in epoch {}", partition.index(), epoch);
-    return streams.open(partition, epoch).onSuccess(opened -> current = epoch);
+    return streams
+        .open(partition, epoch)
+        .onSuccess(
+            opened -> {
+              current = epoch;
+              if (opened) {
+                onOpened.run();
+              }
+            });
   }
 }

@@ -2,11 +2,9 @@ package io.tallygate.erasure;
 
 import com.google.common.base.Splitter;
 import io.tallygate.cache.Postings;
-import io.tallygate.cache.Survey;
 import io.tallygate.comments.CommentWrites;
 import io.tallygate.decided.GroupCommit;
 import io.tallygate.erasure.Traces.Swept;
-import io.tallygate.model.Micros;
 import io.tallygate.postgres.Database;
 import io.tallygate.postgres.Statement;
 import io.tallygate.redis.Topology;
@@ -16,15 +14,13 @@ import io.tallygate.upkeep.Job;
 import io.tallygate.upkeep.JobKind;
 import io.vertx.core.Context;
 import io.vertx.core.Future;
-import java.time.Duration;
-import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
  * The job that erases a user. It first records the erasure, after which the store takes none of the
- * user's earlier changes, and then removes what is already there.
+ * user's earlier taps, and then removes what is already there.
  *
  * <p>A position is a phase and its cursor. Confined to one context.
  */
@@ -33,17 +29,19 @@ public final class Eraser implements JobKind {
 
   private static final Statement LOCK = Statement.load("erasure/lock");
   private static final Statement RECORD = Statement.load("erasure/record");
-  private static final Duration PATIENCE = Duration.ofSeconds(10);
 
   private final Database database;
-  private final DrainWatch drain;
+  private final CacheEraser cache;
   private final Traces traces;
 
   /** In order. The names are stored. */
   private enum Phase {
     RECORD(null),
+    /** The streams name the user until they are drained. */
+    BACKLOG(null),
     REACTIONS("reactions"),
     COMMENTS("comments"),
+    KEYS(null),
 
     UNPUBLISHED_EVENTS("events"),
     EVENTS("events"),
@@ -51,7 +49,10 @@ public final class Eraser implements JobKind {
     /** A cache that doubts a reaction asks PostgreSQL, and needs the tombstone to overrule it. */
     REPAIR(null),
     TOMBSTONES(null),
-    PURGED_REMOVALS(null);
+    PURGED_REMOVALS(null),
+    /** PostgreSQL cannot tell which targets the user has only looked at. */
+    CACHE("unreachablePartitions"),
+    LAST_REPAIR(null);
 
     private final @Nullable String figure;
 
@@ -59,20 +60,30 @@ public final class Eraser implements JobKind {
       this.figure = figure;
     }
 
+    /** Goes on at the cursor, or with none at the next phase. */
     @SuppressWarnings("EnumOrdinal")
-    Step after(Swept swept) {
-      Map<String, Long> progress = figure == null ? Map.of() : Map.of(figure, swept.removed());
-      if (swept.next() != null) {
-        return new Step(name() + " " + swept.next(), progress);
+    Step then(@Nullable Object cursor, long count) {
+      Map<String, Long> progress = figure == null || count == 0 ? Map.of() : Map.of(figure, count);
+      if (cursor != null) {
+        return new Step(name() + " " + cursor, progress);
       }
       int following = ordinal() + 1;
       return new Step(following == values().length ? null : values()[following] + " 0", progress);
+    }
+
+    Step after(Swept swept) {
+      return then(swept.next(), swept.removed());
+    }
+
+    /** A wait that ran out is repeated. */
+    Step afterWait(boolean ended) {
+      return then(ended ? null : 0, 0);
     }
   }
 
   public Eraser(Context context, Ledger ledger, @Nullable Topology topology) {
     this.database = ledger.database();
-    this.drain = new DrainWatch(context.owner(), database, new Survey(topology));
+    this.cache = new CacheEraser(context.owner(), ledger, topology);
     var silent = new GroupCommit.Backend(context, database, Journal.NONE, new Postings(topology));
     this.traces = new Traces(ledger, new CommentWrites(silent));
   }
@@ -91,38 +102,34 @@ public final class Eraser implements JobKind {
   public Future<Step> step(Job job) {
     String position = job.position().isEmpty() ? Phase.RECORD + " 0" : job.position();
     List<String> words = Splitter.on(' ').splitToList(position);
-    Phase phase = Phase.valueOf(words.get(0));
-    return sweep(phase, Erasure.of(job), Long.parseLong(words.get(1))).map(phase::after);
+    return step(Phase.valueOf(words.get(0)), Erasure.of(job), words.get(1));
   }
 
-  private Future<Swept> sweep(Phase phase, Erasure erasure, long cursor) {
+  private Future<Step> step(Phase phase, Erasure erasure, String cursor) {
     return switch (phase) {
-      case RECORD -> record(erasure).map(Swept.ALL);
-      case REACTIONS -> traces.reactions(erasure);
-      case COMMENTS -> traces.comments(erasure);
-
-      case UNPUBLISHED_EVENTS -> traces.unpublishedEvents(erasure, cursor);
-      case EVENTS -> traces.events(erasure);
-      case LETTERS -> traces.letters(erasure, cursor);
-      case REPAIR -> drain.repaired(Instant.now().plus(PATIENCE)).map(Swept.ALL);
-      case TOMBSTONES -> traces.tombstones(erasure);
-      case PURGED_REMOVALS -> traces.purgedRemovals(erasure);
+      case RECORD -> record(erasure).map(Swept.ALL).map(phase::after);
+      case BACKLOG -> cache.awaitStored().map(phase::afterWait);
+      case REACTIONS -> traces.reactions(erasure).map(phase::after);
+      case COMMENTS -> traces.comments(erasure).map(phase::after);
+      case KEYS -> traces.keys(erasure).map(phase::after);
+      case UNPUBLISHED_EVENTS ->
+          traces.unpublishedEvents(erasure, Long.parseLong(cursor)).map(phase::after);
+      case EVENTS -> traces.events(erasure).map(phase::after);
+      case LETTERS -> traces.letters(erasure, Long.parseLong(cursor)).map(phase::after);
+      case REPAIR, LAST_REPAIR -> cache.awaitRepaired().map(phase::afterWait);
+      case TOMBSTONES -> traces.tombstones(erasure).map(phase::after);
+      case PURGED_REMOVALS -> traces.purgedRemovals(erasure).map(phase::after);
+      case CACHE ->
+          cache
+              .search(erasure.user(), cursor)
+              .map(page -> phase.then(page.next(), page.unreachable() ? 1 : 0));
     };
   }
 
-  /**
-   * The backlog gets a moment first, so that the user's last additions count, and taps that are
-   * dated ahead are there to be found.
-   */
   private Future<?> record(Erasure erasure) {
-    return drain
-        .stored(Micros.toInstant(erasure.at()).plus(PATIENCE))
-        .compose(
-            waited ->
-                database.transaction(
-                    transaction ->
-                        LOCK.run(transaction)
-                            .compose(
-                                locked -> RECORD.run(transaction, erasure.user(), erasure.at()))));
+    return database.transaction(
+        transaction ->
+            LOCK.run(transaction)
+                .compose(locked -> RECORD.run(transaction, erasure.user(), erasure.at())));
   }
 }

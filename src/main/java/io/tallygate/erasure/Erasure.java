@@ -2,17 +2,19 @@ package io.tallygate.erasure;
 
 import com.google.common.base.Splitter;
 import io.tallygate.model.Micros;
-import io.tallygate.model.Reaction;
+import io.tallygate.store.EarlyTaps;
+import io.tallygate.support.Deadline;
 import io.tallygate.upkeep.Job;
 import io.tallygate.upkeep.Jobs;
 import io.vertx.core.Future;
+import io.vertx.core.Vertx;
 import java.util.List;
 import java.util.UUID;
 
 /**
  * The order to erase a user.
  *
- * @param at when it was given, in microseconds since 1970
+ * @param at everything that the user did up to this time goes; in microseconds since 1970
  */
 public record Erasure(String user, long at) {
 
@@ -21,12 +23,13 @@ public record Erasure(String user, long at) {
     return new Erasure(words.get(1), Long.parseLong(words.get(0)));
   }
 
-  public Future<UUID> start(Jobs jobs) {
-    return jobs.start(Eraser.NAME, at + " " + user);
-  }
-
-  /** The latest date of anything that the user did before the order. */
-  long horizon() {
-    return at + Micros.of(Reaction.MAX_LEAD);
+  /**
+   * Starts the job. A tap that has already arrived may be dated a little ahead, so this first waits
+   * until that time has passed. Whatever the user does once it has returned is later than the
+   * erasure.
+   */
+  public static Future<UUID> start(Vertx vertx, Jobs jobs, String user) {
+    return Deadline.after(vertx, EarlyTaps.TOLERANCE)
+        .compose(waited -> jobs.start(Eraser.NAME, Micros.now() + " " + user));
   }
 }

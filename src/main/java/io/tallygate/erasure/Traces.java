@@ -1,13 +1,16 @@
 package io.tallygate.erasure;
 
+import com.google.common.collect.Lists;
 import io.tallygate.comments.CommentWrites;
 import io.tallygate.decided.Account;
 import io.tallygate.model.Change;
+import io.tallygate.model.Identity;
 import io.tallygate.model.Outcome;
 import io.tallygate.model.Target;
 import io.tallygate.postgres.Database;
 import io.tallygate.postgres.Statement;
 import io.tallygate.store.DeadLetters;
+import io.tallygate.store.ErasedKeys;
 import io.tallygate.store.Ledger;
 import io.tallygate.store.Repairs;
 import io.tallygate.store.Source;
@@ -23,6 +26,7 @@ final class Traces {
   private static final Statement FIND_REACTIONS = Statement.load("erasure/find_reactions");
   private static final Statement FIND_COMMENTS = Statement.load("erasure/find_comments");
 
+  private static final Statement FIND_KEYS = Statement.load("erasure/find_keys");
   private static final Statement UNPUBLISHED = Statement.load("erasure/delete_unpublished");
   private static final Statement EVENTS = Statement.load("erasure/delete_events");
   private static final Statement TOMBSTONES = Statement.load("erasure/delete_tombstones");
@@ -89,11 +93,32 @@ final class Traces {
     return comments.deleteAny(new Account(target(row), row.getInteger(2)), row.getLong(3));
   }
 
+  /** The cache holds keys too, so their targets are marked. It ends with an empty page. */
+  Future<Swept> keys(Erasure erasure) {
+    return database.transaction(
+        transaction ->
+            FIND_KEYS
+                .list(transaction, row -> key(erasure.user(), row), erasure.user(), PAGE)
+                .compose(
+                    keys ->
+                        ErasedKeys.fingerprint(transaction, keys)
+                            .compose(
+                                moved ->
+                                    Repairs.mark(
+                                        transaction,
+                                        Lists.transform(keys, ErasedKeys.Named::target),
+                                        SOURCE.epoch()))
+                            .map(Swept.of(keys.size(), 1))));
+  }
+
+  private static ErasedKeys.Named key(String user, Row row) {
+    return new ErasedKeys.Named(
+        target(row), new Identity.Key(row.getInteger(2), user, row.getString(3)));
+  }
+
   Future<Swept> unpublishedEvents(Erasure erasure, long after) {
     return database
-        .run(
-            client ->
-                UNPUBLISHED.one(client, erasure.user(), erasure.horizon(), SCANNED_PAGE, after))
+        .run(client -> UNPUBLISHED.one(client, erasure.user(), erasure.at(), SCANNED_PAGE, after))
         .map(row -> new Swept(row.getLong(0), row.getLong(1)));
   }
 
@@ -104,7 +129,7 @@ final class Traces {
   Future<Swept> letters(Erasure erasure, long after) {
     return ledger
         .deadLetters()
-        .page(after, PAGE)
+        .pageOfAll(after, PAGE)
         .compose(
             page -> {
               List<DeadLetters.Letter> own =
@@ -115,7 +140,7 @@ final class Traces {
   }
 
   private static boolean covers(Erasure erasure, Change change) {
-    return change.user().equals(erasure.user()) && change.at() <= erasure.horizon();
+    return change.user().equals(erasure.user()) && change.at() <= erasure.at();
   }
 
   /** The cache holds tombstones too, so their targets are marked. It ends with an empty page. */
@@ -123,7 +148,7 @@ final class Traces {
     return database.transaction(
         transaction ->
             TOMBSTONES
-                .list(transaction, Traces::target, erasure.user(), erasure.horizon(), PAGE)
+                .list(transaction, Traces::target, erasure.user(), erasure.at(), PAGE)
                 .compose(
                     targets ->
                         Repairs.mark(transaction, targets, SOURCE.epoch())
@@ -139,7 +164,7 @@ final class Traces {
   }
 
   private Future<RowSet<Row>> run(Statement statement, Erasure erasure, int page) {
-    return database.run(client -> statement.run(client, erasure.user(), erasure.horizon(), page));
+    return database.run(client -> statement.run(client, erasure.user(), erasure.at(), page));
   }
 
   private static Target target(Row row) {

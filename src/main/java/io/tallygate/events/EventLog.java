@@ -1,9 +1,7 @@
 package io.tallygate.events;
 
 import io.tallygate.model.Micros;
-import io.tallygate.model.Model;
 import io.tallygate.model.Movement;
-import io.tallygate.model.Options;
 import io.tallygate.postgres.Columns;
 import io.tallygate.postgres.Statement;
 import io.tallygate.store.Journal;
@@ -18,7 +16,8 @@ import org.jspecify.annotations.Nullable;
  * Records stored changes, and reads them in an order that skips none.
  *
  * <p>Writers commit side by side and wait for nobody. An event gets its position only afterwards,
- * from whoever polls or purges next.
+ * from whoever polls or purges next. Positions follow the database's clock, so those that are given
+ * out after a restore or a failover are above every cursor from the history that was lost.
  */
 public final class EventLog {
   /** Publishes events that nobody has polled for, so that they can be purged in their turn. */
@@ -43,16 +42,14 @@ public final class EventLog {
    * Some events, and the bounds of the whole feed.
    *
    * @param purged the events up to this position are gone
+   * @param ceiling every event that is yet to be published gets a position above this
    */
-  record Stretch(List<Event> events, long purged, long published) {}
+  record Stretch(List<Event> events, long purged, long published, long ceiling) {}
 
   private EventLog() {}
 
-  public static Journal journal(Model model) {
-    return Journal.of(model, Options::events, EventLog::record);
-  }
-
-  private static Future<?> record(SqlClient transaction, List<Movement> movements) {
+  /** A {@link Journal.Writer}. */
+  public static Future<?> record(SqlClient transaction, List<Movement> movements) {
     var columns = new Columns<>(movements);
     return RECORD.run(
         transaction,
@@ -74,7 +71,9 @@ public final class EventLog {
   private static Stretch stretch(List<Row> rows) {
     List<Event> events =
         rows.stream().filter(row -> row.getLong("position") != null).map(EventLog::event).toList();
-    return new Stretch(events, rows.get(0).getLong("purged"), rows.get(0).getLong("published"));
+    Row bounds = rows.get(0);
+    return new Stretch(
+        events, bounds.getLong("purged"), bounds.getLong("published"), bounds.getLong("ceiling"));
   }
 
   private static Event event(Row row) {

@@ -23,6 +23,13 @@ public final class EventRoutes {
           "cursor_expired",
           "Events after this cursor are past their 7 days, and are gone. Poll without a cursor to start at the oldest that is kept.");
 
+  /** As after a failover to a server whose clock is behind. Going on could skip events. */
+  private static final Problem AHEAD =
+      Problem.of(
+          410,
+          "cursor_expired",
+          "This cursor is not from this database's history. Poll without a cursor to start at the oldest event that is kept.");
+
   private final Gate gate;
   private final QueuedReads reads;
 
@@ -46,14 +53,17 @@ public final class EventRoutes {
   }
 
   private static Response show(Stretch stretch, long after) {
-    if (after > stretch.published()) {
-      throw Page.badCursor();
+    if (after > stretch.ceiling()) {
+      return Response.problem(AHEAD);
     }
     if (after < stretch.purged()) {
       return Response.problem(EXPIRED);
     }
     List<Event> events = stretch.events();
-    long next = events.isEmpty() ? stretch.published() : events.get(events.size() - 1).position();
+    long next =
+        events.isEmpty()
+            ? Math.max(after, stretch.published())
+            : events.get(events.size() - 1).position();
     return Page.response(Lists.transform(events, EventRoutes::json), Long.toString(next));
   }
 

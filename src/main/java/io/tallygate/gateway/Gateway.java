@@ -176,7 +176,12 @@ public final class Gateway {
         .compose(waited -> Future.join(loops.stream().map(LoopVerticle::stopListening).toList()))
         .transform(closed -> allStored(WAIT_FOR_DRAIN))
         .compose(stored -> stored ? succeededFuture(true) : rescue())
-        .eventually(upkeep::stop);
+        .eventually(upkeep::stop)
+        .eventually(this::stopDraining);
+  }
+
+  private Future<?> stopDraining() {
+    return caching == null ? succeededFuture() : vertx.undeploy(caching.drain().deploymentID());
   }
 
   private Future<Boolean> rescue() {

@@ -5,6 +5,8 @@ import io.tallygate.cache.Postings;
 import io.tallygate.comments.CommentRoutes;
 import io.tallygate.comments.CommentWrites;
 import io.tallygate.counting.Counting;
+import io.tallygate.counting.EarlyTapCache;
+import io.tallygate.counting.FastClocks;
 import io.tallygate.decided.GroupCommit;
 import io.tallygate.erasure.Eraser;
 import io.tallygate.events.EventLog;
@@ -20,6 +22,7 @@ import io.tallygate.postgres.Database;
 import io.tallygate.postgres.QueuedReads;
 import io.tallygate.settings.Secret;
 import io.tallygate.shards.Balancer;
+import io.tallygate.store.EarlyTaps;
 import io.tallygate.store.Journal;
 import io.tallygate.store.Ledger;
 import io.tallygate.summary.SummaryJob;
@@ -43,6 +46,7 @@ final class Kinds {
   private final Stores stores;
   private final Context home;
   private final Rankings rankings;
+  private final EarlyTapCache earlyTaps;
 
   /** The shared parts run on this context. */
   Kinds(Context home, Model model, Stores stores) {
@@ -50,10 +54,11 @@ final class Kinds {
     this.model = model;
     this.stores = stores;
     this.rankings = new Rankings(home, stores.ledger().database());
+    this.earlyTaps = new EarlyTapCache(stores.ledger().database());
   }
 
   static Journal journal(Model model) {
-    return Gains.journal(model).and(EventLog.journal(model));
+    return Journal.of(model, EventLog::record, Gains::add);
   }
 
   Upkeep.Chores chores(Optional<Secret> webhook) {
@@ -61,12 +66,20 @@ final class Kinds {
     var summary = new SummaryJob(database, model, rankings);
     var steps = new ArrayList<Supplier<Future<Duration>>>();
     steps.add(summary::startIfDue);
+    steps.add(earlyTaps::step);
     webhook.ifPresent(url -> steps.add(new Webhook(home.owner(), database, url)::step));
     if (hasExactCounters()) {
       steps.add(new Sweeper(backend(home))::step);
     }
     return new Upkeep.Chores(
-        List.of(Sweeper.PURGE, Gains.PURGE, EventLog.PUBLISH, EventLog.PURGE, Balancer.PURGE),
+        List.of(
+            Sweeper.PURGE,
+            Gains.PURGE,
+            Gains.PURGE_RECENT,
+            EarlyTaps.PURGE,
+            EventLog.PUBLISH,
+            EventLog.PURGE,
+            Balancer.PURGE),
         steps,
         List.of(summary, new Eraser(home, stores.ledger(), stores.topology())));
   }
@@ -80,7 +93,10 @@ final class Kinds {
     GroupCommit.Backend backend = backend(loop);
     var teller = new Teller(backend);
     return new OnLoop(
-        hasExactCounters() ? new ExactAdditions(fastPath, teller) : fastPath,
+        new FastClocks(
+            hasExactCounters() ? new ExactAdditions(fastPath, teller) : fastPath,
+            earlyTaps,
+            new QueuedReads(loop, backend.database())),
         (routes, gate) -> {
           new ExactRoutes(gate, fastPath, teller).addTo(routes);
           new CommentRoutes(gate, new CommentWrites(backend), reads).addTo(routes);

@@ -11,6 +11,7 @@ import io.tallygate.settings.RedisSettings;
 import io.tallygate.settings.Settings;
 import io.tallygate.store.Catalog;
 import io.tallygate.store.Ledger;
+import io.tallygate.store.PartitionStatus;
 import io.tallygate.support.Unavailable;
 import io.vertx.core.Future;
 import io.vertx.core.Vertx;
@@ -54,8 +55,23 @@ public record Stores(Ledger ledger, @Nullable Topology topology) {
               var topology =
                   new Topology(
                       vertx, () -> requireNonNull(current.get().redis()), partitions.fix());
-              return topology.start().map(new Stores(ledger, topology));
+              return topology
+                  .start()
+                  .compose(started -> nameOwner(database, topology))
+                  .map(new Stores(ledger, topology));
             });
+  }
+
+  /** Lets a command use the partitions that this database's gateways own. It claims none. */
+  private static Future<?> nameOwner(Database database, Topology topology) {
+    return database
+        .run(PartitionStatus::readAll)
+        .onSuccess(
+            all ->
+                all.stream()
+                    .findFirst()
+                    .ifPresent(first -> topology.setOwner(first.database().name())))
+        .otherwiseEmpty();
   }
 
   /** As {@link #open}, for a command that has no reason to wait for PostgreSQL. */

@@ -43,15 +43,22 @@ final class Allowances {
       return succeededFuture(new Grant(writes, Duration.ZERO));
     }
     var wish = new Wish(holder, writes, Promise.promise());
-    if (partitions.isEmpty()
-        || !partitions.get(Math.floorMod(holder.hashCode(), partitions.size())).offer(wish)) {
+    if (partitions.isEmpty() || !placeOf(holder, partitions).offer(wish)) {
       grantLocally(wish);
     }
     return wish.grant().future();
   }
 
+  static <T> T placeOf(String holder, List<T> partitions) {
+    return partitions.get(Math.floorMod(holder.hashCode(), partitions.size()));
+  }
+
+  static String prefix(Partition partition, String limit) {
+    return partition.key("limit:" + limit + ":");
+  }
+
   private Future<?> send(RedisClient redis, Partition partition, List<Wish> wishes) {
-    String prefix = partition.key("limit:" + limit.name() + ":");
+    String prefix = prefix(partition, limit.name());
     var keys = new ArrayList<String>(wishes.size());
     byte[] wanted =
         Packing.pack(
@@ -63,7 +70,10 @@ final class Allowances {
               }
             });
     return redis
-        .run(partition, SPEND.with(keys, limit.size(), limit.period().toMillis(), wanted))
+        .run(
+            partition,
+            SPEND.with(
+                keys, limit.size(), limit.period().toMillis(), wanted, System.currentTimeMillis()))
         .onSuccess(reply -> grant(wishes, reply))
         .onFailure(away -> wishes.forEach(this::grantLocally))
         .otherwiseEmpty();

@@ -2,11 +2,14 @@ package io.tallygate.limits;
 
 import static io.vertx.core.Future.succeededFuture;
 
+import io.tallygate.redis.Partition;
 import io.tallygate.redis.RedisClient;
 import io.tallygate.redis.Topology;
 import io.tallygate.settings.Limits;
 import io.vertx.core.Context;
 import io.vertx.core.Future;
+import io.vertx.redis.client.Command;
+import io.vertx.redis.client.Request;
 import java.time.Duration;
 import java.util.List;
 import java.util.function.Function;
@@ -14,6 +17,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Decides how many of a user's writes may go on. Each event loop has its own. */
 public final class Limiter {
+  private static final String PER_USER = "user";
+
   private final Allowances users;
   private final Allowances addresses;
 
@@ -26,13 +31,25 @@ public final class Limiter {
    * Returns a maker of limiters that share one account while Redis is away, or if there is none.
    */
   public static Function<Context, Limiter> family(Limits limits, @Nullable Topology topology) {
-    var perUser = new Limit("user", limits.userWritesPerHour(), Duration.ofHours(1));
+    var perUser = new Limit(PER_USER, limits.userWritesPerHour(), Duration.ofHours(1));
     var perAddress = new Limit("address", limits.addressWritesPerMinute(), Duration.ofMinutes(1));
     return context -> {
       RedisClient redis = topology == null ? null : topology.newClient(List.of(Allowances.SPEND));
       return new Limiter(
           new Allowances(context, perUser, redis), new Allowances(context, perAddress, redis));
     };
+  }
+
+  /**
+   * Deletes a user's allowance from Redis, where its key names them. Never fails: it expires too.
+   */
+  public static Future<?> forget(RedisClient redis, String user) {
+    Partition partition = Allowances.placeOf(user, redis.partitions());
+    return redis
+        .sendUnguarded(
+            partition,
+            Request.cmd(Command.UNLINK).arg(Allowances.prefix(partition, PER_USER) + user))
+        .otherwiseEmpty();
   }
 
   /**

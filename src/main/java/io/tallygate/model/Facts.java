@@ -13,10 +13,4 @@ import org.jspecify.annotations.Nullable;
  *     counts are then the whole target's, and must not be cached.
  */
 public record Facts(
-    @Nullable List<Count> counts, Members members, boolean whole, @Nullable Layout elsewhere) {
-
-  /** Whether PostgreSQL turned out never to have heard of the target. */
-  public boolean isNothing() {
-    return counts != null && counts.isEmpty();
-  }
-}
+    @Nullable List<Count> counts, Members members, boolean whole, @Nullable Layout elsewhere) {}

@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
 public record Reaction(int group, int choice, long version) {
   public static final int NONE = 0;
 
-  /** How far ahead a tap may be dated, which also covers the skew between clocks. */
+  /** A clock that is no further ahead than this is believed about the order of taps. */
   public static final Duration MAX_LEAD = Duration.ofMinutes(1);
 
   /** The later tap wins. At a tie the lower choice does, so a removal beats any other. */

@@ -27,7 +27,7 @@ public sealed interface Request {
   /**
    * Sets the user's reaction in the counter's group, or clears it.
    *
-   * @param at the time of the tap by the caller's clock, if it gave a believable one
+   * @param at the time of the tap by the caller's clock, if it gave one
    */
   record React(
       TargetType type,

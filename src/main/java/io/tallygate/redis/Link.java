@@ -23,7 +23,7 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Arrays;
 import java.util.List;
-import java.util.function.Function;
+import java.util.function.BiFunction;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -38,12 +38,35 @@ final class Link {
   /** For each partition: a batch of plain reads, a batch of writes, and a few more. */
   private static final int WAITING_PER_PARTITION = 1024;
 
+  /** A restart or a failover breaks the connection, except behind a proxy that hides it. */
+  private static final Duration INFO_MAX_AGE = Duration.ofMillis(500);
+
   private final Vertx vertx;
   private final RedisOptions options;
   private final List<Script> preloaded;
   private @Nullable Session session;
 
-  private record Session(Redis client, Future<RedisConnection> connection) {}
+  /** One connection, and what its server last said of itself. */
+  private static final class Session {
+    final Redis client;
+    final Future<RedisConnection> connection;
+    private @Nullable Future<ServerInfo> info;
+    private long askedNanos;
+
+    Session(Redis client, Future<RedisConnection> connection) {
+      this.client = client;
+      this.connection = connection;
+    }
+
+    Future<ServerInfo> info(RedisConnection open) {
+      if (info == null || System.nanoTime() - askedNanos > INFO_MAX_AGE.toNanos()) {
+        askedNanos = System.nanoTime();
+        info =
+            open.send(Request.cmd(Command.INFO)).map(reply -> ServerInfo.parse(reply.toString()));
+      }
+      return info;
+    }
+  }
 
   Link(
       Vertx vertx,
@@ -74,57 +97,87 @@ final class Link {
         .setPoolName("tallygate");
   }
 
-  /** Redis forgets scripts when it restarts or is told to, and then gets the source again. */
-  Future<Response> run(Script.Call call) {
-    return send(request(Command.EVALSHA, call.script().sha(), call))
+  /**
+   * Runs a script, with the server's identity and the owner as its last two arguments. Redis
+   * forgets scripts when it restarts or is told to, and then gets the source again.
+   */
+  Future<Response> run(Script.Call call, String owner) {
+    return run(Command.EVALSHA, call.script().sha(), call, owner)
         .recover(
             failure ->
                 isError(failure, "NOSCRIPT")
-                    ? send(request(Command.EVAL, call.script().source(), call))
+                    ? run(Command.EVAL, call.script().source(), call, owner)
                     : failedFuture(failure));
   }
 
-  private static Request request(Command command, String script, Script.Call call) {
+  private Future<Response> run(Command command, String script, Script.Call call, String owner) {
+    return exchangeWithInfo(
+        (open, server) -> open.send(request(command, script, call, server, owner)));
+  }
+
+  /** What the server said of itself on this connection, a moment ago at most. */
+  Future<ServerInfo> info() {
+    return exchangeWithInfo((open, server) -> succeededFuture(server));
+  }
+
+  /** Makes the next script ask the server first. */
+  void expireInfo() {
+    if (session != null) {
+      session.info = null;
+    }
+  }
+
+  private static Request request(
+      Command command, String script, Script.Call call, ServerInfo server, String owner) {
     Request request = Request.cmd(command).arg(script).arg(call.keys().size());
     call.keys().forEach(request::arg);
     for (Object argument : call.arguments()) {
       request.arg(argument instanceof byte[] bytes ? bytes : argument.toString().getBytes(UTF_8));
     }
-    return request;
+    return request.arg(server.identity()).arg(owner);
   }
 
   /**
    * Sends the reads and then the call, in one write. If Redis refuses any of them there are no
    * replies, because the client hides which, and why.
    */
-  Future<List<Response>> read(List<Request> reads, Script.Call last) {
-    reads.add(request(Command.EVALSHA, last.script().sha(), last));
-    return exchange(
-        open ->
-            open.batch(reads)
-                .recover(
-                    failure -> {
-                      if (!(failure instanceof Response)) {
-                        return failedFuture(failure);
-                      }
-                      if (String.valueOf(failure.getMessage()).contains("NOSCRIPT")) {
-                        preload(open);
-                      }
-                      return succeededFuture(List.of());
-                    }));
+  Future<List<Response>> read(List<Request> reads, Script.Call last, String owner) {
+    return exchangeWithInfo(
+        (open, server) -> {
+          reads.add(request(Command.EVALSHA, last.script().sha(), last, server, owner));
+          return open.batch(reads).recover(failure -> withoutReplies(open, failure));
+        });
+  }
+
+  private Future<List<Response>> withoutReplies(RedisConnection open, Throwable failure) {
+    if (!(failure instanceof Response)) {
+      return failedFuture(failure);
+    }
+    if (String.valueOf(failure.getMessage()).contains("NOSCRIPT")) {
+      preload(open);
+    }
+    return succeededFuture(List.of());
   }
 
   Future<Response> send(Request request) {
-    return exchange(open -> open.send(request));
+    return exchange((used, open) -> open.send(request));
   }
 
-  private <T> Future<T> exchange(Function<RedisConnection, Future<T>> commands) {
+  /** The commands go out on the very connection that the information came from. */
+  private <T> Future<T> exchangeWithInfo(
+      BiFunction<RedisConnection, ServerInfo, Future<T>> commands) {
+    return exchange(
+        (used, open) -> used.info(open).compose(server -> commands.apply(open, server)));
+  }
+
+  private <T> Future<T> exchange(BiFunction<Session, RedisConnection, Future<T>> commands) {
     Session used = session == null ? open() : session;
-    return Deadline.within(ANSWER_LIMIT, used.connection().compose(commands))
+    return Deadline.within(
+            ANSWER_LIMIT, used.connection.compose(open -> commands.apply(used, open)))
         .onFailure(
             failure -> {
               // Only an error reply shows that the connection still works.
-              if (!used.connection().succeeded() || !(failure instanceof Response)) {
+              if (!used.connection.succeeded() || !(failure instanceof Response)) {
                 discard(used);
               }
             });
@@ -136,9 +189,8 @@ final class Link {
     session = opened;
     Context owner = vertx.getOrCreateContext();
     Runnable lost = () -> owner.runOnContext(ignored -> discard(opened));
-    opened
-        .connection()
-        .onSuccess(open -> open.exceptionHandler(e -> lost.run()).endHandler(e -> lost.run()));
+    opened.connection.onSuccess(
+        open -> open.exceptionHandler(e -> lost.run()).endHandler(e -> lost.run()));
     return opened;
   }
 
@@ -151,7 +203,7 @@ final class Link {
   private void discard(Session broken) {
     if (broken.equals(session)) {
       session = null;
-      broken.client().close();
+      broken.client.close();
     }
   }
 

@@ -2,14 +2,18 @@ package io.tallygate.redis;
 
 import com.google.common.net.HostAndPort;
 import io.tallygate.support.Outage;
+import io.tallygate.support.Unavailable;
 import io.vertx.circuitbreaker.CircuitBreaker;
 import io.vertx.circuitbreaker.CircuitBreakerOptions;
 import io.vertx.circuitbreaker.CircuitBreakerState;
 import io.vertx.core.AsyncResult;
 import io.vertx.core.Future;
 import io.vertx.core.Vertx;
-import java.time.Duration;
+import io.vertx.redis.client.Response;
+import java.util.Optional;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /**
  * One master, with the circuit breaker that all event loops share for it.
@@ -18,14 +22,13 @@ import java.util.function.Supplier;
  * Only the watch's probe closes it, so no caller ever pays for a trial.
  */
 final class Node {
-  /** How long the drains may take to repair what went past Redis while it was away. */
-  private static final Duration HEALING = Duration.ofSeconds(5);
 
   private final Vertx vertx;
   private final HostAndPort address;
   private final Outage outage;
+  private final AtomicLong outOfMemoryErrors = new AtomicLong();
   private volatile CircuitBreaker breaker;
-  private volatile long healedNanos = System.nanoTime();
+  private volatile boolean answering = true;
 
   Node(Vertx vertx, HostAndPort address) {
     this.vertx = vertx;
@@ -54,8 +57,17 @@ final class Node {
     return breaker.state() == CircuitBreakerState.CLOSED;
   }
 
-  boolean isHealing() {
-    return System.nanoTime() - healedNanos < 0;
+  /** Whether it replied to the last probe, even if with a reason to keep callers away. */
+  boolean isAnswering() {
+    return answering;
+  }
+
+  Optional<String> downCause() {
+    return outage.cause().map(cause -> address + ": " + cause);
+  }
+
+  long outOfMemoryErrors() {
+    return outOfMemoryErrors.get();
   }
 
   <T> Future<T> guard(Supplier<Future<T>> call) {
@@ -63,20 +75,34 @@ final class Node {
     return used.execute(() -> call.get().onFailure(failure -> report(used, failure)));
   }
 
-  void probed(AsyncResult<?> probe) {
-    if (probe.failed() && isFault(probe.cause())) {
-      report(breaker, probe.cause());
+  void probed(AsyncResult<ServerInfo> probe) {
+    answering = probe.succeeded() || probe.cause() instanceof Response;
+    Throwable fault = probe.failed() ? probe.cause() : unsafePolicy(probe.result());
+    if (fault != null && isFault(fault)) {
+      report(breaker, fault);
       breaker.open();
     } else if (!isUp()) {
       // reset() leaves an open breaker open. A new one also ignores calls from before the recovery.
       breaker.close();
-      healedNanos = System.nanoTime() + HEALING.toNanos();
+
       breaker = closedBreaker(vertx, address);
       outage.ended();
     }
   }
 
+  private static @Nullable Throwable unsafePolicy(ServerInfo server) {
+    return server.evictsAnyKey()
+        ? new Unavailable(
+            "its maxmemory-policy is "
+                + server.evictionPolicy()
+                + ", which evicts writes that are not stored yet; set it to volatile-lru")
+        : null;
+  }
+
   private void report(CircuitBreaker used, Throwable failure) {
+    if (Link.isError(failure, "OOM")) {
+      outOfMemoryErrors.incrementAndGet();
+    }
     if (used.equals(breaker) && isFault(failure)) {
       outage.began(failure);
     }

@@ -30,12 +30,6 @@ public final class RedisClient {
     return topology.partitions();
   }
 
-  /** Whether the partition's master came back a moment ago, and may still lack repairs. */
-  public boolean isHealing(Partition partition) {
-    Node master = topology.masterOf(partition);
-    return master != null && master.isHealing();
-  }
-
   /** Runs the call behind the node's breaker: it fails at once while that is open. */
   public Future<Response> run(Partition partition, Script.Call call) {
     return guard(partition, master -> send(master, call));
@@ -43,12 +37,12 @@ public final class RedisClient {
 
   /** Runs plain reads and then the call, behind the breaker. With no replies, Redis refused one. */
   public Future<List<Response>> read(Partition partition, List<Request> reads, Script.Call last) {
-    return guard(partition, master -> linkTo(master).read(reads, last));
+    return guard(partition, master -> linkTo(master).read(reads, last, topology.owner()));
   }
 
   private <T> Future<T> guard(Partition partition, Function<Node, Future<T>> work) {
     Node master = topology.masterOf(partition);
-    if (master == null || !master.isUp()) {
+    if (master == null || !master.isUp() || topology.isForeign(partition)) {
       return failedFuture(new Unavailable("Redis is down"));
     }
     return master.guard(() -> work.apply(master));
@@ -58,10 +52,41 @@ public final class RedisClient {
    * Runs the call whatever the breaker says. A Redis that is out of memory must still be drained.
    */
   public Future<Response> runUnguarded(Partition partition, Script.Call call) {
+    return withMaster(partition, master -> send(master, call));
+  }
+
+  /** Sends a plain command to the partition's master, whatever the breaker says. */
+  public Future<Response> sendUnguarded(Partition partition, Request request) {
+    return withMaster(partition, master -> linkTo(master).send(request));
+  }
+
+  /**
+   * Asks the partition's master about itself now. Later scripts of this client go by the answer.
+   */
+  public Future<ServerInfo> info(Partition partition) {
+    expireInfo(partition);
+    return withMaster(partition, master -> linkTo(master).info());
+  }
+
+  /** Makes this client's next script on the partition notice any failover until now. */
+  public void expireInfo(Partition partition) {
+    Node master = topology.masterOf(partition);
+    if (master != null) {
+      linkTo(master).expireInfo();
+    }
+  }
+
+  /** Whether an unguarded call is likely to get a reply, and not a time-out. */
+  public boolean isAnswering(Partition partition) {
+    Node master = topology.masterOf(partition);
+    return master != null && master.isAnswering();
+  }
+
+  private <T> Future<T> withMaster(Partition partition, Function<Node, Future<T>> work) {
     Node master = topology.masterOf(partition);
     return master == null
         ? failedFuture(new Unavailable("no node serves slot " + partition.slot()))
-        : send(master, call);
+        : work.apply(master);
   }
 
   /** Whether a script started and then failed. Redis keeps what it had written until then. */
@@ -71,7 +96,7 @@ public final class RedisClient {
 
   private Future<Response> send(Node master, Script.Call call) {
     return linkTo(master)
-        .run(call)
+        .run(call, topology.owner())
         .onFailure(
             failure -> {
               if (Link.isError(failure, "MOVED")) {

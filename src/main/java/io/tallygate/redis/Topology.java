@@ -7,6 +7,7 @@ import io.tallygate.redis.Discovery.Range;
 import io.tallygate.settings.RedisSettings;
 import io.tallygate.support.Outage;
 import io.tallygate.support.Routine;
+import io.tallygate.support.Unavailable;
 import io.vertx.core.Context;
 import io.vertx.core.Future;
 import io.vertx.core.Vertx;
@@ -17,7 +18,9 @@ import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -44,7 +47,10 @@ public final class Topology {
   private final RedisClient prober;
   private final Set<Node> beingProbed = new HashSet<>();
   private final AtomicBoolean doubted = new AtomicBoolean();
+  private final Map<Partition, String> foreign = new ConcurrentHashMap<>();
+  private final Outage foreignOutage = new Outage("Redis");
   private volatile Map<Partition, Node> masters = Map.of();
+  private volatile String owner = "";
 
   public Topology(Vertx vertx, Supplier<RedisSettings> settings, int partitionCount) {
     Context context = vertx.getOrCreateContext();
@@ -89,12 +95,64 @@ public final class Topology {
     return List.copyOf(groups.values());
   }
 
-  /** Whether every partition has a master whose breaker is closed. */
+  /** Names the database that this gateway stores into. Scripts touch only its partitions. */
+  public void setOwner(String database) {
+    owner = database;
+  }
+
+  String owner() {
+    return owner;
+  }
+
+  /** Keeps callers away from a partition that belongs to another database. */
+  public void setForeign(Partition partition, String why) {
+    foreign.put(partition, why);
+    foreignOutage.began(new Unavailable(why));
+  }
+
+  public void setOwned(Partition partition) {
+    if (foreign.remove(partition) != null && foreign.isEmpty()) {
+      foreignOutage.ended();
+    }
+  }
+
+  public boolean isForeign(Partition partition) {
+    return foreign.containsKey(partition);
+  }
+
+  /** Why some partition cannot be used, if one cannot. */
+  public Optional<String> downCause() {
+    return partitions.stream()
+        .filter(partition -> !isUp(partition))
+        .findFirst()
+        .map(this::downCause);
+  }
+
+  private String downCause(Partition partition) {
+    Node master = masterOf(partition);
+    return master == null
+        ? discoveryOutage.cause().orElse("no node serves slot " + partition.slot())
+        : master
+            .downCause()
+            .orElseGet(() -> foreign.getOrDefault(partition, "a call to it failed"));
+  }
+
+  /** Rises whenever the partition's master refuses a call for lack of memory. */
+  public long outOfMemoryErrors(Partition partition) {
+    Node master = masterOf(partition);
+    return master == null ? 0 : master.outOfMemoryErrors();
+  }
+
+  /** Whether every partition is this database's, and has a master whose breaker is closed. */
   public boolean isUp() {
     return partitions.stream().allMatch(this::isUp);
   }
 
   public boolean isUp(Partition partition) {
+    return hasWorkingMaster(partition) && !isForeign(partition);
+  }
+
+  private boolean hasWorkingMaster(Partition partition) {
     Node master = masterOf(partition);
     return master != null && master.isUp();
   }
@@ -125,7 +183,8 @@ public final class Topology {
   }
 
   private Future<?> discover() {
-    if (doubted.getAndSet(false) || (!isUp() && !masters.isEmpty())) {
+    boolean allWork = partitions.stream().allMatch(this::hasWorkingMaster);
+    if (doubted.getAndSet(false) || (!allWork && !masters.isEmpty())) {
       discovery.doubt();
     }
     return discovery
@@ -166,6 +225,7 @@ public final class Topology {
             probes.add(
                 prober
                     .runUnguarded(partition, PROBE.with(List.of(partition.key("probe"))))
+                    .compose(usable -> prober.info(partition))
                     .onComplete(node::probed)
                     .andThen(ended -> beingProbed.remove(node)));
           }

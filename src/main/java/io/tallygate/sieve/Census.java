@@ -3,15 +3,12 @@ package io.tallygate.sieve;
 import static io.vertx.core.Future.succeededFuture;
 
 import io.tallygate.cache.Sieve;
-import io.tallygate.cache.Sieves.Subject;
 import io.tallygate.model.Identity;
 import io.tallygate.model.Target;
 import io.tallygate.postgres.Database;
 import io.tallygate.postgres.Statement;
-import io.tallygate.redis.Partition;
 import io.vertx.core.Future;
 import io.vertx.sqlclient.Row;
-import java.util.List;
 import java.util.function.Consumer;
 
 /**
@@ -20,70 +17,38 @@ import java.util.function.Consumer;
  */
 final class Census {
   private static final Statement COUNT_MEMBERS = Statement.load("sieve/count_members");
-  private static final Statement COUNT_TARGETS = Statement.load("sieve/count_targets");
+
   private static final Statement USERS = Statement.load("sieve/read_users");
   private static final Statement KEYS = Statement.load("sieve/read_keys");
-  private static final Statement TARGETS = Statement.load("sieve/read_targets");
-  private static final Statement SPLIT_TARGETS = Statement.load("sieve/read_split_targets");
+
   private static final int PAGE = 5000;
+  private static final int CURSOR_COLUMNS = 3;
 
   private final Database database;
-  private final List<Partition> partitions;
 
-  Census(Database database, List<Partition> partitions) {
+  Census(Database database) {
     this.database = database;
-    this.partitions = partitions;
   }
 
   /** Counts the rows that a census would read, no further than the limit. */
-  Future<Long> count(Subject subject, int limit) {
-    Target target = subject.target();
+  Future<Long> count(Target target, int limit) {
     return database
-        .run(
-            client ->
-                target == null
-                    ? COUNT_TARGETS.one(client, limit)
-                    : COUNT_MEMBERS.one(client, target.id(), limit))
+        .run(client -> COUNT_MEMBERS.one(client, target.id(), limit))
         .map(row -> row.getLong(0));
   }
 
-  /** About how many of those rows go into the sieve. */
-  long share(Subject subject, long rows) {
-    return subject.target() == null ? rows / partitions.size() : rows;
-  }
-
-  Future<Sieve> fill(Subject subject, Sieve sieve) {
-    Target target = subject.target();
-    return (target == null ? addTargets(subject.partition(), sieve) : addMembers(target, sieve))
-        .map(sieve);
-  }
-
-  private Future<Void> addMembers(Target target, Sieve sieve) {
+  Future<Sieve> fill(Target target, Sieve sieve) {
     Consumer<Row> addUser = row -> sieve.addUser(row.getString(2));
     Consumer<Row> addKey =
         row ->
             sieve.addKey(new Identity.Key(row.getInteger(0), row.getString(1), row.getString(2)));
-    return walk(USERS, 3, addUser, -1, 0L, "", PAGE, target.id())
-        .compose(users -> walk(KEYS, 3, addKey, -1, "", "", PAGE, target.id()));
+    return walk(USERS, addUser, -1, 0L, "", PAGE, target.id())
+        .compose(users -> walk(KEYS, addKey, -1, "", "", PAGE, target.id()))
+        .map(sieve);
   }
 
-  /** Layouts come first: a target that has lost its layout by then has its counts. */
-  private Future<Void> addTargets(Partition partition, Sieve sieve) {
-    Consumer<Row> add =
-        row -> {
-          var target = new Target(row.getInteger(2), row.getString(0));
-          if (target.placeAmong(partitions).equals(partition)) {
-            sieve.addTarget(target);
-          }
-        };
-    return walk(SPLIT_TARGETS, 2, add, "", 0, PAGE)
-        .compose(split -> walk(TARGETS, 2, add, "", 0, PAGE));
-  }
-
-  /**
-   * The first {@code cursor} columns of a page's last row become the first parameters of the next.
-   */
-  private Future<Void> walk(Statement pages, int cursor, Consumer<Row> add, Object... parameters) {
+  /** The columns of a page's last row become the first parameters of the next. */
+  private Future<Void> walk(Statement pages, Consumer<Row> add, Object... parameters) {
     return database
         .run(client -> pages.list(client, row -> row, parameters))
         .compose(
@@ -93,10 +58,10 @@ final class Census {
                 return succeededFuture();
               }
               Object[] next = parameters.clone();
-              for (int i = 0; i < cursor; i++) {
+              for (int i = 0; i < CURSOR_COLUMNS; i++) {
                 next[i] = rows.get(PAGE - 1).getValue(i);
               }
-              return walk(pages, cursor, add, next);
+              return walk(pages, add, next);
             });
   }
 }

@@ -8,8 +8,8 @@ import io.tallygate.cache.Mark;
 import io.tallygate.cache.Sieve;
 import io.tallygate.cache.Sieves;
 import io.tallygate.cache.Sieves.Build;
-import io.tallygate.cache.Sieves.Subject;
 import io.tallygate.cache.Survey;
+import io.tallygate.model.Target;
 import io.tallygate.postgres.Database;
 import io.tallygate.redis.Partition;
 import io.tallygate.redis.Topology;
@@ -28,9 +28,9 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * The worker that builds a sieve wherever lookups come to cost more than reading everything once:
- * for a large target's members, or for a partition's targets. It builds one at a time. A build that
- * fails only leaves the lookups as they were.
+ * The worker that builds a sieve wherever lookups come to cost more than reading all of a large
+ * target's members once. It builds one at a time. A build that fails only leaves the lookups as
+ * they were.
  */
 public final class SieveVerticle extends VerticleBase {
   private static final Logger log = LoggerFactory.getLogger(SieveVerticle.class);
@@ -46,45 +46,50 @@ public final class SieveVerticle extends VerticleBase {
   private final Survey survey;
   private final Census census;
   private final AtomicBoolean building = new AtomicBoolean();
-  private final Map<Subject, Demand> demands =
+  private final Map<Target, Demand> demands =
       Caffeine.newBuilder()
           .maximumSize(1000)
           .expireAfterAccess(Duration.ofMinutes(1))
           .executor(Runnable::run)
-          .<Subject, Demand>build()
+          .<Target, Demand>build()
           .asMap();
 
   public SieveVerticle(Topology topology, RedisSettings settings, Database database) {
     this.sieves = new Sieves(topology, settings);
     this.survey = new Survey(topology);
-    this.census = new Census(database, topology.partitions());
+    this.census = new Census(database);
   }
 
   /** Notes lookups that a sieve might have spared. Safe from any thread. */
-  public void noteLookups(Subject subject, int lookups) {
-    Demand demand = demands.computeIfAbsent(subject, first -> new Demand());
+  public void noteLookups(Target target, int lookups) {
+    Demand demand = demands.computeIfAbsent(target, first -> new Demand());
     if (demand.add(lookups) && building.compareAndSet(false, true)) {
       context.runOnContext(
           ignored ->
-              consider(subject, demand)
+              consider(target, demand)
                   .onFailure(
                       cause -> log.debug("A sieve was not built: {}", Outage.describe(cause)))
                   .onComplete(ended -> building.set(false)));
     }
   }
 
-  private Future<?> consider(Subject subject, Demand demand) {
+  private Future<?> consider(Target target, Demand demand) {
     long lookups = demand.take();
     return census
-        .count(subject, MAX_ROWS)
+        .count(target, MAX_ROWS)
         .compose(
             rows -> {
               if (!demand.pays(lookups, rows) || rows >= MAX_ROWS) {
                 return succeededFuture();
               }
-              long words = WORDS_PER_ROW * (census.share(subject, rows) + Demand.FEWEST_LOOKUPS);
+              long words = WORDS_PER_ROW * (rows + Demand.FEWEST_LOOKUPS);
               int scale = Math.min(MAX_SCALE, LongMath.log2(words, RoundingMode.CEILING));
-              return build(new Build(subject, scale, ThreadLocalRandom.current().nextInt() | 1));
+              return build(
+                  new Build(
+                      target.placeAmong(survey.partitions()),
+                      target,
+                      scale,
+                      ThreadLocalRandom.current().nextInt() | 1));
             });
   }
 
@@ -95,8 +100,8 @@ public final class SieveVerticle extends VerticleBase {
             begun ->
                 !begun.trusted()
                     ? succeededFuture(false)
-                    : stored(build.subject().partition(), begun)
-                        .compose(stored -> census.fill(build.subject(), new Sieve(build.scale())))
+                    : stored(build.partition(), begun)
+                        .compose(stored -> census.fill(build.target(), new Sieve(build.scale())))
                         .compose(filled -> sieves.finish(build, filled)));
   }
 

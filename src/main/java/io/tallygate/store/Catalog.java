@@ -1,7 +1,6 @@
 package io.tallygate.store;
 
 import static io.vertx.core.Future.failedFuture;
-import static io.vertx.core.Future.succeededFuture;
 
 import io.tallygate.model.Counter;
 import io.tallygate.model.Model;
@@ -20,7 +19,6 @@ public final class Catalog {
   private static final Statement CONFLICTS = Statement.load("store/find_counter_conflicts");
   private static final Statement DECLARE = Statement.load("store/declare_counters");
   private static final Statement PARTITIONS = Statement.load("store/declare_partitions");
-  private static final Statement FORGET_PARTITIONS = Statement.load("store/forget_partitions");
 
   private Catalog() {}
 
@@ -62,18 +60,5 @@ public final class Catalog {
             transaction ->
                 LOCK.run(transaction).compose(locked -> PARTITIONS.one(transaction, proposed)))
         .map(row -> row.getInteger(0));
-  }
-
-  /** Lets the next gateway record another number. Refused unless every gateway stopped cleanly. */
-  public static Future<Void> forgetPartitions(Pool pool) {
-    return FORGET_PARTITIONS
-        .one(pool)
-        .compose(
-            row ->
-                row.getBoolean(0)
-                    ? succeededFuture()
-                    : failedFuture(
-                        new Misconfigured(
-                            "a gateway was running in the last minute, and has not stopped cleanly; wait for a backlog of 0, then stop them all")));
   }
 }

@@ -4,6 +4,7 @@ import static io.vertx.core.Future.succeededFuture;
 
 import com.google.common.collect.Lists;
 import io.tallygate.model.Change;
+import io.tallygate.model.Micros;
 import io.tallygate.model.Outcome;
 import io.tallygate.model.Verdict;
 import io.tallygate.postgres.Columns;
@@ -12,20 +13,38 @@ import io.tallygate.postgres.Statement;
 import io.vertx.core.Future;
 import io.vertx.core.buffer.Buffer;
 import io.vertx.sqlclient.Row;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Changes that were acknowledged and that PostgreSQL then refused, kept for an operator. */
+/**
+ * Changes that were acknowledged and that PostgreSQL then refused, kept for an operator.
+ *
+ * <p>A refusal that the caller was told of is final. Its letter is hidden, and serves only to keep
+ * a copy of the change that is still in Redis from being stored later.
+ */
 public final class DeadLetters {
   private static final Logger log = LoggerFactory.getLogger(DeadLetters.class);
   private static final Statement KEEP = Statement.load("store/keep_dead_letters");
   private static final Statement READ = Statement.load("store/read_dead_letters");
   private static final Statement DELETE = Statement.load("store/delete_dead_letters");
   private static final Statement COUNT = Statement.load("store/count_dead_letters");
+
+  private static final Statement ANSWERED = Statement.load("store/read_answered_letters");
+  private static final int MAX_ANSWERED = 50_000;
+
+  /**
+   * What PostgreSQL refused this recently it would refuse again, so a prompt drain need not ask.
+   */
+  private static final Duration RECENT = Duration.ofMillis(500);
 
   private final Database database;
   private final Store store;
@@ -82,20 +101,56 @@ public final class DeadLetters {
       return succeededFuture(List.of());
     }
     log.warn("PostgreSQL refused {} changes, which are kept as dead letters", refused.size());
+    return write(refused, null).map(Lists.transform(refused, Refused::change));
+  }
+
+  /** Makes the refusal of these changes final. It must succeed before their callers are told. */
+  public Future<?> makeFinal(Collection<Change> changes) {
+    List<Refused> refused =
+        changes.stream()
+            .distinct()
+            .map(change -> new Refused(change, "its caller was told that it is refused"))
+            .toList();
+    return refused.isEmpty() ? succeededFuture() : write(refused, Micros.now());
+  }
+
+  private Future<?> write(List<Refused> refused, @Nullable Long answeredAt) {
     var columns = new Columns<>(refused);
     Buffer[] encoded = columns.bytes(each -> ChangeFormat.encode(List.of(each.change())));
+    return database.run(
+        client -> KEEP.run(client, encoded, columns.text(Refused::reason), answeredAt));
+  }
+
+  /** The changes whose refusal became final at this time or later, each with that time. */
+  public Future<Map<Change, Long>> answeredSince(long micros) {
+    if (micros > Micros.now() - Micros.of(RECENT)) {
+      return succeededFuture(Map.of());
+    }
     return database
-        .run(client -> KEEP.run(client, encoded, columns.text(Refused::reason)))
-        .map(Lists.transform(refused, Refused::change));
+        .run(client -> ANSWERED.run(client, micros, MAX_ANSWERED))
+        .map(
+            rows ->
+                rows.stream()
+                    .collect(
+                        Collectors.toMap(row -> decode(row.getBuffer(0)), row -> row.getLong(1))));
+  }
+
+  private static Change decode(Buffer change) {
+    return ChangeFormat.decode(change.getBytes()).get(0);
   }
 
   /** Returns the oldest letters whose ids are above {@code after}. */
   public Future<List<Letter>> page(long after, int limit) {
-    return database.run(client -> READ.list(client, DeadLetters::letter, after, limit));
+    return database.run(client -> READ.list(client, DeadLetters::letter, after, limit, false));
+  }
+
+  /** The same, with the hidden letters of final refusals among them. */
+  public Future<List<Letter>> pageOfAll(long after, int limit) {
+    return database.run(client -> READ.list(client, DeadLetters::letter, after, limit, true));
   }
 
   private static Letter letter(Row row) {
-    Change change = ChangeFormat.decode(row.getBuffer(1).getBytes()).get(0);
+    Change change = decode(row.getBuffer(1));
     return new Letter(
         row.getLong(0), change, row.getString(2), row.getOffsetDateTime(3).toInstant());
   }

@@ -17,6 +17,8 @@ public final class Epochs {
   private static final Statement CLAIM = Statement.load("store/claim_epoch");
   private static final Statement ABANDON = Statement.load("store/abandon_epochs");
 
+  private static final Statement ABANDON_SOME = Statement.load("store/abandon_epoch");
+
   /** Past this many markers in all, starting with an empty cache is cheaper than repairing it. */
   private static final int MAX_MARKERS = 50_000;
 
@@ -52,6 +54,13 @@ public final class Epochs {
             transaction ->
                 lock(transaction).compose(locked -> CLAIM.one(transaction, partition, epoch)))
         .map(row -> new Claim(row.getBoolean(0), row.getLong(1)));
+  }
+
+  /**
+   * Gives up on the caches of a range of partitions. Each gets a new epoch when it is next drained.
+   */
+  public Future<?> abandon(int first, int last) {
+    return database.run(client -> ABANDON_SOME.run(client, first, last));
   }
 
   /** Gives up on the caches that have fallen too far behind, which also ends their markers. */

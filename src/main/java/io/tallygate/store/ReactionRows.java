@@ -4,8 +4,10 @@ import static io.vertx.core.Future.succeededFuture;
 import static java.util.Objects.requireNonNull;
 
 import io.tallygate.model.Change.Tap;
+import io.tallygate.model.Movement;
 import io.tallygate.model.Outcome;
 import io.tallygate.model.Reaction;
+import io.tallygate.model.Target;
 import io.tallygate.model.Verdict;
 import io.tallygate.postgres.Columns;
 import io.tallygate.postgres.Statement;
@@ -15,6 +17,7 @@ import io.vertx.sqlclient.SqlClient;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
+import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
@@ -28,6 +31,14 @@ final class ReactionRows {
 
   private final SortedMap<Key, Slot> slots = new TreeMap<>();
 
+  private final Set<Integer> trending;
+  private final List<Movement> undoneGains = new ArrayList<>();
+
+  /** The reactions of the given counters count in trending. */
+  ReactionRows(Set<Integer> trending) {
+    this.trending = trending;
+  }
+
   private record Key(String user, String target, int group) implements Comparable<Key> {
     @Override
     public int compareTo(Key other) {
@@ -38,12 +49,13 @@ final class ReactionRows {
   }
 
   /** One row, and the taps on it in the order of their arrival. */
-  private static final class Slot {
+  private final class Slot {
     final Key key;
     final List<Judged<Tap>> taps = new ArrayList<>(1);
     final boolean guessedAbsent;
     Reaction winner;
     long place;
+    boolean inTrending;
 
     Slot(Key key, Tap first, boolean guessedAbsent) {
       this.guessedAbsent = guessedAbsent;
@@ -52,14 +64,18 @@ final class ReactionRows {
     }
 
     /** Judges the taps against a row, or against none. */
-    void fold(@Nullable Reaction stored, long storedPlace) {
+    void fold(@Nullable Reaction stored, long storedPlace, boolean storedInTrending) {
+      inTrending = storedInTrending;
       Reaction standing = stored;
       place = storedPlace;
       for (Judged<Tap> tap : taps) {
         Reaction tapped = tap.change().reaction();
         Verdict verdict = tapped.against(standing);
         tap.decide(Outcome.of(verdict, standing));
-        place = verdict == Verdict.CHANGED ? tapped.version() : place;
+        if (verdict == Verdict.CHANGED) {
+          place = tapped.version();
+          inTrending = trending.contains(tapped.choice());
+        }
         standing = tapped.beats(standing) ? tapped : standing;
       }
       winner = requireNonNull(standing);
@@ -78,7 +94,7 @@ final class ReactionRows {
     var absent = new ArrayList<Slot>();
     var others = new ArrayList<Slot>();
     for (Slot slot : slots.values()) {
-      slot.fold(null, 0);
+      slot.fold(null, 0, false);
       (slot.guessedAbsent ? absent : others).add(slot);
     }
     Future<?> inserted =
@@ -90,13 +106,25 @@ final class ReactionRows {
         .compose(existing -> send(UPDATE, transaction, outdated(existing)));
   }
 
+  /**
+   * For each stored reaction that was replaced, what takes its gain back at the time that it was
+   * made.
+   */
+  List<Movement> undoneGains() {
+    return undoneGains;
+  }
+
   private List<Slot> outdated(Iterable<Row> existing) {
     var outdated = new ArrayList<Slot>();
     for (Row row : existing) {
       var key = new Key(row.getString(0), row.getString(1), row.getInteger(2));
       var stored = new Reaction(key.group(), row.getInteger(3), row.getLong(4));
       Slot slot = requireNonNull(slots.get(key));
-      slot.fold(stored, row.getLong(5));
+      slot.fold(stored, row.getLong(5), row.getBoolean(6));
+      if (row.getBoolean(6) && slot.winner.choice() != stored.choice()) {
+        Target target = slot.taps.get(0).change().target();
+        undoneGains.add(new Movement(target, stored.choice(), key.user(), -1, row.getLong(5)));
+      }
       if (!slot.winner.equals(stored)) {
         outdated.add(slot);
       }
@@ -117,6 +145,7 @@ final class ReactionRows {
         columns.ints(slot -> slot.key.group()),
         columns.ints(slot -> slot.winner.choice()),
         columns.longs(slot -> slot.winner.version()),
-        columns.longs(slot -> slot.place));
+        columns.longs(slot -> slot.place),
+        slots.stream().map(slot -> slot.inTrending).toArray(Boolean[]::new));
   }
 }

@@ -50,6 +50,9 @@ public final class Reader {
     int rows;
     boolean whole;
 
+    /** Only a lookup can match a fingerprint, so the cache must not take the members for all. */
+    boolean hasErasedKeys;
+
     Search(Question question) {
       this.question = question;
     }
@@ -142,7 +145,7 @@ public final class Reader {
         .map(
             read -> {
               for (Search search : searches) {
-                search.whole = search.rows <= scope.mostRows();
+                search.whole = search.rows <= scope.mostRows() && !search.hasErasedKeys;
                 search.members = search.whole ? search.members : Members.none();
               }
               return read;
@@ -198,6 +201,7 @@ public final class Reader {
   private static void addKey(Search search, Row row) {
     var key = new Identity.Key(row.getInteger(1), row.getString(2), row.getString(3));
     search.members.keys().put(key, row.getLong(4));
+    search.hasErasedKeys |= key.isFingerprinted();
     search.rows++;
   }
 

@@ -20,7 +20,7 @@ public record Source(long epoch, Predicate<Change> firstTaps, Cause cause, Witne
     CALLER,
     /** Taps of any age, from a file. */
     IMPORT,
-    /** The removal of an erased user's reactions. */
+    /** The removal of an erased user's reactions, which takes their gains back. */
     ERASE
   }
 

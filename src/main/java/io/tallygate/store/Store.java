@@ -3,6 +3,7 @@ package io.tallygate.store;
 import static io.vertx.core.Future.failedFuture;
 import static io.vertx.core.Future.succeededFuture;
 
+import com.google.common.base.Stopwatch;
 import com.google.common.collect.Lists;
 import io.tallygate.model.Change;
 import io.tallygate.model.Change.Addition;
@@ -34,10 +35,16 @@ public final class Store {
   private final Database database;
 
   private final Journal journal;
+  private final TransactionSizer sizer = new TransactionSizer();
 
   public Store(Database database, Journal journal) {
     this.database = database;
     this.journal = journal;
+  }
+
+  /** The most changes that one transaction stores now. More are stored in several. */
+  public int transactionLimit() {
+    return sizer.limit();
   }
 
   /** Whether a transaction failed for what it tried to write, and not for an outage. */
@@ -53,6 +60,9 @@ public final class Store {
     if (changes.isEmpty()) {
       return succeededFuture(List.of());
     }
+    if (changes.size() > sizer.limit()) {
+      return storeInHalves(changes, source);
+    }
     Source careful = source.withoutGuesses();
     return attempt(changes, source)
         .recover(
@@ -61,10 +71,20 @@ public final class Store {
   }
 
   private Future<List<Outcome>> attempt(List<Change> changes, Source source) {
-    return database.transaction(
-        transaction ->
-            Bygones.among(transaction, changes, source)
-                .compose(bygones -> write(transaction, changes, source, bygones)));
+    var spent = Stopwatch.createStarted();
+    return database
+        .transaction(
+            transaction -> {
+              Future<Journal> shared =
+                  (source.cause() == Source.Cause.IMPORT ? Journal.NONE : journal)
+                      .ofAllGateways(transaction);
+              Future<Bygones> bygones = Bygones.among(transaction, changes, source);
+              return Future.all(shared, bygones)
+                  .compose(
+                      read ->
+                          write(transaction, changes, source, bygones.result(), shared.result()));
+            })
+        .andThen(ended -> sizer.record(changes.size(), spent.elapsed(), ended.succeeded()));
   }
 
   private static boolean isWrongGuess(Throwable failure) {
@@ -80,6 +100,10 @@ public final class Store {
     if (changes.size() == 1) {
       return succeededFuture(List.of(refusal.outcome()));
     }
+    return storeInHalves(changes, source);
+  }
+
+  private Future<List<Outcome>> storeInHalves(List<Change> changes, Source source) {
     int half = changes.size() / 2;
     return store(changes.subList(0, half), source)
         .compose(
@@ -88,10 +112,14 @@ public final class Store {
                     .map(second -> Stream.concat(first.stream(), second.stream()).toList()));
   }
 
-  private Future<List<Outcome>> write(
-      SqlClient transaction, List<Change> changes, Source source, Bygones bygones) {
+  private static Future<List<Outcome>> write(
+      SqlClient transaction,
+      List<Change> changes,
+      Source source,
+      Bygones bygones,
+      Journal journal) {
     boolean live = source.cause() == Source.Cause.CALLER;
-    var reactions = new ReactionRows();
+    var reactions = new ReactionRows(journal.trending());
     var keys = new KeyRows();
     var serials = new SerialRows();
     var judged = new ArrayList<Judged<?>>(changes.size());
@@ -100,7 +128,8 @@ public final class Store {
         judged.add(bygones.drop(change));
       } else if (change instanceof Tap tap) {
         judged.add(reactions.add(tap, source.firstTaps().test(tap)));
-      } else if (change instanceof Addition addition) {
+      } else if (change instanceof Addition given) {
+        Addition addition = bygones.withoutErasedUser(given);
         judged.add(
             addition.identity() instanceof Identity.Key key
                 ? keys.add(addition, key)
@@ -112,7 +141,12 @@ public final class Store {
         .compose(written -> keys.write(transaction))
         .compose(written -> serials.write(transaction))
         .compose(written -> moveCounts(transaction, judged, source.witness()))
-        .compose(moved -> journal.write(transaction, live ? followed(judged) : List.of()))
+        .compose(
+            moved ->
+                (live
+                        ? journal.write(transaction, followed(judged, journal))
+                        : journal.writeGains(transaction, reactions.undoneGains()))
+                    .mapEmpty())
         .compose(
             journalled ->
                 Repairs.mark(transaction, Lists.transform(changes, Change::target), source.epoch()))
@@ -126,8 +160,8 @@ public final class Store {
     return counts.write(transaction);
   }
 
-  private List<Movement> followed(List<Judged<?>> judged) {
-    if (journal.counters().isEmpty()) {
+  private static List<Movement> followed(List<Judged<?>> judged, Journal journal) {
+    if (journal.isEmpty()) {
       return List.of();
     }
     var movements = new ArrayList<Movement>();

@@ -9,6 +9,7 @@ import io.tallygate.counting.Custody;
 import io.tallygate.postgres.Columns;
 import io.tallygate.postgres.Database;
 import io.tallygate.postgres.Statement;
+import io.tallygate.store.Journal;
 import io.tallygate.support.Deadline;
 import io.tallygate.support.Routine;
 import io.vertx.core.Context;
@@ -22,7 +23,8 @@ import java.util.UUID;
  * Counts the acknowledged changes that PostgreSQL lacks, across all gateways.
  *
  * <p>The streams hold nearly all of them. After a fault in Redis some are only in the gateways that
- * acknowledged them, so each gateway says in a heartbeat what it keeps.
+ * acknowledged them, so each gateway says in a heartbeat what it keeps. Most changes are in both
+ * places, so the count is the larger of the two figures, and not their sum.
  *
  * <p>Confined to one context.
  */
@@ -30,6 +32,7 @@ public final class Backlog {
   private static final Statement BEAT = Statement.load("upkeep/beat");
   private static final Statement LEAVE = Statement.load("upkeep/leave");
   private static final Statement ORPHANS = Statement.load("upkeep/count_orphans");
+  private static final Statement SILENT = Statement.load("upkeep/count_silent");
   private static final Duration BEAT_INTERVAL = Duration.ofSeconds(1);
   private static final Duration WAIT_FOR_BEATS = Duration.ofMillis(1500);
   private static final Duration ASK_AGAIN = Duration.ofMillis(100);
@@ -40,13 +43,16 @@ public final class Backlog {
   private final Database database;
   private final Survey survey;
   private final Custody custody;
+  private final Journal journal;
   private final Routine heartbeat;
 
-  public Backlog(Context context, Database database, Survey survey, Custody custody) {
+  public Backlog(
+      Context context, Database database, Survey survey, Custody custody, Journal journal) {
     this.vertx = context.owner();
     this.database = database;
     this.survey = survey;
     this.custody = custody;
+    this.journal = journal;
     this.heartbeat = new Routine(context, () -> beat().otherwiseEmpty().map(BEAT_INTERVAL));
   }
 
@@ -55,11 +61,21 @@ public final class Backlog {
     return beat().otherwiseEmpty().andThen(first -> heartbeat.wake());
   }
 
+  /** A gateway that still keeps changes stays on record, and so comes to count as silent. */
   public Future<?> stop() {
     return heartbeat
         .stop()
-        .compose(stopped -> Deadline.within(ANSWER_LIMIT, database.run(c -> LEAVE.run(c, gateway))))
+        .compose(stopped -> custody.changes() == 0 ? leave().mapEmpty() : beat().mapEmpty())
         .otherwiseEmpty();
+  }
+
+  private Future<?> leave() {
+    return Deadline.within(ANSWER_LIMIT, database.run(client -> LEAVE.run(client, gateway)));
+  }
+
+  /** How many gateways went silent in the last day while they kept changes. */
+  public Future<Long> silentGateways() {
+    return database.run(SILENT::one).map(row -> row.getLong(0));
   }
 
   /** Zero only if every write that was acknowledged before the call is stored. It never fails. */
@@ -72,15 +88,13 @@ public final class Backlog {
               long streamed = marks.stream().mapToLong(Mark::backlog).sum();
               Future<Long> orphans = beat().compose(beaten -> orphans(marks, asked));
               return Deadline.within(ANSWER_LIMIT, orphans)
-                  .map(count -> streamed + count)
+                  .map(kept -> Math.max(streamed, kept))
                   .otherwise(failure -> estimate(marks, streamed));
             });
   }
 
   private Future<Long> orphans(List<Mark> marks, Stopwatch asked) {
-    if (marks.isEmpty()) {
-      return succeededFuture(0L);
-    }
+
     Long[] epochs = new Columns<>(marks).longs(Mark::epoch);
     return database
         .run(client -> ORPHANS.one(client, epochs, asked.elapsed().toMillis()))
@@ -103,6 +117,12 @@ public final class Backlog {
         ANSWER_LIMIT,
         database.pipeline(
             client ->
-                BEAT.run(client, gateway, custody.longestKept().toMillis(), custody.changes())));
+                BEAT.run(
+                    client,
+                    gateway,
+                    custody.longestKept().toMillis(),
+                    custody.changes(),
+                    journal.events().toArray(Integer[]::new),
+                    journal.trending().toArray(Integer[]::new))));
   }
 }

@@ -107,7 +107,7 @@ public final class Reconciler implements JobKind {
                 succeededFuture(new Step(startOf(index + 1), Map.of("unreachablePartitions", 1L))));
   }
 
-  private Future<Step> compare(Partition partition, Survey.Step walked) {
+  private Future<Step> compare(Partition partition, Survey.Step<Settled> walked) {
     List<Settled> cached = walked.targets();
     String next =
         walked.cursor().equals(Survey.EDGE)

@@ -41,7 +41,7 @@ public final class Upkeep {
     var kinds = new ArrayList<>(chores.jobs());
     kinds.add(new Reconciler(ledger, survey));
     this.jobs = new Jobs(context, ledger.database(), kinds);
-    this.backlog = new Backlog(context, ledger.database(), survey, custody);
+    this.backlog = new Backlog(context, ledger.database(), survey, custody, ledger.journal());
     routines.add(new Routine(context, new Purge(ledger.database(), survey, chores.purges())::step));
     chores.steps().forEach(step -> routines.add(new Routine(context, step)));
     routines.add(

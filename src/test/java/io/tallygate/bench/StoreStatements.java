@@ -31,7 +31,8 @@ final class StoreStatements {
             filled(collect.groupId()),
             filled(collect.id()),
             now,
-            now);
+            now,
+            filled(false));
     var move = bind("move_counts", one("'0'"), one(collect.id()), one(Tallygate.POST), one(ROWS));
     pgbench = new Pgbench(postgres, insert + move, 1, ROWS, TOTAL);
   }

@@ -51,6 +51,6 @@ class TempoTest {
   }
 
   private static Mark mark(long last, long backlog) {
-    return new Mark(1, last, 0, 0, backlog);
+    return new Mark(1, last, 0, 0, backlog, false);
   }
 }

@@ -1,0 +1,140 @@
+package io.tallygate.drain;
+
+import static io.vertx.core.Future.succeededFuture;
+
+import com.google.common.base.Stopwatch;
+import io.tallygate.cache.Owners;
+import io.tallygate.cache.Owners.Owner;
+import io.tallygate.redis.Partition;
+import io.tallygate.redis.Topology;
+import io.tallygate.store.DatabaseIdentity;
+import io.tallygate.store.PartitionStatus;
+import io.vertx.core.Future;
+import java.time.Duration;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * Keeps one partition for this gateway's database, or keeps this gateway away from it.
+ *
+ * <p>A partition's cache must not be shown over another database, nor its backlog stored into one.
+ * But a database that was restored, or failed over, must get the backlog. It looks just like a copy
+ * that runs beside its original, so the two are told apart by whether the original's gateways still
+ * send heartbeats. That is judged by watching a counter, and so needs no clocks to agree.
+ *
+ * <p>Confined to one context.
+ */
+final class Ownership {
+
+  private static final Logger log = LoggerFactory.getLogger(Ownership.class);
+  private static final Duration HEARTBEAT_INTERVAL = Duration.ofMillis(500);
+
+  /** An owner that stays silent for this long, while Redis answers us, has no gateway left. */
+  private static final Duration SILENCE_LIMIT = Duration.ofSeconds(5);
+
+  private final Partition partition;
+  private final Owners owners;
+  private final Topology topology;
+  private final Stopwatch silence = Stopwatch.createUnstarted();
+  private @Nullable PartitionStatus status;
+  private @Nullable Owner lastSeen;
+  private String lastOwnedAs = "";
+
+  Ownership(Partition partition, Owners owners, Topology topology) {
+    this.partition = partition;
+    this.owners = owners;
+    this.topology = topology;
+  }
+
+  void update(PartitionStatus latest) {
+    status = latest;
+  }
+
+  Future<Duration> step() {
+    return renew().otherwiseEmpty().map(HEARTBEAT_INTERVAL);
+  }
+
+  /** Sends a heartbeat, or takes the partition over if it may. Returns whether it is now ours. */
+  Future<Boolean> renew() {
+    PartitionStatus known = status;
+    if (known == null) {
+      return succeededFuture(false);
+    }
+    return owners
+        .heartbeat(partition)
+        .compose(
+            ours ->
+                ours
+                    ? succeededFuture(true)
+                    : owners.read(partition).compose(owner -> challenge(owner, known)))
+        .onSuccess(
+            ours -> {
+              if (ours) {
+                noteOwned(known.database());
+              }
+            })
+        .onFailure(unreachable -> lastSeen = null);
+  }
+
+  Future<?> leave() {
+    return owners.leave(partition);
+  }
+
+  private void noteOwned(DatabaseIdentity database) {
+    lastOwnedAs = database.name();
+    lastSeen = null;
+    topology.setOwned(partition);
+  }
+
+  private Future<Boolean> challenge(Owner owner, PartitionStatus ours) {
+    if (!owner.equals(lastSeen)) {
+      lastSeen = owner;
+      silence.reset().start();
+    }
+    String objection = objection(owner, ours);
+    if (objection != null) {
+      topology.setForeign(partition, objection);
+      return succeededFuture(false);
+    }
+    log.debug("Taking partition {} over from '{}'", partition.index(), owner.database());
+    return owners.takeOver(partition, owner);
+  }
+
+  /** Returns why this gateway may not take the partition, or null if it may. */
+  private @Nullable String objection(Owner owner, PartitionStatus ours) {
+    DatabaseIdentity database = ours.database();
+    if (owner.database().isEmpty() && owner.epoch() != 0) {
+      // Version 0.1 names no owner and sends no heartbeats.
+      boolean isOurs = database.upgraded() || owner.epoch() == ours.liveEpoch();
+      return isOurs ? null : belongsTo("another database, whose gateways run version 0.1");
+    }
+    if (!database.isSameDeploymentAs(owner.database())) {
+      if (owner.hasBacklog()) {
+        return belongsTo("another database, and holds writes for it");
+      }
+      return isAbandoned(owner) ? null : belongsTo("another database");
+    }
+    // If we served under that name ourselves, our own database has restarted or failed over.
+    boolean isOurs =
+        owner.database().equals(lastOwnedAs) || owner.database().equals(database.name());
+    return isOurs || isAbandoned(owner)
+        ? null
+        : belongsTo("another copy of this database, whose gateways may still run");
+  }
+
+  /**
+   * A gateway that has been turned away before always waits, so that it does not slip in ahead of
+   * the owner when Redis comes back empty.
+   */
+  private boolean isAbandoned(Owner owner) {
+    return (!owner.hasGateways() && !topology.isForeign(partition))
+        || silence.elapsed().compareTo(SILENCE_LIMIT) >= 0;
+  }
+
+  private static String belongsTo(String whom) {
+    return "it belongs to "
+        + whom
+        + ". Give each database its own Redis, or its own database number there";
+  }
+}

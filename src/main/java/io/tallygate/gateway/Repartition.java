@@ -1,0 +1,105 @@
+package io.tallygate.gateway;
+
+import static io.vertx.core.Future.failedFuture;
+import static io.vertx.core.Future.succeededFuture;
+
+import io.tallygate.cache.Owners;
+import io.tallygate.cache.Owners.Owner;
+import io.tallygate.postgres.Database;
+import io.tallygate.postgres.Misconfigured;
+import io.tallygate.postgres.Statement;
+import io.tallygate.redis.Topology;
+import io.tallygate.settings.RedisSettings;
+import io.tallygate.store.PartitionStatus;
+import io.tallygate.support.Outage;
+import io.vertx.core.Future;
+import io.vertx.core.Vertx;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Makes PostgreSQL forget the number of partitions, so that the next gateway can record another.
+ * Nothing drains the old streams afterwards, so it refuses unless they are known to be empty.
+ */
+public final class Repartition {
+
+  private static final Statement SURVEY = Statement.load("store/survey_gateways");
+  private static final Statement FORGET = Statement.load("store/forget_partitions");
+  private static final String RUNNING =
+      "a gateway was running in the last minute, and has not stopped cleanly; wait for a backlog of 0, then stop them all";
+  private static final String REMEDY =
+      "; start a gateway with the old settings, wait for a backlog of 0, stop it, and try again";
+
+  private final Vertx vertx;
+  private final Database database;
+  private final @Nullable RedisSettings redis;
+
+  public Repartition(Vertx vertx, Database database, @Nullable RedisSettings redis) {
+    this.vertx = vertx;
+    this.database = database;
+    this.redis = redis;
+  }
+
+  /** Fails with {@link Misconfigured} if a change could be stranded. */
+  public Future<?> run() {
+    return database
+        .run(SURVEY::one)
+        .compose(
+            gateways ->
+                gateways.getBoolean(0) ? refuse(RUNNING) : checkStreams(gateways.getBoolean(1)))
+        .compose(empty -> database.run(FORGET::one))
+        .compose(forgotten -> forgotten.getBoolean(0) ? succeededFuture() : refuse(RUNNING));
+  }
+
+  /** After an unclean stop it takes the very Redis that was in use to show that nothing is left. */
+  private Future<?> checkStreams(boolean uncleanStop) {
+    return database
+        .run(PartitionStatus::readAll)
+        .compose(
+            statuses -> {
+              if (statuses.isEmpty()) {
+                return succeededFuture();
+              }
+              if (redis == null) {
+                return uncleanStop
+                    ? refuse(
+                        "a gateway did not stop cleanly, and there is no Redis URL to look for its writes at"
+                            + REMEDY)
+                    : succeededFuture();
+              }
+              return readOwners(redis, statuses.size())
+                  .compose(owners -> check(statuses, owners, uncleanStop));
+            });
+  }
+
+  private Future<List<Owner>> readOwners(RedisSettings settings, int partitions) {
+    var topology = new Topology(vertx, () -> settings, partitions);
+    var owners = new Owners(topology);
+    return topology
+        .start()
+        .compose(started -> Future.all(topology.partitions().stream().map(owners::read).toList()))
+        .map(all -> all.<Owner>list())
+        .recover(
+            cause ->
+                refuse(
+                    "Redis cannot be asked whether it holds a backlog: " + Outage.describe(cause)));
+  }
+
+  private static Future<Void> check(
+      List<PartitionStatus> statuses, List<Owner> owners, boolean uncleanStop) {
+    for (int index = 0; index < statuses.size(); index++) {
+      if (owners.get(index).hasBacklog()) {
+        return refuse("Redis holds changes that are not stored yet" + REMEDY);
+      }
+      if (uncleanStop && owners.get(index).epoch() != statuses.get(index).liveEpoch()) {
+        return refuse(
+            "a gateway did not stop cleanly, and this Redis is not as it left it" + REMEDY);
+      }
+    }
+    return succeededFuture();
+  }
+
+  private static <T> Future<T> refuse(String why) {
+    return failedFuture(new Misconfigured(why));
+  }
+}

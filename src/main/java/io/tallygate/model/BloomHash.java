@@ -1,0 +1,27 @@
+package io.tallygate.model;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.google.common.hash.Hashing;
+
+/**
+ * What stands for a member in a target's Bloom filter: 32 bits that pick a word, and a mask of bits
+ * in it. Gateways share filters, and the keys of erased users keep this hash, so it must not
+ * change.
+ */
+public final class BloomHash {
+
+  private static final int BITS_PER_MASK = 6;
+
+  private BloomHash() {}
+
+  /** The member is a user's id, or a key's {@link Identity.Key#member()}. */
+  public static long of(String member) {
+    long hash = Hashing.farmHashFingerprint64().hashBytes(member.getBytes(UTF_8)).asLong();
+    long bloomHash = hash >>> 33 << Integer.SIZE;
+    for (int i = 0; i < BITS_PER_MASK; i++) {
+      bloomHash |= 1L << ((hash >>> (5 * i)) & 31);
+    }
+    return bloomHash;
+  }
+}

@@ -1,0 +1,19 @@
+package io.tallygate.model;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.google.common.hash.Hashing;
+import java.nio.ByteBuffer;
+import java.util.UUID;
+
+/** Recognises a text without keeping it, exactly as the SQL function {@code fingerprint} does. */
+public final class Fingerprint {
+
+  private Fingerprint() {}
+
+  /** The first half of the text's SHA-256. */
+  public static UUID of(String text) {
+    var hash = ByteBuffer.wrap(Hashing.sha256().hashString(text, UTF_8).asBytes());
+    return new UUID(hash.getLong(), hash.getLong());
+  }
+}

@@ -1,0 +1,26 @@
+#!lua flags=allow-oom
+-- Makes the caller's database the partition's owner. The stream is kept, and the epoch ends, so
+-- that nothing that was cached for the last owner is shown.
+--
+-- KEYS[1]  hash    the partition's state
+-- KEYS[2]  stream  the partition's changes
+-- KEYS[3]  zset    the owner's gateways that have not stopped, by the time of their last heartbeat
+-- ARGV[1]  the owner that read_owner.lua gave
+-- ARGV[2]  the heartbeats that it gave
+-- ARGV[3]  the gateway's id
+-- ARGV[4]  its time, in ms since 1970
+--
+-- Reply: 1 if the caller's database is now the owner; 0 if either value has changed since
+
+--#include partition
+
+local fields = redis.call('HMGET', STATE, 'owner', 'heartbeats')
+if fields[1] == OWNER then
+  return 1
+elseif (fields[1] or '') ~= ARGV[1] or (fields[2] or '0') ~= ARGV[2] then
+  return 0
+end
+redis.call('HSET', STATE, 'owner', OWNER, 'identity', '', 'open', 0)
+redis.call('UNLINK', KEYS[3])
+redis.call('ZADD', KEYS[3], ARGV[4], ARGV[3])
+return 1
