@@ -24,5 +24,9 @@ LEFT JOIN LATERAL (
   SELECT delta FROM addition_keys
   WHERE (target, counter, user_id, key) = (wanted.target, wanted.counter, wanted.user_id, wanted.key)
     AND wanted.key <> ''
-  OFFSET 0
+  UNION ALL
+  SELECT delta FROM addition_keys -- an erased user's
+  WHERE (target, counter, user_id) = (wanted.target, wanted.counter, key_fingerprint(wanted.user_id, wanted.key))
+    AND wanted.key <> '' AND wanted.user_id <> '' AND EXISTS (SELECT FROM erasures)
+  LIMIT 1
 ) AS used ON true

@@ -2,6 +2,7 @@ package io.tallygate.admin;
 
 import io.tallygate.postgres.Database;
 import io.tallygate.redis.Topology;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** What the background watches know of the stores, and whether the gateway should get traffic. */
@@ -26,6 +27,14 @@ public final class Health {
   boolean anyStoreIsUp() {
     return database.isUp()
         || (topology != null && topology.partitions().stream().anyMatch(topology::isUp));
+  }
+
+  Optional<String> postgresCause() {
+    return database.downCause();
+  }
+
+  Optional<String> redisCause() {
+    return topology == null ? Optional.empty() : topology.downCause();
   }
 
   String postgres() {

@@ -24,6 +24,7 @@ final class StatusRoutes {
   private final DeadLetters deadLetters;
   private final Balancer balancer;
   private long lastKnownLetters;
+  private long lastKnownSilent;
 
   StatusRoutes(Health health, Backlog backlog, DeadLetters deadLetters, Balancer balancer) {
     this.balancer = balancer;
@@ -51,8 +52,13 @@ final class StatusRoutes {
   Future<Response> status(Call call) {
     Future<List<Balancer.Hot>> hottest =
         Deadline.within(COUNT_LIMIT, balancer.hottest(HOTTEST)).otherwise(List.of());
+    Future<?> silent =
+        Deadline.within(COUNT_LIMIT, backlog.silentGateways())
+            .onSuccess(count -> lastKnownSilent = count)
+            .otherwiseEmpty();
     return backlog
         .count()
+        .eventually(() -> silent)
         .compose(
             changes ->
                 countLetters()
@@ -71,7 +77,10 @@ final class StatusRoutes {
           json.writeStartObject();
           json.writeStringField("redis", health.redis());
           json.writeStringField("postgres", health.postgres());
+          json.writeStringField("redisCause", health.redisCause().orElse(null));
+          json.writeStringField("postgresCause", health.postgresCause().orElse(null));
           json.writeNumberField("backlog", changes);
+          json.writeNumberField("silentGateways", lastKnownSilent);
           json.writeNumberField("deadLetters", letters);
           json.writeArrayFieldStart("hottest");
           for (Balancer.Hot hot : hottest) {

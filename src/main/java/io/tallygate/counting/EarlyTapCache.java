@@ -20,7 +20,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class EarlyTapCache {
 
-  private static final Duration POLL_INTERVAL = Duration.ofMillis(250);
+  public static final Duration POLL_INTERVAL = Duration.ofMillis(250);
   private static final long LOOK_BACK = Micros.of(Duration.ofSeconds(5));
   private static final long LOOK_AHEAD = Micros.of(Duration.ofSeconds(10));
 

@@ -3,6 +3,7 @@ package io.tallygate.erasure;
 import com.google.common.base.Splitter;
 import io.tallygate.cache.Postings;
 import io.tallygate.comments.CommentWrites;
+import io.tallygate.counting.EarlyTapCache;
 import io.tallygate.decided.GroupCommit;
 import io.tallygate.erasure.Traces.Swept;
 import io.tallygate.postgres.Database;
@@ -10,10 +11,12 @@ import io.tallygate.postgres.Statement;
 import io.tallygate.redis.Topology;
 import io.tallygate.store.Journal;
 import io.tallygate.store.Ledger;
+import io.tallygate.support.Deadline;
 import io.tallygate.upkeep.Job;
 import io.tallygate.upkeep.JobKind;
 import io.vertx.core.Context;
 import io.vertx.core.Future;
+import io.vertx.core.Vertx;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -30,6 +33,7 @@ public final class Eraser implements JobKind {
   private static final Statement LOCK = Statement.load("erasure/lock");
   private static final Statement RECORD = Statement.load("erasure/record");
 
+  private final Vertx vertx;
   private final Database database;
   private final CacheEraser cache;
   private final Traces traces;
@@ -82,6 +86,7 @@ public final class Eraser implements JobKind {
   }
 
   public Eraser(Context context, Ledger ledger, @Nullable Topology topology) {
+    this.vertx = context.owner();
     this.database = ledger.database();
     this.cache = new CacheEraser(context.owner(), ledger, topology);
     var silent = new GroupCommit.Backend(context, database, Journal.NONE, new Postings(topology));
@@ -126,10 +131,13 @@ public final class Eraser implements JobKind {
     };
   }
 
+  /** It ends once every gateway's poll has seen the erasure, so that none shows a late tap. */
   private Future<?> record(Erasure erasure) {
-    return database.transaction(
-        transaction ->
-            LOCK.run(transaction)
-                .compose(locked -> RECORD.run(transaction, erasure.user(), erasure.at())));
+    return database
+        .transaction(
+            transaction ->
+                LOCK.run(transaction)
+                    .compose(locked -> RECORD.run(transaction, erasure.user(), erasure.at())))
+        .compose(recorded -> Deadline.after(vertx, EarlyTapCache.POLL_INTERVAL));
   }
 }

@@ -5,6 +5,8 @@ import static io.vertx.core.Future.succeededFuture;
 
 import com.google.common.net.HostAndPort;
 import io.tallygate.settings.RedisSettings;
+import io.tallygate.settings.RedisSettings.Credentials;
+import io.tallygate.settings.RedisSettings.Mode;
 import io.tallygate.support.Unavailable;
 import io.vertx.core.Future;
 import io.vertx.core.Vertx;
@@ -15,7 +17,11 @@ import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Objects;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /**
  * Asks the sentinels, or the cluster, who the masters are. It keeps to one informant until that one
@@ -24,9 +30,13 @@ import org.jspecify.annotations.Nullable;
  * <p>Confined to one context.
  */
 final class Discovery {
+  private static final Logger log = LoggerFactory.getLogger(Discovery.class);
+
   private final Vertx vertx;
-  private final RedisSettings settings;
-  private final Deque<HostAndPort> informants;
+  private final Supplier<RedisSettings> settings;
+  private final Deque<HostAndPort> informants = new ArrayDeque<>();
+  private List<HostAndPort> seeds = List.of();
+  private Mode mode;
   private @Nullable Link link;
   private boolean anonymous;
 
@@ -37,19 +47,42 @@ final class Discovery {
     }
   }
 
-  Discovery(Vertx vertx, RedisSettings settings) {
+  Discovery(Vertx vertx, Supplier<RedisSettings> settings) {
     this.vertx = vertx;
     this.settings = settings;
-    this.informants = new ArrayDeque<>(settings.hosts());
+    this.mode = settings.get().mode();
+  }
+
+  /** For a plain URL that turns out to name a cluster's node. Returns whether that is news. */
+  boolean assumeCluster() {
+    if (mode != Mode.SINGLE) {
+      return false;
+    }
+    log.info(
+        "Redis is a cluster. With redis-cluster:// in its URL, a new deployment uses all its nodes");
+    mode = Mode.CLUSTER;
+    return true;
   }
 
   /** Tries each informant once, if need be. */
   Future<List<Range>> masters() {
+    followSettings();
     Future<List<Range>> found = ask();
     for (int others = informants.size() - 1; others > 0; others--) {
       found = found.recover(failure -> ask());
     }
     return found;
+  }
+
+  /** The hosts change when the URL's file does. */
+  private void followSettings() {
+    List<HostAndPort> hosts = settings.get().hosts();
+    if (!hosts.equals(seeds)) {
+      seeds = hosts;
+      informants.clear();
+      informants.addAll(hosts);
+      closeLink();
+    }
   }
 
   /** Turns to the next informant. */
@@ -61,7 +94,7 @@ final class Discovery {
 
   private Future<List<Range>> ask() {
     Future<List<Range>> answer =
-        switch (settings.mode()) {
+        switch (mode) {
           case SINGLE -> succeededFuture(Range.everything(informants.getFirst()));
           case SENTINEL -> askSentinel().recover(this::askWithoutCredentials);
           case CLUSTER -> link().send(Request.cmd(Command.CLUSTER, "SLOTS")).map(this::ranges);
@@ -70,20 +103,23 @@ final class Discovery {
   }
 
   private Future<List<Range>> askSentinel() {
+    String name = settings.get().masterName();
     return link()
-        .send(Request.cmd(Command.SENTINEL, "GET-MASTER-ADDR-BY-NAME", settings.masterName()))
+        .send(Request.cmd(Command.SENTINEL, "GET-MASTER-ADDR-BY-NAME", name))
         .map(
             master -> {
               if (master == null) {
-                throw new Unavailable("the sentinel knows no master " + settings.masterName());
+                throw new Unavailable("the sentinel knows no master " + name);
               }
               return Range.everything(address(master));
             });
   }
 
-  /** The credentials are the master's, and sentinels often have no users of their own. */
+  /** Unless they have their own, sentinels get the master's credentials, and often want none. */
   private Future<List<Range>> askWithoutCredentials(Throwable failure) {
-    if (anonymous || !Link.isError(failure, "WRONGPASS")) {
+    if (anonymous
+        || settings.get().sentinelCredentials() != null
+        || !Link.isError(failure, "WRONGPASS")) {
       return failedFuture(failure);
     }
     anonymous = true;
@@ -101,7 +137,7 @@ final class Discovery {
       throw new Unavailable(informants.getFirst() + " knows of no slots");
     }
     var wanted = new LinkedHashSet<>(List.of(informants.getFirst()));
-    wanted.addAll(settings.hosts());
+    wanted.addAll(seeds);
     ranges.forEach(range -> wanted.add(range.master()));
     informants.retainAll(wanted);
     wanted.removeAll(informants);
@@ -118,10 +154,16 @@ final class Discovery {
 
   private Link link() {
     if (link == null) {
-      var as = anonymous ? settings.withoutCredentials() : settings;
-      link = new Link(vertx, as, informants.getFirst(), 0, List.of());
+      link = new Link(vertx, () -> endpoint(informants.getFirst()), 0, List.of());
     }
     return link;
+  }
+
+  private Endpoint endpoint(HostAndPort informant) {
+    RedisSettings current = settings.get();
+    Credentials credentials =
+        Objects.requireNonNullElse(current.sentinelCredentials(), current.credentials());
+    return new Endpoint(informant, 0, anonymous ? Credentials.NONE : credentials, current);
   }
 
   private void closeLink() {

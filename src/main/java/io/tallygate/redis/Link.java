@@ -4,26 +4,20 @@ import static io.vertx.core.Future.failedFuture;
 import static io.vertx.core.Future.succeededFuture;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import com.google.common.net.HostAndPort;
-import io.tallygate.settings.RedisSettings;
 import io.tallygate.support.Deadline;
 import io.vertx.core.Context;
 import io.vertx.core.Future;
 import io.vertx.core.Vertx;
-import io.vertx.core.net.NetClientOptions;
-import io.vertx.core.net.PemTrustOptions;
 import io.vertx.redis.client.Command;
-import io.vertx.redis.client.ProtocolVersion;
 import io.vertx.redis.client.Redis;
 import io.vertx.redis.client.RedisConnection;
-import io.vertx.redis.client.RedisOptions;
 import io.vertx.redis.client.Request;
 import io.vertx.redis.client.Response;
-import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Arrays;
 import java.util.List;
 import java.util.function.BiFunction;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -42,18 +36,19 @@ final class Link {
   private static final Duration INFO_MAX_AGE = Duration.ofMillis(500);
 
   private final Vertx vertx;
-  private final RedisOptions options;
+  private final Supplier<Endpoint> endpoint;
+  private final int maxWaiting;
   private final List<Script> preloaded;
   private @Nullable Session session;
 
   /** One connection, and what its server last said of itself. */
   private static final class Session {
-    final Redis client;
+    final Future<Redis> client;
     final Future<RedisConnection> connection;
     private @Nullable Future<ServerInfo> info;
     private long askedNanos;
 
-    Session(Redis client, Future<RedisConnection> connection) {
+    Session(Future<Redis> client, Future<RedisConnection> connection) {
       this.client = client;
       this.connection = connection;
     }
@@ -68,33 +63,12 @@ final class Link {
     }
   }
 
-  Link(
-      Vertx vertx,
-      RedisSettings settings,
-      HostAndPort server,
-      int partitions,
-      List<Script> preloaded) {
+  /** Each new connection asks for the endpoint again, and so gets a rotated password. */
+  Link(Vertx vertx, Supplier<Endpoint> endpoint, int partitions, List<Script> preloaded) {
     this.vertx = vertx;
-    this.options =
-        options(settings, server).setMaxWaitingHandlers(WAITING_PER_PARTITION * (partitions + 1));
+    this.endpoint = endpoint;
+    this.maxWaiting = WAITING_PER_PARTITION * (partitions + 1);
     this.preloaded = preloaded;
-  }
-
-  private static RedisOptions options(RedisSettings settings, HostAndPort server) {
-    var net = new NetClientOptions().setTcpNoDelay(true).setTcpKeepAlive(true);
-    net.setConnectTimeout((int) ANSWER_LIMIT.toMillis()).setHostnameVerificationAlgorithm("HTTPS");
-    Path caFile = settings.caFile();
-    if (caFile != null) {
-      net.setTrustOptions(new PemTrustOptions().addCertPath(caFile.toString()));
-    }
-    String password = settings.password().reveal();
-    return new RedisOptions()
-        .setConnectionString((settings.tls() ? "rediss://" : "redis://") + server)
-        .setUser(settings.user().isEmpty() ? null : settings.user())
-        .setPassword(password.isEmpty() ? null : password)
-        .setNetClientOptions(net.setSsl(settings.tls()))
-        .setPreferredProtocolVersion(ProtocolVersion.RESP2)
-        .setPoolName("tallygate");
   }
 
   /**
@@ -176,16 +150,23 @@ final class Link {
             ANSWER_LIMIT, used.connection.compose(open -> commands.apply(used, open)))
         .onFailure(
             failure -> {
-              // Only an error reply shows that the connection still works.
-              if (!used.connection.succeeded() || !(failure instanceof Response)) {
+              // Only an error reply shows that the connection still works. After READONLY its
+              // server has been demoted, and a new one may reach the primary.
+              if (!used.connection.succeeded()
+                  || !(failure instanceof Response)
+                  || isError(failure, "READONLY")) {
                 discard(used);
               }
             });
   }
 
   private Session open() {
-    Redis client = Redis.createClient(vertx, options);
-    var opened = new Session(client, client.connect().onSuccess(this::preload));
+    Future<Redis> client =
+        endpoint
+            .get()
+            .options(vertx, ANSWER_LIMIT)
+            .map(options -> Redis.createClient(vertx, options.setMaxWaitingHandlers(maxWaiting)));
+    var opened = new Session(client, client.compose(Redis::connect).onSuccess(this::preload));
     session = opened;
     Context owner = vertx.getOrCreateContext();
     Runnable lost = () -> owner.runOnContext(ignored -> discard(opened));
@@ -203,7 +184,7 @@ final class Link {
   private void discard(Session broken) {
     if (broken.equals(session)) {
       session = null;
-      broken.client.close();
+      broken.client.onSuccess(Redis::close);
     }
   }
 

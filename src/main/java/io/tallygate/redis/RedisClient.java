@@ -100,7 +100,7 @@ public final class RedisClient {
         .onFailure(
             failure -> {
               if (Link.isError(failure, "MOVED")) {
-                topology.rediscover();
+                topology.noteRedirect();
               }
             });
   }

@@ -26,6 +26,9 @@ public record ServerInfo(String identity, String evictionPolicy, long usedMemory
       }
     }
     requireRecent(fields.getOrDefault("redis_version", ""));
+    if ("slave".equals(fields.get("role"))) {
+      throw new Unavailable("it is a replica, and takes no writes");
+    }
     String identity = fields.getOrDefault("run_id", "") + fields.getOrDefault("master_replid", "");
     if (identity.isEmpty()) {
       throw new Unavailable(

@@ -50,6 +50,7 @@ public final class Topology {
   private final Map<Partition, String> foreign = new ConcurrentHashMap<>();
   private final Outage foreignOutage = new Outage("Redis");
   private volatile Map<Partition, Node> masters = Map.of();
+  private volatile boolean redirected;
   private volatile String owner = "";
 
   public Topology(Vertx vertx, Supplier<RedisSettings> settings, int partitionCount) {
@@ -57,7 +58,7 @@ public final class Topology {
     this.vertx = vertx;
     this.settings = settings;
     this.partitions = Partition.all(partitionCount);
-    this.discovery = new Discovery(vertx, settings.get());
+    this.discovery = new Discovery(vertx, settings);
     this.discovering = new Routine(context, () -> discover().map(DISCOVERY_INTERVAL));
     this.probing = new Routine(context, this::startProbes);
     this.prober = newClient(List.of(PROBE));
@@ -77,7 +78,13 @@ public final class Topology {
   /** A client for the caller's context, whose connections load these scripts as they open. */
   public RedisClient newClient(List<Script> scripts) {
     return new RedisClient(
-        this, address -> new Link(vertx, settings.get(), address, partitions.size(), scripts));
+        this,
+        address ->
+            new Link(
+                vertx,
+                () -> Endpoint.ofMaster(address, settings.get()),
+                partitions.size(),
+                scripts));
   }
 
   public List<Partition> partitions() {
@@ -175,14 +182,19 @@ public final class Topology {
   /** Asks another informant, because a master may have been replaced. Safe from any thread. */
   public void doubtMasters() {
     doubted.set(true);
-    rediscover();
+    discovering.wake();
   }
 
-  void rediscover() {
+  /** A node has said that another one serves a slot. Safe from any thread. */
+  void noteRedirect() {
+    redirected = true;
     discovering.wake();
   }
 
   private Future<?> discover() {
+    if (redirected && discovery.assumeCluster()) {
+      masters = Map.of();
+    }
     boolean allWork = partitions.stream().allMatch(this::hasWorkingMaster);
     if (doubted.getAndSet(false) || (!allWork && !masters.isEmpty())) {
       discovery.doubt();

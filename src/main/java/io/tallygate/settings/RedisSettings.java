@@ -12,7 +12,8 @@ import org.jspecify.annotations.Nullable;
  *
  * @param hosts the server, the sentinels, or some nodes of the cluster; each has a port
  * @param masterName what the sentinels call the master; empty in the other modes
- * @param user empty for the default user
+ * @param database the number of the database to select
+ * @param sentinelCredentials null unless the sentinels have a password of their own
  * @param caFile PEM certificates to trust in place of the JVM's
  * @param partitions how many streams share the writes, if the operator chose
  * @param maxBacklog the most changes that may wait in Redis for PostgreSQL
@@ -22,17 +23,18 @@ public record RedisSettings(
     Mode mode,
     List<HostAndPort> hosts,
     String masterName,
-    String user,
-    Secret password,
+    int database,
+    Credentials credentials,
+    @Nullable Credentials sentinelCredentials,
     boolean tls,
     @Nullable Path caFile,
     OptionalInt partitions,
     int maxBacklog,
     Duration cacheTtl) {
 
-  public RedisSettings withoutCredentials() {
-    return new RedisSettings(
-        mode, hosts, masterName, "", Secret.NONE, tls, caFile, partitions, maxBacklog, cacheTtl);
+  /** An empty user is the default one. */
+  public record Credentials(String user, Secret password) {
+    public static final Credentials NONE = new Credentials("", Secret.NONE);
   }
 
   /** How the master of a key is found. */

@@ -1,5 +1,6 @@
 package io.tallygate.support;
 
+import com.google.common.base.Throwables;
 import java.util.Optional;
 import java.util.concurrent.TimeoutException;
 import java.util.concurrent.atomic.AtomicBoolean;
@@ -43,6 +44,10 @@ public final class Outage {
       return "no answer in time";
     }
     String message = cause.getMessage();
-    return message == null ? cause.toString() : message.replaceAll("\\s+", " ");
+    String line = message == null ? cause.toString() : message;
+    // A failed TLS handshake, for one, has its reason only in the root cause.
+    String root = Throwables.getRootCause(cause).getMessage();
+    return (root == null || line.contains(root) ? line : line + ": " + root)
+        .replaceAll("\\s+", " ");
   }
 }

@@ -13,6 +13,7 @@ import io.tallygate.testing.Tampering;
 import io.tallygate.testing.Waiting;
 import io.vertx.core.json.JsonObject;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.IntStream;
@@ -138,6 +139,21 @@ class DeadLettersTest {
     assertThat(alone.status() + " " + alone.code()).isEqualTo("422 refused");
     assertThat(results).extracting(result -> result.getInteger("status")).containsExactly(422, 200);
     assertThat(sql.count("post", "durable", "like")).isOne();
+  }
+
+  @Test
+  void aRefusalIsFinalAndTheSameTapCanBeMadeAgain() {
+    Client dated = client.withQuery("at", Instant.now());
+    assertThat(dated.durable().react("final", "like", "banned").code()).isEqualTo("refused");
+    client.awaitDrained();
+    Tampering.acceptBannedUsers(sql);
+
+    assertThat(letters()).isEmpty();
+    assertThat(replay().getInteger("stored")).isZero();
+    assertThat(sql.count("post", "final", "like")).isZero();
+
+    assertThat(dated.durable().react("final", "like", "banned").status()).isEqualTo(200);
+    assertThat(sql.count("post", "final", "like")).isOne();
   }
 
   @ParameterizedTest

@@ -51,7 +51,7 @@ class CacheTest {
 
   @Test
   void aTargetCanExpireOnlyWhileAllOfItIsStored() throws SQLException {
-    client.read("fleeting");
+    client.durable().add("fleeting", "view", 1);
     assertCanExpire("fleeting");
 
     try (var lock = Tampering.blockWrites(sql)) {
@@ -66,6 +66,27 @@ class CacheTest {
 
     client.awaitDrained();
     assertCanExpire("fleeting");
+  }
+
+  @Test
+  void aTargetThatDoesNotExistIsKeptForMinutesAtMost() {
+    client.read("nowhere");
+    assertThat(ttls("nowhere")).isNotEmpty().allMatch(ttl -> ttl > 0 && ttl <= 300);
+
+    client.durable().react("nowhere", "like", "ada");
+    assertCanExpire("nowhere");
+  }
+
+  @Test
+  void theBacklogCountsNoChangeThatWasOnlySentAlongForItsLookup() throws SQLException {
+    client.read("counted");
+    try (var lock = Tampering.blockWrites(sql)) {
+      Likes.send(
+          client,
+          List.of(Likes.like(client, "counted", "ada"), Likes.like(client, "looked-up", "ada")));
+      lock.awaitWaiter();
+      assertThat(client.status().body().getLong("backlog")).isEqualTo(2);
+    }
   }
 
   @Test

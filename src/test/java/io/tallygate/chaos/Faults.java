@@ -15,9 +15,11 @@ import java.util.stream.Stream;
 /** Draws faults at random from those that a deployment's topology allows. */
 final class Faults {
   private final Deployment deployment;
+  private final Trial trial;
   private final Random random;
 
-  Faults(Deployment deployment, Random random) {
+  Faults(Deployment deployment, Trial trial, Random random) {
+    this.trial = trial;
     this.deployment = deployment;
     this.random = random;
   }
@@ -27,7 +29,11 @@ final class Faults {
     Node master = anyOf(deployment.redis().masters());
     var all =
         Stream.of(
-            ofGateway(site), ofPostgres(site), ofRedis(master.server()), ofTopology(site, master));
+            ofGateway(site),
+            ofPostgres(site),
+            ofHistories(),
+            ofRedis(master.server()),
+            ofTopology(site, master));
     return anyOf(all.flatMap(List::stream).toList());
   }
 
@@ -52,6 +58,16 @@ final class Faults {
             NEITHER,
             site.toPostgres()::holdReplies,
             site.toPostgres()::cut));
+  }
+
+  private List<Fault> ofHistories() {
+    var failover = new LaggingFailover(deployment, trial, random);
+    var unrelated = new SecondDeployment(deployment, false);
+    var copy = new SecondDeployment(deployment, true);
+    return List.of(
+        new Fault("failover to a lagging standby", NEITHER, failover::begin, failover::end),
+        new Fault("second deployment on the same Redis", NEITHER, unrelated::begin, unrelated::end),
+        new Fault("copy of the database on the same Redis", NEITHER, copy::begin, copy::end));
   }
 
   /** A Redis that is only frozen may be replaced by a replica that lacks the latest writes. */

@@ -42,7 +42,7 @@ final class LongRun {
   }
 
   Result run(int count, Consumer<String> progress) {
-    var faults = new Faults(deployment, random);
+    var faults = new Faults(deployment, trial, random);
     History history = trial.workload().history();
     trial.startTraffic(load);
     var reshuffling =
@@ -81,8 +81,7 @@ final class LongRun {
       return;
     }
     if (destroyedSinceDrain != Destroys.NEITHER && destroyedSinceDrain != next) {
-      trial.awaitDrained();
-      trial.startTraffic(load);
+      trial.whileDrained(() -> {});
     }
     destroyedSinceDrain = next;
   }

@@ -8,6 +8,7 @@ import io.tallygate.testing.Client;
 import io.tallygate.testing.Waiting;
 import java.time.Duration;
 import java.util.Collections;
+import java.util.Random;
 import java.util.concurrent.CompletableFuture;
 import org.junit.jupiter.api.Test;
 
@@ -37,6 +38,18 @@ class PostgresFaultTest extends Scenarios {
     deployment.postgres().freeze();
 
     assertOnlyCachedTargetsGoOn();
+    trial.verify();
+  }
+
+  @Test
+  void failoverToALaggingStandbyLosesOnlyWhatThatLacks() {
+    trial.startTraffic();
+    var failover = new LaggingFailover(deployment, trial, new Random(SEED));
+
+    failover.begin();
+    trial.awaitProgress();
+    failover.end();
+
     trial.verify();
   }
 

@@ -27,6 +27,7 @@ final class Trial implements AutoCloseable {
   private final Workload workload = new Workload();
   private final Random random;
   private @Nullable Traffic traffic;
+  private Traffic.Load load = LIGHT;
   private Duration longestPause = Duration.ZERO;
 
   /** Starts with the large target stored, and cached in part. */
@@ -61,9 +62,21 @@ final class Trial implements AutoCloseable {
     startTraffic(LIGHT);
   }
 
-  void startTraffic(Traffic.Load load) {
-    traffic = new Traffic(workload, deployment.clients(), load, random.nextLong());
+  void startTraffic(Traffic.Load chosen) {
+    load = chosen;
+    resumeTraffic();
     awaitProgress();
+  }
+
+  /** Does something while there is no traffic and no backlog. That time is no pause. */
+  void whileDrained(Runnable work) {
+    awaitDrained();
+    work.run();
+    resumeTraffic();
+  }
+
+  private void resumeTraffic() {
+    traffic = new Traffic(workload, deployment.clients(), load, random.nextLong());
   }
 
   /** Waits until a good many more writes are confirmed. */

@@ -6,8 +6,8 @@ import io.tallygate.model.Model;
 import io.tallygate.model.TargetType;
 import io.vertx.core.json.JsonArray;
 import io.vertx.core.json.JsonObject;
-import java.time.Duration;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -15,13 +15,14 @@ import org.jspecify.annotations.Nullable;
 
 /** The rules of the API, in memory. Changes are in the shape that a batch takes. */
 final class Oracle {
-  private static final Duration MAX_LEAD = Duration.ofMinutes(1);
+  private static final long TICK = 1000;
 
   private final Model model;
   private final long start;
   private final Map<Place, Long> counts = new HashMap<>();
   private final Map<Seat, Held> seats = new HashMap<>();
   private final Map<Key, Long> keys = new HashMap<>();
+  private final Map<Seat, List<Early>> early = new HashMap<>();
   private long clock;
 
   /** A counter or a group of one target, by its number. */
@@ -32,7 +33,14 @@ final class Oracle {
   private record Key(Place counter, @Nullable String user, String text) {}
 
   /** A choice of 0 is none. */
-  private record Held(int choice, long version) {}
+  private record Held(int choice, long version) {
+    boolean beats(Held other) {
+      return version > other.version || (version == other.version && choice < other.choice);
+    }
+  }
+
+  /** A tap that was dated ahead, and the time that it counts from. */
+  private record Early(Held dated, long version) {}
 
   /** An answer without its wording: a target, or the code of a problem. */
   record Result(int status, Object content) {
@@ -73,8 +81,8 @@ final class Oracle {
     var seat = new Seat(new Place(id, counter.groupId()), change.getString("user"));
     Held before = seats.getOrDefault(seat, new Held(0, 0));
     int choice = change.getString("op").equals("react") ? counter.id() : 0;
-    long version = version(change, before, choice);
-    if (version < before.version() || (version == before.version() && choice >= before.choice())) {
+    long version = version(change, seat, choice);
+    if (!new Held(choice, version).beats(before)) {
       return written(change, false);
     }
     seats.put(seat, new Held(choice, version));
@@ -83,13 +91,31 @@ final class Oracle {
     return written(change, choice != before.choice());
   }
 
-  private long version(JsonObject change, Held before, int choice) {
+  /**
+   * An early tap counts from its first arrival, or from just before an early tap that is dated
+   * later.
+   */
+  private long version(JsonObject change, Seat seat, int choice) {
+    clock += TICK;
     Long millis = change.getLong("at");
-    if (millis != null && millis * 1000 <= start + Micros.of(MAX_LEAD)) {
-      return millis * 1000;
+    if (millis == null || millis * 1000 <= start) {
+      return millis == null ? clock : millis * 1000;
     }
-    clock++;
-    return choice == before.choice() ? clock : Math.max(clock, before.version() + 1);
+    var dated = new Held(choice, millis * 1000);
+    List<Early> known = early.computeIfAbsent(seat, first -> new ArrayList<>());
+    for (Early each : known) {
+      if (each.dated().equals(dated)) {
+        return each.version();
+      }
+    }
+    long version =
+        known.stream()
+            .filter(each -> each.dated().beats(dated))
+            .mapToLong(each -> each.version() - 1)
+            .min()
+            .orElse(clock);
+    known.add(new Early(dated, version));
+    return version;
   }
 
   private Result add(JsonObject change, Counter counter) {

@@ -74,7 +74,7 @@ final class RandomChanges {
 
   private boolean isDatedByGateway(JsonObject change) {
     return !change.getString("op").equals("add")
-        && change.getLong("at", Long.MAX_VALUE) > start.plusSeconds(60).toEpochMilli();
+        && change.getLong("at", Long.MAX_VALUE) > start.toEpochMilli();
   }
 
   /** Gives each post this many users and keys, among them half of those that are drawn later. */

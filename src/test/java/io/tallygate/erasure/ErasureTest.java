@@ -9,9 +9,11 @@ import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.tallygate.testing.Client;
+import io.tallygate.testing.EveryKind;
 import io.tallygate.testing.Likes;
 import io.tallygate.testing.Reconciles;
 import io.tallygate.testing.Reply;
+import io.tallygate.testing.Signer;
 import io.tallygate.testing.Tampering;
 import io.tallygate.testing.Transfers;
 import io.tallygate.testing.Waiting;
@@ -27,12 +29,14 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class ErasureTest {
   private static final Duration SHOWN_WITHIN = Duration.ofSeconds(5);
 
   @Test
-  void onlyIdempotencyKeysStillNameAnErasedUser() {
+  void neitherStoreNamesAnErasedUser() {
     String user = "leaves no/trace";
     Likes.send(
         FIRST,
@@ -57,11 +61,23 @@ class ErasureTest {
     FIRST.withQuery("at", Instant.now().plusSeconds(30)).react("erased1", "collect", user);
     FIRST.withQuery("user", user).add("erased0", "view", 5, "key");
 
+    Likes.byFans(FIRST, "only-seen", 0, 300);
+    FIRST.awaitDrained();
+    Tampering.evict(EveryKind.REDIS, "only-seen");
+    FIRST.read("only-seen", user);
+    assertThat(redisKeysWith(user)).anyMatch(key -> key.endsWith(":only-seen"));
+
     JsonObject job = erase(SECOND, user);
 
     assertThat(List.of(job.getLong("reactions"), job.getLong("comments"), job.getLong("events")))
         .containsExactly(601L, 1L, 602L);
-    assertThat(tablesWith(user)).containsExactly("addition_keys");
+    assertThat(tablesWith(user)).isEmpty();
+    assertThat(redisKeysWith(user)).isEmpty();
+    assertThat(FIRST.withQuery("user", user).add("erased0", "view", 5, "key").changed()).isFalse();
+    assertThat(FIRST.withQuery("user", user).add("erased0", "view", 6, "key").code())
+        .isEqualTo("key_reused");
+    FIRST.awaitDrained();
+    assertThat(tablesWith(user)).isEmpty();
     assertThat(FIRST.withQuery("user", user).add("erased0", "tip", 2, "key").changed()).isFalse();
     assertThat(SQL.number("SELECT count(*) FROM tallygate.reactions WHERE id LIKE 'erased%'"))
         .isOne();
@@ -83,10 +99,58 @@ class ErasureTest {
       Reply late = client.withQuery("at", before).durable().react("returned", "like", "returns");
 
       assertThat(late.status()).isEqualTo(200);
-      Waiting.until("the tap is gone", SHOWN_WITHIN, () -> isGone(client, "returned", "returns"));
+      assertThat(late.mine()).isEmpty();
+      assertThat(isGone(client, "returned", "returns")).isTrue();
       assertThat(client.durable().react("returned", "like", "returns").count("like")).isOne();
     }
     assertThat(SQL.count("post", "returned", "like")).isOne();
+  }
+
+  @ParameterizedTest
+  @ValueSource(ints = {500, 50_000, 600_000})
+  void aLikeThatWasDatedAheadNeverReturnsAndANewOneStays(int leadMillis) {
+    String name = "ahead-" + leadMillis;
+    Client fast = FIRST.withQuery("at", Instant.now().plusMillis(leadMillis));
+    fast.react(name, "like", name);
+
+    String job = start(SECOND, name);
+    FIRST.withQuery("at", Instant.now()).react(name, "collect", name);
+    Reconciles.awaitDone(SECOND, job);
+
+    assertThat(fast.durable().react(name, "like", name).mine()).containsExactly("collect");
+    assertThat(SQL.count("post", name, "like")).isZero();
+    assertThat(FIRST.withQuery("at", Instant.now()).durable().react(name, "like", name).mine())
+        .containsExactly("like", "collect");
+    assertThat(SQL.count("post", name, "like")).isOne();
+  }
+
+  @Test
+  void onlyTheGainsThatTheUserMadeLeaveTrending() {
+    Instant earlier = Instant.now().minus(Duration.ofHours(2));
+    FIRST.withQuery("at", earlier).react("boosted", "like", "sock");
+    FIRST.react("boosted", "like", "nora");
+    FIRST.react("moved-in", "like", "nora");
+    new Transfers(SQL).load("post,moved-in,like,sock," + earlier + "\n", null);
+    FIRST.awaitDrained();
+
+    erase(FIRST, "sock");
+
+    assertThat(
+            SQL.rows(
+                "SELECT target, sum(gain) FROM tallygate.hourly_gains WHERE target IN ('boosted', 'moved-in') GROUP BY 1"))
+        .containsExactlyInAnyOrder(List.of("boosted", "1"), List.of("moved-in", "1"));
+  }
+
+  @Test
+  void theUsersAllowanceLeavesRedis() {
+    FIRST
+        .withBearer(Signer.SHARED.token("limited"))
+        .call("POST", FIRST.target("limited-post") + "/comments", JsonObject.of("text", "hi"));
+    assertThat(redisKeysWith(":limited")).anyMatch(key -> key.contains("limit:user"));
+
+    erase(FIRST, "limited");
+
+    assertThat(redisKeysWith(":limited")).noneMatch(key -> key.contains("limit:user"));
   }
 
   @Test
@@ -216,6 +280,23 @@ class ErasureTest {
 
   private static String start(Client client, String user) {
     return client.admin("DELETE", "/admin/users/" + Client.encode(user)).headers().get("Location");
+  }
+
+  /** The keys that have the text in their name, in a field, or in an entry. */
+  private static List<String> redisKeysWith(String text) {
+    var search =
+        """
+      local found = {}
+      for _, key in ipairs(redis.call('KEYS', '*')) do
+        local kind = redis.call('TYPE', key).ok
+        local content = kind == 'hash' and redis.call('HKEYS', key) or kind == 'stream' and redis.call('XRANGE', key, '-', '+')
+        if string.find(key .. cmsgpack.pack(content), ARGV[1], 1, true) then
+          found[#found + 1] = key
+        end
+      end
+      return found
+      """;
+    return EveryKind.REDIS.list("EVAL", search, 0, text);
   }
 
   /** Finds the text also as bytes, which a row shows in hexadecimal. */

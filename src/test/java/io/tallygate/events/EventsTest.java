@@ -136,10 +136,10 @@ class EventsTest {
   }
 
   @Test
-  void aCursorFromNoFeedIsRefused() {
+  void aCursorThatCouldSkipEventsIsRefused() {
     var poller = new Poller(FIRST, "");
-    poller.cursor = Page.cursor("999999999999");
+    poller.cursor = Page.cursor("9999999999999999");
 
-    assertThat(poller.ask().code()).isEqualTo("invalid_cursor");
+    assertThat(poller.ask().code()).isEqualTo("cursor_expired");
   }
 }

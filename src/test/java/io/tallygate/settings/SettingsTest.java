@@ -93,7 +93,7 @@ class SettingsTest {
     assertThat(settings.serviceKeys())
         .extracting(Secret::reveal)
         .containsExactly("hunter2", "hunter3", "hunter4");
-    assertThat(settings.redis().password().reveal()).isEqualTo("hunter5");
+    assertThat(settings.redis().credentials().password().reveal()).isEqualTo("hunter5");
     assertThat(settings.jwt().secret().reveal()).isEqualTo("hunter6".repeat(5));
     assertThat(settings.toString()).doesNotContain("hunter");
   }

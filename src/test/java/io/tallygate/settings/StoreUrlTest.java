@@ -55,8 +55,8 @@ class StoreUrlTest {
                     redis.hosts(),
                     redis.tls(),
                     redis.masterName(),
-                    redis.user(),
-                    redis.password().reveal()))
+                    redis.credentials().user(),
+                    redis.credentials().password().reveal()))
         .isEqualTo(expected);
   }
 
@@ -76,7 +76,8 @@ class StoreUrlTest {
           REDIS    | cache:6379                                | expected scheme://
           REDIS    | redis://:hunter2@a:99999                  | host is missing or malformed
           REDIS    | redis://:hunter2@a,b                      | several hosts
-          REDIS    | redis://:hunter2@a/3                      | only database 0
+          REDIS    | redis-cluster://:hunter2@a/3              | only database 0
+          REDIS    | redis://:hunter2@a/three                  | a database's number
           REDIS    | redis://:hunter2@a?ssl=true               | ssl is not supported
           REDIS    | redis-sentinel://:hunter2@a               | /mymaster
           """)

@@ -15,9 +15,14 @@ public record Certificate(Path file, Path keyFile) {
   private static final String PASSWORD = "throwaway";
 
   public static Certificate create() {
+    return create("ip:" + Loopback.HOST);
+  }
+
+  /** A certificate for nothing but this alternative name, such as {@code dns:localhost}. */
+  public static Certificate create(String name) {
     var folder = Cleanup.temporaryFolder();
     var storeFile = folder.resolve("store.p12");
-    generate(storeFile);
+    generate(storeFile, name);
     try {
       var store = KeyStore.getInstance(storeFile.toFile(), PASSWORD.toCharArray());
       var certificate = pem("CERTIFICATE", store.getCertificate(ALIAS).getEncoded());
@@ -30,7 +35,7 @@ public record Certificate(Path file, Path keyFile) {
     }
   }
 
-  private static void generate(Path storeFile) {
+  private static void generate(Path storeFile, String name) {
     var keytool = Path.of(System.getProperty("java.home"), "bin", "keytool").toString();
     var command =
         new ProcessBuilder(
@@ -43,7 +48,7 @@ public record Certificate(Path file, Path keyFile) {
             "-dname",
             "CN=" + ALIAS,
             "-ext",
-            "san=ip:" + Loopback.HOST,
+            "san=" + name,
             "-keystore",
             storeFile.toString(),
             "-storepass",

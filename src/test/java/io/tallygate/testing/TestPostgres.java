@@ -45,6 +45,12 @@ public final class TestPostgres implements Server {
     return standby;
   }
 
+  /** Lets commits go on without the standby. */
+  public void stopWaitingForStandby() {
+    sql().run("ALTER SYSTEM RESET synchronous_standby_names");
+    sql().run("SELECT pg_reload_conf()");
+  }
+
   /** Turns a standby into a primary. */
   public void promote() {
     sql().run("SELECT pg_promote()");

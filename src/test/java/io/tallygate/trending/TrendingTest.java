@@ -46,6 +46,20 @@ class TrendingTest {
   }
 
   @Test
+  void aWindowReachesBackATwelfthTooFarAtMost() {
+    Client client = EveryKind.FIRST.durable();
+    for (int minutes : List.of(59, 66, 119, 126)) {
+      client
+          .withQuery("at", Instant.now().minus(Duration.ofMinutes(minutes)))
+          .react("ago" + minutes, "like", "ada");
+      client.react("ago" + minutes, "like", "bo");
+    }
+
+    assertThat(ranking(client, "post/like?hours=1&limit=200")).contains("ago59 2", "ago66 1");
+    assertThat(ranking(client, "post/like?hours=2&limit=200")).contains("ago119 2", "ago126 1");
+  }
+
+  @Test
   void gatewaysShareOneScanAndThenRefreshIt() {
     String window = "post/tip?hours=7&limit=200";
     ranking(EveryKind.FIRST, window);

@@ -1,0 +1,43 @@
+package io.tallygate.testing;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.vertx.core.json.JsonObject;
+import java.time.Duration;
+
+/** Waits for what a gateway says of its stores. */
+public final class Statuses {
+  private static final Duration LIMIT = Duration.ofSeconds(20);
+
+  private Statuses() {}
+
+  /** Waits until Redis is up and answers for this target without {@code degraded}. */
+  public static void awaitCacheInUse(Client client, String id) {
+    Waiting.until(
+        "the cache is in use",
+        LIMIT,
+        () -> {
+          Reply reply = client.read(id);
+          return reply.status() == 200
+              && !reply.body().containsKey("degraded")
+              && "up".equals(client.status().body().getString("redis"));
+        });
+  }
+
+  /** Waits until Redis is down, with a cause that has these words. */
+  public static void awaitRedisDown(Client client, String cause) {
+    Waiting.until(
+        "Redis is down: " + cause,
+        LIMIT,
+        () -> {
+          JsonObject status = client.status().body();
+          return "down".equals(status.getString("redis"))
+              && String.valueOf(status.getString("redisCause")).contains(cause);
+        });
+  }
+
+  public static boolean isDegraded(Reply reply) {
+    assertThat(reply.status()).as(reply.text()).isEqualTo(200);
+    return reply.body().getBoolean("degraded", false);
+  }
+}
