@@ -14,6 +14,7 @@ function showStores(status) {
     const pill = find(`#${store}`);
     pill.dataset.state = status?.[store] ?? 'unknown';
     pill.textContent = `${name} ${pill.dataset.state}`;
+    pill.title = status?.[`${store}Cause`] ?? '';
   }
 }
 

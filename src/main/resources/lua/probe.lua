@@ -15,7 +15,8 @@ local NEEDED = {
   {'BITFIELD', key}, {'BITFIELD_RO', key}, {'BITOP', 'OR', key, key}, {'SCAN', 0},
   {'ZADD', key, 0, ''}, {'ZREM', key, ''}, {'ZCARD', key}, {'ZREMRANGEBYSCORE', key, 0, 0},
   {'XADD', key, '*', '', ''}, {'XLEN', key}, {'XACK', key, '', 0}, {'XTRIM', key, 'MINID', 0},
-  {'XINFO', 'STREAM', key}, {'XGROUP', 'CREATE', key, '', 0}, {'XREADGROUP', 'GROUP', '', '', 'STREAMS', key, 0},
+  {'XINFO', 'STREAM', key}, {'XREVRANGE', key, '+', '-'},
+  {'XGROUP', 'CREATE', key, '', 0}, {'XREADGROUP', 'GROUP', '', '', 'STREAMS', key, 0},
 }
 
 for _, command in ipairs(NEEDED) do

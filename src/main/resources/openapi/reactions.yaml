@@ -115,7 +115,8 @@ components:
     TapTime:
       description: >-
         RFC 3339, or milliseconds since 1970. The later tap stands, and at equal times the removal
-        does. A time over 7 days old gets 422, and one over a minute ahead is ignored.
+        does. A time over 7 days old gets 422. A tap that is dated ahead keeps its place among its
+        phone's own taps, and counts from the time when it first arrived.
       oneOf:
         - { type: string, format: date-time }
         - { type: integer, format: int64 }

@@ -30,7 +30,7 @@ components:
     Hours:
       name: hours
       in: query
-      description: How far to look back. The window starts at a full hour.
+      description: How far to look back. The window may reach up to a twelfth further.
       schema: { type: integer, minimum: 1, maximum: 168, default: 24 }
 
   responses:

@@ -2,22 +2,22 @@
 -- the time of the first migration, so that a backup from before this table gets the same one again.
 CREATE TABLE deployment (
   only_row boolean PRIMARY KEY DEFAULT true CHECK (only_row),
-  id       uuid NOT NULL,
-  upgraded boolean NOT NULL -- whether it used Redis before partitions there named their owner
+  id       uuid NOT NULL
 );
-INSERT INTO deployment (id, upgraded)
-SELECT fingerprint(extract(epoch FROM installed_on)::numeric(20, 6)::text), EXISTS (SELECT FROM partitions)
+INSERT INTO deployment (id)
+SELECT fingerprint(extract(epoch FROM installed_on)::numeric(20, 6)::text)
 FROM flyway_schema_history WHERE version = '1' AND success;
 
--- The counters for which each gateway's settings turn these options on.
+-- The counters for which each gateway's settings turn these options on. A gateway of version 0.1
+-- leaves them null.
 ALTER TABLE gateways
-  ADD events   integer[] NOT NULL DEFAULT '{}',
-  ADD trending integer[] NOT NULL DEFAULT '{}';
+  ADD events   integer[],
+  ADD trending integer[];
 
 -- When the change's caller was told of the refusal. Such a letter is never shown or replayed. It is
 -- kept so that a copy of the change that turns up later is not stored.
-ALTER TABLE dead_letters ADD answered_at bigint;
-CREATE INDEX dead_letters_answered ON dead_letters (answered_at) WHERE answered_at IS NOT NULL;
+ALTER TABLE dead_letters ADD final_at bigint;
+CREATE INDEX dead_letters_final ON dead_letters (final_at) WHERE final_at IS NOT NULL;
 
 -- Taps that were dated ahead, with the time at which each was first received.
 CREATE TABLE early_taps (
@@ -46,5 +46,3 @@ ALTER TABLE reaction_rows ADD in_trending boolean NOT NULL DEFAULT true;
 -- What takes an erased user's place in addition_keys. It sorts below every id, as the empty one does.
 CREATE FUNCTION key_fingerprint(user_id text, key text) RETURNS text LANGUAGE sql STABLE PARALLEL SAFE
 AS $$ SELECT E'\n' || tallygate.fingerprint(user_id || E'\n' || key)::text $$;
-
-CREATE INDEX addition_keys_by_user ON addition_keys (user_id) WHERE user_id >= ' ';

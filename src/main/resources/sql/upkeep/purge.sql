@@ -21,9 +21,9 @@ WITH tombstones AS (
     SELECT ctid FROM addition_serials WHERE at < (SELECT at FROM purge_floor)
     LIMIT $1::integer FOR UPDATE SKIP LOCKED))
   RETURNING 1
-), answered_letters AS (
+), final_letters AS (
   DELETE FROM dead_letters WHERE id = ANY (ARRAY(
-    SELECT id FROM dead_letters WHERE answered_at < (SELECT at FROM purge_floor)
+    SELECT id FROM dead_letters WHERE final_at < (SELECT at FROM purge_floor)
     LIMIT $1::integer FOR UPDATE SKIP LOCKED))
   RETURNING 1
 ), dead_gateways AS (
@@ -35,4 +35,4 @@ WITH tombstones AS (
 )
 SELECT $1::integer IN (
   (SELECT count(*) FROM tombstones), (SELECT count(*) FROM keys), (SELECT count(*) FROM serials),
-  (SELECT count(*) FROM answered_letters))
+  (SELECT count(*) FROM final_letters))

@@ -1,4 +1,5 @@
 -- Takes the next step of a job for 15 s. Of each kind, only the oldest running job has steps taken.
+-- Those that keep failing come after the others, and take turns.
 -- $1 the kinds that this gateway knows. Rows: the job, if one is free.
 UPDATE jobs
 SET turn = turn + 1, taken_until = now() + interval '15 seconds'
@@ -7,7 +8,7 @@ WHERE state = 'running' AND taken_until < now() AND id = (
   FROM (
     SELECT DISTINCT ON (kind) id, taken_until FROM jobs
     WHERE state = 'running' AND kind = ANY ($1::text[])
-    ORDER BY kind, started_at, id
+    ORDER BY kind, CASE WHEN failures >= 30 THEN taken_until END NULLS FIRST, started_at, id
   ) AS oldest
   ORDER BY taken_until
   LIMIT 1)

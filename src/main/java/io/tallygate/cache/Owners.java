@@ -1,5 +1,7 @@
 package io.tallygate.cache;
 
+import static io.vertx.core.Future.succeededFuture;
+
 import io.tallygate.redis.Partition;
 import io.tallygate.redis.RedisClient;
 import io.tallygate.redis.Script;
@@ -69,6 +71,29 @@ public final class Owners {
   public Future<?> leave(Partition partition) {
     return redis.sendUnguarded(
         partition, Request.cmd(Command.ZREM, Keys.gateways(partition), gateway));
+  }
+
+  /** Deletes every key of a partition that will not be used again. */
+  public Future<?> clear(Partition partition) {
+    return clear(partition, Survey.EDGE);
+  }
+
+  private Future<Void> clear(Partition partition, String cursor) {
+    return redis
+        .sendUnguarded(
+            partition,
+            Request.cmd(Command.SCAN, cursor, "MATCH", partition.key("*"), "COUNT", 1000))
+        .compose(
+            page -> {
+              Request unlink = Request.cmd(Command.UNLINK).arg(partition.key("scratch"));
+              page.get(1).forEach(key -> unlink.arg(key.toBytes()));
+              String next = page.get(0).toString();
+              return redis
+                  .sendUnguarded(partition, unlink)
+                  .compose(
+                      deleted ->
+                          next.equals(Survey.EDGE) ? succeededFuture() : clear(partition, next));
+            });
   }
 
   private Future<Response> run(Partition partition, Script script, Object... arguments) {

@@ -32,6 +32,10 @@ public record Round(Mark mark, long number, List<Entry> entries) {
     return entries.stream().mapToLong(Entry::sentAt).min().orElse(Long.MAX_VALUE);
   }
 
+  public long lastSentAt() {
+    return entries.stream().mapToLong(Entry::sentAt).max().orElse(0);
+  }
+
   /**
    * The changes to store. One that was refused after its entry was sent is a copy of the refused
    * request, and is left out. The same change in a later entry is a new request.

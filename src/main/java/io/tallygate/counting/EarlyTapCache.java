@@ -1,5 +1,7 @@
 package io.tallygate.counting;
 
+import static io.vertx.core.Future.succeededFuture;
+
 import com.github.benmanes.caffeine.cache.Caffeine;
 import io.tallygate.model.Micros;
 import io.tallygate.postgres.Database;
@@ -7,10 +9,14 @@ import io.tallygate.store.EarlyTaps;
 import io.tallygate.store.EarlyTaps.DatedTap;
 import io.vertx.core.Future;
 import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.UUID;
-import org.jspecify.annotations.Nullable;
+import java.util.concurrent.ArrayBlockingQueue;
+import java.util.concurrent.BlockingQueue;
+import java.util.stream.Stream;
 
 /**
  * What a gateway knows of early taps without asking PostgreSQL. Safe from any thread.
@@ -29,15 +35,19 @@ public final class EarlyTapCache {
 
   private static final int MAX_SLOTS = 20_000;
 
-  private final Database database;
+  private static final int TAPS_PER_SLOT = 8;
+  private static final int MAX_UNRECORDED = 20_000;
 
-  /** The latest early tap in each slot, which keeps a phone's order while PostgreSQL is away. */
-  private final Map<UUID, DatedTap> latest =
+  private final Database database;
+  private final BlockingQueue<DatedTap> unrecorded = new ArrayBlockingQueue<>(MAX_UNRECORDED);
+
+  /** The last early taps in each slot, which keep a phone's order while PostgreSQL is away. */
+  private final Map<UUID, List<DatedTap>> seen =
       Caffeine.newBuilder()
           .maximumSize(MAX_SLOTS)
           .expireAfterWrite(Duration.ofDays(1))
           .executor(Runnable::run)
-          .<UUID, DatedTap>build()
+          .<UUID, List<DatedTap>>build()
           .asMap();
 
   private volatile Poll poll = new Poll(0, 0, Set.of());
@@ -52,8 +62,11 @@ public final class EarlyTapCache {
   /** Polls once, and says how long to rest. */
   public Future<Duration> step() {
     long now = Micros.now();
-    return database
-        .run(client -> EarlyTaps.due(client, now - LOOK_BACK, now + LOOK_AHEAD, MAX_SLOTS))
+    return recordWaiting()
+        .compose(
+            recorded ->
+                database.run(
+                    client -> EarlyTaps.due(client, now - LOOK_BACK, now + LOOK_AHEAD, MAX_SLOTS)))
         .onSuccess(
             due -> {
               if (due.slots().size() < MAX_SLOTS) {
@@ -68,6 +81,22 @@ public final class EarlyTapCache {
         .map(POLL_INTERVAL);
   }
 
+  private Future<?> recordWaiting() {
+    if (unrecorded.isEmpty() || !database.isUp()) {
+      return succeededFuture();
+    }
+    var taps = new ArrayList<DatedTap>();
+    unrecorded.drainTo(taps);
+    return database
+        .run(client -> EarlyTaps.insert(client, taps))
+        .onFailure(away -> recordLater(taps));
+  }
+
+  /** Takes taps that PostgreSQL could not be told of, as far as there is room. */
+  void recordLater(List<DatedTap> taps) {
+    taps.forEach(unrecorded::offer);
+  }
+
   /** Whether PostgreSQL may know something that bears on the tap. */
   boolean needsLookup(DatedTap tap) {
     Poll last = poll;
@@ -76,11 +105,15 @@ public final class EarlyTapCache {
         || last.slots().contains(tap.slot());
   }
 
-  @Nullable DatedTap latestIn(UUID slot) {
-    return latest.get(slot);
+  List<DatedTap> seenIn(UUID slot) {
+    return seen.getOrDefault(slot, List.of());
   }
 
   void remember(DatedTap early) {
-    latest.merge(early.slot(), early, (known, given) -> given.beats(known) ? given : known);
+    seen.merge(
+        early.slot(),
+        List.of(early),
+        (known, given) ->
+            Stream.concat(given.stream(), known.stream()).limit(TAPS_PER_SLOT).toList());
   }
 }

@@ -39,6 +39,12 @@ public final class FastClocks implements Counting {
   /** After this, a tap goes on without PostgreSQL. */
   private static final Duration LOOKUP_LIMIT = Duration.ofSeconds(1);
 
+  /** A tap that is dated further back than this did not come straight from a right clock. */
+  private static final long LATE = Micros.of(Duration.ofSeconds(2));
+
+  /** A tap that has waited longer than this can no longer pass for one that has just arrived. */
+  private static final long JUST_ARRIVED = Micros.of(Duration.ofMillis(250));
+
   private final Counting next;
   private final EarlyTapCache cache;
   private final QueuedReads queries;
@@ -93,20 +99,31 @@ public final class FastClocks implements Counting {
     return lookUp(pending)
         .compose(
             known -> {
-              var corrected = new ArrayList<Request>(requests);
               var newlyEarly = new ArrayList<DatedTap>();
+              var times = new ArrayList<OptionalLong>();
               for (int i = 0; i < pending.size(); i++) {
-                corrected.set(
-                    pending.get(i).position(), correct(pending.get(i), known.get(i), newlyEarly));
+                times.add(realTime(pending.get(i).tap(), known.get(i), newlyEarly));
               }
-              return record(newlyEarly).map(corrected);
+              return record(newlyEarly)
+                  .map(
+                      recorded -> {
+                        var corrected = new ArrayList<Request>(requests);
+                        for (int i = 0; i < pending.size(); i++) {
+                          corrected.set(
+                              pending.get(i).position(),
+                              redate(pending.get(i), times.get(i), known.get(i).erasedAt()));
+                        }
+                        return corrected;
+                      });
             });
   }
 
-  private Request correct(Pending pending, Known known, List<DatedTap> newlyEarly) {
+  /** A phone's newest tap goes on without a date, and so overrides whatever it finds. */
+  private static Request redate(Pending pending, OptionalLong realTime, long erasedAt) {
     Request.React request = pending.request();
-    Long time = realTime(pending.tap(), known, newlyEarly);
-    if (time != null && time <= known.erasedAt()) {
+    long time = realTime.orElse(pending.tap().receivedAt());
+    boolean undated = realTime.isEmpty() && Micros.now() - time < JUST_ARRIVED;
+    if (time <= erasedAt) {
       // The store would drop it, but the cache would show it until then.
       return new Request.Read(request.type(), request.id(), request.user());
     }
@@ -116,47 +133,45 @@ public final class FastClocks implements Counting {
         request.user(),
         request.counter(),
         request.on(),
-        time == null ? null : Micros.toInstant(time),
+        undated ? null : Micros.toInstant(time),
         request.durable());
   }
 
-  /**
-   * Returns null for a phone's newest tap, which is then dated like one that came without a date.
-   */
-  private @Nullable Long realTime(DatedTap tap, Known known, List<DatedTap> newlyEarly) {
+  /** Returns nothing for an early tap that is its phone's newest. */
+  private OptionalLong realTime(DatedTap tap, Known known, List<DatedTap> newlyEarly) {
     List<DatedTap> others =
-        Stream.concat(known.early().stream(), Stream.ofNullable(cache.latestIn(tap.slot())))
-            .toList();
+        Stream.concat(known.early().stream(), cache.seenIn(tap.slot()).stream()).toList();
     Optional<DatedTap> first = others.stream().filter(tap::isRetryOf).findFirst();
     if (first.isPresent()) {
-      return first.get().receivedAt();
+      return OptionalLong.of(first.get().receivedAt());
     }
-    OptionalLong overtakenAt =
+    OptionalLong successorAt =
         others.stream()
-            .filter(other -> overtakes(other, tap, known.erasedAt()))
+            .filter(other -> wasMadeAfter(other, tap, known.erasedAt()))
             .mapToLong(DatedTap::receivedAt)
             .min();
     if (!tap.isEarly()) {
-      return overtakenAt.isPresent()
-          ? Math.min(tap.datedAt(), overtakenAt.getAsLong() - 1)
-          : tap.datedAt();
+      return OptionalLong.of(Math.min(tap.datedAt(), successorAt.orElse(Long.MAX_VALUE) - 1));
     }
     // An older tap that arrives after its successor counts from just before that one.
-    long receivedAt = overtakenAt.isPresent() ? overtakenAt.getAsLong() - 1 : tap.receivedAt();
+    long receivedAt = successorAt.isPresent() ? successorAt.getAsLong() - 1 : tap.receivedAt();
     var early = new DatedTap(tap.slot(), tap.datedAt(), tap.choice(), receivedAt);
     newlyEarly.add(early);
     cache.remember(early);
-    return overtakenAt.isPresent() ? Long.valueOf(receivedAt) : null;
+    return successorAt.isPresent() ? OptionalLong.of(receivedAt) : OptionalLong.empty();
   }
 
   /**
    * Whether an early tap is taken to have been made after this one. Two early taps are compared by
-   * their dates, and so is any tap with one whose clock was only a little fast.
+   * their dates, and so is a late tap with one whose clock was only a little fast, because it may
+   * be that phone's own.
    */
-  private static boolean overtakes(DatedTap early, DatedTap tap, long erasedAt) {
+  private static boolean wasMadeAfter(DatedTap early, DatedTap tap, long erasedAt) {
     return early.beats(tap)
         && (tap.isEarly()
-            || (early.lead() <= Micros.of(Reaction.MAX_LEAD) && early.receivedAt() > erasedAt));
+            || (tap.lead() < -LATE
+                && early.lead() <= Micros.of(Reaction.MAX_LEAD)
+                && early.receivedAt() > erasedAt));
   }
 
   private Future<List<Known>> lookUp(List<Pending> pending) {
@@ -170,6 +185,7 @@ public final class FastClocks implements Counting {
     return early.isEmpty()
         ? succeededFuture()
         : Deadline.within(LOOKUP_LIMIT, queries.run(client -> EarlyTaps.insert(client, early)))
+            .onFailure(away -> cache.recordLater(early))
             .otherwiseEmpty();
   }
 }

@@ -6,6 +6,7 @@ import io.tallygate.cache.Cache;
 import io.tallygate.cache.Mark;
 import io.tallygate.model.Answer;
 import io.tallygate.model.Change;
+import io.tallygate.model.Micros;
 import io.tallygate.redis.Partition;
 import io.tallygate.store.Source;
 import io.tallygate.support.Routine;
@@ -141,7 +142,7 @@ final class KeptBatches {
     return shared
         .ledger()
         .deadLetters()
-        .storeOrKeep(changes, Source.DIRECT)
+        .storeOrKeep(changes, Source.DIRECT, Micros.now())
         .compose(refused -> makeFinal(rescued, refused).map(refused))
         .andThen(ended -> shared.rescues().release())
         .onSuccess(refused -> releaseOrphans(rescued, refused))

@@ -42,7 +42,7 @@ public final class CacheFreshness {
               || waiting.getFirst().lastMarker() < status.firstMarker())) {
         completeNanos = waiting.remove().sentNanos();
       }
-      epoch = status.awaitsReplay() ? 0 : status.liveEpoch();
+      epoch = status.live() && !status.hasOlderKeptChanges() ? status.epoch() : 0;
     }
   }
 

@@ -19,7 +19,7 @@ import java.util.List;
 final class CacheSweeper {
 
   private static final Duration IDLE = Duration.ofSeconds(1);
-  private static final Duration BETWEEN_PAGES = Duration.ofMillis(5);
+  private static final Duration BETWEEN_PAGES = Duration.ofMillis(10);
 
   /** Leaves room to fill before Redis is full again, and keeps most of the cache. */
   private static final double MEMORY_GOAL = 0.8;
@@ -28,6 +28,7 @@ final class CacheSweeper {
   private final Survey survey;
   private final Topology topology;
   private String cursor = Survey.EDGE;
+  private boolean hasOldEpochs;
   private boolean sweepingOldEpochs;
   private boolean freeingMemory;
   private long outOfMemoryErrors;
@@ -40,31 +41,34 @@ final class CacheSweeper {
 
   /** This gateway has opened a new epoch. */
   void sweepOldEpochs() {
-    sweepingOldEpochs = true;
+    hasOldEpochs = true;
   }
 
   Future<Duration> step() {
     long errors = topology.outOfMemoryErrors(partition);
     freeingMemory |= errors != outOfMemoryErrors;
     outOfMemoryErrors = errors;
-    if (!cursor.equals(Survey.EDGE) || freeingMemory || sweepingOldEpochs) {
-      return sweepPage().otherwise(IDLE);
+    if (hasOldEpochs) {
+      hasOldEpochs = false;
+      sweepingOldEpochs = true;
+      cursor = Survey.EDGE;
     }
-    return succeededFuture(IDLE);
+    return freeingMemory || sweepingOldEpochs ? sweepPage().otherwise(IDLE) : succeededFuture(IDLE);
   }
 
-  /** A walk that has begun goes on to its end, and one that is asked for meanwhile follows it. */
   private Future<Duration> sweepPage() {
-    boolean begins = cursor.equals(Survey.EDGE);
     return survey
         .walk(partition, cursor)
         .compose(page -> evictIfFull(page.targets()).map(page.cursor()))
         .map(
             next -> {
-              sweepingOldEpochs &= !begins;
               cursor = next;
-              freeingMemory &= !next.equals(Survey.EDGE);
-              return next.equals(Survey.EDGE) ? IDLE : BETWEEN_PAGES;
+              if (!next.equals(Survey.EDGE)) {
+                return BETWEEN_PAGES;
+              }
+              sweepingOldEpochs = false;
+              freeingMemory = false;
+              return IDLE;
             });
   }
 

@@ -143,9 +143,12 @@ final class Drain {
   private Future<?> store(Round round, Settlement settlement) {
     DeadLetters deadLetters = ledger.deadLetters();
     return deadLetters
-        .answeredSince(round.firstSentAt())
-        .map(answered -> round.changesExcept(answered, settlement::drop))
-        .compose(changes -> deadLetters.storeOrKeep(changes, round.source(settlement::compare)))
+        .finalRefusalsSince(round.firstSentAt())
+        .map(refusedAt -> round.changesExcept(refusedAt, settlement::drop))
+        .compose(
+            changes ->
+                deadLetters.storeOrKeep(
+                    changes, round.source(settlement::compare), round.lastSentAt()))
         .onSuccess(refused -> refused.forEach(change -> settlement.drop(change.target())));
   }
 

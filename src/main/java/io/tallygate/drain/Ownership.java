@@ -105,9 +105,14 @@ final class Ownership {
   private @Nullable String objection(Owner owner, PartitionStatus ours) {
     DatabaseIdentity database = ours.database();
     if (owner.database().isEmpty() && owner.epoch() != 0) {
-      // Version 0.1 names no owner and sends no heartbeats.
-      boolean isOurs = database.upgraded() || owner.epoch() == ours.liveEpoch();
-      return isOurs ? null : belongsTo("another database, whose gateways run version 0.1");
+      return isOursFromOldGateways(owner, ours)
+          ? null
+          : belongsTo("another database, whose gateways run version 0.1");
+    }
+    if (owner.database().isEmpty()) {
+      // Redis is new, or has lost the partition's state.
+      boolean wasOurs = !lastOwnedAs.isEmpty() && !topology.isForeign(partition);
+      return wasOurs || isAbandoned(owner) ? null : belongsTo("another database");
     }
     if (!database.isSameDeploymentAs(owner.database())) {
       if (owner.hasBacklog()) {
@@ -121,6 +126,16 @@ final class Ownership {
     return isOurs || isAbandoned(owner)
         ? null
         : belongsTo("another copy of this database, whose gateways may still run");
+  }
+
+  /**
+   * Version 0.1 names no owner. A copy has the same epoch as its original, but not its gateways.
+   */
+  private static boolean isOursFromOldGateways(Owner owner, PartitionStatus ours) {
+    boolean sameEpoch = owner.epoch() == ours.epoch();
+    return owner.hasGateways()
+        ? sameEpoch && ours.hasOldGateways()
+        : sameEpoch || !owner.hasBacklog();
   }
 
   /**

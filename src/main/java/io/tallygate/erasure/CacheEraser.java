@@ -82,9 +82,9 @@ final class CacheEraser {
           .map(new Page(null, false));
     }
     String following = Integer.toString(index + 1);
+    Partition partition = survey.partitions().get(index);
     return survey
-        .findUser(
-            survey.partitions().get(index), words.size() > 1 ? words.get(1) : Survey.EDGE, user)
+        .findUser(partition, words.size() > 1 ? words.get(1) : Survey.EDGE, user)
         .compose(
             found ->
                 markForRepair(found.targets())
@@ -94,7 +94,13 @@ final class CacheEraser {
                                 ? following
                                 : index + "/" + found.cursor(),
                             false)),
-            unreachable -> ledger.epochs().abandon(index, index).map(new Page(following, true)));
+            failure ->
+                reachable()
+                    .map(
+                        reachable ->
+                            reachable.contains(partition)
+                                ? new Page(position, false)
+                                : new Page(following, true)));
   }
 
   private Future<?> markForRepair(List<Target> targets) {

@@ -103,6 +103,12 @@ public final class Eraser implements JobKind {
     return List.of("reactions", "comments", "events");
   }
 
+  /** An erase that was given up would leave some of the user's data behind. */
+  @Override
+  public boolean mayFail() {
+    return false;
+  }
+
   @Override
   public Future<Step> step(Job job) {
     String position = job.position().isEmpty() ? Phase.RECORD + " 0" : job.position();

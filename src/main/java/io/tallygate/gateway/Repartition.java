@@ -67,22 +67,35 @@ public final class Repartition {
                             + REMEDY)
                     : succeededFuture();
               }
-              return readOwners(redis, statuses.size())
-                  .compose(owners -> check(statuses, owners, uncleanStop));
+              return clearIfDrained(redis, statuses, uncleanStop);
             });
   }
 
-  private Future<List<Owner>> readOwners(RedisSettings settings, int partitions) {
-    var topology = new Topology(vertx, () -> settings, partitions);
+  /** No erase looks at the old partitions again, so what they have cached must go now. */
+  private Future<Void> clearIfDrained(
+      RedisSettings settings, List<PartitionStatus> statuses, boolean uncleanStop) {
+    var topology = new Topology(vertx, () -> settings, statuses.size());
     var owners = new Owners(topology);
     return topology
         .start()
         .compose(started -> Future.all(topology.partitions().stream().map(owners::read).toList()))
         .map(all -> all.<Owner>list())
-        .recover(
+        .compose(
+            found -> check(statuses, found, uncleanStop).map(found),
             cause ->
                 refuse(
-                    "Redis cannot be asked whether it holds a backlog: " + Outage.describe(cause)));
+                    "Redis cannot be asked whether it holds a backlog: " + Outage.describe(cause)))
+        .compose(
+            found ->
+                Future.all(
+                    topology.partitions().stream()
+                        .filter(
+                            each ->
+                                found.get(each.index()).epoch()
+                                    == statuses.get(each.index()).epoch())
+                        .map(owners::clear)
+                        .toList()))
+        .mapEmpty();
   }
 
   private static Future<Void> check(
@@ -91,7 +104,7 @@ public final class Repartition {
       if (owners.get(index).hasBacklog()) {
         return refuse("Redis holds changes that are not stored yet" + REMEDY);
       }
-      if (uncleanStop && owners.get(index).epoch() != statuses.get(index).liveEpoch()) {
+      if (uncleanStop && owners.get(index).epoch() != statuses.get(index).epoch()) {
         return refuse(
             "a gateway did not stop cleanly, and this Redis is not as it left it" + REMEDY);
       }

@@ -8,9 +8,8 @@ import java.util.UUID;
  * @param deployment the same for a database, its standbys and everything restored from its backups
  * @param instance tells those apart. It also changes at a plain restart, which cannot be told from
  *     a restart on an older copy of the files.
- * @param upgraded whether it used Redis before partitions there named their owner
  */
-public record DatabaseIdentity(UUID deployment, String instance, boolean upgraded) {
+public record DatabaseIdentity(UUID deployment, String instance) {
 
   /** As a partition in Redis names its owner. */
   public String name() {

@@ -38,8 +38,8 @@ public final class DeadLetters {
   private static final Statement DELETE = Statement.load("store/delete_dead_letters");
   private static final Statement COUNT = Statement.load("store/count_dead_letters");
 
-  private static final Statement ANSWERED = Statement.load("store/read_answered_letters");
-  private static final int MAX_ANSWERED = 50_000;
+  private static final Statement FINAL_REFUSALS = Statement.load("store/read_final_refusals");
+  private static final int MAX_FINAL = 50_000;
 
   /**
    * What PostgreSQL refused this recently it would refuse again, so a prompt drain need not ask.
@@ -63,13 +63,15 @@ public final class DeadLetters {
    * Stores changes that a caller was told had succeeded: each ends up in the record or in a dead
    * letter. Returns those that ended up in a letter, and any that the source's cache has shown and
    * the store has dropped.
+   *
+   * @param receivedBy when the last of them had been received, in microseconds since 1970
    */
-  public Future<List<Change>> storeOrKeep(List<Change> changes, Source source) {
+  public Future<List<Change>> storeOrKeep(List<Change> changes, Source source, long receivedBy) {
     return store
         .store(changes, source)
         .compose(
             outcomes ->
-                keep(refused(changes, outcomes))
+                keep(refused(changes, outcomes), receivedBy)
                     .map(
                         kept -> source.epoch() == 0 ? kept : withDropped(kept, changes, outcomes)));
   }
@@ -96,12 +98,12 @@ public final class DeadLetters {
     return List.copyOf(refused.values());
   }
 
-  private Future<List<Change>> keep(List<Refused> refused) {
+  private Future<List<Change>> keep(List<Refused> refused, long receivedBy) {
     if (refused.isEmpty()) {
       return succeededFuture(List.of());
     }
     log.warn("PostgreSQL refused {} changes, which are kept as dead letters", refused.size());
-    return write(refused, null).map(Lists.transform(refused, Refused::change));
+    return write(refused, null, receivedBy).map(Lists.transform(refused, Refused::change));
   }
 
   /** Makes the refusal of these changes final. It must succeed before their callers are told. */
@@ -111,23 +113,23 @@ public final class DeadLetters {
             .distinct()
             .map(change -> new Refused(change, "its caller was told that it is refused"))
             .toList();
-    return refused.isEmpty() ? succeededFuture() : write(refused, Micros.now());
+    return refused.isEmpty() ? succeededFuture() : write(refused, Micros.now(), 0);
   }
 
-  private Future<?> write(List<Refused> refused, @Nullable Long answeredAt) {
+  private Future<?> write(List<Refused> refused, @Nullable Long finalAt, long receivedBy) {
     var columns = new Columns<>(refused);
     Buffer[] encoded = columns.bytes(each -> ChangeFormat.encode(List.of(each.change())));
     return database.run(
-        client -> KEEP.run(client, encoded, columns.text(Refused::reason), answeredAt));
+        client -> KEEP.run(client, encoded, columns.text(Refused::reason), finalAt, receivedBy));
   }
 
   /** The changes whose refusal became final at this time or later, each with that time. */
-  public Future<Map<Change, Long>> answeredSince(long micros) {
+  public Future<Map<Change, Long>> finalRefusalsSince(long micros) {
     if (micros > Micros.now() - Micros.of(RECENT)) {
       return succeededFuture(Map.of());
     }
     return database
-        .run(client -> ANSWERED.run(client, micros, MAX_ANSWERED))
+        .run(client -> FINAL_REFUSALS.run(client, micros, MAX_FINAL))
         .map(
             rows ->
                 rows.stream()
@@ -157,7 +159,7 @@ public final class DeadLetters {
 
   /** Tries the letters again, deletes those that are now stored, and returns how many those are. */
   public Future<Integer> replay(List<Letter> letters) {
-    return storeOrKeep(Lists.transform(letters, Letter::change), Source.DIRECT)
+    return storeOrKeep(Lists.transform(letters, Letter::change), Source.DIRECT, 0)
         .compose(
             refused -> {
               var stored = letters.stream().filter(l -> !refused.contains(l.change())).toList();

@@ -15,9 +15,9 @@ public final class Epochs {
   private static final Statement HOLD = Statement.load("store/hold_epochs");
   private static final Statement LOCK = Statement.load("store/lock_epochs");
   private static final Statement CLAIM = Statement.load("store/claim_epoch");
-  private static final Statement ABANDON = Statement.load("store/abandon_epochs");
+  private static final Statement ABANDON_OVERDUE = Statement.load("store/abandon_overdue_epochs");
 
-  private static final Statement ABANDON_SOME = Statement.load("store/abandon_epoch");
+  private static final Statement ABANDON = Statement.load("store/abandon_epochs");
 
   /** Past this many markers in all, starting with an empty cache is cheaper than repairing it. */
   private static final int MAX_MARKERS = 50_000;
@@ -60,11 +60,11 @@ public final class Epochs {
    * Gives up on the caches of a range of partitions. Each gets a new epoch when it is next drained.
    */
   public Future<?> abandon(int first, int last) {
-    return database.run(client -> ABANDON_SOME.run(client, first, last));
+    return database.run(client -> ABANDON.run(client, first, last));
   }
 
   /** Gives up on the caches that have fallen too far behind, which also ends their markers. */
   public Future<?> abandonOverdue() {
-    return database.run(client -> ABANDON.run(client, MAX_MARKERS));
+    return database.run(client -> ABANDON_OVERDUE.run(client, MAX_MARKERS));
   }
 }

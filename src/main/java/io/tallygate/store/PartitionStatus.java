@@ -9,17 +9,20 @@ import java.util.List;
 /**
  * What PostgreSQL knows of one partition's cache.
  *
- * @param liveEpoch the only epoch that gets repair markers, or 0
- * @param awaitsReplay whether a gateway has yet to store changes from before that epoch
+ * @param live whether the epoch may be trusted, and gets repair markers
+ * @param hasOlderKeptChanges whether a gateway has yet to store changes from before that epoch
  * @param firstMarker the lowest id among the markers that wait, or 0
  * @param lastMarker the highest, or 0
+ * @param hasOldGateways whether a gateway of version 0.1 is alive on this database
  */
 public record PartitionStatus(
     DatabaseIdentity database,
-    long liveEpoch,
-    boolean awaitsReplay,
+    long epoch,
+    boolean live,
+    boolean hasOlderKeptChanges,
     long firstMarker,
-    long lastMarker) {
+    long lastMarker,
+    boolean hasOldGateways) {
 
   private static final Statement READ = Statement.load("store/read_partitions");
 
@@ -29,8 +32,14 @@ public record PartitionStatus(
   }
 
   private static PartitionStatus of(Row row) {
-    var database = new DatabaseIdentity(row.getUUID(0), row.getString(2), row.getBoolean(1));
+    var database = new DatabaseIdentity(row.getUUID(0), row.getString(1));
     return new PartitionStatus(
-        database, row.getLong(3), row.getBoolean(4), row.getLong(5), row.getLong(6));
+        database,
+        row.getLong(2),
+        row.getBoolean(3),
+        row.getBoolean(4),
+        row.getLong(5),
+        row.getLong(6),
+        row.getBoolean(7));
   }
 }

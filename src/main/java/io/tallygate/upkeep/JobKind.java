@@ -14,6 +14,11 @@ public interface JobKind {
 
   Future<Step> step(Job job);
 
+  /** Whether a job whose step keeps failing is given up. If not, it is tried until it is done. */
+  default boolean mayFail() {
+    return true;
+  }
+
   /**
    * What a step did.
    *

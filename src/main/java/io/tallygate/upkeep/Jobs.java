@@ -84,7 +84,7 @@ public final class Jobs {
     return database.run(client -> LATEST.list(client, Jobs::job, limit));
   }
 
-  /** How many failed in the last 24 hours. */
+  /** How many failed in the last 24 hours, or keep failing. */
   public Future<Long> countFailed() {
     return database.run(FAILED::one).map(row -> row.getLong(0));
   }
@@ -126,8 +126,9 @@ public final class Jobs {
   }
 
   private Future<Duration> fail(Job job, Throwable failure) {
+    boolean mayFail = requireNonNull(kinds.get(job.kind())).mayFail();
     return database
-        .run(client -> FAIL.run(client, job.id(), job.turn(), Outage.describe(failure)))
+        .run(client -> FAIL.run(client, job.id(), job.turn(), Outage.describe(failure), mayFail))
         .map(IDLE);
   }
 

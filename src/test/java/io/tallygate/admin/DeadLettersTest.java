@@ -142,12 +142,22 @@ class DeadLettersTest {
   }
 
   @Test
+  void aRefusedTapThatIsThenAcknowledgedGetsItsLetter() {
+    Client dated = client.withQuery("at", Instant.now());
+    assertThat(dated.durable().react("owed", "like", "banned").status()).isEqualTo(422);
+
+    assertThat(dated.react("owed", "like", "banned").status()).isEqualTo(200);
+
+    client.awaitDrained();
+    assertThat(letters()).hasSize(1);
+  }
+
+  @Test
   void aRefusalIsFinalAndTheSameTapCanBeMadeAgain() {
     Client dated = client.withQuery("at", Instant.now());
     assertThat(dated.durable().react("final", "like", "banned").code()).isEqualTo("refused");
     client.awaitDrained();
     Tampering.acceptBannedUsers(sql);
-
     assertThat(letters()).isEmpty();
     assertThat(replay().getInteger("stored")).isZero();
     assertThat(sql.count("post", "final", "like")).isZero();

@@ -145,6 +145,12 @@ class TruthTest extends Scenarios {
 
     assertThat(first.client().withQuery("at", liked).react(target, "like", "ada").mine()).isEmpty();
     trial.verify();
+    Waiting.until(
+        "the taps are on record",
+        NOTICE_LIMIT,
+        () -> deployment.sql().number("SELECT count(*) FROM tallygate.early_taps") == 2);
+    assertThat(second.client().durable().withQuery("at", liked).react(target, "like", "ada").mine())
+        .isEmpty();
     assertThat(deployment.sql().count("post", target, "like")).isOne();
   }
 

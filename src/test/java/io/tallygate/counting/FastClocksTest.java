@@ -59,6 +59,14 @@ class FastClocksTest {
   }
 
   @Test
+  void aRightClockWinsAgainstOneThatIsOnlyALittleFast() {
+    tap(true, Instant.now().plusSeconds(8));
+    Uninterruptibles.sleepUninterruptibly(EarlyTapCache.POLL_INTERVAL.multipliedBy(2));
+
+    assertThat(tap(false, Instant.now())).isEmpty();
+  }
+
+  @Test
   void aListShowsTheRealTime() {
     Instant before = Instant.now();
     tap(true, before.plus(Duration.ofHours(3)));

@@ -129,6 +129,34 @@ class OwnershipTest {
     assertThat(elsewhere.err()).hasLineCount(1).contains("did not stop cleanly");
     assertThat(gateway.run("migrate", "--repartition").exitCode()).isZero();
     assertThat(sql.count("post", "stranded", "like")).isEqualTo(6);
+    assertThat(redis.command("KEYS", "*")).isEmpty();
+  }
+
+  @Test
+  void aBacklogThatNamesNoOwnerGoesToTheDatabaseThatKnowsItsEpoch() throws SQLException {
+    gateway.start().client().durable().react("unnamed", "like", "first");
+    leaveBacklog("unnamed", 5);
+    redis.command("HDEL", redis.command("KEYS", "*:state"), "owner", "heartbeats");
+
+    Statuses.awaitRedisDown(
+        gatewayOn(new Sql(Servers.newDatabase())).start().client(), "version 0.1");
+    Statuses.awaitCacheInUse(gateway.start().client(), "unnamed");
+
+    assertThat(sql.count("post", "unnamed", "like")).isEqualTo(6);
+  }
+
+  @Test
+  void aStreamThatHasLostItsStateIsStillDrained() throws SQLException {
+    gateway.start().client().durable().react("stateless", "like", "first");
+    try (var lock = Tampering.blockWrites(sql)) {
+      client.react("stateless", "like", "second");
+      lock.awaitWaiter();
+      redis.command("DEL", redis.command("KEYS", "*:state"));
+    }
+
+    Statuses.awaitCacheInUse(client, "stateless");
+    client.awaitDrained();
+    assertThat(client.read("stateless").count("like")).isEqualTo(2);
   }
 
   /** Kills the gateway, with likes of a cached target that only Redis has. */

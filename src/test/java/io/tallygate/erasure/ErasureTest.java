@@ -253,6 +253,29 @@ class ErasureTest {
   }
 
   @Test
+  void anEraseThatKeepsFailingHoldsNoOtherUpAndEndsOnceItCan() {
+    FIRST.durable().react("pinned", "like", "stuck");
+    SQL.run(
+        "ALTER TABLE tallygate.reaction_rows ADD CONSTRAINT pinned CHECK (target <> 'pinned' OR choice <> 0)");
+    String job = start(FIRST, "stuck");
+    try {
+      Waiting.until(
+          "a step has failed",
+          SHOWN_WITHIN,
+          () -> FIRST.admin("GET", job).body().getString("error") != null);
+      SQL.run(
+          "UPDATE tallygate.jobs SET failures = 29 WHERE error IS NOT NULL AND state = 'running'");
+
+      erase(FIRST, "next-in-line");
+      assertThat(FIRST.admin("GET", job).body().getString("state")).isEqualTo("running");
+    } finally {
+      SQL.run("ALTER TABLE tallygate.reaction_rows DROP CONSTRAINT pinned");
+    }
+
+    assertThat(Reconciles.awaitDone(FIRST, job).getLong("reactions")).isOne();
+  }
+
+  @Test
   void aBadIdIsRefused() {
     assertThat(FIRST.admin("DELETE", "/admin/users/a%0Ab").code()).isEqualTo("invalid_id");
   }
