@@ -56,8 +56,10 @@ paths:
     put:
       operationId: reserve
       tags: [Exact counters]
-      summary: Hold an amount
-      description: Safe to repeat with the same id and amount.
+      summary: Hold an amount, or extend the hold
+      description: >-
+        Safe to repeat with the same id and amount. With a longer `ttlSeconds` than it has had, a
+        held reservation runs out that long after this call. The same or a shorter one changes nothing.
       security: [{ serviceKey: [] }]
       parameters:
         - $ref: "#/components/parameters/Type"

@@ -3,7 +3,9 @@
 -- Rows: one for each order, in their order.
 SELECT coalesce(value, 0), coalesce(held, 0), coalesce(writes, 0),
   lapsed.expires_at IS NOT NULL, now(),
-  reservation.amount, reservation.state, reservation.expires_at, used.delta
+  reservation.amount, reservation.state, reservation.expires_at, used.delta,
+  -- Expiries are cut to milliseconds, so rounding up gives the TTL in seconds as it was asked for.
+  ceil(extract(epoch FROM reservation.expires_at - reservation.ttl_from))::bigint
 FROM unnest($1::text[], $2::integer[], $3::text[], $4::text[], $5::text[])
   AS wanted (target, counter, reservation, user_id, key)
 LEFT JOIN LATERAL (

@@ -1,7 +1,9 @@
--- Creates or ends reservations, whose counts must be locked.
+-- Creates, extends or ends reservations, whose counts must be locked.
 -- $1 targets, $2 counters, $3 ids, $4 amounts, $5 states, $6 expiries in ms since 1970: distinct.
-INSERT INTO reservations (target, counter, id, amount, state, expires_at)
+INSERT INTO reservations AS stored (target, counter, id, amount, state, expires_at)
 SELECT target, counter, id, amount, state, timestamptz 'epoch' + expiry * interval '1 millisecond'
 FROM unnest($1::text[], $2::integer[], $3::text[], $4::bigint[], $5::text[], $6::bigint[])
   AS written (target, counter, id, amount, state, expiry)
-ON CONFLICT (target, counter, id) DO UPDATE SET state = excluded.state
+ON CONFLICT (target, counter, id) DO UPDATE
+SET state = excluded.state, expires_at = excluded.expires_at,
+  ttl_from = CASE WHEN excluded.expires_at > stored.expires_at THEN now() ELSE stored.ttl_from END

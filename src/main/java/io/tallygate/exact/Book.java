@@ -56,7 +56,7 @@ final class Book {
     return postings;
   }
 
-  /** Those that were made or ended here. */
+  /** Those that were made, extended or ended here. */
   Collection<Reservation> reservations() {
     return reservations.values();
   }
@@ -93,7 +93,7 @@ final class Book {
   private Ruling onReservation(
       String user, Order.OnReservation action, @Nullable Reservation known, Instant now) {
     if (action instanceof Order.Reserve reserve) {
-      return known == null ? reserve(user, reserve, now) : repeat(reserve, known);
+      return known == null ? reserve(user, reserve, now) : repeat(user, reserve, known, now);
     }
     if (known == null) {
       return new Refused(Problem.of(404, "unknown_reservation", "There is no such reservation."));
@@ -106,16 +106,34 @@ final class Book {
       return insufficient();
     }
     post(user, 0, reserve.amount());
-    Instant expiresAt = now.plus(reserve.ttl()).truncatedTo(ChronoUnit.MILLIS);
-    return keep(new Reservation(reserve.id(), reserve.amount(), State.HELD, expiresAt));
+    return keep(hold(reserve, now));
   }
 
-  private static Ruling repeat(Order.Reserve reserve, Reservation known) {
+  private static Reservation hold(Order.Reserve reserve, Instant now) {
+    Instant expiresAt = now.plus(reserve.ttl()).truncatedTo(ChronoUnit.MILLIS);
+    return new Reservation(reserve.id(), reserve.amount(), State.HELD, expiresAt, reserve.ttl());
+  }
+
+  private Ruling repeat(String user, Order.Reserve reserve, Reservation known, Instant now) {
     if (reserve.amount() != known.amount()) {
       String detail = "This reservation was made with an amount of " + known.amount() + ".";
       return new Refused(Problem.of(422, "reservation_reused", detail));
     }
-    return known.state() == State.HELD || known.state() == State.CONFIRMED ? known : ended(known);
+    return switch (known.state()) {
+      case HELD -> extend(user, known, hold(reserve, now));
+      case CONFIRMED -> known;
+      case CANCELLED, EXPIRED -> ended(known);
+    };
+  }
+
+  /** Only a longer TTL extends a hold, because a retry repeats one that it has already had. */
+  private Ruling extend(String user, Reservation known, Reservation wanted) {
+    if (wanted.ttl().compareTo(known.ttl()) <= 0
+        || !wanted.expiresAt().isAfter(known.expiresAt())) {
+      return known;
+    }
+    post(user, 0, 0);
+    return keep(wanted);
   }
 
   private Ruling end(String user, Reservation known, State state) {
@@ -123,7 +141,7 @@ final class Book {
       return known.state() == state ? known : ended(known);
     }
     post(user, state == State.CONFIRMED ? -known.amount() : 0, -known.amount());
-    return keep(new Reservation(known.id(), known.amount(), state, known.expiresAt()));
+    return keep(new Reservation(known.id(), known.amount(), state, known.expiresAt(), known.ttl()));
   }
 
   private Reservation keep(Reservation reservation) {

@@ -2,6 +2,7 @@ package io.tallygate.exact;
 
 import com.google.common.base.Ascii;
 import io.tallygate.model.Problem;
+import java.time.Duration;
 import java.time.Instant;
 
 /** The answer to an order. */
@@ -13,7 +14,9 @@ sealed interface Ruling {
     }
   }
 
-  record Reservation(String id, long amount, State state, Instant expiresAt) implements Ruling {}
+  /** {@code ttl} is the one that set {@code expiresAt}. */
+  record Reservation(String id, long amount, State state, Instant expiresAt, Duration ttl)
+      implements Ruling {}
 
   record Refused(Problem problem) implements Ruling {}
 

@@ -6,6 +6,7 @@ import io.tallygate.postgres.Statement;
 import io.vertx.core.Future;
 import io.vertx.sqlclient.Row;
 import io.vertx.sqlclient.SqlClient;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -52,7 +53,8 @@ record Standing(
                 order.reservation(),
                 row.getLong(5),
                 Ruling.State.named(row.getString(6)),
-                row.getOffsetDateTime(7).toInstant()),
+                row.getOffsetDateTime(7).toInstant(),
+                Duration.ofSeconds(row.getLong(9))),
         row.getLong(8));
   }
 }

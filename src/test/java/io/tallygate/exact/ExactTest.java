@@ -18,6 +18,7 @@ import io.tallygate.testing.Waiting;
 import io.vertx.core.json.JsonObject;
 import java.sql.SQLException;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.List;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -94,6 +95,45 @@ class ExactTest {
     assertThat(stock.reserve("bought", 2, 600).body().getString("state")).isEqualTo("confirmed");
     assertThat(stock.levels()).containsExactly(3L, 0L, 3L);
     assertThat(stock.shown()).isEqualTo(3);
+  }
+
+  @ParameterizedTest
+  @MethodSource(SETUPS)
+  void aLongerTtlExtendsAHoldAndRetriesChangeNothing(Client client) {
+    var stock = Stock.of(client, "longer", 1);
+    Instant first = expiry(stock.reserve("order", 1, 60));
+    long revision = stock.revision();
+
+    Instant extended = expiry(stock.reserve("order", 1, 900));
+
+    assertThat(extended).isAfterOrEqualTo(first.plusSeconds(840));
+    assertThat(Stream.of(900, 60, 899).map(ttl -> expiry(stock.reserve("order", 1, ttl))))
+        .containsOnly(extended);
+    assertThat(stock.revision()).isEqualTo(revision + 1);
+    assertThat(stock.levels()).containsExactly(1L, 1L, 0L);
+    assertThat(expiry(stock.end("order", "confirm"))).isEqualTo(extended);
+    assertThat(expiry(stock.reserve("order", 1, 5000))).isEqualTo(extended);
+  }
+
+  @Test
+  void aHoldOfThePreviousReleaseTellsARetryFromAnExtension() {
+    var stock = Stock.of(FIRST, "older", 1);
+    SQL.run(
+        """
+        WITH counted AS (
+          UPDATE tallygate.count_rows SET held = 1 WHERE target = 'older' RETURNING target, counter)
+        INSERT INTO tallygate.reservations (target, counter, id, amount, state, expires_at)
+        SELECT target, counter, 'order', 1, 'held', date_trunc('milliseconds', now() + interval '600 s')
+        FROM counted
+        """);
+    Instant granted = expiry(stock.call("GET", "/reservations/order", null));
+
+    assertThat(expiry(stock.reserve("order", 1, 600))).isEqualTo(granted);
+    assertThat(expiry(stock.reserve("order", 1, 601))).isAfter(granted);
+  }
+
+  private static Instant expiry(Reply reservation) {
+    return Instant.parse(reservation.body().getString("expiresAt"));
   }
 
   @Test
