@@ -1,21 +1,24 @@
--- Sets up a new connection.
+-- Applies the settings that every statement relies on.
+-- :local is true to apply them to this transaction only, and false for the session.
+SELECT count(set_config(name, value, :local))
+FROM (VALUES
+  ('search_path', 'tallygate'),
+  ('default_transaction_isolation', 'read committed'),
 
-SET search_path = tallygate;
-SET default_transaction_isolation = 'read committed';
+  -- A frozen or vanished gateway must not keep its locks.
+  ('idle_in_transaction_session_timeout', '3s'),
+  ('tcp_user_timeout', '10s'),
+  ('statement_timeout', '10s'),
 
--- A frozen or vanished gateway must not keep its locks.
-SET idle_in_transaction_session_timeout = '3s';
-SET tcp_user_timeout = '10s';
-SET statement_timeout = '10s';
-
--- Every statement walks an index from a short array. Its plan is made once, often while the tables
--- are still empty, so the planner is left no choice that would be slow when they are large.
--- For the same reason, reads join through LATERAL (… OFFSET 0), and updates are upserts: that keeps
--- the array on the outside of the loop.
-SET plan_cache_mode = force_generic_plan;
-SET enable_seqscan = off;
-SET enable_hashjoin = off;
-SET enable_mergejoin = off;
-SET enable_bitmapscan = off;
-SET enable_sort = off;
-SET jit = off;
+  -- Every statement walks an index from a short array. Its plan is made once, often while the
+  -- tables are still empty, so the planner is left no choice that would be slow when they are large.
+  -- For the same reason, reads join through LATERAL (… OFFSET 0), and updates are upserts: that
+  -- keeps the array on the outside of the loop.
+  ('plan_cache_mode', 'force_generic_plan'),
+  ('enable_seqscan', 'off'),
+  ('enable_hashjoin', 'off'),
+  ('enable_mergejoin', 'off'),
+  ('enable_bitmapscan', 'off'),
+  ('enable_sort', 'off'),
+  ('jit', 'off')
+) AS settings (name, value);

@@ -2,131 +2,116 @@ package io.tallygate.postgres;
 
 import static io.vertx.core.Future.failedFuture;
 
+import com.google.common.base.Strings;
 import com.google.common.net.HostAndPort;
 import io.tallygate.settings.PostgresSettings;
-import io.tallygate.support.Deadline;
+import io.tallygate.support.Outage;
 import io.tallygate.support.Unavailable;
 import io.vertx.core.Future;
 import io.vertx.core.Vertx;
-import io.vertx.core.net.ClientSSLOptions;
-import io.vertx.core.net.NetClientOptions;
-import io.vertx.core.net.PemTrustOptions;
-import io.vertx.pgclient.PgBuilder;
-import io.vertx.pgclient.PgConnectOptions;
 import io.vertx.pgclient.PgException;
 import io.vertx.pgclient.SslMode;
-import io.vertx.sqlclient.Pool;
-import io.vertx.sqlclient.PoolOptions;
-import java.nio.file.Path;
-import java.time.Duration;
+import java.sql.SQLException;
+import java.util.List;
+import java.util.function.Supplier;
+import javax.net.ssl.SSLException;
 
-/** Opens connections to PostgreSQL, with the bounds that its client lacks by default. */
+/** One search for the primary: through the hosts, and through what {@code sslmode} allows. */
 final class Connector {
-  private static final Statement SESSION = Statement.load("postgres/session");
-  private static final Statement IS_PRIMARY = Statement.load("postgres/is_primary");
-  private static final Duration ANSWER_LIMIT = Duration.ofSeconds(2);
+  /** The SQLSTATE for a login that pg_hba.conf has no line for, which may depend on TLS. */
+  private static final String NOT_AUTHORIZED = "28000";
 
-  /** Breaks the wait for a frozen server. It is longer than any statement may run. */
-  private static final int SILENCE_LIMIT_SECONDS = 25;
+  /** The SQLSTATE with which JDBC turns down a server that cannot bind the channel. */
+  private static final String REJECTED_BY_CLIENT = "08004";
 
-  /** Retires an idle connection before the limit on silence would break it. */
-  private static final int IDLE_LIMIT_SECONDS = 15;
+  private static final String UNKNOWN_DATABASE = "3D000";
 
-  private static final int MAX_WAITING = 256;
+  /** The SQLSTATE that PgBouncer gives to all its refusals, also to that of clear text. */
+  private static final String PROTOCOL_VIOLATION = "08P01";
 
   private final Vertx vertx;
+  private final Supplier<PostgresSettings> latest;
   private final PostgresSettings settings;
 
-  Connector(Vertx vertx, PostgresSettings settings) {
+  Connector(Vertx vertx, Supplier<PostgresSettings> latest) {
     this.vertx = vertx;
-    this.settings = settings;
-  }
-
-  /**
-   * Connections to one primary.
-   *
-   * @param probe a connection of its own, so that a busy pool is not taken for a dead server
-   */
-  record Primary(HostAndPort host, Pool probe, Pool pool) {
-
-    /** Fails unless the server answers promptly and takes writes. */
-    Future<Primary> check() {
-      return Deadline.within(ANSWER_LIMIT, IS_PRIMARY.one(probe))
-          .map(
-              row -> {
-                if (!row.getBoolean(0)) {
-                  throw new Unavailable(host + " is read-only");
-                }
-                return this;
-              });
-    }
-
-    /** Does not wait: closing a connection to a frozen server takes until the limit on silence. */
-    void close() {
-      probe.close();
-      pool.close();
-    }
+    this.latest = latest;
+    this.settings = latest.get();
   }
 
   Future<Primary> findPrimary() {
-    Future<Primary> found = failedFuture("no host is configured");
-    for (HostAndPort host : settings.hosts()) {
-      found = found.recover(cause -> isMisconfigured(cause) ? failedFuture(cause) : open(host));
-    }
-    return found;
+    return findAmong(settings.hosts());
   }
 
-  /** Whether the server is there, and has turned down the credentials or the database's name. */
+  /** Whether the server is there, and the login cannot succeed with these settings. */
   static boolean isMisconfigured(Throwable cause) {
-    return cause instanceof PgException error
-        && (error.getSqlState().startsWith("28") || error.getSqlState().equals("3D000"));
+    String state = sqlState(cause);
+    return state.startsWith("28")
+        || state.equals(UNKNOWN_DATABASE)
+        || (cause instanceof SQLException && state.equals(REJECTED_BY_CLIENT));
   }
 
+  /** A failure gives every host's cause, since the one that matters may be any of them. */
+  private Future<Primary> findAmong(List<HostAndPort> hosts) {
+    return open(hosts.get(0))
+        .recover(
+            cause ->
+                hosts.size() == 1 || isMisconfigured(cause)
+                    ? failedFuture(cause)
+                    : findAmong(hosts.subList(1, hosts.size()))
+                        .recover(
+                            later ->
+                                failedFuture(isMisconfigured(later) ? later : both(cause, later))));
+  }
+
+  private static Throwable both(Throwable first, Throwable second) {
+    return new Unavailable(Outage.describe(first) + "; " + Outage.describe(second));
+  }
+
+  /**
+   * Left to itself, Vert.x tries the other transport after any failure, and reports only the second
+   * error. A full server that takes only TLS would then seem to have turned down the login.
+   */
   private Future<Primary> open(HostAndPort host) {
-    var primary =
-        new Primary(host, pool(host, 1), pool(host, Math.max(1, settings.connections() - 1)));
-    return primary.check().onFailure(cause -> primary.close());
+    SslMode mode = SslMode.of(settings.tls().mode());
+    return switch (mode) {
+      case PREFER -> open(host, SslMode.REQUIRE).recover(cause -> openInClear(host, cause));
+      case ALLOW -> open(host, SslMode.DISABLE).recover(cause -> openWithTls(host, cause));
+      default -> open(host, mode);
+    };
   }
 
-  private Pool pool(HostAndPort host, int size) {
-    return PgBuilder.pool()
-        .using(vertx)
-        .connectingTo(options(host))
-        .with(
-            new PoolOptions()
-                .setMaxSize(size)
-                .setMaxWaitQueueSize(MAX_WAITING)
-                .setConnectionTimeout((int) ANSWER_LIMIT.toSeconds())
-                .setIdleTimeout(IDLE_LIMIT_SECONDS))
-        .with(
-            new NetClientOptions()
-                .setConnectTimeout((int) ANSWER_LIMIT.toMillis())
-                .setReadIdleTimeout(SILENCE_LIMIT_SECONDS))
-        .withConnectHandler(opened -> SESSION.runAll(opened).onComplete(done -> opened.close()))
-        .build();
-  }
-
-  private PgConnectOptions options(HostAndPort host) {
-    var tls = new ClientSSLOptions();
-    Path caFile = settings.caFile();
-    if (caFile != null) {
-      tls.setTrustOptions(new PemTrustOptions().addCertPath(caFile.toString()));
-    } else if (settings.sslMode().startsWith("verify")) {
-      tls.setTrustOptions(SystemTrust.options());
-    } else {
-      tls.setTrustAll(true); // as in libpq, the lower modes encrypt and check nobody
+  private Future<Primary> openInClear(HostAndPort host, Throwable withTls) {
+    // Vert.x has no type of exception for a server without TLS.
+    if (Outage.describe(withTls).contains("does not handle SSL")
+        || sqlState(withTls).equals(NOT_AUTHORIZED)) {
+      return open(host, SslMode.DISABLE);
     }
-    tls.setHostnameVerificationAlgorithm(settings.sslMode().equals("verify-full") ? "HTTPS" : "");
-    return new PgConnectOptions()
-        .setHost(host.getHost())
-        .setPort(host.getPort())
-        .setDatabase(settings.database())
-        .setUser(settings.user())
-        .setPassword(settings.password().reveal())
-        .setSslMode(SslMode.of(settings.sslMode()))
-        .setSslOptions(tls)
-        .addProperty("application_name", "tallygate")
-        .setCachePreparedStatements(true)
-        .setPreparedStatementCacheSqlLimit(Integer.MAX_VALUE);
+    boolean handshakeFailed =
+        withTls instanceof SSLException || Outage.describe(withTls).contains("SSL handshake");
+    return handshakeFailed
+        ? open(host, SslMode.DISABLE).recover(inClear -> failedFuture(both(withTls, inClear)))
+        : failedFuture(withTls);
+  }
+
+  private Future<Primary> openWithTls(HostAndPort host, Throwable inClear) {
+    return List.of(NOT_AUTHORIZED, PROTOCOL_VIOLATION).contains(sqlState(inClear))
+        ? open(host, SslMode.REQUIRE)
+            .recover(
+                withTls ->
+                    failedFuture(sqlState(withTls).isEmpty() ? both(inClear, withTls) : withTls))
+        : failedFuture(inClear);
+  }
+
+  private Future<Primary> open(HostAndPort host, SslMode mode) {
+    return Primary.open(new Endpoint(vertx, settings, latest, host, mode));
+  }
+
+  /** Empty for a failure that has none. */
+  private static String sqlState(Throwable cause) {
+    if (cause instanceof PgException error) {
+      return error.getSqlState();
+    }
+    return cause instanceof SQLException error ? Strings.nullToEmpty(error.getSQLState()) : "";
   }
 }

@@ -4,7 +4,6 @@ import static io.vertx.core.Future.failedFuture;
 import static io.vertx.core.Future.succeededFuture;
 
 import com.google.common.base.Throwables;
-import io.tallygate.postgres.Connector.Primary;
 import io.tallygate.settings.PostgresSettings;
 import io.tallygate.support.Outage;
 import io.tallygate.support.Routine;
@@ -32,23 +31,28 @@ import org.jspecify.annotations.Nullable;
 public final class Database {
   private static final Duration WATCH_INTERVAL = Duration.ofMillis(500);
 
+  /** How long work may go on using connections that have been replaced. */
+  private static final Duration HANDOVER = Duration.ofSeconds(3);
+
   private final Vertx vertx;
   private final Supplier<PostgresSettings> settings;
-  private final Function<Pool, Future<?>> checkSchema;
+  private final SchemaCheck schemaCheck;
   private final Routine watch;
   private final Outage outage = new Outage("PostgreSQL");
+  private final Outage replacing = new Outage("PostgreSQL at its changed settings");
   private final Promise<Void> misconfigured = Promise.promise();
   private volatile @Nullable Primary primary;
   private volatile boolean prepared;
 
   /**
-   * {@code checkSchema} runs once after the migrations, and may fail with {@link Misconfigured}.
+   * {@code checkSchema} runs after the migrations, and may then fail with {@link Misconfigured}. It
+   * runs again at each reconnection, where a failure is only logged.
    */
   public Database(
       Vertx vertx, Supplier<PostgresSettings> settings, Function<Pool, Future<?>> checkSchema) {
     this.vertx = vertx;
     this.settings = settings;
-    this.checkSchema = checkSchema;
+    this.schemaCheck = new SchemaCheck(vertx, checkSchema);
     this.watch = new Routine(vertx.getOrCreateContext(), this::look);
   }
 
@@ -65,7 +69,8 @@ public final class Database {
                 failedFuture(
                     cause instanceof Misconfigured
                         ? cause
-                        : new Unavailable("PostgreSQL cannot be reached")));
+                        : new Unavailable(
+                            "PostgreSQL cannot be reached: " + Outage.describe(cause))));
   }
 
   /** Fails if PostgreSQL, once reached, disagrees with the settings. Never succeeds. */
@@ -89,52 +94,72 @@ public final class Database {
 
   /** Runs statements that each stand alone. */
   public <T> Future<T> run(Function<SqlClient, Future<T>> work) {
-    return withPool(work::apply);
+    return withPrimary(current -> work.apply(current.pool()));
   }
 
   /** Runs statements on one connection, which sends each without waiting for the one before. */
   public <T> Future<T> pipeline(Function<SqlClient, Future<T>> work) {
-    return withPool(pool -> pool.withConnection(work::apply));
+    return withPrimary(current -> current.pipeline(work));
   }
 
   /** Commits if the work succeeds. After a failure it is unknown whether it did. */
   public <T> Future<T> transaction(Function<SqlClient, Future<T>> work) {
-    return withPool(pool -> pool.withTransaction(work::apply));
+    return withPrimary(current -> current.pool().withTransaction(work::apply));
   }
 
-  private <T> Future<T> withPool(Function<Pool, Future<T>> work) {
+  private <T> Future<T> withPrimary(Function<Primary, Future<T>> work) {
     Primary current = primary;
     return current == null
         ? failedFuture(new Unavailable("PostgreSQL is down"))
-        : work.apply(current.pool());
+        : work.apply(current).onFailure(current::failed);
   }
 
   private Future<Duration> look() {
     Primary current = primary;
-    Future<?> attempt = current == null ? connect() : current.check().onFailure(this::lose);
+    Future<?> attempt = current == null ? connect() : check(current);
     return attempt.transform(ignored -> succeededFuture(WATCH_INTERVAL));
   }
 
+  private Future<?> check(Primary current) {
+    return current
+        .check()
+        .onFailure(cause -> lose(current, cause))
+        .compose(fine -> current.isOutdated() ? replace(current) : succeededFuture());
+  }
+
   private Future<Void> connect() {
-    return new Connector(vertx, settings.get())
-        .findPrimary()
-        .compose(found -> prepare(found).onFailure(cause -> found.close()).map(found))
+    return open()
         .onSuccess(this::adopt)
         .recover(cause -> failedFuture(classify(cause)))
-        .onFailure(this::lose)
+        .onFailure(this::report)
         .mapEmpty();
   }
 
-  private Future<?> prepare(Primary found) {
+  /** The old connections serve until there are new ones, so a mistake in a URL stops nothing. */
+  private Future<Void> replace(Primary old) {
+    return open()
+        .onSuccess(this::adopt)
+        .onSuccess(found -> vertx.setTimer(HANDOVER.toMillis(), timer -> old.close()))
+        .onFailure(replacing::began)
+        .mapEmpty();
+  }
+
+  private Future<Primary> open() {
+    return new Connector(vertx, settings)
+        .findPrimary()
+        .compose(found -> prepare(found).onFailure(cause -> found.close()).map(found));
+  }
+
+  private Future<Void> prepare(Primary found) {
     if (prepared) {
-      return succeededFuture();
+      return schemaCheck.repeat(found.pool(), () -> found.equals(primary));
     }
     Callable<Pool> migrate =
         () -> {
-          Migrations.apply(settings.get(), found.host());
+          Migrations.apply(found.endpoint(), found.isBehindPooler());
           return found.pool();
         };
-    return vertx.executeBlocking(migrate).compose(pool -> checkSchema.apply(pool));
+    return vertx.executeBlocking(migrate, false).compose(schemaCheck::run);
   }
 
   /** Once it has served, a gateway outlasts even a changed password. */
@@ -154,18 +179,24 @@ public final class Database {
         && String.valueOf(error.getSQLState()).startsWith("42");
   }
 
-  private void adopt(Primary found) {
+  private synchronized void adopt(Primary found) {
     prepared = true;
     primary = found;
     outage.ended();
+    replacing.ended();
+    found.broken().onSuccess(cause -> lose(found, cause));
   }
 
-  private void lose(Throwable cause) {
-    Primary lost = primary;
-    primary = null;
-    if (lost != null) {
-      lost.close();
+  /** The cause comes first, so that whoever sees it down can also see why. */
+  private synchronized void lose(Primary lost, Throwable cause) {
+    if (lost.equals(primary)) {
+      outage.began(cause);
+      primary = null;
     }
+    lost.close();
+  }
+
+  private void report(Throwable cause) {
     if (cause instanceof Misconfigured) {
       misconfigured.tryFail(cause);
     } else {

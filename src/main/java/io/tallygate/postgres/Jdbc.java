@@ -1,8 +1,10 @@
 package io.tallygate.postgres;
 
 import com.google.common.base.Joiner;
+import com.google.common.collect.Comparators;
 import com.google.common.net.HostAndPort;
 import io.tallygate.settings.PostgresSettings;
+import io.tallygate.support.Resource;
 import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.SQLException;
@@ -12,7 +14,8 @@ import org.postgresql.ds.PGSimpleDataSource;
 
 /** Blocking connections, for migrations and for commands that stream. */
 public final class Jdbc {
-  private static final int CONNECT_LIMIT_SECONDS = 5;
+  /** A login includes loading the driver, which takes seconds on a busy machine. */
+  private static final Duration LEAST_LOGIN_LIMIT = Duration.ofSeconds(5);
 
   private Jdbc() {}
 
@@ -21,9 +24,20 @@ public final class Jdbc {
       throws SQLException {
     PGSimpleDataSource source = dataSource(settings, settings.hosts(), silenceLimit);
     source.setTargetServerType("primary");
-    source.setApplicationName("tallygate");
     source.setTcpKeepAlive(true);
     return source.getConnection();
+  }
+
+  /** Runs a file of SQL that takes no parameters. */
+  public static void execute(Connection connection, String name) throws SQLException {
+    try (var statement = connection.createStatement()) {
+      statement.execute(Resource.text("sql/" + name + ".sql"));
+    }
+  }
+
+  /** For one host. */
+  static Duration loginLimit(PostgresSettings settings) {
+    return Comparators.max(settings.connectTimeout(), LEAST_LOGIN_LIMIT);
   }
 
   static PGSimpleDataSource dataSource(
@@ -33,15 +47,30 @@ public final class Jdbc {
     source.setDatabaseName(settings.database());
     source.setUser(settings.user());
     source.setPassword(settings.password().reveal());
-    source.setSslMode(settings.sslMode());
-    Path caFile = settings.caFile();
+    source.setApplicationName(settings.applicationName());
+    // With this, the name goes in the startup message, and not in a SET that a pooler might keep.
+    source.setAssumeMinServerVersion("12");
+    // Named statements would stay on a pooler's session too.
+    source.setPrepareThreshold(0);
+    if (!settings.options().isEmpty()) {
+      source.setOptions(settings.options());
+    }
+    source.setConnectTimeout((int) loginLimit(settings).toSeconds());
+    source.setLoginTimeout((int) loginLimit(settings).toSeconds() * hosts.size());
+    source.setSocketTimeout((int) silenceLimit.toSeconds());
+    encrypt(source, settings.tls());
+    return source;
+  }
+
+  private static void encrypt(PGSimpleDataSource source, PostgresSettings.Tls tls) {
+    source.setSslMode(tls.mode());
+    source.setChannelBinding(tls.channelBinding());
+    source.setSslNegotiation(tls.direct() ? "direct" : "postgres");
+    Path caFile = tls.caFile();
     if (caFile != null) {
       source.setSslRootCert(caFile.toString());
-    } else if (settings.sslMode().startsWith("verify")) {
+    } else if (tls.verifiesCertificate()) {
       source.setSslfactory("org.postgresql.ssl.DefaultJavaSSLFactory");
     }
-    source.setLoginTimeout(CONNECT_LIMIT_SECONDS);
-    source.setSocketTimeout((int) silenceLimit.toSeconds());
-    return source;
   }
 }

@@ -1,10 +1,13 @@
 package io.tallygate.postgres;
 
-import com.google.common.net.HostAndPort;
 import io.tallygate.settings.PostgresSettings;
+import java.sql.Connection;
+import java.sql.SQLException;
 import java.time.Duration;
 import java.util.List;
+import javax.sql.DataSource;
 import org.flywaydb.core.Flyway;
+import org.postgresql.ds.PGSimpleDataSource;
 
 /** Brings the schema up to date. Flyway's lock makes this safe from many gateways at once. */
 final class Migrations {
@@ -12,13 +15,66 @@ final class Migrations {
 
   private Migrations() {}
 
+  private interface Connections {
+    Connection open() throws SQLException;
+  }
+
   /** Blocks. */
-  static void apply(PostgresSettings settings, HostAndPort host) {
+  static void apply(Endpoint endpoint, boolean behindPooler) throws SQLException {
+    PostgresSettings settings = endpoint.settings();
+    DataSource server = Jdbc.dataSource(settings, List.of(endpoint.host()), SILENCE_LIMIT);
+    if (behindPooler) {
+      migrateInOneTransaction(server);
+    } else {
+      migrate(() -> flushing(server.getConnection()));
+    }
+  }
+
+  /**
+   * Flyway sets the search path and the role for its session, and relies on them in later
+   * transactions. Behind a pooler, only a transaction keeps a session to one client.
+   */
+  private static void migrateInOneTransaction(DataSource server) throws SQLException {
+    try (Connection connection = server.getConnection()) {
+      connection.setAutoCommit(false);
+      execute(connection, SessionSettings.FOR_MIGRATING_TRANSACTION);
+      Jdbc.execute(connection, "postgres/begin_migrations");
+      Connection nested = NestedTransactions.within(connection);
+      migrate(() -> nested);
+      Jdbc.execute(connection, "postgres/end_migrations");
+      connection.commit();
+    }
+  }
+
+  private static void migrate(Connections connections) {
+    var source =
+        new PGSimpleDataSource() {
+          @Override
+          public Connection getConnection() throws SQLException {
+            return connections.open();
+          }
+        };
     Flyway.configure()
-        .dataSource(Jdbc.dataSource(settings, List.of(host), SILENCE_LIMIT))
+        .dataSource(source)
         .schemas("tallygate")
         .locations("classpath:sql/migrations")
         .load()
         .migrate();
+  }
+
+  private static Connection flushing(Connection connection) throws SQLException {
+    try {
+      execute(connection, SessionSettings.FOR_MIGRATING_SESSION);
+      return connection;
+    } catch (SQLException e) {
+      connection.close();
+      throw e;
+    }
+  }
+
+  private static void execute(Connection connection, String sql) throws SQLException {
+    try (var statement = connection.createStatement()) {
+      statement.execute(sql);
+    }
   }
 }

@@ -2,6 +2,7 @@ package io.tallygate.settings;
 
 import com.google.common.net.HostAndPort;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -9,8 +10,9 @@ import org.jspecify.annotations.Nullable;
  * How to reach PostgreSQL.
  *
  * @param hosts tried in order until one is a primary; each has a port
- * @param sslMode as in libpq, such as {@code disable} or {@code verify-full}
- * @param caFile PEM certificates to trust in place of the JVM's
+ * @param connectTimeout for each host
+ * @param options the server's command-line options, as in libpq; may be empty
+ * @param behindPooler whether the URL says so; a pooler is also recognised without that
  * @param connections the most that one gateway opens
  */
 public record PostgresSettings(
@@ -18,6 +20,44 @@ public record PostgresSettings(
     String database,
     String user,
     Secret password,
-    String sslMode,
-    @Nullable Path caFile,
-    int connections) {}
+    Tls tls,
+    Duration connectTimeout,
+    String applicationName,
+    String options,
+    boolean behindPooler,
+    int connections) {
+
+  /**
+   * How connections are encrypted.
+   *
+   * @param mode libpq's {@code sslmode}, such as {@code disable} or {@code verify-full}
+   * @param caFile PEM certificates to trust in place of the JVM's
+   * @param channelBinding {@code disable}, {@code prefer} or {@code require}
+   * @param direct whether the handshake starts at once, without asking the server first
+   */
+  public record Tls(String mode, @Nullable Path caFile, String channelBinding, boolean direct) {
+    public boolean verifiesCertificate() {
+      return mode.startsWith("verify");
+    }
+
+    public boolean requiresChannelBinding() {
+      return channelBinding.equals("require");
+    }
+  }
+
+  /** Whether the others are the same as these, apart from the password. */
+  public boolean equalsIgnoringPassword(PostgresSettings others) {
+    return others.equals(
+        new PostgresSettings(
+            hosts,
+            database,
+            user,
+            others.password,
+            tls,
+            connectTimeout,
+            applicationName,
+            options,
+            behindPooler,
+            connections));
+  }
+}

@@ -74,7 +74,7 @@ final class StoreUrl {
         throw url.invalid("expected name=value after the ?");
       }
       if (!List.of(known).contains(name)) {
-        String supported = known.length == 0 ? "none is" : String.join(" and ", known) + " are";
+        String supported = known.length == 0 ? "none is" : "these are: " + String.join(", ", known);
         throw url.invalid("the parameter " + name + " is not supported; " + supported);
       }
       if (parameters.put(name, decode(sides.get(1))) != null) {

@@ -20,8 +20,29 @@ class StoreUrlTest {
     assertThat(postgres.user()).isEqualTo("a@b");
     assertThat(postgres.password().reveal()).isEqualTo("p+/:@q");
     assertThat(postgres.database()).isEqualTo("likes");
-    assertThat(postgres.sslMode()).isEqualTo("require");
-    assertThat(postgres.caFile()).isEqualTo(Path.of("pom.xml"));
+    assertThat(postgres.tls().mode()).isEqualTo("verify-ca");
+    assertThat(postgres.tls().caFile()).isEqualTo(Path.of("pom.xml"));
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      textBlock =
+          """
+          sslmode=require&channel_binding=require          | require     | require | false | 2
+          channel_binding=require                          | require     | require | false | 2
+          sslrootcert=system&sslnegotiation=direct         | verify-full | prefer  | true  | 2
+          sslmode=require&supa=base-pooler.x&pgbouncer=true | require    | prefer  | false | 2
+          sslmode=no-verify&connect_timeout=10             | require     | prefer  | false | 10
+          ssl=true&connect_timeout=0&keepalives=1          | require     | prefer  | false | 20
+          target_session_attrs=primary&connect_timeout=1   | prefer      | prefer  | false | 2
+          """)
+  void theParametersOfHostedStoresAreTaken(
+      String query, String mode, String binding, boolean direct, int seconds) {
+    var postgres = postgres("postgresql://ada@db/likes?" + query);
+
+    assertThat(postgres.tls()).isEqualTo(new PostgresSettings.Tls(mode, null, binding, direct));
+    assertThat(postgres.connectTimeout()).hasSeconds(seconds);
   }
 
   @Test
@@ -30,7 +51,7 @@ class StoreUrlTest {
 
     assertThat(postgres.database()).isEqualTo("ada");
     assertThat(postgres.password()).isEqualTo(Secret.NONE);
-    assertThat(postgres.sslMode()).isEqualTo("prefer");
+    assertThat(postgres.tls().mode()).isEqualTo("prefer");
     assertThat(postgres.connections()).isEqualTo(8);
   }
 
@@ -73,6 +94,14 @@ class StoreUrlTest {
           POSTGRES | postgres://u:hunter2@db?sslmode=on        | is "on"
           POSTGRES | postgres://u:hunter2@db?sslrootcert=none  | no readable file
           POSTGRES | postgres://db?password=hunter2            | password is not supported
+          POSTGRES | postgres://db?target_session_attrs=standby | any, read-write, primary
+          POSTGRES | postgres://db?gssencmode=require          | disable, prefer
+          POSTGRES | postgres://db?connect_timeout=soon        | a whole number
+          POSTGRES | postgres://db?channel_binding=yes         | disable, prefer, require
+          POSTGRES | postgres://db?options=hunter2%00user      | control characters
+          POSTGRES | postgres://db?sslmode=disable&channel_binding=require | needs TLS
+          POSTGRES | postgres://db?sslmode=disable&sslnegotiation=direct   | needs TLS
+          POSTGRES | postgres://db?sslmode=require&sslrootcert=system      | needs verify-full
           REDIS    | cache:6379                                | expected scheme://
           REDIS    | redis://:hunter2@a:99999                  | host is missing or malformed
           REDIS    | redis://:hunter2@a,b                      | several hosts

@@ -1,0 +1,13 @@
+-- Describes the server as this session finds it, and changes nothing.
+-- One row: the backend's process id; whether it takes writes; whether commits hang; the level of
+-- synchronous_commit that flush_commits.sql would choose.
+--
+-- No timeout ends a commit's wait for a synchronous standby, and neither does closing its
+-- connection. So a commit that hangs is seen here until the standby is back, by every gateway.
+SELECT pg_backend_pid(),
+  current_setting('transaction_read_only') = 'off',
+  current_setting('synchronous_standby_names') <> '' AND EXISTS (
+    SELECT FROM pg_stat_activity
+    WHERE wait_event = 'SyncRep' AND query_start < now() - interval '2.5 seconds'
+      AND datname = current_database() AND application_name = current_setting('application_name')),
+  coalesce(nullif(current_setting('synchronous_commit'), 'off'), 'on')
