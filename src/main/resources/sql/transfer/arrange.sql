@@ -23,3 +23,6 @@ SELECT line, counter, target, value, coalesce(listed, 0)
 FROM (SELECT DISTINCT ON (target, counter) * FROM read_counts ORDER BY target, counter, line) AS given
 FULL JOIN (SELECT target, counter, count(*) AS listed FROM distinct_reactions GROUP BY 1, 2) AS reacted
   USING (target, counter);
+
+-- The commit fills the cursors. Chaining the next transaction to it keeps this session behind a pooler.
+COMMIT AND CHAIN;

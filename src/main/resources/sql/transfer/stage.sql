@@ -1,7 +1,7 @@
--- Sets up a session for an import. Its tables go when it ends.
-SET work_mem = '64MB';
-SET statement_timeout = 0;
-SET jit = off;
+-- Begins an import's first transaction, and creates the tables that take its rows.
+BEGIN ISOLATION LEVEL READ COMMITTED;
+SET LOCAL work_mem = '64MB';
+SET LOCAL jit = off;
 
 CREATE TEMPORARY TABLE read_reactions (
   line bigint, at bigint, file integer, counter integer, group_id integer,

@@ -47,6 +47,7 @@ public final class Export {
       Files.createDirectories(folder);
       long reactions = write(connection, REACTIONS, progress);
       long counts = write(connection, COUNTS, progress);
+      connection.commit();
       for (Table table : List.of(REACTIONS, COUNTS)) {
         Files.move(
             partial(table), folder.resolve(table.name() + ".csv"), StandardCopyOption.ATOMIC_MOVE);
@@ -60,8 +61,7 @@ public final class Export {
   /** Returns about how many rows there are. */
   private static long begin(Connection connection) throws SQLException {
     connection.setAutoCommit(false);
-    connection.setReadOnly(true);
-    connection.setTransactionIsolation(Connection.TRANSACTION_REPEATABLE_READ);
+    Jdbc.execute(connection, "transfer/isolate_export");
     try (var statement = connection.createStatement();
         ResultSet size = statement.executeQuery(Resource.text("sql/transfer/begin_export.sql"))) {
       return size.next() ? size.getLong(1) : 0;

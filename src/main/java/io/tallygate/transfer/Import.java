@@ -50,8 +50,9 @@ public final class Import {
 
   /** Checks every row, and stores nothing. Returns a report, by lines. */
   public List<String> check() {
-    try (Connection connection = connect()) {
-      Size size = new Staging(connection, settings.model(), files).fill(rows());
+    try (Connection connection = connect();
+        var staging = new Staging(connection, settings.model(), files)) {
+      Size size = staging.fill(rows());
       return report(size, "Every row is good. Nothing was stored.");
     } catch (SQLException e) {
       throw TransferException.of("The check stopped", e);
@@ -60,8 +61,8 @@ public final class Import {
 
   /** Returns a report, by lines. The destination is opened once the files are found good. */
   public List<String> run(Supplier<Destination> destination, long rowsPerSecond) {
-    try (Connection connection = connect()) {
-      var staging = new Staging(connection, settings.model(), files);
+    try (Connection connection = connect();
+        var staging = new Staging(connection, settings.model(), files)) {
       Size size = staging.fill(rows());
       Destination to = destination.get();
       var pump = new Pump(to.context(), rowsPerSecond);

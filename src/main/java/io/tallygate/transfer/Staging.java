@@ -10,6 +10,7 @@ import io.tallygate.model.Kind;
 import io.tallygate.model.Model;
 import io.tallygate.model.Target;
 import io.tallygate.model.TargetType;
+import io.tallygate.postgres.Jdbc;
 import io.tallygate.support.Resource;
 import io.tallygate.transfer.Rows.Reacted;
 import java.nio.file.Path;
@@ -27,8 +28,11 @@ import org.postgresql.copy.CopyIn;
 /**
  * Holds the files' rows in temporary tables, where PostgreSQL sorts them, drops repeats and counts
  * them. So memory does not grow with the files, and every row is checked before any is stored.
+ *
+ * <p>The connection is inside a transaction from the first statement to the last, because a
+ * transaction pooler would otherwise hand the session and its tables to another client.
  */
-final class Staging {
+final class Staging implements AutoCloseable {
   private static final int COPY_CHARS = 1 << 16;
   private static final String FETCH_REACTIONS = sql("fetch_reactions");
   private static final String FETCH_COUNTS = sql("fetch_counts");
@@ -36,6 +40,7 @@ final class Staging {
   private final Connection connection;
   private final Import.Files files;
   private final Map<Integer, Declared> counters = new HashMap<>();
+  private boolean committed;
 
   private record Declared(TargetType type, Counter counter) {}
 
@@ -69,10 +74,13 @@ final class Staging {
   @SuppressWarnings("try")
   Size fill(Rows rows) throws SQLException {
     execute("stage");
+    execute("lift_timeouts");
     long counts = copyCounts(rows);
     long read = copyReactions(rows);
     try (var sorting = new Progress("Sorting", 0)) {
       execute("arrange");
+      committed = true;
+      execute("lift_timeouts");
     }
     long reactions = query(sql("count_staged"), row -> row.getLong(1)).get(0);
     return new Size(reactions, read - reactions, counts);
@@ -151,10 +159,16 @@ final class Staging {
         });
   }
 
-  private void execute(String name) throws SQLException {
-    try (var statement = connection.createStatement()) {
-      statement.execute(sql(name));
+  /** Until the tables are committed, closing the connection is enough to drop them. */
+  @Override
+  public void close() throws SQLException {
+    if (committed) {
+      execute("unstage");
     }
+  }
+
+  private void execute(String name) throws SQLException {
+    Jdbc.execute(connection, "transfer/" + name);
   }
 
   private <T> List<T> query(String sql, Reading<T> reading) throws SQLException {
