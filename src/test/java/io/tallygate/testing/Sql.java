@@ -62,6 +62,10 @@ public record Sql(String url) {
     properties.setProperty("user", credentials[0]);
     properties.setProperty("password", credentials.length > 1 ? credentials[1] : "");
     properties.setProperty("socketTimeout", TIMEOUT_SECONDS);
+    // Behind a pooler, named statements would clash with those of earlier connections.
+    properties.setProperty("prepareThreshold", "0");
+    // This puts the application's name in the startup message, where a pooler keeps track of it.
+    properties.setProperty("assumeMinServerVersion", "12");
     var address = uri.getHost() + ":" + uri.getPort() + uri.getRawPath();
     return DriverManager.getConnection("jdbc:postgresql://" + address, properties);
   }

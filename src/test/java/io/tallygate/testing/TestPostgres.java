@@ -1,9 +1,14 @@
 package io.tallygate.testing;
 
 import io.tallygate.dev.LocalPostgres;
+import io.tallygate.dev.Loopback;
 import io.tallygate.dev.Processes;
 import io.tallygate.dev.Processes.Signal;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.attribute.PosixFilePermissions;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
@@ -48,6 +53,57 @@ public final class TestPostgres implements Server {
   /** Turns a standby into a primary. */
   public void promote() {
     sql().run("SELECT pg_promote()");
+  }
+
+  /** Changes a setting without a restart. It must not be one that this server was started with. */
+  public void set(String name, String value) {
+    sql().run("ALTER SYSTEM SET " + name + " = '" + value + "'");
+    reload();
+  }
+
+  /** Turns TLS on, or changes its certificate. */
+  public void present(Certificate certificate) {
+    write("server.crt", read(certificate.file()));
+    write("server.key", read(certificate.keyFile()));
+    set("ssl", "on");
+  }
+
+  /** Replaces {@code pg_hba.conf}, which must still let the superuser in. */
+  public void admit(String rules) {
+    write("pg_hba.conf", rules);
+    reload();
+  }
+
+  /** Returns the URL of another role and database on this server. */
+  public String url(String role, String password, String database) {
+    return "postgresql://%s:%s@%s:%d/%s".formatted(role, password, Loopback.HOST, port(), database);
+  }
+
+  private void reload() {
+    var query = "SELECT pg_conf_load_time()";
+    var before = sql().column(query);
+    sql().run("SELECT pg_reload_conf()");
+    Waiting.until(
+        "the settings are read", STANDBY_LIMIT, () -> !sql().column(query).equals(before));
+  }
+
+  private void write(String name, String text) {
+    Path data = folder.resolve("data");
+    try {
+      Path file = Files.writeString(data.resolve(name), text);
+      Files.setPosixFilePermissions(file, PosixFilePermissions.fromString("rw-------"));
+      Files.setOwner(file, Files.getOwner(data));
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
+  private static String read(Path file) {
+    try {
+      return Files.readString(file);
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
   }
 
   private void copyTo(Path standby) {
