@@ -120,11 +120,19 @@ final class Primary {
   }
 
   private static Future<ServerState> inspect(Endpoint endpoint, Pool probe) {
-    return probe.withConnection(
-        connection ->
-            Deadline.within(
-                ANSWER_LIMIT,
-                ServerState.of(connection).compose(state -> judge(endpoint, connection, state))));
+    return probe
+        .withConnection(
+            connection ->
+                Deadline.within(
+                    ANSWER_LIMIT,
+                    ServerState.of(connection)
+                        .compose(state -> judge(endpoint, connection, state))))
+        .recover(cause -> failedFuture(explain(cause)));
+  }
+
+  /** A pool that gets no connection in time says no more than this one word. */
+  private static Throwable explain(Throwable cause) {
+    return "Timeout".equals(cause.getMessage()) ? new TimeoutException() : cause;
   }
 
   private static Future<ServerState> judge(
@@ -142,7 +150,7 @@ final class Primary {
     return connections
         .getConnection()
         .compose(SqlConnection::close)
-        .recover(cause -> failedFuture(broken().isComplete() ? broken().result() : cause));
+        .recover(cause -> failedFuture(broken().isComplete() ? broken().result() : explain(cause)));
   }
 
   /** An error is an answer too: before the first migration, there is no row to lock. */
