@@ -31,7 +31,7 @@ record BoundCertificate(Certificate certificate) implements X509TrustManager {
   public void checkServerTrusted(X509Certificate[] chain, String authType)
       throws CertificateException {
     if (!chain[0].equals(certificate)) {
-      throw new CertificateException("the certificate is not the one that channel binding proved");
+      throw new CertificateException("the certificate is not the one that was just checked");
     }
   }
 

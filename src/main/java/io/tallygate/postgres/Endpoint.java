@@ -77,9 +77,8 @@ final class Endpoint {
 
   ClientBuilder<Pool> pool(int size, boolean cacheStatements) {
     Duration timeout = settings.connectTimeout();
-    // Where the binding is required, each connection is preceded by the one that checks it.
-    Duration wait =
-        settings.tls().requiresChannelBinding() ? timeout.plus(Jdbc.loginLimit(settings)) : timeout;
+    // The wait for a connection includes any login that checks the server first.
+    Duration wait = checksThroughJdbc() ? timeout.plus(Jdbc.loginLimit(settings)) : timeout;
     Supplier<Future<SqlConnectOptions>> options =
         () -> vertx.executeBlocking(() -> options(settings(), cacheStatements), false);
     return PgBuilder.pool()
@@ -97,6 +96,12 @@ final class Endpoint {
                 .setReadIdleTimeout(SILENCE_LIMIT_SECONDS));
   }
 
+  /** The JVM's check of host names, which Vert.x uses, refuses any with an underscore. */
+  private boolean checksThroughJdbc() {
+    return settings.tls().requiresChannelBinding()
+        || (sslMode == SslMode.VERIFY_FULL && host.getHost().contains("_"));
+  }
+
   /** Blocks. */
   private SqlConnectOptions options(PostgresSettings now, boolean cacheStatements)
       throws SQLException {
@@ -107,7 +112,7 @@ final class Endpoint {
             .setDatabase(now.database())
             .setUser(now.user())
             .setPassword(now.password().reveal())
-            .setSslMode(now.tls().requiresChannelBinding() ? SslMode.REQUIRE : sslMode)
+            .setSslMode(checksThroughJdbc() ? SslMode.REQUIRE : sslMode)
             .setSslOptions(tls(now))
             .setSslNegotiation(now.tls().direct() ? SslNegotiation.DIRECT : SslNegotiation.POSTGRES)
             .setChannelBinding(ChannelBinding.of(now.tls().channelBinding()))
@@ -121,7 +126,7 @@ final class Endpoint {
 
   private ClientSSLOptions tls(PostgresSettings now) throws SQLException {
     var tls = new ClientSSLOptions().setHostnameVerificationAlgorithm("");
-    if (now.tls().requiresChannelBinding()) {
+    if (checksThroughJdbc()) {
       return tls.setTrustOptions(BoundCertificate.of(now, host));
     }
     Path caFile = now.tls().caFile();

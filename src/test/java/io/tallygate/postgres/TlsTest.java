@@ -182,16 +182,29 @@ class TlsTest {
   }
 
   @Test
-  void aHostMayHaveAnUnderscore() throws IOException {
+  void aHostMayHaveAnUnderscoreAndIsStillVerified() throws IOException {
+    Path folder = Cleanup.temporaryFolder();
     Path hosts =
-        Files.writeString(
-            Cleanup.temporaryFolder().resolve("hosts"), Loopback.HOST + " likes_db_1 localhost\n");
-    String url = url("encrypted").replace(Loopback.HOST, "likes_db_1") + "?connect_timeout=20";
-    var gateway =
-        GatewayProcess.of(url, null)
-            .jvmFlags("-Djdk.net.hosts.file=" + hosts, "-Dvertx.disableDnsResolver=true");
+        Files.writeString(folder.resolve("hosts"), Loopback.HOST + " db_1 db_2 localhost\n");
+    // keytool refuses such a name.
+    String create = "openssl req -x509 -newkey rsa:2048 -nodes -subj /CN=db_1 -keyout key -out ca";
+    Command.run(new ProcessBuilder("sh", "-c", create).directory(folder.toFile()), LIMIT);
+    POSTGRES.present(new Certificate(folder.resolve("ca"), folder.resolve("key")));
+    String url =
+        url("encrypted")
+            + "?connect_timeout=20&sslmode=verify-full&sslrootcert="
+            + folder.resolve("ca");
 
-    assertThat(gateway.run("migrate").out()).contains("The schema is up to date.");
+    assertThat(migrate(url.replace(Loopback.HOST, "db_1"), hosts).out())
+        .contains("The schema is up to date.");
+    assertThat(migrate(url.replace(Loopback.HOST, "db_2"), hosts).err())
+        .contains("db_2 could not be verified");
+  }
+
+  private static Command.Result migrate(String url, Path hosts) {
+    return GatewayProcess.of(url, null)
+        .jvmFlags("-Djdk.net.hosts.file=" + hosts, "-Dvertx.disableDnsResolver=true")
+        .run("migrate");
   }
 
   /** PostgreSQL itself takes a direct handshake only from version 17. */
