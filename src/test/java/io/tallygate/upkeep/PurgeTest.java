@@ -99,7 +99,8 @@ class PurgeTest {
     var late =
         List.of(tap("42", LIKE, "left long ago", true, OLD - 1), PURGED.get(1), PURGED.get(2));
 
-    var refused = ledger.await(open -> open.deadLetters().storeOrKeep(late, Source.DIRECT));
+    var refused =
+        ledger.await(open -> open.deadLetters().storeOrKeep(late, Source.DIRECT, Micros.now()));
 
     assertThat(refused).isEqualTo(late);
     assertThat(gateway.client().admin("GET", "/admin/dead-letters").items())
