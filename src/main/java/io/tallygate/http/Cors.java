@@ -12,7 +12,8 @@ import java.util.Set;
 /** Lets pages from the configured origins call. No cookies are involved, only bearer tokens. */
 final class Cors {
   private static final CharSequence EXPOSED =
-      HttpHeaders.createOptimized("ETag, Location, Retry-After, WWW-Authenticate, X-Request-Id");
+      HttpHeaders.createOptimized(
+          "Date, ETag, Location, Retry-After, WWW-Authenticate, X-Request-Id");
 
   /** The * admits an app's tracing headers. It never covers Authorization. */
   private static final String ALLOWED =

@@ -75,7 +75,7 @@ public record Response(
 
   /** Sets the status and the headers, and leaves the body to the caller. */
   HttpServerResponse describeOn(HttpServerResponse out) {
-    out.setStatusCode(status);
+    out.setStatusCode(status).putHeader(HttpHeaders.DATE, DateHeader.now());
     if (contentType != null) {
       out.putHeader(HttpHeaders.CONTENT_TYPE, contentType);
     }

@@ -37,7 +37,8 @@ class BrowsersTest {
 
     assertThat(reply.status()).isEqualTo(401);
     assertThat(reply.headers().get(ALLOW_ORIGIN)).isEqualTo(ORIGIN);
-    assertThat(reply.headers().get("Access-Control-Expose-Headers")).contains("Retry-After");
+    assertThat(reply.headers().get("Access-Control-Expose-Headers"))
+        .contains("Retry-After", "Date");
   }
 
   @Test
