@@ -18,7 +18,7 @@ import org.jspecify.annotations.Nullable;
 
 /** The changes of one {@code POST /v1/changes}: a bad one is refused, and the others go on. */
 final class Batch {
-  private static final int MAX_CHANGES = 500;
+  static final int MAX_CHANGES = 500;
   private static final List<String> CHANGE_FIELDS =
       List.of("op", "type", "id", "counter", "user", "at", "delta", "key");
 

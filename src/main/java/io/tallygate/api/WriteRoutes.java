@@ -1,5 +1,6 @@
 package io.tallygate.api;
 
+import com.google.common.base.Ticker;
 import io.tallygate.api.Requests.Draft;
 import io.tallygate.http.Call;
 import io.tallygate.http.Response;
@@ -14,6 +15,7 @@ final class WriteRoutes {
   private final Callers callers;
   private final Requests requests;
   private final Writes writes;
+  private final LoadShedder shedder = new LoadShedder(Ticker.systemTicker());
 
   WriteRoutes(Callers callers, Requests requests, Writes writes) {
     this.callers = callers;
@@ -42,9 +44,14 @@ final class WriteRoutes {
     Caller caller = callers.identifyWriter(call);
     String user = caller.actingUser(call.query().get("user"));
     var batch = new Batch(requests, caller, user, WriteHeaders.prefersDurable(call));
-    return call.body()
+    return call.bodyLength()
+        .compose(
+            bytes -> {
+              shedder.admit(bytes);
+              return call.body();
+            })
         .map(batch::accept)
-        .compose(accepted -> writes.applyAll(caller, accepted))
+        .compose(accepted -> shedder.track(accepted.size(), writes.applyAll(caller, accepted)))
         .map(answers -> Response.json(batch.results(answers)));
   }
 

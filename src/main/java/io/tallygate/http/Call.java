@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import com.google.common.net.HostAndPort;
 import io.vertx.core.Future;
+import io.vertx.core.buffer.Buffer;
 import io.vertx.core.http.HttpHeaders;
 import io.vertx.core.http.HttpServerRequest;
 import java.util.List;
@@ -78,6 +79,11 @@ public final class Call {
     if (body != null) {
       body.read();
     }
+  }
+
+  /** Gathers the body without parsing it, and returns its length in bytes. */
+  public Future<Integer> bodyLength() {
+    return body == null ? Future.succeededFuture(0) : body.read().map(Buffer::length);
   }
 
   /** Returns the host and port that the client says it called, if it says so. */
