@@ -1,5 +1,6 @@
 package io.tallygate.settings;
 
+import java.util.List;
 import java.util.Map;
 
 /** The {@code TALLYGATE_} variables, which override the file. An empty one counts as unset. */
@@ -21,6 +22,15 @@ final class Environment {
     return secret.isGiven()
         ? secret
         : inlineOrStored(section.list(key), section.value(key + "File"));
+  }
+
+  /** As {@link #secret}, but a YAML list at the key gives a secret for each item. */
+  List<Value> secrets(String variable, Section section, String key) {
+    Value secret = secret(variable, section, key);
+    if (section.holdsList(key) && secret.name().equals(section.list(key).name())) {
+      return section.values(key).stream().map(Value::asSecret).toList();
+    }
+    return secret.isGiven() ? List.of(secret) : List.of();
   }
 
   private static Value inlineOrStored(Value inline, Value location) {

@@ -6,6 +6,7 @@ import com.fasterxml.jackson.databind.node.TextNode;
 import com.google.common.collect.ImmutableList;
 import java.util.List;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
 /** A mapping in the settings file, which knows its dotted path. An absent one has no keys. */
 final class Section {
@@ -79,6 +80,20 @@ final class Section {
     }
     var items = node.path(key).valueStream().map(item -> text(key, item)).toList();
     return Value.of(pathOf(key), String.join(",", items));
+  }
+
+  boolean holdsList(String key) {
+    return node.path(key).isArray();
+  }
+
+  /** Reads a list, or a single value, without splitting anything at commas. */
+  List<Value> values(String key) {
+    Stream<JsonNode> items =
+        holdsList(key) ? node.path(key).valueStream() : Stream.of(node.path(key));
+    return items
+        .map(item -> Value.of(pathOf(key), text(key, item)))
+        .filter(Value::isGiven)
+        .toList();
   }
 
   private String text(String key, JsonNode value) {

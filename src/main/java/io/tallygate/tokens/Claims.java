@@ -2,8 +2,11 @@ package io.tallygate.tokens;
 
 import com.nimbusds.jwt.JWTClaimsSet;
 import io.tallygate.settings.JwtSettings;
+import io.tallygate.settings.RequiredClaim;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.List;
+import java.util.Map;
 import java.util.stream.Stream;
 
 /**
@@ -17,12 +20,35 @@ record Claims(String user, Instant validUntil) {
     if (!settings.issuer().isEmpty() && !settings.issuer().equals(claims.getIssuer())) {
       throw new BadToken("is from another issuer ('iss')");
     }
-    if (!settings.audiences().isEmpty()
-        && audiences(claims).noneMatch(settings.audiences()::contains)) {
+    if (!isForThisGateway(claims, settings)) {
       throw new BadToken("is for another audience ('aud')");
     }
+    settings.requiredClaims().forEach(required -> require(claims, required));
     return new Claims(
         user(claims, settings.userClaim()), validUntil(claims, settings.leeway(), now));
+  }
+
+  private static boolean isForThisGateway(JWTClaimsSet claims, JwtSettings settings) {
+    if (settings.audiences().isEmpty()) {
+      // Where this gateway's tokens have no audience, one that has is meant for another service.
+      return !settings.allowMissingAudience() || claims.getAudience().isEmpty();
+    }
+    List<String> named = audiences(claims).toList();
+    return named.isEmpty()
+        ? settings.allowMissingAudience()
+        : named.stream().anyMatch(settings.audiences()::contains);
+  }
+
+  /** A claim that is a list, such as one of roles, needs only one of its items to match. */
+  private static void require(JWTClaimsSet claims, RequiredClaim required) {
+    Object claim = claims.getClaims();
+    for (String name : required.path()) {
+      claim = claim instanceof Map<?, ?> object ? object.get(name) : null;
+    }
+    Stream<?> items = claim instanceof List<?> list ? list.stream() : Stream.ofNullable(claim);
+    if (items.noneMatch(item -> item != null && required.values().contains(item.toString()))) {
+      throw new BadToken("lacks the required value of '" + String.join(".", required.path()) + "'");
+    }
   }
 
   /** Cognito's access tokens, and some of Keycloak's, name only the app that asked for them. */

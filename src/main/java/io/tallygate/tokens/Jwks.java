@@ -7,6 +7,7 @@ import com.nimbusds.jose.jwk.JWKMatcher;
 import com.nimbusds.jose.jwk.JWKSelector;
 import com.nimbusds.jose.jwk.JWKSet;
 import com.nimbusds.jose.jwk.KeyConverter;
+import com.nimbusds.jose.jwk.OctetKeyPair;
 import com.nimbusds.jose.util.DefaultResourceRetriever;
 import com.nimbusds.jose.util.ResourceRetriever;
 import io.tallygate.support.Outage;
@@ -21,6 +22,7 @@ import java.text.ParseException;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.stream.Stream;
 
 /**
  * The keys that an identity provider publishes. A failed fetch leaves the known ones in use.
@@ -59,7 +61,13 @@ final class Jwks {
   /** Returns the known keys that could have signed a token with this header. */
   List<Key> keysFor(JWSHeader header) {
     List<JWK> matches = new JWKSelector(JWKMatcher.forJWSHeader(header)).select(known);
-    return KeyConverter.toJavaKeys(matches).stream().filter(PublicKey.class::isInstance).toList();
+    return matches.stream().flatMap(Jwks::publicKeys).toList();
+  }
+
+  private static Stream<Key> publicKeys(JWK key) {
+    return key instanceof OctetKeyPair edwards
+        ? EdDsa.publicKey(edwards).stream().map(Key.class::cast)
+        : KeyConverter.toJavaKeys(List.of(key)).stream().filter(PublicKey.class::isInstance);
   }
 
   /** Fetches, unless a fetch is under way or was just made, and ends as the latest fetch does. */

@@ -19,11 +19,12 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.Optional;
 import java.util.concurrent.Semaphore;
+import java.util.concurrent.atomic.AtomicInteger;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Tells whose a token is. Each is verified once, off the event loops, and then known until it
- * expires or its provider takes a key back. One instance serves all loops.
+ * expires or a key is taken back. One instance serves all loops.
  */
 public final class Tokens {
   private static final int MAX_WAITING = 2000;
@@ -50,8 +51,9 @@ public final class Tokens {
   private final Semaphore places = new Semaphore(MAX_WAITING);
   private final Semaphore placesForKeys = new Semaphore(MAX_WAITING);
   private final @Nullable Jwks jwks;
-  private final Verifier verifier;
   private final WorkerExecutor workers;
+  private final AtomicInteger ownWithdrawals = new AtomicInteger();
+  private volatile Verifier verifier;
 
   public Tokens(Vertx vertx, JwtSettings settings) {
     URI url = settings.jwksUrl();
@@ -59,6 +61,16 @@ public final class Tokens {
     this.verifier = new Verifier(settings, jwks);
     int threads = Math.max(1, Runtime.getRuntime().availableProcessors() / 2);
     this.workers = vertx.createSharedWorkerExecutor("tallygate-tokens", threads);
+  }
+
+  /** Takes over the secrets and public keys. If one has gone, every token is verified anew. */
+  public void useKeysOf(JwtSettings settings) {
+    Verifier before = verifier;
+    Verifier next = new Verifier(settings, jwks);
+    verifier = next;
+    if (!next.hasKeysOf(before)) {
+      ownWithdrawals.incrementAndGet();
+    }
   }
 
   /** Returns the user of a token that was verified and is still good, or else null. */
@@ -115,6 +127,6 @@ public final class Tokens {
   }
 
   private int withdrawals() {
-    return jwks == null ? 0 : jwks.withdrawals();
+    return ownWithdrawals.get() + (jwks == null ? 0 : jwks.withdrawals());
   }
 }

@@ -37,8 +37,16 @@ final class Verifier {
   Verifier(JwtSettings settings, @Nullable Jwks jwks) {
     this.settings = settings;
     this.jwks = jwks;
-    byte[] secret = settings.secret().reveal().getBytes(UTF_8);
-    this.secrets = secret.length == 0 ? List.of() : List.of(new SecretKeySpec(secret, "HMAC"));
+    this.secrets =
+        settings.secrets().stream()
+            .<Key>map(secret -> new SecretKeySpec(secret.reveal().getBytes(UTF_8), "HMAC"))
+            .toList();
+  }
+
+  /** Whether this has every key from the settings that the other has. */
+  boolean hasKeysOf(Verifier other) {
+    return settings.secrets().containsAll(other.settings.secrets())
+        && settings.publicKeys().containsAll(other.settings.publicKeys());
   }
 
   /** Returns nothing if the key may be one that the provider has added since the last fetch. */
@@ -62,11 +70,13 @@ final class Verifier {
   }
 
   private static boolean isSymmetric(JWSAlgorithm algorithm) {
-    if (JWSAlgorithm.Family.RSA.contains(algorithm) || JWSAlgorithm.Family.EC.contains(algorithm)) {
+    if (JWSAlgorithm.Family.RSA.contains(algorithm)
+        || JWSAlgorithm.Family.EC.contains(algorithm)
+        || JWSAlgorithm.Family.ED.contains(algorithm)) {
       return false;
     }
     if (!algorithm.equals(JWSAlgorithm.HS256)) {
-      throw new BadToken("must be signed with HS256, RSA or ECDSA");
+      throw new BadToken("must be signed with HS256, RSA, ECDSA or EdDSA");
     }
     return true;
   }
@@ -76,6 +86,9 @@ final class Verifier {
   }
 
   private boolean isSignedBy(SignedJWT jwt, Key key) {
+    if (JWSAlgorithm.Family.ED.contains(jwt.getHeader().getAlgorithm())) {
+      return EdDsa.isSignedBy(jwt, key);
+    }
     try {
       return jwt.verify(verifiers.createJWSVerifier(jwt.getHeader(), key));
     } catch (JOSEException keyOfAnotherKind) {

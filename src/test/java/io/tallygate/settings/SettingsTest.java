@@ -14,6 +14,7 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.time.LocalTime;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
@@ -94,8 +95,29 @@ class SettingsTest {
         .extracting(Secret::reveal)
         .containsExactly("hunter2", "hunter3", "hunter4");
     assertThat(settings.redis().password().reveal()).isEqualTo("hunter5");
-    assertThat(settings.jwt().secret().reveal()).isEqualTo("hunter6".repeat(5));
+    assertThat(settings.jwt().secrets()).containsExactly(new Secret("hunter6".repeat(5)));
     assertThat(settings.toString()).doesNotContain("hunter");
+  }
+
+  @Test
+  void onlyAListOrTheSettingForSeveralGivesSeveralSecrets() throws IOException {
+    String a = "a".repeat(32);
+    String b = "b".repeat(32);
+    String withComma = a + "," + b;
+
+    assertThat(secrets("secret: ['%s', %s]".formatted(withComma, b))).containsExactly(withComma, b);
+    assertThat(secrets("secret: '" + withComma + "'")).containsExactly(withComma);
+    assertThat(secrets("secretFile: " + write("one", a + "\n" + b))).containsExactly(a + "\n" + b);
+    assertThat(secrets("secretsFile: " + write("two", a + "\r\n" + b + "\n")))
+        .containsExactly(a, b);
+    env.put("TALLYGATE_JWT_SECRET", withComma);
+    assertThat(secrets("secret: [%s, %s]".formatted(a, b))).containsExactly(withComma);
+    env.put("TALLYGATE_JWT_SECRETS", withComma);
+    assertThat(secrets("")).containsExactly(withComma, a, b);
+  }
+
+  private List<String> secrets(String jwt) throws IOException {
+    return load("jwt: {" + jwt + "}").jwt().secrets().stream().map(Secret::reveal).toList();
   }
 
   @Test
@@ -165,6 +187,11 @@ class SettingsTest {
           hunter2                                             | expected settings of the form
           types: {post: }                                     | types.post has 0 counters
           jwt: {secret: hunter2}                              | jwt.secret: HS256 needs
+          jwt: {secret: [hunter2hunter2hunter2hunter2hunter2, hunter3]} | jwt.secret: HS256 needs
+          jwt: {secrets: hunter2}                             | jwt.secrets: HS256 needs
+          jwt: {requiredClaims: is_anonymous}                 | jwt.requiredClaims must hold settings
+          jwt: {requiredClaims: {a: {b: }}}                   | jwt.requiredClaims.a.b is missing
+          jwt: {jwksUrl: 'https://a/b', issuer: c}            | set jwt.allowMissingAudience
           jwt: {jwksUrl: 'https://a/b', audience: c}          | jwt.issuer is missing
           jwt: {publicKeyFiles: a, issuer: b}                 | jwt.audience is missing
           jwt: {jwksUrl: 'file:/a', issuer: b, audience: c}   | jwt.jwksUrl is "file:/a"

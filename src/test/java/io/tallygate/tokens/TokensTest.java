@@ -9,9 +9,11 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import com.nimbusds.jose.JOSEObjectType;
 import com.nimbusds.jose.JWSAlgorithm;
 import com.nimbusds.jose.JWSHeader;
+import com.nimbusds.jose.jwk.Curve;
 import com.nimbusds.jose.jwk.RSAKey;
 import com.nimbusds.jose.util.Base64URL;
 import com.nimbusds.jose.util.X509CertUtils;
+import io.tallygate.settings.JwtSettings;
 import io.tallygate.settings.Settings;
 import io.tallygate.testing.Certificate;
 import io.tallygate.testing.KeyServer;
@@ -37,6 +39,8 @@ import org.jspecify.annotations.Nullable;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 class TokensTest {
   private static final Signer RSA = Signer.rsa("first");
@@ -107,6 +111,85 @@ class TokensTest {
         .contains(UNTRUSTED);
     assertThatThrownBy(() -> configure("publicKeyFiles: '%s'".formatted(certificate.keyFile())))
         .hasMessageContaining("found PRIVATE KEY");
+  }
+
+  @ParameterizedTest
+  @CsvSource({"Ed25519, true", "Ed25519, false", "Ed448, true", "Ed448, false"})
+  void edDsaKeysComeFromAProviderOrAFile(String curve, boolean published) throws Exception {
+    var signer = EdDsaSigner.on(Curve.parse(curve));
+    provider.publish(RSA, signer.published());
+    var file = Files.writeString(folder.resolve("keys.pem"), RSA.publicPem() + signer.publicPem());
+    configure(published ? "jwksUrl: '" + provider.url() + "'" : "publicKeyFiles: '" + file + "'");
+    var header = signer.header("EdDSA");
+    var good = signer.token(header, "ada");
+
+    assertThat(outcome(good)).isEqualTo("ada");
+    assertThat(outcome(signer.token(signer.header(curve), "bo"))).isEqualTo("bo");
+    assertThat(
+            List.of(
+                EdDsaSigner.on(signer.curve()).token(header, "ada"),
+                good.substring(0, good.length() - 8),
+                signer.token(signer.header(curve.equals("Ed448") ? "Ed25519" : "Ed448"), "ada"),
+                signer.token(signer.header("ES256"), "ada"),
+                signer.token(header.copy().put("crit", List.of("x")).put("x", 1), "ada")))
+        .allSatisfy(token -> assertThat(outcome(token)).contains(UNTRUSTED));
+  }
+
+  @Test
+  void eachSecretOfAListIsAcceptedUntilItIsRemoved() throws IOException {
+    String next = "n".repeat(32);
+    configure("secret: [%s, %s]".formatted(Signer.SECRET, next));
+    var old = Signer.SHARED.token("ada");
+    var current = Signer.secret(next.getBytes(UTF_8)).token("bo");
+    var joined = Signer.secret((Signer.SECRET + "," + next).getBytes(UTF_8)).token("cy");
+    assertThat(List.of(outcome(old), outcome(current))).containsExactly("ada", "bo");
+    assertThat(outcome(joined)).contains(UNTRUSTED);
+
+    tokens.useKeysOf(settings("secret: [%s, %s, %s]".formatted(Signer.SECRET, next, next + "2")));
+    assertThat(tokens.knownUser(old)).as("after a secret is added").isEqualTo("ada");
+
+    tokens.useKeysOf(settings("secret: " + next));
+    assertThat(outcome(old)).contains(UNTRUSTED);
+    assertThat(outcome(current)).isEqualTo("bo");
+  }
+
+  @Test
+  void anIssuerMayLeaveOutTheAudience() throws IOException {
+    provider.publish(RSA);
+    var none = claims("ada").putNull("aud");
+    var fromAPage = RSA.sign(none.copy().put("azp", "https://app.example"));
+
+    configure("allowMissingAudience: true, jwksUrl: '%s'".formatted(provider.url()));
+    assertThat(outcome(RSA.sign(none))).isEqualTo("ada");
+    assertThat(outcome(RSA.token("ada"))).isEqualTo("ada");
+    assertThat(outcome(fromAPage)).contains("another audience");
+
+    tokens =
+        new Tokens(
+            vertx, load("allowMissingAudience: true, jwksUrl: '%s'".formatted(provider.url())));
+    assertThat(outcome(fromAPage)).isEqualTo("ada");
+    assertThat(outcome(RSA.token("ada"))).contains("another audience");
+    assertThat(outcome(RSA.sign(none.put("iss", "other")))).contains("another issuer");
+  }
+
+  @Test
+  void requiredClaimsKeepAnonymousSignInsOut() throws IOException {
+    configure("secret: %s, requiredClaims: {is_anonymous: false}".formatted(Signer.SECRET));
+
+    assertThat(with("is_anonymous", false)).isEqualTo("ada");
+    assertThat(with("is_anonymous", true)).contains("required value of 'is_anonymous'");
+    assertThat(with("is_anonymous", null)).contains("required value of 'is_anonymous'");
+  }
+
+  @Test
+  void aRequiredClaimMayBeNestedAndHaveSeveralValues() throws IOException {
+    configure(
+        "secret: %s, requiredClaims: {app.example: {role: [member, 7]}}".formatted(Signer.SECRET));
+
+    assertThat(with("app.example", Map.of("role", "member"))).isEqualTo("ada");
+    assertThat(with("app.example", Map.of("role", List.of("guest", 7)))).isEqualTo("ada");
+    assertThat(with("app.example", Map.of("role", "guest"))).contains("'app.example.role'");
+    assertThat(with("app.example", "member")).contains("'app.example.role'");
   }
 
   @Test
@@ -192,10 +275,17 @@ class TokensTest {
   }
 
   private void configure(String jwt) throws IOException {
-    var yaml =
-        "jwt: {issuer: '%s', audience: %s, %s}".formatted(Signer.ISSUER, Signer.AUDIENCE, jwt);
+    tokens = new Tokens(vertx, settings(jwt));
+  }
+
+  private JwtSettings settings(String jwt) throws IOException {
+    return load("audience: " + Signer.AUDIENCE + ", " + jwt);
+  }
+
+  private JwtSettings load(String jwt) throws IOException {
+    var yaml = "jwt: {issuer: '%s', %s}".formatted(Signer.ISSUER, jwt);
     var file = Files.writeString(folder.resolve("settings.yaml"), yaml);
-    tokens = new Tokens(vertx, Settings.load(Map.of("TALLYGATE_CONFIG", file.toString())).jwt());
+    return Settings.load(Map.of("TALLYGATE_CONFIG", file.toString())).jwt();
   }
 
   private String with(String claim, @Nullable Object value) {
