@@ -84,10 +84,11 @@ spec:
             periodSeconds: 2
             timeoutSeconds: 2
             failureThreshold: 300
+          # On the serving port, because some ingress controllers copy their health check from here.
           readinessProbe:
             httpGet:
               path: /health/ready
-              port: admin
+              port: http
             periodSeconds: 3
             timeoutSeconds: 3
             failureThreshold: 3

@@ -10,7 +10,8 @@ info:
     choice. It needs no creating.
 
     Replies may gain fields, and problems may gain codes. `HEAD` works wherever `GET` does.
-    `X-Request-Id` in a reply names the request in the gateway's log.
+    `X-Request-Id` in a reply names the request in the gateway's log, and `Date` has the gateway's
+    time, by which a client can correct the `at` that it sends.
   license: { name: Apache 2.0, identifier: Apache-2.0 }
 servers:
   - url: /

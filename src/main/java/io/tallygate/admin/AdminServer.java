@@ -20,9 +20,9 @@ import io.tallygate.support.Outage;
 import io.tallygate.upkeep.Upkeep;
 import io.vertx.core.Future;
 import io.vertx.core.Vertx;
-import io.vertx.core.http.HttpServer;
 import java.time.Duration;
 import java.util.List;
+import java.util.function.Supplier;
 
 /** The admin listener and its routes. */
 public final class AdminServer {
@@ -33,7 +33,7 @@ public final class AdminServer {
   private final boolean open;
 
   /** If {@code open}, a caller with no credentials is an admin, which suits only {@code dev}. */
-  public AdminServer(List<Secret> adminKeys, boolean open) {
+  public AdminServer(Supplier<List<Secret>> adminKeys, boolean open) {
     this.keys = new Keys(adminKeys);
     this.open = open;
   }
@@ -48,7 +48,7 @@ public final class AdminServer {
       Balancer balancer,
       Console console) {}
 
-  public Future<HttpServer> listen(Vertx vertx, HostAndPort address, Parts parts) {
+  public Future<Listener> listen(Vertx vertx, HostAndPort address, Parts parts) {
     Ledger ledger = parts.ledger();
     Upkeep upkeep = parts.upkeep();
     var status =
@@ -58,8 +58,8 @@ public final class AdminServer {
     var letters = new DeadLetterRoutes(ledger.deadLetters(), parts.model());
     var routes =
         new Routes()
-            .get("/health/live", status::live)
-            .get("/health/ready", status::ready)
+            .get("/health/live", parts.health()::live)
+            .get("/health/ready", parts.health()::ready)
             .get("/metrics", new MetricsRoute(vertx, parts.gauges())::scrape)
             .get("/admin/summaries", guarded(new SummaryRoutes(ledger.database())::latest))
             .get("/admin/jobs", guarded(jobs::latest))

@@ -9,6 +9,7 @@ import io.tallygate.redis.Topology;
 import io.tallygate.settings.RedisSettings;
 import io.tallygate.store.Ledger;
 import io.tallygate.support.Deadline;
+import io.tallygate.support.Version;
 import io.tallygate.upkeep.Upkeep;
 import io.vertx.core.Future;
 import java.time.Duration;
@@ -44,6 +45,10 @@ public final class Gauges {
     this.ledger = ledger;
     this.upkeep = upkeep;
     this.topology = topology;
+    Gauge.builder("tallygate.build.info", () -> 1)
+        .description("Always 1, with the gateway's version as a label")
+        .tag("version", Version.NUMBER)
+        .register(Meters.REGISTRY);
     gauge("postgres.up", "1 while PostgreSQL answers", () -> ledger.database().isUp() ? 1 : 0);
     gauge("backlog.changes", "Changes of all gateways that PostgreSQL lacks", backlog::get);
     gauge(

@@ -1,7 +1,14 @@
 package io.tallygate.admin;
 
+import static io.vertx.core.Future.succeededFuture;
+
+import io.tallygate.http.Call;
+import io.tallygate.http.Response;
+import io.tallygate.model.Problem;
 import io.tallygate.postgres.Database;
 import io.tallygate.redis.Topology;
+import io.vertx.core.Future;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** What the background watches know of the stores, and whether the gateway should get traffic. */
@@ -19,11 +26,42 @@ public final class Health {
     this.serving = serving;
   }
 
-  boolean isServing() {
-    return serving;
+  Future<Response> live(Call call) {
+    return succeededFuture(healthy("live"));
   }
 
-  boolean anyStoreIsUp() {
+  /** Both listeners have this route. */
+  public Future<Response> ready(Call call) {
+    return succeededFuture(
+        whyNotReady()
+            .map(reason -> Response.problem(Problem.unavailable(reason)))
+            .orElseGet(() -> healthy("ready"))
+            .uncacheable());
+  }
+
+  /**
+   * A wrong PostgreSQL URL looks like an outage, and must not let a rollout replace good gateways.
+   */
+  private Optional<String> whyNotReady() {
+    if (!serving) {
+      return Optional.of("The gateway is starting or stopping.");
+    }
+    if (!database.hasBeenUp()) {
+      return Optional.of("The gateway has not reached PostgreSQL yet.");
+    }
+    return anyStoreIsUp() ? Optional.empty() : Optional.of("No store is up.");
+  }
+
+  private static Response healthy(String status) {
+    return Response.json(
+        json -> {
+          json.writeStartObject();
+          json.writeStringField("status", status);
+          json.writeEndObject();
+        });
+  }
+
+  private boolean anyStoreIsUp() {
     return database.isUp()
         || (topology != null && topology.partitions().stream().anyMatch(topology::isUp));
   }

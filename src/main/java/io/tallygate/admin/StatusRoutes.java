@@ -1,19 +1,17 @@
 package io.tallygate.admin;
 
-import static io.vertx.core.Future.succeededFuture;
-
 import io.tallygate.http.Call;
 import io.tallygate.http.Response;
-import io.tallygate.model.Problem;
 import io.tallygate.shards.Balancer;
 import io.tallygate.store.DeadLetters;
 import io.tallygate.support.Deadline;
+import io.tallygate.support.Version;
 import io.tallygate.upkeep.Backlog;
 import io.vertx.core.Future;
 import java.time.Duration;
 import java.util.List;
 
-/** The probes, and the state of both stores. */
+/** The state of both stores. */
 final class StatusRoutes {
   private static final Duration COUNT_LIMIT = Duration.ofSeconds(2);
 
@@ -30,21 +28,6 @@ final class StatusRoutes {
     this.health = health;
     this.backlog = backlog;
     this.deadLetters = deadLetters;
-  }
-
-  Future<Response> live(Call call) {
-    return succeededFuture(healthy("live"));
-  }
-
-  Future<Response> ready(Call call) {
-    if (!health.isServing()) {
-      return succeededFuture(
-          Response.problem(Problem.unavailable("The gateway is starting or stopping.")));
-    }
-    return succeededFuture(
-        health.anyStoreIsUp()
-            ? healthy("ready")
-            : Response.problem(Problem.unavailable("No store is up.")));
   }
 
   /** The letters are counted second, so that a backlog of zero comes with all that it left. */
@@ -69,6 +52,7 @@ final class StatusRoutes {
     return Response.json(
         json -> {
           json.writeStartObject();
+          json.writeStringField("version", Version.NUMBER);
           json.writeStringField("redis", health.redis());
           json.writeStringField("postgres", health.postgres());
           json.writeNumberField("backlog", changes);
@@ -83,15 +67,6 @@ final class StatusRoutes {
             json.writeEndObject();
           }
           json.writeEndArray();
-          json.writeEndObject();
-        });
-  }
-
-  private static Response healthy(String status) {
-    return Response.json(
-        json -> {
-          json.writeStartObject();
-          json.writeStringField("status", status);
           json.writeEndObject();
         });
   }

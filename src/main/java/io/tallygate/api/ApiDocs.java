@@ -36,6 +36,7 @@ public final class ApiDocs {
           "comments",
           "trending",
           "events",
+          "health",
           "docs",
           "problems");
 

@@ -15,6 +15,7 @@ import io.tallygate.tokens.BadToken;
 import io.tallygate.tokens.Tokens;
 import io.vertx.core.Future;
 import java.util.function.Function;
+import java.util.function.Supplier;
 
 /** Tells who is calling from the credentials. Bad ones are refused even where none are needed. */
 public final class Callers {
@@ -24,8 +25,9 @@ public final class Callers {
   private final Function<Call, String> addresses;
 
   /** If {@code open}, a caller with no credentials is a service. */
-  Callers(Settings settings, boolean open, Tokens tokens) {
-    this.serviceKeys = new Keys(settings.serviceKeys());
+  Callers(Supplier<Settings> current, boolean open, Tokens tokens) {
+    Settings settings = current.get();
+    this.serviceKeys = new Keys(() -> current.get().serviceKeys());
     this.withoutCredentials = open ? Caller.SERVICE : Caller.ANONYMOUS;
     this.tokens = tokens;
     this.addresses =

@@ -27,7 +27,7 @@ public final class Inspection {
   private final ListRoutes lists;
 
   public Inspection(Context loop, Settings settings, Services services) {
-    var callers = new Callers(settings, false, services.tokens());
+    var callers = new Callers(() -> settings, false, services.tokens());
     this.loop = loop;
     this.services = services;
     this.requests = new Requests(settings.model(), Clock.systemUTC());

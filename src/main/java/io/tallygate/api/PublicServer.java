@@ -6,8 +6,8 @@ import io.tallygate.settings.HttpSettings;
 import io.tallygate.settings.Settings;
 import io.vertx.core.Future;
 import io.vertx.core.Vertx;
-import io.vertx.core.http.HttpServer;
 import java.time.Clock;
+import java.util.function.Supplier;
 
 /** The public listener and its routes. */
 public final class PublicServer {
@@ -20,20 +20,21 @@ public final class PublicServer {
    *
    * @param open whether a caller with no credentials is a service, which suits only {@code dev}
    */
-  public static Future<HttpServer> listen(
-      Vertx vertx, Settings settings, boolean open, Services services) {
+  public static Future<Listener> listen(
+      Vertx vertx, Supplier<Settings> current, boolean open, Services services) {
+    Settings settings = current.get();
     HttpSettings http = open ? settings.http().uncached() : settings.http();
     return vertx
         .executeBlocking(ApiDocs::load)
         .compose(
             loaded ->
                 Listener.listen(
-                    vertx, "public", settings.listen(), routes(settings, open, services), http));
+                    vertx, "public", settings.listen(), routes(current, open, services), http));
   }
 
-  static Routes routes(Settings settings, boolean open, Services services) {
-    var callers = new Callers(settings, open, services.tokens());
-    var requests = new Requests(settings.model(), Clock.systemUTC());
+  static Routes routes(Supplier<Settings> current, boolean open, Services services) {
+    var callers = new Callers(current, open, services.tokens());
+    var requests = new Requests(current.get().model(), Clock.systemUTC());
     var gate = new Gate(callers, requests, new Writes(services.counting(), services.limiter()));
     var writes = new WriteRoutes(callers, requests, gate.writes());
     var reads = new ReadRoutes(callers, requests, services.counting());

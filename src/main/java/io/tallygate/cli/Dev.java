@@ -6,6 +6,7 @@ import io.tallygate.dev.DevServers;
 import io.tallygate.model.Kind;
 import io.tallygate.model.Model;
 import io.tallygate.settings.Addresses;
+import io.tallygate.settings.LiveSettings;
 import io.tallygate.settings.Settings;
 import io.tallygate.settings.SettingsException;
 import java.nio.file.Path;
@@ -39,8 +40,8 @@ final class Dev implements Callable<Integer> {
     try {
       variables.put("TALLYGATE_POSTGRES_URL", servers.postgresUrl());
       variables.put("TALLYGATE_REDIS_URL", servers.redisUrl());
-      Settings settings = Settings.load(variables);
-      return Serve.untilStopped(settings, true, () -> welcome(settings), () -> stop(servers));
+      LiveSettings settings = LiveSettings.load(variables);
+      return Serve.untilStopped(settings, true, () -> welcome(settings.get()), () -> stop(servers));
     } finally {
       stop(servers);
     }

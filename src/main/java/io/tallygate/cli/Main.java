@@ -4,6 +4,7 @@ import io.tallygate.dev.DevException;
 import io.tallygate.postgres.Misconfigured;
 import io.tallygate.settings.SettingsException;
 import io.tallygate.support.Unavailable;
+import io.tallygate.support.Version;
 import io.tallygate.transfer.TransferException;
 import java.util.List;
 import picocli.CommandLine;
@@ -52,6 +53,6 @@ public final class Main implements CommandLine.IVersionProvider {
 
   @Override
   public String[] getVersion() {
-    return new String[] {"Tallygate " + Main.class.getPackage().getImplementationVersion()};
+    return new String[] {"Tallygate " + Version.NUMBER};
   }
 }

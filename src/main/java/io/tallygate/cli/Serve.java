@@ -2,6 +2,7 @@ package io.tallygate.cli;
 
 import io.tallygate.gateway.Gateway;
 import io.tallygate.metrics.Meters;
+import io.tallygate.settings.LiveSettings;
 import io.tallygate.settings.Settings;
 import io.tallygate.settings.SettingsException;
 import java.util.concurrent.Callable;
@@ -16,14 +17,15 @@ final class Serve implements Callable<Integer> {
 
   @Override
   public Integer call() {
-    Settings settings = Settings.load(System.getenv());
+    LiveSettings live = LiveSettings.load(System.getenv());
+    Settings settings = live.get();
     settings.requirePostgres();
     if (settings.serviceKeys().isEmpty() && !settings.jwt().hasKeys()) {
       throw new SettingsException(
           "TALLYGATE_SERVICE_KEYS is not set, and neither is TALLYGATE_JWT_SECRET,"
               + " jwt.publicKeyFiles or jwt.jwksUrl: nobody could write");
     }
-    return untilStopped(settings, false, () -> {}, () -> {});
+    return untilStopped(live, false, () -> {}, () -> {});
   }
 
   /**
@@ -32,8 +34,8 @@ final class Serve implements Callable<Integer> {
    * @param afterStop runs last, also if the start fails
    */
   static int untilStopped(
-      Settings settings, boolean open, Runnable afterStart, Runnable afterStop) {
-    var loop = new Loop(settings);
+      LiveSettings settings, boolean open, Runnable afterStart, Runnable afterStop) {
+    var loop = new Loop(settings.get());
     Jit.direct();
     Meters.prepare();
     var running = new AtomicReference<Gateway>();

@@ -16,6 +16,7 @@ import io.tallygate.counting.Lane;
 import io.tallygate.drain.DrainVerticle;
 import io.tallygate.limits.Limiter;
 import io.tallygate.redis.Topology;
+import io.tallygate.settings.LiveSettings;
 import io.tallygate.settings.RedisSettings;
 import io.tallygate.settings.Settings;
 import io.tallygate.settings.SettingsException;
@@ -47,7 +48,12 @@ public final class Gateway {
   private static final Duration WAIT_FOR_RESCUE = Duration.ofSeconds(10);
 
   private final Vertx vertx;
+  private final Context context;
+  private final LiveSettings live;
+
+  /** As they were at the start. Secrets may have changed since, and come from {@link #live}. */
   private final Settings settings;
+
   private final boolean open;
   private final Ledger ledger;
   private final Lane.@Nullable Caching caching;
@@ -56,13 +62,16 @@ public final class Gateway {
   private final Balancer balancer;
   private final Routine balancing;
   private final Health health;
+  private final Tokens tokens;
   private final Kinds kinds;
   private final Upkeep upkeep;
   private final List<LoopVerticle> loops = new ArrayList<>();
 
-  private Gateway(Context context, Settings settings, boolean open, Stores stores) {
+  private Gateway(Context context, LiveSettings live, boolean open, Stores stores) {
     this.vertx = context.owner();
-    this.settings = settings;
+    this.context = context;
+    this.live = live;
+    this.settings = live.get();
     this.open = open;
     this.ledger = stores.ledger();
     Topology topology = stores.topology();
@@ -85,6 +94,7 @@ public final class Gateway {
             partition -> requireNonNull(caching).drain().wake(partition));
     this.balancing = new Routine(context, balancer::step);
     this.health = new Health(ledger.database(), topology);
+    this.tokens = new Tokens(vertx, settings.jwt());
     this.kinds = new Kinds(context, settings.model(), stores);
     this.upkeep =
         new Upkeep(
@@ -93,12 +103,15 @@ public final class Gateway {
             new Survey(topology),
             custody,
             settings.reconcileAt(),
-            kinds.chores(settings.summaryWebhook()));
+            kinds.chores(
+                settings
+                    .summaryWebhook()
+                    .map(first -> () -> live.get().summaryWebhook().orElse(first))));
   }
 
   /** If {@code open}, a caller with no credentials is a service and an admin. */
-  public static Future<Gateway> start(Context context, Settings settings, boolean open) {
-    return Stores.open(context.owner(), () -> settings)
+  public static Future<Gateway> start(Context context, LiveSettings settings, boolean open) {
+    return Stores.open(context.owner(), settings)
         .compose(stores -> new Gateway(context, settings, open, stores).start());
   }
 
@@ -108,6 +121,7 @@ public final class Gateway {
         .onSuccess(started -> balancing.wake())
         .compose(started -> naming("listen", settings.listen(), startLoops()))
         .compose(started -> naming("adminListen", settings.adminListen(), startAdmin()))
+        .onSuccess(started -> startReloading())
         .onSuccess(started -> health.setServing(true))
         .onSuccess(
             started ->
@@ -128,10 +142,11 @@ public final class Gateway {
   private Future<?> startLoops() {
     var shared =
         new LoopVerticle.Shared(
-            settings,
+            live,
             open,
             ledger.database(),
-            new Tokens(vertx, settings.jwt()),
+            health,
+            tokens,
             kinds,
             loop -> new Lane(loop, ledger, caching, custody, heat),
             Limiter.family(settings.limits(), caching == null ? null : caching.topology()));
@@ -148,7 +163,14 @@ public final class Gateway {
         new Console(vertx, settings.model(), loops.get(0).inspection(), kinds.rankings(), open);
     var parts =
         new AdminServer.Parts(health, gauges, ledger, upkeep, settings.model(), balancer, console);
-    return new AdminServer(settings.adminKeys(), open).listen(vertx, settings.adminListen(), parts);
+    return new AdminServer(() -> live.get().adminKeys(), open)
+        .listen(vertx, settings.adminListen(), parts);
+  }
+
+  /** It goes on while the gateway stops, when a store may still need a new password. */
+  private void startReloading() {
+    var reloader = new SecretReloader(vertx, live, tokens, loops.get(0).listener());
+    new Routine(context, reloader::step).wake();
   }
 
   private static <T> Future<T> naming(String setting, HostAndPort address, Future<T> listening) {
@@ -165,11 +187,13 @@ public final class Gateway {
   }
 
   /**
-   * Turns readiness off, finishes the requests, and waits until all that it acknowledged is stored.
-   * Returns whether it is: if not, PostgreSQL is away, and Redis alone has the rest.
+   * Turns readiness off, asks clients to leave, finishes the requests, and waits until all that it
+   * acknowledged is stored. Returns whether it is: if not, PostgreSQL is away, and Redis alone has
+   * the rest.
    */
   public Future<Boolean> stop() {
     log.info("Stopping");
+    loops.forEach(LoopVerticle::endKeepAlive);
     health.setServing(false);
     balancing.stop();
     return Deadline.after(vertx, settings.shutdownDelay())

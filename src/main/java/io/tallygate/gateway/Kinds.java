@@ -56,7 +56,7 @@ final class Kinds {
     return Gains.journal(model).and(EventLog.journal(model));
   }
 
-  Upkeep.Chores chores(Optional<Secret> webhook) {
+  Upkeep.Chores chores(Optional<Supplier<Secret>> webhook) {
     Database database = stores.ledger().database();
     var summary = new SummaryJob(database, model, rankings);
     var steps = new ArrayList<Supplier<Future<Duration>>>();

@@ -2,10 +2,12 @@ package io.tallygate.gateway;
 
 import static java.util.Objects.requireNonNull;
 
+import io.tallygate.admin.Health;
 import io.tallygate.api.Inspection;
 import io.tallygate.api.PublicServer;
 import io.tallygate.api.Services;
 import io.tallygate.counting.Lane;
+import io.tallygate.http.Listener;
 import io.tallygate.limits.Limiter;
 import io.tallygate.lists.ReactionLists;
 import io.tallygate.postgres.Database;
@@ -15,10 +17,9 @@ import io.tallygate.tokens.Tokens;
 import io.vertx.core.Context;
 import io.vertx.core.Future;
 import io.vertx.core.VerticleBase;
-import io.vertx.core.http.HttpServer;
 import java.time.Duration;
-import java.util.concurrent.TimeUnit;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** One event loop's share of the public listener, with its own lane to the stores. */
@@ -28,14 +29,15 @@ final class LoopVerticle extends VerticleBase {
 
   private final Shared shared;
   private @Nullable Lane lane;
-  private @Nullable HttpServer server;
+  private @Nullable Listener listener;
   private @Nullable Inspection inspection;
 
   /** What all loops have in common, and the makers of what each has of its own. */
   record Shared(
-      Settings settings,
+      Supplier<Settings> settings,
       boolean open,
       Database database,
+      Health health,
       Tokens tokens,
       Kinds kinds,
       Function<Context, Lane> newLane,
@@ -56,19 +58,30 @@ final class LoopVerticle extends VerticleBase {
             shared.newLimiter().apply(context),
             new ReactionLists(reads),
             shared.tokens(),
-            kinds.routes());
-    inspection = new Inspection(context, shared.settings(), services);
+            kinds
+                .routes()
+                .andThen((routes, gate) -> routes.get("/health/ready", shared.health()::ready)));
+    inspection = new Inspection(context, shared.settings().get(), services);
     return PublicServer.listen(vertx, shared.settings(), shared.open(), services)
-        .onSuccess(started -> server = started);
+        .onSuccess(started -> listener = started);
   }
 
   Inspection inspection() {
     return requireNonNull(inspection);
   }
 
+  Listener listener() {
+    return requireNonNull(listener);
+  }
+
+  /** Serves on, but tells clients to take their next requests elsewhere. */
+  void endKeepAlive() {
+    context.runOnContext(ignored -> listener().endKeepAlive());
+  }
+
   /** Takes no more requests, and finishes those that it has. */
   Future<Void> stopListening() {
-    return requireNonNull(server).shutdown(FINISH_LIMIT.toMillis(), TimeUnit.MILLISECONDS);
+    return listener().shutdown(FINISH_LIMIT);
   }
 
   void stopRelyingOnRedis() {

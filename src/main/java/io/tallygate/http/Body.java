@@ -33,15 +33,17 @@ final class Body {
 
   private final HttpServerRequest request;
   private final Duration timeout;
+  private final @Nullable HeaderMeter meter;
   private final Promise<Buffer> whole = Promise.promise();
   private boolean clientAwaitsContinue;
   private boolean abandoned;
   private int held;
   private @Nullable Future<Buffer> content;
 
-  Body(HttpServerRequest request, Duration timeout) {
+  Body(HttpServerRequest request, Duration timeout, @Nullable HeaderMeter meter) {
     this.request = request;
     this.timeout = timeout;
+    this.meter = meter;
     this.clientAwaitsContinue =
         request.version() != HttpVersion.HTTP_1_0
             && request.headers().contains(HttpHeaders.EXPECT, HttpHeaders.CONTINUE, true);
@@ -91,6 +93,7 @@ final class Body {
     }
     request.handler(
         chunk -> {
+          noteReceived(chunk);
           if (request.bytesRead() > MAX_DISCARDED_BYTES) {
             request.connection().close();
           }
@@ -102,7 +105,14 @@ final class Body {
     }
   }
 
+  private void noteReceived(Buffer chunk) {
+    if (meter != null) {
+      meter.bodyReceived(chunk.length());
+    }
+  }
+
   private void gather(Buffer chunk, Buffer gathered) {
+    noteReceived(chunk);
     if (whole.future().isComplete()) {
       return;
     }

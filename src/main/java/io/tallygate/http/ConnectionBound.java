@@ -8,7 +8,10 @@ import java.util.concurrent.atomic.AtomicInteger;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Sits on one listening socket, and closes the connections that come while it has its most. */
+/**
+ * Sits on one listening socket, and closes the connections that come while it has its most. Each
+ * that it lets in gets a {@link HeaderMeter}.
+ */
 final class ConnectionBound extends ChannelInboundHandlerAdapter {
   private static final Logger log = LoggerFactory.getLogger(ConnectionBound.class);
   private static final Duration WARNING_GAP = Duration.ofMinutes(1);
@@ -32,6 +35,7 @@ final class ConnectionBound extends ChannelInboundHandlerAdapter {
     }
     open.incrementAndGet();
     connection.closeFuture().addListener(closed -> open.decrementAndGet());
+    HeaderMeter.install(connection);
     listening.fireChannelRead(connection);
   }
 

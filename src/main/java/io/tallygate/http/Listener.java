@@ -7,12 +7,12 @@ import io.tallygate.model.Problem;
 import io.tallygate.settings.HttpSettings;
 import io.vertx.core.Future;
 import io.vertx.core.Vertx;
-import io.vertx.core.buffer.Buffer;
 import io.vertx.core.http.Http2Settings;
 import io.vertx.core.http.HttpServer;
 import io.vertx.core.http.HttpServerOptions;
 import io.vertx.core.http.HttpServerRequest;
 import io.vertx.core.net.PemKeyCertOptions;
+import java.time.Duration;
 import java.util.concurrent.TimeUnit;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -28,23 +28,60 @@ public final class Listener {
 
   private static final int MAX_STREAMS = 100;
 
-  private Listener() {}
+  private final Vertx vertx;
+  private final HttpServer server;
+  private final KeepAlive keepAlive;
+
+  private Listener(Vertx vertx, HttpServer server, KeepAlive keepAlive) {
+    this.vertx = vertx;
+    this.server = server;
+    this.keepAlive = keepAlive;
+  }
 
   /**
    * Listens on the calling event loop. Loops that name the same address share its connections.
    *
    * @param name labels its metrics
    */
-  public static Future<HttpServer> listen(
+  public static Future<Listener> listen(
       Vertx vertx, String name, HostAndPort address, Routes routes, HttpSettings settings) {
     routes.list().forEach(route -> log.debug("Route on {}: {}", address, route));
+    var keepAlive = new KeepAlive();
     return vertx
         .createHttpServer(options(settings))
         .exceptionHandler(Listener::noteLostClient)
-        .connectionHandler(connection -> connection.exceptionHandler(Listener::noteLostClient))
-        .requestHandler(new Responder(name, routes, settings)::serve)
+        .connectionHandler(
+            connection -> keepAlive.track(connection.exceptionHandler(Listener::noteLostClient)))
+        .requestHandler(new Responder(name, routes, settings, keepAlive)::serve)
         .invalidRequestHandler(Listener::refuse)
-        .listen(address.getPort(), address.getHost());
+        .listen(address.getPort(), address.getHost())
+        .map(server -> new Listener(vertx, server, keepAlive));
+  }
+
+  public int port() {
+    return server.actualPort();
+  }
+
+  /**
+   * Serves new connections with this certificate, on every loop that shares the address. Fails, and
+   * keeps the old one, if the files cannot be used.
+   */
+  public Future<Void> useCertificate(HttpSettings.Tls tls) {
+    return vertx
+        .executeBlocking(() -> TlsKeys.checked(vertx, tls), false)
+        .compose(
+            keys -> server.updateSSLOptions(secured(new HttpServerOptions(), keys).getSslOptions()))
+        .mapEmpty();
+  }
+
+  /** Serves on, but tells clients to connect anew. Must be called on the listener's event loop. */
+  public void endKeepAlive() {
+    keepAlive.end();
+  }
+
+  /** Takes no more requests, and finishes those that it has within the limit. */
+  public Future<Void> shutdown(Duration limit) {
+    return server.shutdown(limit);
   }
 
   /**
@@ -64,15 +101,11 @@ public final class Listener {
             .setWriteIdleTimeout((int) settings.idleTimeout().toMillis())
             .setIdleTimeoutUnit(TimeUnit.MILLISECONDS);
     HttpSettings.Tls tls = settings.tls();
-    return tls == null
-        ? options
-        : options.setSsl(true).setUseAlpn(true).setKeyCertOptions(pem(tls));
+    return tls == null ? options : secured(options, TlsKeys.options(tls));
   }
 
-  private static PemKeyCertOptions pem(HttpSettings.Tls tls) {
-    return new PemKeyCertOptions()
-        .setCertValue(Buffer.buffer(tls.certificates()))
-        .setKeyValue(Buffer.buffer(tls.key().reveal()));
+  private static HttpServerOptions secured(HttpServerOptions options, PemKeyCertOptions keys) {
+    return options.setSsl(true).setUseAlpn(true).setKeyCertOptions(keys);
   }
 
   private static void noteLostClient(Throwable cause) {

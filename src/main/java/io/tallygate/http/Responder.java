@@ -28,12 +28,14 @@ final class Responder {
   private final Cors cors;
   private final PublicCaching caching;
   private final Duration bodyTimeout;
+  private final KeepAlive keepAlive;
 
-  Responder(String listener, Routes routes, HttpSettings settings) {
+  Responder(String listener, Routes routes, HttpSettings settings, KeepAlive keepAlive) {
     this.meters =
         routes.list().stream().map(route -> new RouteMeter(listener, route.toString())).toList();
     this.unrouted = new RouteMeter(listener, "none");
     this.routes = routes;
+    this.keepAlive = keepAlive;
     this.cors = new Cors(settings.corsOrigins());
     this.caching = new PublicCaching(settings.publicMaxAge());
     this.bodyTimeout = settings.bodyTimeout();
@@ -41,10 +43,14 @@ final class Responder {
 
   void serve(HttpServerRequest request) {
     long startNanos = System.nanoTime();
+    HeaderMeter memory = HeaderMeter.of(request.connection());
+    if (memory != null) {
+      memory.requestBegan(request);
+    }
     List<String> path = Route.split(Routes.pathOf(request));
     int place = routes.find(request, path);
     RouteMeter meter = place == Routes.NONE ? unrouted : meters.get(place);
-    Body body = Body.mayFollow(request) ? new Body(request, bodyTimeout) : null;
+    Body body = Body.mayFollow(request) ? new Body(request, bodyTimeout, memory) : null;
     Future<Response> answer =
         Cors.isPreflight(request)
             ? succeededFuture(cors.preflight(request))
@@ -53,6 +59,9 @@ final class Responder {
         (response, failure) -> {
           if (body != null) {
             body.discardRest();
+          }
+          if (memory != null) {
+            memory.requestAnswered();
           }
           String id = RequestIds.of(request);
           Response reply = failure == null ? response : explain(request, id, failure);
@@ -83,6 +92,7 @@ final class Responder {
       out.putHeader(HttpHeaders.CACHE_CONTROL, PRIVATE);
     }
     cors.describe(request, anonymous);
+    keepAlive.beforeReply(request);
     if (response.contentType() == null) {
       out.end();
     } else if (request.method().equals(HttpMethod.HEAD)) {

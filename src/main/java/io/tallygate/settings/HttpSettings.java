@@ -66,7 +66,7 @@ public record HttpSettings(
   }
 
   private static String pem(Value file, String label) {
-    String content = file.fileContent();
+    String content = PemKeys.content(file);
     if (!content.contains(label + "-----") || content.contains("ENCRYPTED ")) {
       throw file.invalid("expected a PEM file with an unencrypted " + label);
     }

@@ -1,12 +1,9 @@
 package io.tallygate.settings;
 
-import com.google.common.base.CharMatcher;
-import com.google.common.base.Splitter;
 import com.google.common.net.HostAndPort;
 import io.tallygate.model.Model;
 import java.time.Duration;
 import java.time.LocalTime;
-import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -68,8 +65,15 @@ public record Settings(
    */
   public static Settings load(Map<String, String> variables) {
     var env = new Environment(variables);
+    return from(env, readFile(env));
+  }
+
+  static Section readFile(Environment env) {
     Value location = env.value("CONFIG");
-    Section file = location.isGiven() ? SettingsFile.read(location) : Section.EMPTY;
+    return location.isGiven() ? SettingsFile.read(location) : Section.EMPTY;
+  }
+
+  static Settings from(Environment env, Section file) {
     file.allowOnly(TOP_LEVEL);
     // Logback reads this itself, and would take an unknown word for DEBUG.
     env.value("LOG_LEVEL").orElse("info").oneOf(Level.class);
@@ -77,9 +81,7 @@ public record Settings(
     Value listen = env.value("LISTEN").or(file.value("listen")).orElse("127.0.0.1:8080");
     Value admin = env.value("ADMIN_LISTEN").or(file.value("adminListen")).orElse("127.0.0.1:9090");
     checkListenersDiffer(listen, admin);
-    Value serviceKeys = env.secret("SERVICE_KEYS", file, "serviceKeys");
-    Value adminKeys = env.secret("ADMIN_KEYS", file, "adminKeys");
-    checkKeysDiffer(serviceKeys, adminKeys);
+    BearerKeys keys = BearerKeys.read(file, env);
 
     return new Settings(
         listen.address(),
@@ -87,8 +89,8 @@ public record Settings(
         PostgresSection.read(file.section("postgres"), env),
         RedisSection.read(file.section("redis"), env),
         TypesSection.read(file.section("types")),
-        keys(serviceKeys),
-        keys(adminKeys),
+        keys.service(),
+        keys.admin(),
         JwtSettings.from(file.section("jwt"), env),
         HttpSettings.from(file.section("http")),
         Limits.from(file.section("limits")),
@@ -114,27 +116,12 @@ public record Settings(
     }
   }
 
-  private static void checkKeysDiffer(Value serviceKeys, Value adminKeys) {
-    if (!Collections.disjoint(keys(serviceKeys), keys(adminKeys))) {
-      throw adminKeys.invalid("one of the keys is a service key too; give each its own");
-    }
-  }
-
-  private static List<Secret> keys(Value list) {
-    var splitter = Splitter.on(CharMatcher.anyOf(",\r\n")).trimResults().omitEmptyStrings();
-    List<String> keys = splitter.splitToList(list.text());
-    if (!keys.stream().allMatch(CharMatcher.inRange('!', '~')::matchesAllOf)) {
-      throw list.invalid("expected keys of printable ASCII with no spaces, separated by commas");
-    }
-    return keys.stream().map(Secret::new).toList();
-  }
-
   private static Optional<LocalTime> reconcileAt(Section reconcile) {
     Value at = reconcile.allowOnly("at").value("at").orElse("03:00");
     return at.is("off") || at.is("false") ? Optional.empty() : Optional.of(at.timeOfDay());
   }
 
-  private static Optional<Secret> summaryWebhook(Section summary, Environment env) {
+  static Optional<Secret> summaryWebhook(Section summary, Environment env) {
     summary.allowOnly("webhookUrl", "webhookUrlFile");
     Value url = env.secret("SUMMARY_WEBHOOK_URL", summary, "webhookUrl");
     return url.isGiven() ? Optional.of(new Secret(url.webUrl().toString())) : Optional.empty();

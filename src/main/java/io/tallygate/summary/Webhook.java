@@ -13,6 +13,7 @@ import io.vertx.core.http.HttpClientResponse;
 import io.vertx.core.http.HttpMethod;
 import io.vertx.core.http.RequestOptions;
 import java.time.Duration;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -32,11 +33,11 @@ public final class Webhook {
 
   private final Vertx vertx;
   private final Database database;
-  private final Secret url;
+  private final Supplier<Secret> url;
 
   private record Attempt(String day, int number, String body) {}
 
-  public Webhook(Vertx vertx, Database database, Secret url) {
+  public Webhook(Vertx vertx, Database database, Supplier<Secret> url) {
     this.vertx = vertx;
     this.database = database;
     this.url = url;
@@ -70,7 +71,7 @@ public final class Webhook {
     var request =
         new RequestOptions()
             .setMethod(HttpMethod.POST)
-            .setAbsoluteURI(url.reveal())
+            .setAbsoluteURI(url.get().reveal())
             .putHeader("Content-Type", "application/json")
             .putHeader("Idempotency-Key", "tallygate-summary-" + attempt.day());
     return http.request(request)

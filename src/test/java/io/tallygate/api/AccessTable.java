@@ -73,6 +73,7 @@ final class AccessTable {
       200 401 200 200 200 401  GET     /v1/openapi.json
       200 401 200 200 200 401  GET     /v1/docs
       200 401 200 200 200 401  GET     /v1/docs/start.js
+      200 401 200 200 200 401  GET     /health/ready
       """;
 
   private static final String ADMIN_ROWS =

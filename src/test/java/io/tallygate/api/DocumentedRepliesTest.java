@@ -116,6 +116,13 @@ class DocumentedRepliesTest {
   }
 
   @Test
+  void readinessIsAsDocumentedAndNeverCached() {
+    var reply = expect(200, service.withBearer(null).call("GET", "/health/ready"));
+
+    assertThat(reply.headers().get("Cache-Control")).isEqualTo("no-store");
+  }
+
+  @Test
   void theOtherKindsAreAsDocumented() {
     new KindReplies(service, sql).provoke(USER_LIMIT);
   }

@@ -108,7 +108,16 @@ class GatewayFaultTest extends Scenarios {
   void gatewayStartsWithoutPostgres() {
     deployment.postgres().crash();
 
-    first.gateway().restart();
+    first.gateway().launch();
+
+    Waiting.until(
+        "it says why it is not ready",
+        Duration.ofSeconds(90),
+        () ->
+            first.client().call("GET", "/health/ready").text().contains("not reached PostgreSQL"));
+    assertUnavailable(first.client().admin("GET", "/health/ready"));
+    assertThat(first.client().admin("GET", "/health/live").status()).isEqualTo(200);
+    assertThat(second.client().isReady()).as("a gateway that has reached it before").isTrue();
 
     trial.confirm(first.client(), workload.like());
     trial.confirm(first.client(), workload.view());

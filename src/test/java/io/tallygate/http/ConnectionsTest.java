@@ -2,6 +2,7 @@ package io.tallygate.http;
 
 import static io.vertx.core.Future.succeededFuture;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static java.time.format.DateTimeFormatter.RFC_1123_DATE_TIME;
 import static java.util.concurrent.TimeUnit.SECONDS;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -32,7 +33,10 @@ import java.net.http.HttpResponse.BodyHandlers;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
+import java.util.List;
 import java.util.Map;
 import java.util.concurrent.TimeoutException;
 import java.util.function.Consumer;
@@ -117,7 +121,31 @@ class ConnectionsTest {
     var reply = new Client(port, port, null, null).call("DELETE", "/number");
 
     assertThat(reply.status()).isEqualTo(204);
-    assertThat(reply.headers().names()).containsExactly("x-request-id");
+    assertThat(reply.headers().names()).containsExactlyInAnyOrder("date", "x-request-id");
+  }
+
+  @Test
+  void everyReplyHasTheDate() throws Exception {
+    listen("");
+    var raw = new Client(port, port, null, null);
+    Instant before = Instant.now().truncatedTo(ChronoUnit.SECONDS);
+
+    var replies =
+        List.of(
+            raw.call("GET", "/large"),
+            raw.call("GET", "/absent"),
+            raw.withHeader("If-None-Match", "*").call("GET", "/large"),
+            raw.call("GET", "/" + "a".repeat(66_000)));
+
+    assertThat(replies).extracting(reply -> reply.status()).containsExactly(200, 404, 304, 414);
+    assertThat(replies)
+        .map(reply -> Instant.from(RFC_1123_DATE_TIME.parse(reply.headers().get("Date"))))
+        .allSatisfy(date -> assertThat(date).isBetween(before, Instant.now()));
+    String first = replies.get(0).headers().get("Date");
+    Waiting.until(
+        "it moves on",
+        LIMIT,
+        () -> !raw.call("GET", "/absent").headers().get("Date").equals(first));
   }
 
   @Test
@@ -179,8 +207,7 @@ class ConnectionsTest {
     var file = Files.writeString(folder.resolve("settings.yaml"), "http: {" + http + "}");
     var settings = Settings.load(Map.of("TALLYGATE_CONFIG", file.toString())).http();
     var address = HostAndPort.fromParts(Loopback.HOST, 0);
-    port =
-        Listener.listen(vertx, "test", address, routes, settings).await(30, SECONDS).actualPort();
+    port = Listener.listen(vertx, "test", address, routes, settings).await(30, SECONDS).port();
   }
 
   private static HttpClientOptions http2() {

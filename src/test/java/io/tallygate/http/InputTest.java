@@ -96,7 +96,7 @@ class InputTest {
 
   @Test
   void onlyAWholeKeyIsAccepted() {
-    var keys = new Keys(List.of(new Secret("old-key"), new Secret("new-key")));
+    var keys = new Keys(() -> List.of(new Secret("old-key"), new Secret("new-key")));
 
     assertThat(List.of("old-key", "new-key")).allMatch(keys::contains);
     assertThat(List.of("", "old", "old-key2", "OLD-KEY")).noneMatch(keys::contains);

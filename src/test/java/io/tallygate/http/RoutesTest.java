@@ -44,7 +44,7 @@ class RoutesTest {
     port =
         Listener.listen(vertx, "test", address, routes, HttpSettings.PLAIN)
             .await(30, SECONDS)
-            .actualPort();
+            .port();
     client = new Client(port, port, null, null);
   }
 

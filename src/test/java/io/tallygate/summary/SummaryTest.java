@@ -9,6 +9,7 @@ import com.google.common.net.InetAddresses;
 import com.sun.net.httpserver.HttpExchange;
 import com.sun.net.httpserver.HttpServer;
 import io.tallygate.dev.Loopback;
+import io.tallygate.testing.Cleanup;
 import io.tallygate.testing.Client;
 import io.tallygate.testing.GatewayProcess;
 import io.tallygate.testing.Likes;
@@ -20,6 +21,8 @@ import io.vertx.core.json.JsonArray;
 import io.vertx.core.json.JsonObject;
 import java.io.IOException;
 import java.net.InetSocketAddress;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
@@ -32,7 +35,7 @@ import org.junit.jupiter.api.Order;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestMethodOrder;
 
-/** Two days of two gateways, which both have the webhook. */
+/** Two days of two gateways, which both have the webhook. Its URL changes while the first runs. */
 @TestMethodOrder(OrderAnnotation.class)
 class SummaryTest {
   private static final Duration LIMIT = Duration.ofSeconds(60);
@@ -51,6 +54,7 @@ class SummaryTest {
   private static final List<Post> posts = new CopyOnWriteArrayList<>();
   private static volatile LocalDate today;
   private static HttpServer receiver;
+  private static Path hookFile;
   private static Sql sql;
   private static GatewayProcess first;
   private static GatewayProcess second;
@@ -65,7 +69,11 @@ class SummaryTest {
     var due = LocalDateTime.now(UTC).truncatedTo(MINUTES);
     today = due.toLocalDate();
     sql = new Sql(Servers.newDatabase());
+    hookFile = Cleanup.temporaryFolder().resolve("webhook");
+    setWebhook("/replaced");
     first = gateway("off").start();
+    setWebhook(HOOK);
+    Waiting.until("the new URL is read", LIMIT, () -> first.log().contains("webhook URL again"));
     second = gateway(due.toLocalTime().toString());
     client = first.client();
   }
@@ -163,11 +171,15 @@ class SummaryTest {
     exchange.close();
   }
 
+  private static void setWebhook(String path) throws IOException {
+    Files.writeString(
+        hookFile, "http://" + Loopback.HOST + ":" + receiver.getAddress().getPort() + path);
+  }
+
   private static GatewayProcess gateway(String reconcileAt) {
-    var url = "http://" + Loopback.HOST + ":" + receiver.getAddress().getPort() + HOOK;
     return GatewayProcess.of(sql.url(), null)
         .config(CONFIG.formatted(reconcileAt))
-        .setting("TALLYGATE_SUMMARY_WEBHOOK_URL", url);
+        .setting("TALLYGATE_SUMMARY_WEBHOOK_URL_FILE", hookFile.toString());
   }
 
   private static JsonObject awaitWebhook(LocalDate day, String state) {
