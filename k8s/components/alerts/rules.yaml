@@ -68,8 +68,8 @@ spec:
 
         - alert: TallygateRequestsFailing
           expr: |-
-            sum by (namespace) (rate(tallygate_http_request_seconds_count{listener="public",status=~"5.."}[5m]))
-              > 0.01 * sum by (namespace) (rate(tallygate_http_request_seconds_count{listener="public"}[5m]))
+            sum by (namespace) (rate(tallygate_http_request_seconds_count{listener="public",route!="GET /health/ready",status=~"5.."}[5m]))
+              > 0.01 * sum by (namespace) (rate(tallygate_http_request_seconds_count{listener="public",route!="GET /health/ready"}[5m]))
           for: 5m
           labels: { severity: critical }
           annotations:

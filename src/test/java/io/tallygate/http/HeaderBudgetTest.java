@@ -146,7 +146,7 @@ class HeaderBudgetTest {
 
   @Test
   void requestLinesInsideTlsCount() throws IOException {
-    stall(tls, secure.port(), 160, LONG_LINE);
+    stall(tls, secure.port(), 70, LONG_LINE + " HTTP/1.1\r\n" + "a:b\r\n".repeat(3000));
 
     assertServes(secure, tls);
   }
