@@ -66,6 +66,14 @@ public final class Health {
         || (topology != null && topology.partitions().stream().anyMatch(topology::isUp));
   }
 
+  Optional<String> postgresCause() {
+    return database.downCause();
+  }
+
+  Optional<String> redisCause() {
+    return topology == null ? Optional.empty() : topology.downCause();
+  }
+
   String postgres() {
     return database.isUp() ? "up" : "down";
   }
