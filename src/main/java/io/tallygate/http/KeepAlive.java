@@ -47,6 +47,7 @@ final class KeepAlive {
   }
 
   /** Names the highest stream there can be, so that requests on their way are still served. */
+  @SuppressWarnings("deprecation") // shutdown() would refuse those requests.
   private void goAway(HttpConnection connection) {
     if (http2WithoutGoAway.remove(connection)) {
       connection.goAway(0, Integer.MAX_VALUE);
