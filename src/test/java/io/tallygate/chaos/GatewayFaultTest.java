@@ -118,6 +118,12 @@ class GatewayFaultTest extends Scenarios {
     assertUnavailable(first.client().admin("GET", "/health/ready"));
     assertThat(first.client().admin("GET", "/health/live").status()).isEqualTo(200);
     assertThat(second.client().isReady()).as("a gateway that has reached it before").isTrue();
+    // It cannot tell yet whether this Redis belongs to its database.
+    assertUnavailable(readLarge(first));
+
+    deployment.postgres().restart();
+
+    first.gateway().awaitReady();
 
     trial.confirm(first.client(), workload.like());
     trial.confirm(first.client(), workload.view());
