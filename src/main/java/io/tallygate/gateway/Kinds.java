@@ -61,7 +61,7 @@ final class Kinds {
     return Journal.of(model, EventLog::record, Gains::add);
   }
 
-  Upkeep.Chores chores(Optional<Secret> webhook) {
+  Upkeep.Chores chores(Optional<Supplier<Secret>> webhook) {
     Database database = stores.ledger().database();
     var summary = new SummaryJob(database, model, rankings);
     var steps = new ArrayList<Supplier<Future<Duration>>>();
