@@ -4,7 +4,7 @@ name: tallygate
 
 services:
   gateway:
-    image: tallygate:0.1.0
+    image: tallygate:0.2.0
     pull_policy: never
     ports:
       - 127.0.0.1:8080:8080

@@ -6,7 +6,7 @@
 
   <groupId>io.tallygate</groupId>
   <artifactId>tallygate</artifactId>
-  <version>0.1.0</version>
+  <version>0.2.0</version>
   <name>Tallygate</name>
   <description>A self-hosted gateway for likes and other counters.</description>
 

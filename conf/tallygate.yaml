@@ -42,6 +42,9 @@ jwt:
   # jwksUrl: https://id.example/.well-known/jwks.json
   # issuer: https://id.example/
   # audience: my-app
+  # allowMissingAudience: true                # for an issuer whose tokens have no aud
+  # requiredClaims: { is_anonymous: false }
+  # secretsFile: /run/secrets/jwt-secrets     # HS256 secrets, one on each line
   userClaim: sub
   leeway: 30s
 

@@ -51,7 +51,7 @@ spec:
           matchLabelKeys: [pod-template-hash]
       containers:
         - name: gateway
-          image: tallygate:0.1.0
+          image: tallygate:0.2.0
           args: [serve]
           ports:
             - name: http

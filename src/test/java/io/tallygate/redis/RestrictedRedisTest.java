@@ -179,7 +179,7 @@ class RestrictedRedisTest {
 
   /** Returns the commands that Redis runs during the work. */
   private List<String> monitor(Runnable work) throws IOException {
-    try (var socket = new Socket(Loopback.HOST, redis.port())) {
+    try (var socket = new Socket(Loopback.address(redis.port()).getAddress(), redis.port())) {
       var lines = new BufferedReader(new InputStreamReader(socket.getInputStream(), UTF_8));
       socket.getOutputStream().write("MONITOR\r\n".getBytes(UTF_8));
       assertThat(lines.readLine()).isEqualTo("+OK");
