@@ -33,10 +33,14 @@ final class Ownership {
   /** An owner that stays silent for this long, while Redis answers us, has no gateway left. */
   private static final Duration SILENCE_LIMIT = Duration.ofSeconds(5);
 
+  /** After a restart of our database, another of its gateways may notice the new instance first. */
+  private static final Duration TIME_TO_NOTICE = Duration.ofSeconds(3);
+
   private final Partition partition;
   private final Owners owners;
   private final Topology topology;
   private final Stopwatch silence = Stopwatch.createUnstarted();
+  private final Stopwatch sinceLost = Stopwatch.createUnstarted();
   private @Nullable PartitionStatus status;
   private @Nullable Owner lastSeen;
   private String lastOwnedAs = "";
@@ -84,6 +88,7 @@ final class Ownership {
   private void noteOwned(DatabaseIdentity database) {
     lastOwnedAs = database.name();
     lastSeen = null;
+    sinceLost.reset();
     topology.setOwned(partition);
   }
 
@@ -94,11 +99,23 @@ final class Ownership {
     }
     String objection = objection(owner, ours);
     if (objection != null) {
-      topology.setForeign(partition, objection);
+      if (!mayBeOurNextInstance(owner, ours.database())) {
+        topology.setForeign(partition, objection);
+      }
       return succeededFuture(false);
     }
     log.debug("Taking partition {} over from '{}'", partition.index(), owner.database());
     return owners.takeOver(partition, owner);
+  }
+
+  /** Scripts turn this gateway away either way, so waiting only spares a false alarm. */
+  private boolean mayBeOurNextInstance(Owner owner, DatabaseIdentity database) {
+    if (!sinceLost.isRunning()) {
+      sinceLost.start();
+    }
+    return !lastOwnedAs.isEmpty()
+        && database.isSameDeploymentAs(owner.database())
+        && sinceLost.elapsed().compareTo(TIME_TO_NOTICE) < 0;
   }
 
   /** Returns why this gateway may not take the partition, or null if it may. */

@@ -107,11 +107,12 @@ public final class Database {
     return withPrimary(current -> current.pool().withTransaction(work::apply));
   }
 
+  /** A pool that has just been closed throws, and that must reach the caller as a failed future. */
   private <T> Future<T> withPrimary(Function<Primary, Future<T>> work) {
     Primary current = primary;
     return current == null
         ? failedFuture(new Unavailable("PostgreSQL is down"))
-        : work.apply(current).onFailure(current::failed);
+        : succeededFuture(current).compose(work).onFailure(current::failed);
   }
 
   private Future<Duration> look() {
@@ -121,8 +122,8 @@ public final class Database {
   }
 
   private Future<?> check(Primary current) {
-    return current
-        .check()
+    return succeededFuture(current)
+        .compose(open -> open.check().mapEmpty())
         .onFailure(cause -> lose(current, cause))
         .compose(fine -> current.isOutdated() ? replace(current) : succeededFuture());
   }

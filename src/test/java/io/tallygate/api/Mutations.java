@@ -162,6 +162,10 @@ final class Mutations {
     if (oneIn(3)) {
       return "cursor=" + Page.cursor(pick(WORDS) + pick(List.of("", " ", " \0")) + pick(WORDS));
     }
+    if (oneIn(6)) {
+      // Few words make a time, and only a time gets as far as the check of its age.
+      return "at=" + pick(List.of("0", "-1", "2016-12-31T23:59:60Z", "2130-01-31T09:30:00Z"));
+    }
     return pick(PARAMETERS) + (oneIn(10) ? "" : "=" + pick(WORDS));
   }
 

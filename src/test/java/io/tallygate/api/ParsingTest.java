@@ -40,10 +40,11 @@ class ParsingTest {
     "2030-01-07t02:00:00.123456+02:00, 2030-01-07T00:00:00.123456Z",
     "1894060800000,                    2030-01-08T00:00:00Z",
     "2030-01-08T00:01:00Z,             2030-01-08T00:01:00Z",
-    "2030-01-08T00:01:00.001Z,",
+    "2030-01-08T03:00:00Z,             2030-01-08T03:00:00Z",
+    "9999-01-01T00:00:00.001Z,",
     "9223372036854775807,"
   })
-  void aTapIsBelievedFromAWeekAgoToAMinuteAhead(String text, Instant believed) {
+  void aTapKeepsItsDateFromAWeekAgoToAnyThatAClockCouldGive(String text, Instant believed) {
     assertThat(TapTimes.read(text, NOW)).isEqualTo(believed);
   }
 

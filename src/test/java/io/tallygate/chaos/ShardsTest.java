@@ -134,6 +134,9 @@ class ShardsTest extends Scenarios {
 
   @Test
   void aChangeThatADeadGatewayLeftIsFinished() {
+    // A gateway that runs this code for the first time may take longer than a request can wait.
+    String warmUp = split(2);
+    deployment.clients().forEach(client -> Likes.byFans(client, warmUp, 0, 500));
     trial.startTraffic();
     var begin =
         """
