@@ -44,7 +44,7 @@ final class WriteRoutes {
     Caller caller = callers.identifyWriter(call);
     String user = caller.actingUser(call.query().get("user"));
     var batch = new Batch(requests, caller, user, WriteHeaders.prefersDurable(call));
-    return call.bodyLength()
+    return call.readBodyLength()
         .compose(
             bytes -> {
               shedder.admit(bytes);

@@ -3,6 +3,7 @@ package io.tallygate.gateway;
 import static io.vertx.core.Future.failedFuture;
 import static io.vertx.core.Future.succeededFuture;
 
+import com.google.common.collect.Lists;
 import io.tallygate.cache.Owners;
 import io.tallygate.cache.Owners.Owner;
 import io.tallygate.postgres.Database;
@@ -11,9 +12,11 @@ import io.tallygate.postgres.Statement;
 import io.tallygate.redis.Topology;
 import io.tallygate.settings.RedisSettings;
 import io.tallygate.store.PartitionStatus;
+import io.tallygate.support.Deadline;
 import io.tallygate.support.Outage;
 import io.vertx.core.Future;
 import io.vertx.core.Vertx;
+import java.time.Duration;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -29,6 +32,12 @@ public final class Repartition {
       "a gateway was running in the last minute, and has not stopped cleanly; wait for a backlog of 0, then stop them all";
   private static final String REMEDY =
       "; start a gateway with the old settings, wait for a backlog of 0, stop it, and try again";
+
+  private static final String IN_USE =
+      "a gateway is using this Redis, perhaps for another database";
+
+  /** Also long enough for a gateway of version 0.1 that has stopped to no longer count. */
+  private static final Duration WAIT_FOR_HEARTBEATS = Duration.ofSeconds(3);
 
   private final Vertx vertx;
   private final Database database;
@@ -78,13 +87,16 @@ public final class Repartition {
     var owners = new Owners(topology);
     return topology
         .start()
-        .compose(started -> Future.all(topology.partitions().stream().map(owners::read).toList()))
-        .map(all -> all.<Owner>list())
+        .compose(started -> read(topology, owners))
         .compose(
-            found -> check(statuses, found, uncleanStop).map(found),
-            cause ->
-                refuse(
-                    "Redis cannot be asked whether it holds a backlog: " + Outage.describe(cause)))
+            first ->
+                Deadline.after(vertx, WAIT_FOR_HEARTBEATS)
+                    .compose(waited -> read(topology, owners))
+                    .compose(
+                        found ->
+                            isInUse(first, found)
+                                ? refuse(IN_USE)
+                                : check(statuses, found, uncleanStop).map(found)))
         .compose(
             found ->
                 Future.all(
@@ -96,6 +108,22 @@ public final class Repartition {
                         .map(owners::clear)
                         .toList()))
         .mapEmpty();
+  }
+
+  private static Future<List<Owner>> read(Topology topology, Owners owners) {
+    return Future.all(topology.partitions().stream().map(owners::read).toList())
+        .map(all -> all.<Owner>list())
+        .recover(
+            cause ->
+                refuse(
+                    "Redis cannot be asked whether it holds a backlog: " + Outage.describe(cause)));
+  }
+
+  /** On a copy of a database, PostgreSQL knows nothing of the original's gateways. Redis does. */
+  private static boolean isInUse(List<Owner> earlier, List<Owner> now) {
+    return !Lists.transform(earlier, Owner::heartbeats)
+            .equals(Lists.transform(now, Owner::heartbeats))
+        || now.stream().anyMatch(owner -> owner.database().isEmpty() && owner.hasGateways());
   }
 
   private static Future<Void> check(

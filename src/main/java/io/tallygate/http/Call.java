@@ -82,7 +82,7 @@ public final class Call {
   }
 
   /** Gathers the body without parsing it, and returns its length in bytes. */
-  public Future<Integer> bodyLength() {
+  public Future<Integer> readBodyLength() {
     return body == null ? Future.succeededFuture(0) : body.read().map(Buffer::length);
   }
 

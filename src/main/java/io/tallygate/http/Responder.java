@@ -43,14 +43,14 @@ final class Responder {
 
   void serve(HttpServerRequest request) {
     long startNanos = System.nanoTime();
-    HeaderMeter memory = HeaderMeter.of(request.connection());
-    if (memory != null) {
-      memory.requestBegan(request);
+    HeaderMeter headerMeter = HeaderMeter.of(request.connection());
+    if (headerMeter != null) {
+      headerMeter.requestBegan(request);
     }
     List<String> path = Route.split(Routes.pathOf(request));
     int place = routes.find(request, path);
     RouteMeter meter = place == Routes.NONE ? unrouted : meters.get(place);
-    Body body = Body.mayFollow(request) ? new Body(request, bodyTimeout, memory) : null;
+    Body body = Body.mayFollow(request) ? new Body(request, bodyTimeout, headerMeter) : null;
     Future<Response> answer =
         Cors.isPreflight(request)
             ? succeededFuture(cors.preflight(request))
@@ -60,8 +60,8 @@ final class Responder {
           if (body != null) {
             body.discardRest();
           }
-          if (memory != null) {
-            memory.requestAnswered();
+          if (headerMeter != null) {
+            headerMeter.requestAnswered();
           }
           String id = RequestIds.of(request);
           Response reply = failure == null ? response : explain(request, id, failure);

@@ -41,15 +41,14 @@ public final class Limiter {
   }
 
   /**
-   * Deletes a user's allowance from Redis, where its key names them. Never fails: it expires too.
+   * Deletes a user's allowance, whose key names them. On a Redis that is away it is left to expire.
    */
   public static Future<?> forget(RedisClient redis, String user) {
     Partition partition = Allowances.placeOf(user, redis.partitions());
-    return redis
-        .sendUnguarded(
-            partition,
-            Request.cmd(Command.UNLINK).arg(Allowances.prefix(partition, PER_USER) + user))
-        .otherwiseEmpty();
+    Request unlink = Request.cmd(Command.UNLINK).arg(Allowances.prefix(partition, PER_USER) + user);
+    return redis.isAnswering(partition)
+        ? redis.sendUnguarded(partition, unlink)
+        : succeededFuture();
   }
 
   /**

@@ -16,6 +16,7 @@ import io.vertx.sqlclient.SqlClient;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.util.Optional;
+import java.util.UUID;
 import java.util.concurrent.Callable;
 import java.util.function.Function;
 import java.util.function.Supplier;
@@ -29,6 +30,7 @@ import org.jspecify.annotations.Nullable;
  * the watch looks for a primary. Nothing runs before the schema has been migrated and checked.
  */
 public final class Database {
+  private static final Statement READ_DEPLOYMENT = Statement.load("postgres/read_deployment");
   private static final Duration WATCH_INTERVAL = Duration.ofMillis(500);
 
   /** How long work may go on using connections that have been replaced. */
@@ -43,6 +45,7 @@ public final class Database {
   private final Promise<Void> misconfigured = Promise.promise();
   private volatile @Nullable Primary primary;
   private volatile boolean prepared;
+  private volatile @Nullable UUID deployment;
 
   /**
    * {@code checkSchema} runs after the migrations, and may then fail with {@link Misconfigured}. It
@@ -153,14 +156,36 @@ public final class Database {
 
   private Future<Void> prepare(Primary found) {
     if (prepared) {
-      return schemaCheck.repeat(found.pool(), () -> found.equals(primary));
+      return readDeployment(found)
+          .compose(this::requireSameDeployment)
+          .compose(same -> schemaCheck.repeat(found.pool(), () -> found.equals(primary)));
     }
     Callable<Pool> migrate =
         () -> {
           Migrations.apply(found.endpoint(), found.isBehindPooler());
           return found.pool();
         };
-    return vertx.executeBlocking(migrate, false).compose(schemaCheck::run);
+    return vertx
+        .executeBlocking(migrate, false)
+        .compose(schemaCheck::run)
+        .compose(checked -> readDeployment(found))
+        .onSuccess(id -> deployment = id)
+        .mapEmpty();
+  }
+
+  private static Future<UUID> readDeployment(Primary found) {
+    return READ_DEPLOYMENT.one(found.pool()).map(row -> row.getUUID(0));
+  }
+
+  /**
+   * A URL can change under a running gateway, whose writes must not go to a stranger's database.
+   */
+  private Future<Void> requireSameDeployment(UUID found) {
+    return found.equals(deployment)
+        ? succeededFuture()
+        : failedFuture(
+            new Unavailable(
+                "this is another deployment's database; restart the gateway to use it"));
   }
 
   /** Once it has served, a gateway outlasts even a changed password. */

@@ -27,7 +27,7 @@ import java.util.function.Supplier;
 
 /**
  * One host and the way to connect to it, with the bounds that the client lacks by default. Each new
- * connection uses the password and the CA file as they are at that time.
+ * connection uses the CA file as it is at that time.
  */
 final class Endpoint {
   /** Breaks the wait for a frozen server. It is longer than any statement may run. */
@@ -42,7 +42,7 @@ final class Endpoint {
   private final Supplier<PostgresSettings> latest;
   private final HostAndPort host;
   private final SslMode sslMode;
-  private volatile PostgresSettings settings;
+  private final PostgresSettings settings;
 
   Endpoint(
       Vertx vertx,
@@ -61,18 +61,13 @@ final class Endpoint {
     return host;
   }
 
-  /** Only the password follows the latest settings, so that one pool never spans two databases. */
   PostgresSettings settings() {
-    PostgresSettings now = latest.get();
-    if (settings.equalsIgnoringPassword(now)) {
-      settings = now;
-    }
     return settings;
   }
 
-  /** Whether the settings have changed in more than the password. */
+  /** Whether the settings have changed, as they do when the password is rotated. */
   boolean isOutdated() {
-    return !settings.equalsIgnoringPassword(latest.get());
+    return !settings.equals(latest.get());
   }
 
   ClientBuilder<Pool> pool(int size, boolean cacheStatements) {
@@ -80,7 +75,7 @@ final class Endpoint {
     // The wait for a connection includes any login that checks the server first.
     Duration wait = checksThroughJdbc() ? timeout.plus(Jdbc.loginLimit(settings)) : timeout;
     Supplier<Future<SqlConnectOptions>> options =
-        () -> vertx.executeBlocking(() -> options(settings(), cacheStatements), false);
+        () -> vertx.executeBlocking(() -> options(cacheStatements), false);
     return PgBuilder.pool()
         .using(vertx)
         .connectingTo(options)
@@ -103,36 +98,38 @@ final class Endpoint {
   }
 
   /** Blocks. */
-  private SqlConnectOptions options(PostgresSettings now, boolean cacheStatements)
-      throws SQLException {
+  private SqlConnectOptions options(boolean cacheStatements) throws SQLException {
     var options =
         new PgConnectOptions()
             .setHost(host.getHost())
             .setPort(host.getPort())
-            .setDatabase(now.database())
-            .setUser(now.user())
-            .setPassword(now.password().reveal())
+            .setDatabase(settings.database())
+            .setUser(settings.user())
+            .setPassword(settings.password().reveal())
             .setSslMode(checksThroughJdbc() ? SslMode.REQUIRE : sslMode)
-            .setSslOptions(tls(now))
-            .setSslNegotiation(now.tls().direct() ? SslNegotiation.DIRECT : SslNegotiation.POSTGRES)
-            .setChannelBinding(ChannelBinding.of(now.tls().channelBinding()))
-            .addProperty("application_name", now.applicationName())
+            .setSslOptions(tls())
+            .setSslNegotiation(
+                settings.tls().direct() ? SslNegotiation.DIRECT : SslNegotiation.POSTGRES)
+            .setChannelBinding(ChannelBinding.of(settings.tls().channelBinding()))
+            .addProperty("application_name", settings.applicationName())
             .setCachePreparedStatements(cacheStatements)
             .setPreparedStatementCacheSqlLimit(Integer.MAX_VALUE);
     // The client sends this by default, and PgBouncer refuses it by default.
     options.getProperties().remove("extra_float_digits");
-    return now.options().isEmpty() ? options : options.addProperty("options", now.options());
+    return settings.options().isEmpty()
+        ? options
+        : options.addProperty("options", settings.options());
   }
 
-  private ClientSSLOptions tls(PostgresSettings now) throws SQLException {
+  private ClientSSLOptions tls() throws SQLException {
     var tls = new ClientSSLOptions().setHostnameVerificationAlgorithm("");
     if (checksThroughJdbc()) {
-      return tls.setTrustOptions(BoundCertificate.of(now, host));
+      return tls.setTrustOptions(BoundCertificate.of(settings, host));
     }
-    Path caFile = now.tls().caFile();
+    Path caFile = settings.tls().caFile();
     if (caFile != null) {
       tls.setTrustOptions(new PemTrustOptions().addCertValue(read(caFile)));
-    } else if (now.tls().verifiesCertificate()) {
+    } else if (settings.tls().verifiesCertificate()) {
       tls.setTrustOptions(SystemTrust.options());
     } else {
       tls.setTrustAll(true); // as in libpq, the lower modes encrypt and check nobody

@@ -35,17 +35,17 @@ final class Primary {
 
   private final Endpoint endpoint;
   private final Pool probe;
-  private final String commitLevel;
+  private final String synchronousCommit;
   private final boolean behindPooler;
   private final Pool connections;
   private final Pool pool;
   private final Promise<Throwable> broken = Promise.promise();
-  private volatile boolean commitLevelChanged;
+  private volatile boolean synchronousCommitChanged;
 
   private Primary(Endpoint endpoint, Pool probe, ServerState state) {
     this.endpoint = endpoint;
     this.probe = probe;
-    this.commitLevel = state.commitLevel();
+    this.synchronousCommit = state.synchronousCommit();
     this.behindPooler = state.behindPooler() || endpoint.settings().behindPooler();
     this.connections =
         endpoint
@@ -92,13 +92,15 @@ final class Primary {
   /** Fails unless the server can still serve, which takes at least one connection for work. */
   Future<?> check() {
     return inspect(endpoint, probe)
-        .onSuccess(state -> commitLevelChanged = !state.commitLevel().equals(commitLevel))
+        .onSuccess(
+            state ->
+                synchronousCommitChanged = !state.synchronousCommit().equals(synchronousCommit))
         .compose(state -> connections.size() > 0 ? succeededFuture() : openConnection());
   }
 
   /** Whether new connections would differ from these, by our settings or by the server's. */
   boolean isOutdated() {
-    return endpoint.isOutdated() || (commitLevelChanged && !behindPooler);
+    return endpoint.isOutdated() || (synchronousCommitChanged && !behindPooler);
   }
 
   /** Completes with the cause, on any thread, when the connections have been closed as unfit. */

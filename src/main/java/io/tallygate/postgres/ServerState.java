@@ -9,10 +9,10 @@ import io.vertx.sqlclient.SqlConnection;
  *
  * @param behindPooler whether the process id that came with the login is not the backend's. A
  *     pooler makes one up, because it has no single backend to name.
- * @param commitLevel the {@code synchronous_commit} that a new session of ours would use
+ * @param synchronousCommit the {@code synchronous_commit} that a new session of ours would use
  */
 record ServerState(
-    boolean behindPooler, boolean writable, boolean commitsHang, String commitLevel) {
+    boolean behindPooler, boolean writable, boolean commitsHang, String synchronousCommit) {
   private static final Statement READ = Statement.load("postgres/read_state");
 
   static Future<ServerState> of(SqlConnection connection) {

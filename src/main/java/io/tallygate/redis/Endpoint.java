@@ -68,7 +68,7 @@ record Endpoint(
     if (settings.tls() && InetAddresses.isInetAddress(address.getHost())) {
       settings.hosts().stream()
           .map(HostAndPort::getHost)
-          .filter(host -> !InetAddresses.isInetAddress(host))
+          .filter(host -> !InetAddresses.isInetAddress(host) && !host.contains("_"))
           .findFirst()
           .ifPresent(name -> net.setSslEngineOptions(new ServerName(name)));
     }

@@ -56,9 +56,9 @@ public final class Topology {
   public Topology(Vertx vertx, Supplier<RedisSettings> settings, int partitionCount) {
     Context context = vertx.getOrCreateContext();
     this.vertx = vertx;
-    this.settings = settings;
+    this.settings = new FollowedSettings(settings);
     this.partitions = Partition.all(partitionCount);
-    this.discovery = new Discovery(vertx, settings);
+    this.discovery = new Discovery(vertx, this.settings);
     this.discovering = new Routine(context, () -> discover().map(DISCOVERY_INTERVAL));
     this.probing = new Routine(context, this::startProbes);
     this.prober = newClient(List.of(PROBE));

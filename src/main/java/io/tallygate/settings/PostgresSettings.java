@@ -44,20 +44,4 @@ public record PostgresSettings(
       return channelBinding.equals("require");
     }
   }
-
-  /** Whether the others are the same as these, apart from the password. */
-  public boolean equalsIgnoringPassword(PostgresSettings others) {
-    return others.equals(
-        new PostgresSettings(
-            hosts,
-            database,
-            user,
-            others.password,
-            tls,
-            connectTimeout,
-            applicationName,
-            options,
-            behindPooler,
-            connections));
-  }
 }

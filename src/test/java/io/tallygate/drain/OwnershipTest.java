@@ -51,6 +51,8 @@ class OwnershipTest {
     Sql copy = copyOf(sql);
     var unrelated = new Sql(Servers.newDatabase());
     gateway.start();
+    assertThat(gatewayOn(copy).run("migrate", "--repartition").err())
+        .contains("a gateway is using this Redis");
     GatewayProcess onCopy = gatewayOn(copy).launch();
     GatewayProcess onUnrelated = gatewayOn(unrelated).start();
     Statuses.awaitRedisDown(onCopy.awaitReady().client(), "another copy of this database");

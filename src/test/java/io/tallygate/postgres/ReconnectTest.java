@@ -5,12 +5,14 @@ import static io.tallygate.postgres.TestDatabase.text;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.tallygate.testing.Servers;
 import io.tallygate.testing.Sql;
 import io.tallygate.testing.TestPostgres;
 import io.tallygate.testing.Together;
 import io.tallygate.testing.Waiting;
 import io.vertx.core.Future;
 import io.vertx.core.Promise;
+import java.util.List;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeEach;
@@ -56,8 +58,14 @@ class ReconnectTest {
   void newConnectionsUseARotatedPassword() {
     try (var database = new TestDatabase(url("first")).start()) {
       admin.run("ALTER ROLE " + name + " PASSWORD 'second'");
+      String before = database.ask("SELECT now()::text");
       database.changeUrl(url("second"));
 
+      database.awaitAnswer(
+          "SELECT (backend_start > '"
+              + before
+              + "')::text FROM pg_stat_activity WHERE pid = pg_backend_pid()",
+          "true");
       assertThat(Together.run(14, n -> database.ask(READ_ONLY))).containsOnly("off");
     }
   }
@@ -79,10 +87,15 @@ class ReconnectTest {
   @Test
   void aChangedUrlIsFollowedOnceItWorks() {
     try (var database = new TestDatabase(url("first")).start()) {
-      database.changeUrl(url("first") + "_missing");
-      assertThat(
-              Together.run(14, n -> database.ask("SELECT current_database() FROM pg_sleep(0.5)")))
-          .containsOnly(name);
+      String stranger = Servers.newDatabase();
+      new TestDatabase(stranger).start().close();
+      for (String wrong :
+          List.of(url("first") + "_missing", url("mistyped"), Servers.newDatabase(), stranger)) {
+        database.changeUrl(wrong);
+        assertThat(
+                Together.run(21, n -> database.ask("SELECT current_database() FROM pg_sleep(0.5)")))
+            .containsOnly(name);
+      }
 
       database.changeUrl(url("first") + "?application_name=likes&options=-c%20work_mem%3D7MB");
 

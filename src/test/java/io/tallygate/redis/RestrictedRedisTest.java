@@ -142,6 +142,19 @@ class RestrictedRedisTest {
   }
 
   @Test
+  void aChangedDatabaseNumberWaitsForARestart() throws IOException {
+    String before = Files.readString(urlFile);
+    Files.writeString(urlFile, before + "/5");
+    Waiting.until("the gateway says so", LIMIT, () -> gateway.log().contains("takes a restart"));
+
+    redis.command("CLIENT", "KILL", "USER", "app");
+    Statuses.awaitCacheInUse(client, "any");
+
+    assertThat(redis.command("INFO", "keyspace")).doesNotContain("db5:");
+    Files.writeString(urlFile, before);
+  }
+
+  @Test
   void scriptsAskNothingOfTheServerAndDeclareEveryKey() throws IOException {
     var inScripts = new HashSet<String>();
     List<String> declared = List.of();
