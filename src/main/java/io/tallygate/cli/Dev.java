@@ -1,5 +1,7 @@
 package io.tallygate.cli;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import ch.qos.logback.classic.LoggerContext;
 import com.google.common.net.HostAndPort;
 import io.tallygate.dev.DevServers;
@@ -9,6 +11,8 @@ import io.tallygate.settings.Addresses;
 import io.tallygate.settings.LiveSettings;
 import io.tallygate.settings.Settings;
 import io.tallygate.settings.SettingsException;
+import java.io.OutputStream;
+import java.io.PrintStream;
 import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.Optional;
@@ -52,7 +56,14 @@ final class Dev implements Callable<Integer> {
     if (LoggerFactory.getILoggerFactory() instanceof LoggerContext log) {
       log.stop();
     }
-    servers.close();
+    // The PostgreSQL client prints the server's farewell itself, if that meets one of its queries.
+    PrintStream errors = System.err;
+    System.setErr(new PrintStream(OutputStream.nullOutputStream(), false, UTF_8));
+    try {
+      servers.close();
+    } finally {
+      System.setErr(errors);
+    }
   }
 
   private static void requireLoopback(String setting, HostAndPort address) {

@@ -11,6 +11,7 @@ import io.tallygate.redis.Partition;
 import io.tallygate.redis.RedisClient;
 import io.tallygate.redis.Topology;
 import io.tallygate.store.Ledger;
+import io.tallygate.store.PartitionStatus;
 import io.tallygate.store.Repairs;
 import io.tallygate.store.Source;
 import io.tallygate.store.Unrepaired;
@@ -22,6 +23,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.function.BiPredicate;
 import java.util.function.Supplier;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -113,10 +115,7 @@ final class CacheEraser {
 
   /** Returns the partitions that answer, and ends the epochs of all the others. */
   private Future<List<Partition>> reachable() {
-    return Polling.until(
-            vertx,
-            UNREACHABLE_AFTER,
-            () -> survey.marks().map(marks -> marks.stream().allMatch(Mark::trusted)))
+    return Polling.until(vertx, UNREACHABLE_AFTER, this::allAnswerOrAreGivenUp)
         .compose(waited -> survey.marks())
         .compose(
             marks -> {
@@ -134,6 +133,24 @@ final class CacheEraser {
               }
               return abandoned.map(reachable);
             });
+  }
+
+  /** A partition whose epoch an earlier step has ended is not waited for again. */
+  private Future<Boolean> allAnswerOrAreGivenUp() {
+    return ledger
+        .database()
+        .run(PartitionStatus::readAll)
+        .compose(
+            statuses ->
+                survey
+                    .marks()
+                    .map(
+                        marks ->
+                            IntStream.range(0, Math.min(marks.size(), statuses.size()))
+                                .allMatch(
+                                    index ->
+                                        marks.get(index).trusted()
+                                            || !statuses.get(index).live())));
   }
 
   private <T> Future<Boolean> await(Supplier<Future<T>> look, BiPredicate<T, T> passed) {

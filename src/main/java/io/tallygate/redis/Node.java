@@ -76,7 +76,7 @@ final class Node {
   }
 
   void probed(AsyncResult<ServerInfo> probe) {
-    answering = probe.succeeded() || probe.cause() instanceof Response;
+    answering = probe.succeeded() || isReply(probe.cause());
     Throwable fault = probe.failed() ? probe.cause() : unsafePolicy(probe.result());
     if (fault != null && isFault(fault)) {
       report(breaker, fault);
@@ -88,6 +88,11 @@ final class Node {
       breaker = closedBreaker(vertx, address);
       outage.ended();
     }
+  }
+
+  /** The client reports a lost connection with the same type as an error from the server. */
+  private static boolean isReply(Throwable failure) {
+    return failure instanceof Response && !"CONNECTION_CLOSED".equals(failure.getMessage());
   }
 
   private static @Nullable Throwable unsafePolicy(ServerInfo server) {
