@@ -316,7 +316,7 @@
                   </includes>
                 </filter>
                 <filter>
-                  <!-- What io.tallygate.console.Assets reads, and its licence. -->
+                  <!-- What io.tallygate.ops.console.ConsoleAssets reads, and its licence. -->
                   <artifact>org.webjars.npm:uplot</artifact>
                   <includes>
                     <include>**/pom.properties</include>
@@ -330,7 +330,7 @@
                 <transformer implementation="org.apache.maven.plugins.shade.resource.ServicesResourceTransformer"/>
                 <transformer implementation="org.apache.maven.plugins.shade.resource.ApacheNoticeResourceTransformer"/>
                 <transformer implementation="org.apache.maven.plugins.shade.resource.ManifestResourceTransformer">
-                  <mainClass>io.tallygate.cli.Main</mainClass>
+                  <mainClass>io.tallygate.app.cli.Main</mainClass>
                   <manifestEntries>
                     <Implementation-Version>${project.version}</Implementation-Version>
                     <Multi-Release>true</Multi-Release>
@@ -474,7 +474,7 @@
               </extraDirectories>
               <container>
                 <user>65532:65532</user>
-                <mainClass>io.tallygate.cli.Main</mainClass>
+                <mainClass>io.tallygate.app.cli.Main</mainClass>
                 <args>
                   <arg>serve</arg>
                 </args>
@@ -493,7 +493,7 @@
                   <jvmFlag>-XX:+UseG1GC</jvmFlag>
                   <jvmFlag>-XX:+ExitOnOutOfMemoryError</jvmFlag>
                   <jvmFlag>--enable-native-access=ALL-UNNAMED</jvmFlag>
-                  <!-- What io.tallygate.cli.Jit does where it can write a file. -->
+                  <!-- What io.tallygate.app.cli.JitDirectives does where it can write a file. -->
                   <jvmFlag>-XX:FreqInlineSize=80</jvmFlag>
                   <jvmFlag>-XX:InlineSmallCode=800</jvmFlag>
                   <jvmFlag>-XX:MaxInlineLevel=6</jvmFlag>

@@ -3,30 +3,32 @@ package io.tallygate;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.classes;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
 import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
+import static org.assertj.core.api.Assertions.assertThat;
 
 import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import com.tngtech.archunit.core.importer.ImportOption;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.List;
+import java.util.Set;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
+/** Holds the code to the layout that {@code CONTRIBUTING.md} describes. */
 class ArchitectureTest {
-  /** From the bottom up. A package may use only those of earlier layers. */
-  private static final List<List<String>> LAYERS =
-      List.of(
-          List.of("model", "support", "dev", "metrics"),
-          List.of("settings"),
-          List.of("http", "postgres", "redis", "tokens"),
-          List.of("store"),
-          List.of("cache"),
-          List.of("drain", "sieve", "limits", "lists"),
-          List.of("counting", "decided"),
-          List.of("api", "upkeep", "shards"),
-          List.of("exact", "comments", "trending", "events"),
-          List.of("console", "summary", "transfer", "erasure"),
-          List.of("admin"),
-          List.of("gateway"),
-          List.of("cli"));
+  /** From the top down. Each folder may use only those after it. */
+  private static final List<String> FOLDERS =
+      List.of("app", "ops", "features", "api", "counters", "platform", "config", "model");
+
+  /** Folders of resources and tests that belong to no single package. */
+  private static final Set<String> UNMIRRORED =
+      Set.of("migrations", "lib", "testing", "chaos", "bench", "deploy");
+
+  private static final Path SOURCE = Path.of("src/main/java/io/tallygate");
 
   private static final JavaClasses PRODUCT =
       new ClassFileImporter()
@@ -34,40 +36,45 @@ class ArchitectureTest {
           .importPackages("io.tallygate");
 
   @Test
+  void everyClassIsInOneOfTheTopFolders() {
+    classes().should().resideInAnyPackage(packages(FOLDERS)).check(PRODUCT);
+  }
+
+  @Test
+  void eachFolderUsesOnlyThoseBelowIt() {
+    for (int level = 1; level < FOLDERS.size(); level++) {
+      noClasses()
+          .that()
+          .resideInAnyPackage(packages(List.of(FOLDERS.get(level))))
+          .should()
+          .dependOnClassesThat()
+          .resideInAnyPackage(packages(FOLDERS.subList(0, level)))
+          .check(PRODUCT);
+    }
+  }
+
+  @Test
   void packagesHaveNoCycles() {
     slices().matching("io.tallygate.(**)").should().beFreeOfCycles().check(PRODUCT);
   }
 
   @Test
-  void everyPackageHasALayer() {
-    classes().should().resideInAnyPackage(packagesFrom(0, "")).check(PRODUCT);
+  void featuresDoNotUseEachOther() {
+    slices().matching("io.tallygate.features.(*)..").should().notDependOnEachOther().check(PRODUCT);
   }
 
-  @Test
-  void packagesUseOnlyLowerLayers() {
-    for (int layer = 0; layer < LAYERS.size(); layer++) {
-      for (String name : LAYERS.get(layer)) {
-        noClasses()
-            .that()
-            .resideInAPackage(pattern(name))
-            .should()
-            .dependOnClassesThat()
-            .resideInAnyPackage(packagesFrom(layer, name))
-            .check(PRODUCT);
-      }
+  @ParameterizedTest
+  @ValueSource(
+      strings = {"src/main/resources/lua", "src/main/resources/sql", "src/test/java/io/tallygate"})
+  void foldersMirrorThePackages(Path root) throws IOException {
+    try (Stream<Path> all = Files.walk(root)) {
+      assertThat(all.filter(Files::isDirectory))
+          .filteredOn(folder -> !UNMIRRORED.contains(folder.getFileName().toString()))
+          .allSatisfy(folder -> assertThat(SOURCE.resolve(root.relativize(folder))).isDirectory());
     }
   }
 
-  private static String[] packagesFrom(int layer, String except) {
-    return LAYERS.stream()
-        .skip(layer)
-        .flatMap(List::stream)
-        .filter(name -> !name.equals(except))
-        .map(ArchitectureTest::pattern)
-        .toArray(String[]::new);
-  }
-
-  private static String pattern(String name) {
-    return "io.tallygate." + name + "..";
+  private static String[] packages(List<String> folders) {
+    return folders.stream().map(name -> "io.tallygate." + name + "..").toArray(String[]::new);
   }
 }

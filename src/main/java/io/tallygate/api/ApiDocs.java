@@ -11,10 +11,10 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.fasterxml.jackson.dataformat.yaml.YAMLMapper;
 import com.google.common.base.Suppliers;
 import io.netty.buffer.Unpooled;
-import io.tallygate.http.Call;
-import io.tallygate.http.Refusal;
-import io.tallygate.http.Response;
-import io.tallygate.support.Resource;
+import io.tallygate.model.ProblemException;
+import io.tallygate.platform.JarResource;
+import io.tallygate.platform.http.Call;
+import io.tallygate.platform.http.Response;
 import io.vertx.core.Future;
 import io.vertx.core.internal.buffer.BufferInternal;
 import java.io.UncheckedIOException;
@@ -49,11 +49,11 @@ public final class ApiDocs {
 
   private final Response document = reply("application/json", joinedDocument().toString());
   private final Response page =
-      reply("text/html; charset=utf-8", Resource.text("openapi/page/index.html"))
+      reply("text/html; charset=utf-8", JarResource.text("openapi/page/index.html"))
           .withHeader("Content-Security-Policy", POLICY);
   private final Map<String, Response> files =
       Map.of(
-          "start.js", script(Resource.text("openapi/page/start.js")),
+          "start.js", script(JarResource.text("openapi/page/start.js")),
           "swagger-ui-bundle.js", script(swaggerUi("swagger-ui-bundle.js")),
           "swagger-ui.css", reply("text/css; charset=utf-8", swaggerUi("swagger-ui.css")));
 
@@ -76,7 +76,8 @@ public final class ApiDocs {
     String name = call.path("file");
     Response file = files.get(name);
     if (file == null) {
-      throw Refusal.of(404, "unknown_route", "The page has no file " + Refusal.quote(name) + ".");
+      throw ProblemException.of(
+          404, "unknown_route", "The page has no file " + ProblemException.quote(name) + ".");
     }
     return succeededFuture(file);
   }
@@ -88,7 +89,7 @@ public final class ApiDocs {
     for (String part : PARTS) {
       String path = "openapi/" + part + ".yaml";
       try {
-        join(whole, yaml.readTree(Resource.text(path)), path + "#");
+        join(whole, yaml.readTree(JarResource.text(path)), path + "#");
       } catch (JsonProcessingException e) {
         throw new UncheckedIOException(path, e);
       }
@@ -114,7 +115,7 @@ public final class ApiDocs {
   }
 
   private static String swaggerUi(String file) {
-    return Resource.webjar("org.webjars", "swagger-ui", file);
+    return JarResource.webjar("org.webjars", "swagger-ui", file);
   }
 
   private static Response script(String text) {

@@ -3,34 +3,36 @@ package io.tallygate.api;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.primitives.Longs;
-import io.tallygate.http.Call;
-import io.tallygate.http.JsonWriter;
-import io.tallygate.http.Page;
-import io.tallygate.http.Refusal;
-import io.tallygate.http.Response;
-import io.tallygate.lists.ReactionLists;
-import io.tallygate.lists.ReactionLists.Listed;
+import io.tallygate.api.ReactionLists.Listed;
+import io.tallygate.api.auth.Authenticator;
+import io.tallygate.api.auth.Caller;
 import io.tallygate.model.Counter;
-import io.tallygate.model.Kind;
+import io.tallygate.model.CounterKind;
+import io.tallygate.model.Ids;
 import io.tallygate.model.Micros;
+import io.tallygate.model.ProblemException;
+import io.tallygate.platform.http.Call;
+import io.tallygate.platform.http.JsonWriter;
+import io.tallygate.platform.http.Page;
+import io.tallygate.platform.http.Response;
 import io.vertx.core.Future;
 import java.util.List;
 
 /** Who reacted to a target, and what a user reacted to. */
 final class ListRoutes {
 
-  private final Callers callers;
-  private final Requests requests;
+  private final Authenticator authenticator;
+  private final RequestValidator validator;
   private final ReactionLists lists;
 
-  ListRoutes(Callers callers, Requests requests, ReactionLists lists) {
-    this.callers = callers;
-    this.requests = requests;
+  ListRoutes(Authenticator authenticator, RequestValidator validator, ReactionLists lists) {
+    this.authenticator = authenticator;
+    this.validator = validator;
     this.lists = lists;
   }
 
   Future<Response> reactors(Call call) {
-    Caller caller = callers.identify(call);
+    Caller caller = authenticator.identify(call);
     Counter counter = reaction(call);
     caller.checkMayList(counter);
     caller.actingUser(call.query().get("user"));
@@ -40,7 +42,7 @@ final class ListRoutes {
   }
 
   Future<Response> reactedTo(Call call) {
-    Caller caller = callers.identify(call);
+    Caller caller = authenticator.identify(call);
     caller.actingUser(call.query().get("user"));
     String user = requireNonNull(caller.actingUser(call.path("user")));
     Counter counter = reaction(call);
@@ -49,12 +51,13 @@ final class ListRoutes {
   }
 
   private Counter reaction(Call call) {
-    return Requests.counter(requests.type(call.path("type")), call.path("counter"), Kind.REACTION);
+    return RequestValidator.counter(
+        validator.type(call.path("type")), call.path("counter"), CounterKind.REACTION);
   }
 
   private static Future<Response> show(Page page, String idField, Future<List<Listed>> found) {
     return found
-        .recover(Refusal::withoutDatabase)
+        .recover(ProblemException::withoutDatabase)
         .map(
             entries -> page.response(entries, entry -> json(idField, entry), ListRoutes::position));
   }

@@ -1,9 +1,9 @@
 package io.tallygate.api;
 
 import com.google.common.base.Ticker;
-import io.tallygate.http.Refusal;
 import io.tallygate.model.Answer;
 import io.tallygate.model.Problem;
+import io.tallygate.model.ProblemException;
 import io.vertx.core.Future;
 import java.util.List;
 
@@ -43,11 +43,11 @@ final class LoadShedder {
     this.refilledNanos = ticker.read();
   }
 
-  /** Throws a {@link Refusal} if a batch of this size should not be parsed now. */
+  /** Throws a {@link ProblemException} if a batch of this size should not be parsed now. */
   void admit(int bodyBytes) {
     refill();
     if (bodyBytes > SMALL_BODY_BYTES && tokens < CAPACITY && tokens <= changesInFlight) {
-      throw new Refusal(SHED);
+      throw new ProblemException(SHED);
     }
   }
 
@@ -85,6 +85,6 @@ final class LoadShedder {
 
   /** The debt is at most one batch, so that shedding never outlasts the overload for long. */
   private void add(double more) {
-    tokens = Math.max(-Batch.MAX_CHANGES, Math.min(CAPACITY, tokens + more));
+    tokens = Math.max(-ChangeBatch.MAX_CHANGES, Math.min(CAPACITY, tokens + more));
   }
 }

@@ -1,9 +1,11 @@
 package io.tallygate.api;
 
-import io.tallygate.http.Listener;
-import io.tallygate.http.Routes;
-import io.tallygate.settings.HttpSettings;
-import io.tallygate.settings.Settings;
+import io.tallygate.api.auth.Authenticator;
+import io.tallygate.api.ratelimit.RateLimitedWriter;
+import io.tallygate.config.HttpSettings;
+import io.tallygate.config.Settings;
+import io.tallygate.platform.http.Listener;
+import io.tallygate.platform.http.Routes;
 import io.vertx.core.Future;
 import io.vertx.core.Vertx;
 import java.time.Clock;
@@ -33,15 +35,19 @@ public final class PublicServer {
   }
 
   static Routes routes(Supplier<Settings> current, boolean open, Services services) {
-    var callers = new Callers(current, open, services.tokens());
-    var requests = new Requests(current.get().model(), Clock.systemUTC());
-    var gate = new Gate(callers, requests, new Writes(services.counting(), services.limiter()));
-    var writes = new WriteRoutes(callers, requests, gate.writes());
-    var reads = new ReadRoutes(callers, requests, services.counting());
-    var lists = new ListRoutes(callers, requests, services.lists());
+    var authenticator = new Authenticator(current, open, services.tokens());
+    var validator = new RequestValidator(current.get().types(), Clock.systemUTC());
+    var gate =
+        new Gate(
+            authenticator,
+            validator,
+            new RateLimitedWriter(services.counting(), services.limiter()));
+    var writes = new WriteRoutes(authenticator, validator, gate.writes());
+    var reads = new ReadRoutes(authenticator, validator, services.counting());
+    var lists = new ListRoutes(authenticator, validator, services.lists());
     var docs = ApiDocs.load();
     Routes routes =
-        new Routes(callers::identifying)
+        new Routes(authenticator::identifying)
             .put(TARGET + "/reactions/{counter}", writes::react)
             .delete(TARGET + "/reactions/{counter}", writes::unreact)
             .post(TARGET + "/counters/{counter}", writes::add)

@@ -1,18 +1,21 @@
 package io.tallygate.api;
 
 import com.fasterxml.jackson.core.JsonGenerator;
-import io.tallygate.counting.Counting;
-import io.tallygate.http.Call;
-import io.tallygate.http.JsonText;
-import io.tallygate.http.JsonWriter;
-import io.tallygate.http.Query;
-import io.tallygate.http.Refusal;
-import io.tallygate.http.Response;
+import io.tallygate.api.auth.Authenticator;
+import io.tallygate.api.auth.Caller;
+import io.tallygate.counters.Counting;
 import io.tallygate.model.Answer;
+import io.tallygate.model.Ids;
 import io.tallygate.model.Problem;
+import io.tallygate.model.ProblemException;
 import io.tallygate.model.Request.Read;
-import io.tallygate.model.Shown;
 import io.tallygate.model.TargetType;
+import io.tallygate.model.TargetView;
+import io.tallygate.platform.http.Call;
+import io.tallygate.platform.http.JsonText;
+import io.tallygate.platform.http.JsonWriter;
+import io.tallygate.platform.http.Query;
+import io.tallygate.platform.http.Response;
 import io.vertx.core.Future;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -22,27 +25,27 @@ import java.util.List;
 final class ReadRoutes {
   private static final int MAX_FEED_IDS = 100;
 
-  private final Callers callers;
-  private final Requests requests;
+  private final Authenticator authenticator;
+  private final RequestValidator validator;
   private final Counting counting;
 
-  ReadRoutes(Callers callers, Requests requests, Counting counting) {
-    this.callers = callers;
-    this.requests = requests;
+  ReadRoutes(Authenticator authenticator, RequestValidator validator, Counting counting) {
+    this.authenticator = authenticator;
+    this.validator = validator;
     this.counting = counting;
   }
 
   Future<Response> target(Call call) {
-    Caller caller = callers.identify(call);
+    Caller caller = authenticator.identify(call);
     String user = caller.actingUser(call.query().get("user"));
-    var read = new Read(requests.type(call.path("type")), Ids.check("id", call.path("id")), user);
+    var read = new Read(validator.type(call.path("type")), Ids.check("id", call.path("id")), user);
     return counting.answer(read).map(answer -> TargetJson.response(caller, read, answer));
   }
 
   Future<Response> feed(Call call) {
-    Caller caller = callers.identify(call);
+    Caller caller = authenticator.identify(call);
     String user = caller.actingUser(call.query().get("user"));
-    TargetType type = requests.type(call.path("type"));
+    TargetType type = validator.type(call.path("type"));
     List<String> ids = feedIds(call.query());
     var reads = new ArrayList<Read>(ids.size());
     for (String id : ids) {
@@ -54,7 +57,7 @@ final class ReadRoutes {
   private static Response show(Caller caller, List<Read> reads, List<Answer> answers) {
     var response = Response.json(items(caller, reads, answers));
     for (Answer answer : answers) {
-      if (!(answer instanceof Shown shown) || shown.degraded()) {
+      if (!(answer instanceof TargetView view) || view.degraded()) {
         return response.uncacheable();
       }
     }
@@ -65,10 +68,10 @@ final class ReadRoutes {
   private static List<String> feedIds(Query query) {
     List<String> ids = query.all("id");
     if (ids.isEmpty() && !query.hasOnly("user")) {
-      throw Refusal.of(400, "invalid_parameter", "Name the targets as ?id=1&id=2.");
+      throw ProblemException.of(400, "invalid_parameter", "Name the targets as ?id=1&id=2.");
     }
     if (ids.size() > MAX_FEED_IDS) {
-      throw Refusal.of(
+      throw ProblemException.of(
           400,
           "too_many_ids",
           "There are " + ids.size() + " ids; the most is " + MAX_FEED_IDS + ".");
@@ -84,8 +87,8 @@ final class ReadRoutes {
       if (i > 0) {
         json.raw(',');
       }
-      if (answer instanceof Shown shown) {
-        new TargetJson(caller, read, shown).addTo(json);
+      if (answer instanceof TargetView view) {
+        new TargetJson(caller, read, view).addTo(json);
       } else {
         json.value(out -> writeHidden(out, read, (Problem) answer));
       }

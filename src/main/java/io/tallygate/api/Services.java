@@ -1,10 +1,9 @@
 package io.tallygate.api;
 
-import io.tallygate.counting.Counting;
-import io.tallygate.http.Routes;
-import io.tallygate.limits.Limiter;
-import io.tallygate.lists.ReactionLists;
-import io.tallygate.tokens.Tokens;
+import io.tallygate.api.auth.TokenCache;
+import io.tallygate.api.ratelimit.RateLimiter;
+import io.tallygate.counters.Counting;
+import io.tallygate.platform.http.Routes;
 import java.util.function.BiConsumer;
 
 /**
@@ -14,7 +13,7 @@ import java.util.function.BiConsumer;
  */
 public record Services(
     Counting counting,
-    Limiter limiter,
+    RateLimiter limiter,
     ReactionLists lists,
-    Tokens tokens,
+    TokenCache tokens,
     BiConsumer<Routes, Gate> moreRoutes) {}

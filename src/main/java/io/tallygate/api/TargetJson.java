@@ -1,28 +1,29 @@
 package io.tallygate.api;
 
-import io.tallygate.http.JsonText;
-import io.tallygate.http.Response;
+import io.tallygate.api.auth.Caller;
 import io.tallygate.model.Answer;
 import io.tallygate.model.Counter;
 import io.tallygate.model.Problem;
 import io.tallygate.model.Request;
-import io.tallygate.model.Shown;
+import io.tallygate.model.TargetView;
+import io.tallygate.platform.http.JsonText;
+import io.tallygate.platform.http.Response;
 import java.util.List;
 
 /**
  * Shows a target as far as the caller may see it. The names of types and counters need no escaping.
  */
-record TargetJson(Caller caller, Request request, Shown shown) {
+record TargetJson(Caller caller, Request request, TargetView shown) {
   static final int USUAL_BYTES = 160;
 
   /** The reply to a request that came alone. */
   static Response response(Caller caller, Request request, Answer answer) {
-    if (!(answer instanceof Shown shown)) {
+    if (!(answer instanceof TargetView view)) {
       return Response.problem((Problem) answer);
     }
     var response =
-        Response.json(new TargetJson(caller, request, shown).addTo(new JsonText(USUAL_BYTES)));
-    return shown.degraded() ? response.uncacheable() : response;
+        Response.json(new TargetJson(caller, request, view).addTo(new JsonText(USUAL_BYTES)));
+    return view.degraded() ? response.uncacheable() : response;
   }
 
   JsonText addTo(JsonText json) {

@@ -3,8 +3,8 @@ package io.tallygate.api;
 import com.google.common.base.Ascii;
 import com.google.common.base.CharMatcher;
 import com.google.common.base.Splitter;
-import io.tallygate.http.Call;
-import io.tallygate.http.Refusal;
+import io.tallygate.model.ProblemException;
+import io.tallygate.platform.http.Call;
 import io.vertx.core.http.HttpHeaders;
 import org.jspecify.annotations.Nullable;
 
@@ -60,8 +60,8 @@ public final class WriteHeaders {
     return bare.toString();
   }
 
-  private static Refusal badQuoting() {
-    return Refusal.of(
+  private static ProblemException badQuoting() {
+    return ProblemException.of(
         400, "invalid_header", "In a quoted Idempotency-Key, put a \\ before each \" and \\.");
   }
 }

@@ -1,10 +1,13 @@
 package io.tallygate.api;
 
 import com.google.common.base.Ticker;
-import io.tallygate.api.Requests.Draft;
-import io.tallygate.http.Call;
-import io.tallygate.http.Response;
+import io.tallygate.api.RequestValidator.Draft;
+import io.tallygate.api.auth.Authenticator;
+import io.tallygate.api.auth.Caller;
+import io.tallygate.api.ratelimit.RateLimitedWriter;
 import io.tallygate.model.Request;
+import io.tallygate.platform.http.Call;
+import io.tallygate.platform.http.Response;
 import io.vertx.core.Future;
 import java.util.List;
 
@@ -12,14 +15,14 @@ import java.util.List;
 final class WriteRoutes {
   private static final List<String> ADDITION_FIELDS = List.of("delta");
 
-  private final Callers callers;
-  private final Requests requests;
-  private final Writes writes;
+  private final Authenticator authenticator;
+  private final RequestValidator validator;
+  private final RateLimitedWriter writes;
   private final LoadShedder shedder = new LoadShedder(Ticker.systemTicker());
 
-  WriteRoutes(Callers callers, Requests requests, Writes writes) {
-    this.callers = callers;
-    this.requests = requests;
+  WriteRoutes(Authenticator authenticator, RequestValidator validator, RateLimitedWriter writes) {
+    this.authenticator = authenticator;
+    this.validator = validator;
     this.writes = writes;
   }
 
@@ -32,18 +35,18 @@ final class WriteRoutes {
   }
 
   Future<Response> add(Call call) {
-    Caller caller = callers.identifyWriter(call);
+    Caller caller = authenticator.identifyWriter(call);
     Draft draft = draft(call);
     String key = WriteHeaders.idempotencyKey(call);
     return call.body()
         .map(body -> body.allowOnly(ADDITION_FIELDS).integer("delta", 1))
-        .compose(delta -> apply(caller, requests.add(caller, draft, delta, key)));
+        .compose(delta -> apply(caller, validator.add(caller, draft, delta, key)));
   }
 
   Future<Response> changes(Call call) {
-    Caller caller = callers.identifyWriter(call);
+    Caller caller = authenticator.identifyWriter(call);
     String user = caller.actingUser(call.query().get("user"));
-    var batch = new Batch(requests, caller, user, WriteHeaders.prefersDurable(call));
+    var batch = new ChangeBatch(validator, caller, user, WriteHeaders.prefersDurable(call));
     return call.readBodyLength()
         .compose(
             bytes -> {
@@ -56,8 +59,8 @@ final class WriteRoutes {
   }
 
   private Future<Response> setReaction(Call call, boolean on) {
-    Caller caller = callers.identifyWriter(call);
-    Request reaction = requests.react(caller, draft(call), on, call.query().get("at"));
+    Caller caller = authenticator.identifyWriter(call);
+    Request reaction = validator.react(caller, draft(call), on, call.query().get("at"));
     return call.body()
         .map(body -> body.allowOnly(List.of()))
         .compose(empty -> apply(caller, reaction));

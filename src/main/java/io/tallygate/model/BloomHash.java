@@ -15,7 +15,7 @@ public final class BloomHash {
 
   private BloomHash() {}
 
-  /** The member is a user's id, or a key's {@link Identity.Key#member()}. */
+  /** The member is a user's id, or a key's {@link IncrementId.IdempotencyKey#member()}. */
   public static long of(String member) {
     long hash = Hashing.farmHashFingerprint64().hashBytes(member.getBytes(UTF_8)).asLong();
     long bloomHash = hash >>> 33 << Integer.SIZE;

@@ -1,8 +1,8 @@
 package io.tallygate.model;
 
 /**
- * A write as the stores keep it. It is immutable and needs no {@link Model} to be understood, so a
- * copy may arrive late, twice, or at a gateway with other settings.
+ * A write as the stores keep it. It is immutable and needs no {@link TypeRegistry} to be
+ * understood, so a copy may arrive late, twice, or at a gateway with other settings.
  */
 public sealed interface Change {
   Target target();
@@ -16,15 +16,15 @@ public sealed interface Change {
   long at();
 
   /** The same change, made through one of its target's shards. */
-  Change through(Target shard);
+  Change viaShard(Target shard);
 
   /** Sets or clears a user's reaction in a group. Its time is its version. */
-  record Tap(Target target, int counter, int group, String user, boolean on, long at)
+  record ReactionChange(Target target, int counter, int group, String user, boolean on, long at)
       implements Change {
 
     @Override
-    public Tap through(Target shard) {
-      return new Tap(shard, counter, group, user, on, at);
+    public ReactionChange viaShard(Target shard) {
+      return new ReactionChange(shard, counter, group, user, on, at);
     }
 
     public Reaction reaction() {
@@ -33,11 +33,11 @@ public sealed interface Change {
   }
 
   /** Adds to a tally, once for each identity. */
-  record Addition(Target target, int counter, String user, long delta, Identity identity, long at)
+  record Increment(Target target, int counter, String user, long delta, IncrementId id, long at)
       implements Change {
     @Override
-    public Addition through(Target shard) {
-      return new Addition(shard, counter, user, delta, identity, at);
+    public Increment viaShard(Target shard) {
+      return new Increment(shard, counter, user, delta, id, at);
     }
   }
 }

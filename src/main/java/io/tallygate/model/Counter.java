@@ -5,17 +5,19 @@ package io.tallygate.model;
  *
  * @param group a user holds at most one reaction of a group on a target
  */
-public record Counter(int id, String name, Kind kind, int groupId, String group, Options options) {
+public record Counter(
+    int id, String name, CounterKind kind, int groupId, String group, CounterOptions options) {
 
   /** The largest count, either side of zero: the largest integer that JSON and Lua keep exact. */
   public static final long MAX_COUNT = (1L << 53) - 1;
 
-  public static Counter of(String type, String name, Kind kind, String group, Options options) {
+  public static Counter of(
+      String type, String name, CounterKind kind, String group, CounterOptions options) {
     return new Counter(
-        Numbering.of("counter", type, name),
+        NameHash.of("counter", type, name),
         name,
         kind,
-        Numbering.of("group", type, group),
+        NameHash.of("group", type, group),
         group,
         options);
   }

@@ -10,7 +10,8 @@ import java.util.Map;
  * @param users each user's reactions, removals included
  * @param keys the delta that each key came with
  */
-public record Members(Map<String, List<Reaction>> users, Map<Identity.Key, Long> keys) {
+public record Members(
+    Map<String, List<Reaction>> users, Map<IncrementId.IdempotencyKey, Long> keys) {
 
   public static Members none() {
     return new Members(new HashMap<>(), new HashMap<>());

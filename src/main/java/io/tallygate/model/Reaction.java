@@ -23,10 +23,10 @@ public record Reaction(int group, int choice, long version) {
   }
 
   /** What a tap that brings this reaction does to the one that stands. */
-  public Verdict against(@Nullable Reaction standing) {
+  public WriteStatus statusAgainst(@Nullable Reaction standing) {
     if (choice == (standing == null ? NONE : standing.choice)) {
-      return Verdict.UNCHANGED;
+      return WriteStatus.UNCHANGED;
     }
-    return beats(standing) ? Verdict.CHANGED : Verdict.BEHIND;
+    return beats(standing) ? WriteStatus.CHANGED : WriteStatus.SUPERSEDED;
   }
 }

@@ -14,17 +14,17 @@ import org.jspecify.annotations.Nullable;
  */
 public record Target(int type, String id, long shard) {
   /** The shard of a target that is not split. */
-  public static final long WHOLE = 0;
+  public static final long UNSPLIT = 0;
 
   /** The low bits of any other shard are its partition. Part of the stored format. */
   public static final int PARTITION_BITS = 10;
 
   public Target(int type, String id) {
-    this(type, id, WHOLE);
+    this(type, id, UNSPLIT);
   }
 
-  public boolean isWhole() {
-    return shard == WHOLE;
+  public boolean isUnsplit() {
+    return shard == UNSPLIT;
   }
 
   /** Written out, because every request hashes its target several times. */
@@ -41,18 +41,18 @@ public record Target(int type, String id, long shard) {
         && id.equals(target.id);
   }
 
-  public Target part(long otherShard) {
+  public Target withShard(long otherShard) {
     return new Target(type, id, otherShard);
   }
 
   /** A non-negative number that places the target in a partition. It must never change. */
-  public int placement() {
-    return isWhole()
+  public int partitionHash() {
+    return isUnsplit()
         ? Hashing.murmur3_32_fixed(type).hashString(id, UTF_8).asInt() >>> 1
         : (int) (shard % (1 << PARTITION_BITS));
   }
 
-  public <T> T placeAmong(List<T> partitions) {
-    return partitions.get(partitions.size() == 1 ? 0 : placement() % partitions.size());
+  public <T> T partitionAmong(List<T> partitions) {
+    return partitions.get(partitions.size() == 1 ? 0 : partitionHash() % partitions.size());
   }
 }

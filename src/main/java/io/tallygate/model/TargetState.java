@@ -20,7 +20,7 @@ public final class TargetState {
 
   private int used;
 
-  public void move(int counter, long delta) {
+  public void addToCount(int counter, long delta) {
     int at = find(counter);
     if (at == used) {
       counts = used == counts.length ? Arrays.copyOf(counts, 2 * used) : counts;
@@ -43,7 +43,7 @@ public final class TargetState {
   }
 
   /** The reaction that the tap would meet. */
-  public @Nullable Reaction standing(Change.Tap tap) {
+  public @Nullable Reaction reactionMetBy(Change.ReactionChange tap) {
     for (Reaction reaction : reactionsOf(tap.user())) {
       if (reaction.group() == tap.group()) {
         return reaction;
@@ -52,25 +52,26 @@ public final class TargetState {
     return null;
   }
 
-  public void replay(Change change, Outcome outcome) {
-    outcome.moves(change, this::move);
-    if (change instanceof Change.Tap tap && outcome.verdict().accepted()) {
-      Reaction before = outcome.before();
+  public void apply(Change change, WriteResult result) {
+    result.forEachDelta(change, this::addToCount);
+    if (change instanceof Change.ReactionChange tap && result.status().accepted()) {
+      Reaction before = result.before();
       Reaction tapped = tap.reaction();
-      hold(tap.user(), before == null || tapped.beats(before) ? tapped : before);
+      setReaction(tap.user(), before == null || tapped.beats(before) ? tapped : before);
     }
   }
 
   /** Steps back over a change, for a state that was read after the batch. */
-  public void undo(Change change, Outcome outcome) {
-    outcome.moves(change, (counter, delta) -> move(counter, -delta));
-    if (change instanceof Change.Tap tap && outcome.verdict().accepted()) {
-      Reaction before = outcome.before();
-      hold(tap.user(), before == null ? new Reaction(tap.group(), Reaction.NONE, 0) : before);
+  public void undo(Change change, WriteResult result) {
+    result.forEachDelta(change, (counter, delta) -> addToCount(counter, -delta));
+    if (change instanceof Change.ReactionChange tap && result.status().accepted()) {
+      Reaction before = result.before();
+      setReaction(
+          tap.user(), before == null ? new Reaction(tap.group(), Reaction.NONE, 0) : before);
     }
   }
 
-  private void hold(String user, Reaction winner) {
+  private void setReaction(String user, Reaction winner) {
     List<Reaction> earlier = users.put(user, List.of(winner));
     if (earlier != null) {
       var reactions = new ArrayList<>(earlier);

@@ -7,7 +7,7 @@ import org.jspecify.annotations.Nullable;
 public record TargetType(int id, String name, List<Counter> counters) {
 
   public static TargetType of(String name, List<Counter> counters) {
-    return new TargetType(Numbering.of("type", name), name, List.copyOf(counters));
+    return new TargetType(NameHash.of("type", name), name, List.copyOf(counters));
   }
 
   public Target target(String targetId) {

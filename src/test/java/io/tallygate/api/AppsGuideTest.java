@@ -3,8 +3,8 @@ package io.tallygate.api;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.tallygate.dev.Programs;
-import io.tallygate.support.Resource;
+import io.tallygate.app.dev.Programs;
+import io.tallygate.platform.JarResource;
 import io.tallygate.testing.Cleanup;
 import io.tallygate.testing.Command;
 import io.tallygate.testing.GatewayProcess;
@@ -24,7 +24,7 @@ import org.junit.jupiter.params.provider.MethodSource;
 /** Runs the examples of {@code docs/apps.md} in Node.js, against a gateway with its counters. */
 class AppsGuideTest {
   private static final Path FOLDER = Cleanup.temporaryFolder();
-  private static final String SCENARIOS = Resource.text("io/tallygate/api/apps-guide.mjs");
+  private static final String SCENARIOS = JarResource.text("io/tallygate/api/apps-guide.mjs");
 
   /** Only the scenario of a 429 goes past it. */
   private static final String LIMITS = "limits: { userWritesPerHour: 40 }\n";

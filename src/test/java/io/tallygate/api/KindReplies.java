@@ -2,7 +2,7 @@ package io.tallygate.api;
 
 import static io.tallygate.api.Expectations.expect;
 
-import io.tallygate.http.Page;
+import io.tallygate.platform.http.Page;
 import io.tallygate.testing.Client;
 import io.tallygate.testing.Signer;
 import io.tallygate.testing.Sql;

@@ -5,8 +5,8 @@ import static io.tallygate.api.SharedGateway.SERVICE;
 import static io.tallygate.api.SharedGateway.SQL;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.tallygate.http.Page;
-import io.tallygate.support.Resource;
+import io.tallygate.platform.JarResource;
+import io.tallygate.platform.http.Page;
 import io.tallygate.testing.Client;
 import io.tallygate.testing.Likes;
 import io.vertx.core.json.JsonObject;
@@ -107,7 +107,7 @@ class ListsTest {
           SELECT n, n, 7, 7, n::text, 'busy' FROM generate_series(1, 5000) n;
           ANALYZE reaction_rows;
           """);
-      statement.execute("PREPARE page AS " + Resource.text("sql/lists/" + list + ".sql"));
+      statement.execute("PREPARE page AS " + JarResource.text("sql/api/" + list + ".sql"));
       for (var mode : List.of("force_generic_plan", "force_custom_plan")) {
         statement.execute("SET LOCAL plan_cache_mode = " + mode);
         try (var plan =

@@ -6,17 +6,17 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.google.common.base.Ticker;
 import com.google.common.primitives.ImmutableLongArray;
-import io.tallygate.http.Refusal;
 import io.tallygate.model.Answer;
 import io.tallygate.model.Problem;
-import io.tallygate.model.Shown;
+import io.tallygate.model.ProblemException;
+import io.tallygate.model.TargetView;
 import io.vertx.core.Promise;
 import java.time.Duration;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 
 class LoadShedderTest {
-  private static final Answer SERVED = new Shown(ImmutableLongArray.of(), null, true, false);
+  private static final Answer SERVED = new TargetView(ImmutableLongArray.of(), null, true, false);
   private static final int LARGE = 40_000;
 
   private long nanos;
@@ -90,7 +90,7 @@ class LoadShedderTest {
     try {
       shedder.admit(bodyBytes);
       return true;
-    } catch (Refusal shed) {
+    } catch (ProblemException shed) {
       return false;
     }
   }

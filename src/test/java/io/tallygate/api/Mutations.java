@@ -5,7 +5,7 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import com.google.common.base.Splitter;
 import com.nimbusds.jose.util.Base64URL;
 import io.tallygate.api.AccessTable.Row;
-import io.tallygate.http.Page;
+import io.tallygate.platform.http.Page;
 import io.tallygate.testing.Client;
 import io.tallygate.testing.Reply;
 import java.util.ArrayList;

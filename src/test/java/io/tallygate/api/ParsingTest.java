@@ -3,7 +3,8 @@ package io.tallygate.api;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import io.tallygate.http.Refusal;
+import io.tallygate.model.Ids;
+import io.tallygate.model.ProblemException;
 import java.time.Instant;
 import java.util.List;
 import org.junit.jupiter.api.Test;
@@ -24,7 +25,7 @@ class ParsingTest {
   @ValueSource(strings = {"", ".", "..", "a\0", "a\n", "\u007f", "\u0085", "\ud800", "\udc00a"})
   void someTextIsNoId(String id) {
     assertThatThrownBy(() -> Ids.check("user", id))
-        .isInstanceOf(Refusal.class)
+        .isInstanceOf(ProblemException.class)
         .hasMessageStartingWith("The user ");
   }
 
@@ -45,7 +46,7 @@ class ParsingTest {
     "9223372036854775807,"
   })
   void aTapKeepsItsDateFromAWeekAgoToAnyThatAClockCouldGive(String text, Instant believed) {
-    assertThat(TapTimes.read(text, NOW)).isEqualTo(believed);
+    assertThat(TapTimeParser.read(text, NOW)).isEqualTo(believed);
   }
 
   @ParameterizedTest
@@ -60,9 +61,10 @@ class ParsingTest {
     "2030-01-07T02:00:00 02:00, 400"
   })
   void otherTapTimesAreRefused(String text, int status) {
-    assertThatThrownBy(() -> TapTimes.read(text, NOW))
+    assertThatThrownBy(() -> TapTimeParser.read(text, NOW))
         .isInstanceOfSatisfying(
-            Refusal.class, refusal -> assertThat(refusal.problem().status()).isEqualTo(status));
+            ProblemException.class,
+            refused -> assertThat(refused.problem().status()).isEqualTo(status));
   }
 
   @Test
@@ -70,8 +72,8 @@ class ParsingTest {
     assertThat(WriteHeaders.unquote("\"k1\"")).isEqualTo("k1");
     assertThat(WriteHeaders.unquote("\"a\\\"b\\\\\"")).isEqualTo("a\"b\\");
     assertThat(WriteHeaders.unquote("a\"b\\")).isEqualTo("a\"b\\");
-    assertThatThrownBy(() -> WriteHeaders.unquote("\"a\"b\"")).isInstanceOf(Refusal.class);
-    assertThatThrownBy(() -> WriteHeaders.unquote("\"a\\\"")).isInstanceOf(Refusal.class);
+    assertThatThrownBy(() -> WriteHeaders.unquote("\"a\"b\"")).isInstanceOf(ProblemException.class);
+    assertThatThrownBy(() -> WriteHeaders.unquote("\"a\\\"")).isInstanceOf(ProblemException.class);
   }
 
   @Test

@@ -3,16 +3,17 @@ package io.tallygate.api;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.google.common.primitives.ImmutableLongArray;
-import io.tallygate.http.Response;
+import io.tallygate.api.auth.Caller;
+import io.tallygate.config.Settings;
 import io.tallygate.model.Answer;
 import io.tallygate.model.Counter;
 import io.tallygate.model.Problem;
 import io.tallygate.model.Reaction;
 import io.tallygate.model.Request.Read;
-import io.tallygate.model.Shown;
 import io.tallygate.model.TargetState;
 import io.tallygate.model.TargetType;
-import io.tallygate.settings.Settings;
+import io.tallygate.model.TargetView;
+import io.tallygate.platform.http.Response;
 import io.vertx.core.json.JsonObject;
 import java.util.List;
 import java.util.Map;
@@ -20,12 +21,12 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
 class ShowingTest {
-  private static final TargetType POST = Settings.load(Map.of()).model().type("post");
+  private static final TargetType POST = Settings.load(Map.of()).types().type("post");
   private static final ImmutableLongArray COUNTS = ImmutableLongArray.of(1, 0, 2, -3);
 
   @Test
   void aPlainReadShowsOnlyCounts() {
-    assertThat(show(null, new Shown(COUNTS, null, false, false)).encode())
+    assertThat(show(null, new TargetView(COUNTS, null, false, false)).encode())
         .isEqualTo(
             """
             {"type":"post","id":"42","counts":{"like":1,"dislike":0,"collect":2,"view":-3}}\
@@ -43,13 +44,13 @@ class ShowingTest {
             .toList());
     List<Counter> mine = state.chosenBy("ada", POST);
 
-    assertThat(show("ada", new Shown(COUNTS, mine, false, false)).getJsonArray("mine"))
+    assertThat(show("ada", new TargetView(COUNTS, mine, false, false)).getJsonArray("mine"))
         .containsExactly("like", "collect");
   }
 
   @Test
   void aFaultShowsAsDegradedWithMineUnknown() {
-    assertThat(show("ada", new Shown(COUNTS, null, false, true)).getMap())
+    assertThat(show("ada", new TargetView(COUNTS, null, false, true)).getMap())
         .containsEntry("degraded", true)
         .containsEntry("mine", null);
   }
@@ -58,7 +59,7 @@ class ShowingTest {
   void aFeedShowsAProblemInPlaceOfAHiddenTarget() {
     var reads = List.of(new Read(POST, "hidden", null), new Read(POST, "seen", null));
     var answers =
-        List.<Answer>of(Problem.unavailable("Away."), new Shown(COUNTS, null, false, false));
+        List.<Answer>of(Problem.unavailable("Away."), new TargetView(COUNTS, null, false, false));
 
     var feed = Response.json(ReadRoutes.items(Caller.SERVICE, reads, answers));
 
@@ -68,8 +69,8 @@ class ShowingTest {
     assertThat(items.getJsonObject(1).fieldNames()).containsExactly("type", "id", "counts");
   }
 
-  private static JsonObject show(String user, Shown shown) {
+  private static JsonObject show(String user, TargetView view) {
     var read = new Read(POST, "42", user);
-    return TargetJson.response(Caller.SERVICE, read, shown).body().toJsonObject();
+    return TargetJson.response(Caller.SERVICE, read, view).body().toJsonObject();
   }
 }

@@ -4,8 +4,8 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 import com.google.common.io.Closer;
 import com.google.common.math.Quantiles;
+import io.tallygate.app.dev.Loopback;
 import io.tallygate.bench.Wrk.Answers;
-import io.tallygate.dev.Loopback;
 import io.tallygate.testing.GatewayProcess;
 import java.io.IOException;
 import java.net.URI;

@@ -3,7 +3,7 @@ package io.tallygate.bench;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.common.net.InetAddresses;
-import io.tallygate.dev.Loopback;
+import io.tallygate.app.dev.Loopback;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.net.InetSocketAddress;

@@ -1,6 +1,6 @@
 package io.tallygate.bench;
 
-import io.tallygate.dev.Loopback;
+import io.tallygate.app.dev.Loopback;
 import io.tallygate.testing.TestRedis;
 import io.tallygate.testing.Waiting;
 import java.time.Duration;

@@ -33,7 +33,7 @@ final class StoreStatements {
             now,
             now,
             filled(false));
-    var move = bind("move_counts", one("'0'"), one(collect.id()), one(Tallygate.POST), one(ROWS));
+    var move = bind("add_to_counts", one("'0'"), one(collect.id()), one(Tallygate.POST), one(ROWS));
     pgbench = new Pgbench(postgres, insert + move, 1, ROWS, TOTAL);
   }
 
@@ -47,7 +47,7 @@ final class StoreStatements {
   }
 
   private static String bind(String name, String... parameters) {
-    var statement = Scripts.read("/sql/store/" + name + ".sql").replaceAll("--.*", "");
+    var statement = Scripts.read("/sql/counters/store/" + name + ".sql").replaceAll("--.*", "");
     for (int i = 0; i < parameters.length; i++) {
       statement = statement.replace("$" + (i + 1), parameters[i]);
     }

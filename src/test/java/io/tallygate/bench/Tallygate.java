@@ -3,8 +3,8 @@ package io.tallygate.bench;
 import com.google.common.collect.ImmutableList;
 import io.tallygate.bench.Wrk.Answers;
 import io.tallygate.model.Counter;
-import io.tallygate.model.Kind;
-import io.tallygate.model.Options;
+import io.tallygate.model.CounterKind;
+import io.tallygate.model.CounterOptions;
 import io.tallygate.model.TargetType;
 import io.tallygate.testing.Client;
 import io.tallygate.testing.GatewayProcess;
@@ -70,7 +70,8 @@ final class Tallygate implements AutoCloseable {
 
   /** Returns a reaction of posts, for the numbers that PostgreSQL knows it by. */
   static Counter reaction(String name, String group) {
-    return Counter.of("post", name, Kind.REACTION, group, Options.defaultsOf(Kind.REACTION));
+    return Counter.of(
+        "post", name, CounterKind.REACTION, group, CounterOptions.defaultsOf(CounterKind.REACTION));
   }
 
   Client client() {

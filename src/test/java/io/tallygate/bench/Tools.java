@@ -1,7 +1,7 @@
 package io.tallygate.bench;
 
 import com.google.common.collect.Lists;
-import io.tallygate.dev.Programs;
+import io.tallygate.app.dev.Programs;
 import io.tallygate.testing.Cleanup;
 import io.tallygate.testing.Command;
 import java.io.IOException;

@@ -1,8 +1,8 @@
 package io.tallygate.bench;
 
 import com.google.common.base.Stopwatch;
+import io.tallygate.app.dev.Loopback;
 import io.tallygate.bench.Wrk.Answers;
-import io.tallygate.dev.Loopback;
 import io.tallygate.testing.TestRedis;
 import java.time.Duration;
 import java.util.List;

@@ -1,9 +1,9 @@
 package io.tallygate.bench;
 
-import static io.tallygate.dev.Loopback.HOST;
+import static io.tallygate.app.dev.Loopback.HOST;
 
-import io.tallygate.dev.Loopback;
-import io.tallygate.dev.Programs;
+import io.tallygate.app.dev.Loopback;
+import io.tallygate.app.dev.Programs;
 import io.tallygate.testing.Cleanup;
 import io.tallygate.testing.Client;
 import io.tallygate.testing.Command;

@@ -1,6 +1,6 @@
 package io.tallygate.bench;
 
-import io.tallygate.dev.Programs;
+import io.tallygate.app.dev.Programs;
 import io.tallygate.testing.Command;
 import io.tallygate.testing.GatewayProcess;
 import io.vertx.core.json.JsonObject;

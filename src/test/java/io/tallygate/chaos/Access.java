@@ -2,7 +2,7 @@ package io.tallygate.chaos;
 
 import static java.util.stream.Collectors.joining;
 
-import io.tallygate.dev.Loopback;
+import io.tallygate.app.dev.Loopback;
 import io.tallygate.testing.Certificate;
 import io.tallygate.testing.TestRedis;
 import java.util.List;

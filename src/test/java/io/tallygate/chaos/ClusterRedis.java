@@ -1,7 +1,7 @@
 package io.tallygate.chaos;
 
+import io.tallygate.app.dev.Loopback;
 import io.tallygate.chaos.Access.Node;
-import io.tallygate.dev.Loopback;
 import io.tallygate.testing.Relay;
 import io.tallygate.testing.TestRedis;
 import io.tallygate.testing.Waiting;

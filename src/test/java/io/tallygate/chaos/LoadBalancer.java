@@ -1,12 +1,12 @@
 package io.tallygate.chaos;
 
-import static io.tallygate.dev.Loopback.HOST;
+import static io.tallygate.app.dev.Loopback.HOST;
 
 import com.google.common.base.Splitter;
 import com.google.common.io.Resources;
-import io.tallygate.dev.Loopback;
-import io.tallygate.dev.Processes;
-import io.tallygate.dev.Programs;
+import io.tallygate.app.dev.Loopback;
+import io.tallygate.app.dev.Processes;
+import io.tallygate.app.dev.Programs;
 import io.tallygate.testing.Cleanup;
 import io.tallygate.testing.Client;
 import io.tallygate.testing.Command;

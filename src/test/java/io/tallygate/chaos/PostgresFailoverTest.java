@@ -1,6 +1,6 @@
 package io.tallygate.chaos;
 
-import io.tallygate.dev.Loopback;
+import io.tallygate.app.dev.Loopback;
 import io.tallygate.testing.TestPostgres;
 import org.junit.jupiter.api.Test;
 

@@ -8,7 +8,7 @@ import io.tallygate.testing.Client;
 import io.tallygate.testing.Likes;
 import io.tallygate.testing.Reconciles;
 import io.tallygate.testing.Reply;
-import io.tallygate.testing.TestLedger;
+import io.tallygate.testing.TestStore;
 import io.tallygate.testing.Waiting;
 import io.vertx.core.json.JsonObject;
 import java.time.Duration;
@@ -126,7 +126,7 @@ class ShardsTest extends Scenarios {
         .run(
             "UPDATE tallygate.count_rows SET value = value + 9 WHERE target = ? AND counter = ?",
             workload.largeTarget(),
-            TestLedger.LIKE.id());
+            TestStore.LIKE.id());
 
     assertThat(Reconciles.run(first.client()).getLong("repaired")).isPositive();
     trial.verify();
@@ -146,9 +146,9 @@ class ShardsTest extends Scenarios {
           RETURNING type, target)
         INSERT INTO tallygate.repair_markers (partition, type, target) SELECT ?, type, target FROM begun
         """;
-    Target target = TestLedger.POST.target(workload.largeTarget());
+    Target target = TestStore.POST.target(workload.largeTarget());
 
-    deployment.sql().run(begin, target.id(), target.type(), target.placement() % 16);
+    deployment.sql().run(begin, target.id(), target.type(), target.partitionHash() % 16);
 
     Waiting.until("it is split", LIMIT, () -> Reshuffling.get(first.client(), target.id()) == 2);
     trial.verify();

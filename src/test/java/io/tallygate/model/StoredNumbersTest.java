@@ -13,18 +13,24 @@ class StoredNumbersTest {
 
   @Test
   void namesKeepTheirNumbers() {
-    var like = Counter.of("post", "like", Kind.REACTION, "vote", Options.defaultsOf(Kind.REACTION));
+    var like =
+        Counter.of(
+            "post",
+            "like",
+            CounterKind.REACTION,
+            "vote",
+            CounterOptions.defaultsOf(CounterKind.REACTION));
 
     assertThat(POST.id()).isEqualTo(1717428809);
     assertThat(like.id()).isEqualTo(1547374301);
     assertThat(like.groupId()).isEqualTo(274942990);
-    assertThat(Numbering.of("type", "user")).isEqualTo(1095875343);
-    assertThat(Numbering.of("counter", "post", "view")).isEqualTo(842249116);
+    assertThat(NameHash.of("type", "user")).isEqualTo(1095875343);
+    assertThat(NameHash.of("counter", "post", "view")).isEqualTo(842249116);
   }
 
   @ParameterizedTest
   @CsvSource({"42, 677529970", "042, 1404339502", "文章, 770509713", "👍, 484533310"})
   void targetsKeepTheirPlacement(String id, int placement) {
-    assertThat(POST.target(id).placement()).isEqualTo(placement);
+    assertThat(POST.target(id).partitionHash()).isEqualTo(placement);
   }
 }

@@ -2,8 +2,8 @@ package io.tallygate.testing;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.tallygate.dev.Loopback;
-import io.tallygate.dev.Programs;
+import io.tallygate.app.dev.Loopback;
+import io.tallygate.app.dev.Programs;
 import java.io.File;
 import java.time.Duration;
 import java.util.List;

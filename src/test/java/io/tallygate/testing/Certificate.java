@@ -1,6 +1,6 @@
 package io.tallygate.testing;
 
-import io.tallygate.dev.Loopback;
+import io.tallygate.app.dev.Loopback;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

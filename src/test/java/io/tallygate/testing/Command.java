@@ -2,7 +2,7 @@ package io.tallygate.testing;
 
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
-import io.tallygate.dev.Processes;
+import io.tallygate.app.dev.Processes;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;

@@ -6,7 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.sun.net.httpserver.HttpServer;
-import io.tallygate.dev.Loopback;
+import io.tallygate.app.dev.Loopback;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.concurrent.CompletableFuture;

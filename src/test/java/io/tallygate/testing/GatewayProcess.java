@@ -1,9 +1,9 @@
 package io.tallygate.testing;
 
-import static io.tallygate.dev.Loopback.HOST;
+import static io.tallygate.app.dev.Loopback.HOST;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import io.tallygate.dev.Loopback;
+import io.tallygate.app.dev.Loopback;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.lang.ProcessBuilder.Redirect;
@@ -45,7 +45,7 @@ public final class GatewayProcess implements Server {
   private final Path logFile = folder.resolve("gateway.log");
   private final Map<String, String> environment = new HashMap<>();
   private final List<String> jvmFlags = new ArrayList<>();
-  private Jvm jvm = Jvm.ofClass("io.tallygate.cli.Main");
+  private Jvm jvm = Jvm.ofClass("io.tallygate.app.cli.Main");
   private volatile @Nullable Process process;
 
   private GatewayProcess() {

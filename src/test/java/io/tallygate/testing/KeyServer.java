@@ -6,7 +6,7 @@ import com.google.common.net.InetAddresses;
 import com.nimbusds.jose.jwk.JWKSet;
 import com.sun.net.httpserver.HttpExchange;
 import com.sun.net.httpserver.HttpServer;
-import io.tallygate.dev.Loopback;
+import io.tallygate.app.dev.Loopback;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.net.InetSocketAddress;

@@ -1,8 +1,8 @@
 package io.tallygate.testing;
 
-import static io.tallygate.dev.Loopback.HOST;
+import static io.tallygate.app.dev.Loopback.HOST;
 
-import io.tallygate.dev.Loopback;
+import io.tallygate.app.dev.Loopback;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.net.ServerSocket;

@@ -1,6 +1,6 @@
 package io.tallygate.testing;
 
-import io.tallygate.dev.Processes;
+import io.tallygate.app.dev.Processes;
 import java.util.Optional;
 
 /** A local server that a test owns and may break. */

@@ -3,7 +3,7 @@ package io.tallygate.testing;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 import com.google.common.net.InetAddresses;
-import io.tallygate.dev.Loopback;
+import io.tallygate.app.dev.Loopback;
 import java.io.IOException;
 import java.net.Socket;
 import java.nio.ByteBuffer;

@@ -1,7 +1,7 @@
 package io.tallygate.testing;
 
-import io.tallygate.dev.Loopback;
-import io.tallygate.dev.Programs;
+import io.tallygate.app.dev.Loopback;
+import io.tallygate.app.dev.Programs;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.net.Socket;

@@ -1,9 +1,9 @@
 package io.tallygate.testing;
 
-import io.tallygate.dev.LocalPostgres;
-import io.tallygate.dev.Loopback;
-import io.tallygate.dev.Processes;
-import io.tallygate.dev.Processes.Signal;
+import io.tallygate.app.dev.LocalPostgres;
+import io.tallygate.app.dev.Loopback;
+import io.tallygate.app.dev.Processes;
+import io.tallygate.app.dev.Processes.Signal;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;

@@ -1,9 +1,9 @@
 package io.tallygate.testing;
 
-import static io.tallygate.dev.Loopback.HOST;
+import static io.tallygate.app.dev.Loopback.HOST;
 
-import io.tallygate.dev.LocalRedis;
-import io.tallygate.dev.Loopback;
+import io.tallygate.app.dev.LocalRedis;
+import io.tallygate.app.dev.Loopback;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;

@@ -2,10 +2,10 @@ package io.tallygate.testing;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import io.tallygate.gateway.Stores;
-import io.tallygate.settings.Settings;
-import io.tallygate.transfer.Export;
-import io.tallygate.transfer.Import;
+import io.tallygate.app.Stores;
+import io.tallygate.config.Settings;
+import io.tallygate.ops.transfer.Exporter;
+import io.tallygate.ops.transfer.Importer;
 import io.vertx.core.Context;
 import io.vertx.core.Promise;
 import io.vertx.core.Vertx;
@@ -23,7 +23,7 @@ public final class Transfers {
   public static final String COUNTS = "type,id,counter,value\n";
 
   private final Settings settings;
-  private final Import.Destination destination;
+  private final Importer.Destination destination;
 
   /** It is given no Redis, so a cache learns of everything through repair markers. */
   public Transfers(Sql sql) {
@@ -39,7 +39,7 @@ public final class Transfers {
     Context context = vertx.getOrCreateContext();
     Promise<Stores> stores = Promise.promise();
     context.runOnContext(ignored -> Stores.require(vertx, settings).onComplete(stores));
-    this.destination = new Import.Destination(context, stores.future().await().ledger(), null);
+    this.destination = new Importer.Destination(context, stores.future().await().ledger(), null);
   }
 
   public static Path file(String text) {
@@ -57,20 +57,20 @@ public final class Transfers {
   /** Takes the rows of each file without their header, and returns the report. */
   public String load(@Nullable String reactions, @Nullable String counts) {
     return load(
-        new Import.Files(
+        new Importer.Files(
             reactions == null ? List.of() : List.of(file(REACTIONS + reactions)),
             counts == null ? null : file(COUNTS + counts),
             UTF_8,
             null));
   }
 
-  public String load(Import.Files files) {
-    return String.join("\n", new Import(settings, files).run(() -> destination, Long.MAX_VALUE));
+  public String load(Importer.Files files) {
+    return String.join("\n", new Importer(settings, files).run(() -> destination, Long.MAX_VALUE));
   }
 
   public Path export(boolean raw) {
     Path folder = Cleanup.temporaryFolder().resolve("export");
-    new Export(settings.requirePostgres(), folder, raw).run();
+    new Exporter(settings.requirePostgres(), folder, raw).run();
     return folder;
   }
 }

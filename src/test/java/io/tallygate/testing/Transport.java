@@ -2,7 +2,7 @@ package io.tallygate.testing;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import io.tallygate.dev.Loopback;
+import io.tallygate.app.dev.Loopback;
 import io.vertx.core.MultiMap;
 import java.io.IOException;
 import java.time.Duration;

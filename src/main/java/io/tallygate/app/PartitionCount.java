@@ -1,0 +1,50 @@
+package io.tallygate.app;
+
+import static io.vertx.core.Future.failedFuture;
+import static io.vertx.core.Future.succeededFuture;
+
+import io.tallygate.config.RedisSettings;
+import io.tallygate.counters.store.CounterCatalog;
+import io.tallygate.platform.postgres.MisconfiguredException;
+import io.vertx.core.Future;
+import io.vertx.sqlclient.Pool;
+
+/**
+ * Settles the number of partitions. PostgreSQL's record wins over the default, so that gateways
+ * cannot disagree. It cannot win over a setting, or over a number that is already in use.
+ */
+final class PartitionCount {
+  private static final int CLUSTER_DEFAULT = 16;
+
+  private int count;
+  private boolean fixed;
+
+  PartitionCount(RedisSettings settings) {
+    this.count =
+        settings
+            .partitions()
+            .orElse(settings.mode() == RedisSettings.Mode.CLUSTER ? CLUSTER_DEFAULT : 1);
+    this.fixed = settings.partitions().isPresent();
+  }
+
+  Future<Void> agree(Pool pool) {
+    return CounterCatalog.partitions(pool, count).compose(this::adopt);
+  }
+
+  private Future<Void> adopt(int recorded) {
+    if (fixed && recorded != count) {
+      return failedFuture(
+          new MisconfiguredException(
+              "redis.partitions is %d, but PostgreSQL records %d; to change it, stop all gateways and run migrate --repartition"
+                  .formatted(count, recorded)));
+    }
+    count = recorded;
+    return succeededFuture();
+  }
+
+  /** Returns the number to use from now on. */
+  int fix() {
+    fixed = true;
+    return count;
+  }
+}

@@ -1,0 +1,60 @@
+package io.tallygate.app.cli;
+
+import io.tallygate.app.Gateway;
+import io.tallygate.config.LiveSettings;
+import io.tallygate.config.Settings;
+import io.tallygate.config.SettingsException;
+import io.tallygate.platform.metrics.Meters;
+import java.util.concurrent.Callable;
+import java.util.concurrent.atomic.AtomicReference;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.LoggerFactory;
+import picocli.CommandLine.Command;
+
+/** Runs a gateway until it is told to stop. */
+@Command(name = "serve", description = "Migrates the schema, then serves and drains.")
+final class ServeCommand implements Callable<Integer> {
+
+  @Override
+  public Integer call() {
+    LiveSettings live = LiveSettings.load(System.getenv());
+    Settings settings = live.get();
+    settings.requirePostgres();
+    if (settings.serviceKeys().isEmpty() && !settings.jwt().hasKeys()) {
+      throw new SettingsException(
+          "TALLYGATE_SERVICE_KEYS is not set, and neither is TALLYGATE_JWT_SECRET,"
+              + " jwt.publicKeyFiles or jwt.jwksUrl: nobody could write");
+    }
+    return untilStopped(live, false, () -> {}, () -> {});
+  }
+
+  /**
+   * Never returns normally: the process ends at a signal, once the gateway has stopped.
+   *
+   * @param afterStop runs last, also if the start fails
+   */
+  static int untilStopped(
+      LiveSettings settings, boolean open, Runnable afterStart, Runnable afterStop) {
+    var runner = new VertxRunner(settings.get());
+    JitDirectives.direct();
+    Meters.prepare();
+    var running = new AtomicReference<Gateway>();
+    Runtime.getRuntime().addShutdownHook(new Thread(() -> stop(runner, running.get(), afterStop)));
+    Gateway gateway = runner.await(context -> Gateway.start(context, settings, open));
+    running.set(gateway);
+    afterStart.run();
+    return runner.await(context -> gateway.misconfigured().map(1));
+  }
+
+  private static void stop(VertxRunner runner, @Nullable Gateway gateway, Runnable afterStop) {
+    try {
+      if (gateway != null) {
+        boolean allStored = runner.await(context -> gateway.stop());
+        LoggerFactory.getLogger(ServeCommand.class)
+            .info(allStored ? "Stopped, with everything stored" : "Stopped");
+      }
+    } finally {
+      afterStop.run();
+    }
+  }
+}

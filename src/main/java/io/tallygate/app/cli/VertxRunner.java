@@ -1,0 +1,55 @@
+package io.tallygate.app.cli;
+
+import static io.vertx.core.Future.succeededFuture;
+
+import com.google.common.base.Throwables;
+import io.tallygate.config.LogFormat;
+import io.tallygate.config.Settings;
+import io.tallygate.platform.http.BoundedTransport;
+import io.vertx.core.Context;
+import io.vertx.core.Future;
+import io.vertx.core.Promise;
+import io.vertx.core.Vertx;
+import io.vertx.core.VertxOptions;
+import java.util.Map;
+import java.util.Objects;
+import java.util.concurrent.CompletionException;
+import java.util.function.Function;
+
+/** Lets a command's own thread run asynchronous work on one Vert.x context, and wait for it. */
+final class VertxRunner {
+  /**
+   * Turns off what the gateway does not use and each request would pay for. A -D flag still wins.
+   */
+  private static final Map<String, String> LEAN =
+      Map.of(
+          "io.netty.allocator.type", "pooled",
+          "io.netty.leakDetection.level", "disabled",
+          "vertx.disableMetrics", "true",
+          "vertx.disableWebsockets", "true");
+
+  private final Context context;
+
+  VertxRunner(Settings settings) {
+    if (settings.logFormat() == LogFormat.JSON) {
+      JsonLogging.start();
+    }
+    LEAN.forEach(System.getProperties()::putIfAbsent);
+    var options =
+        new VertxOptions().setDisableTCCL(true).setEventLoopPoolSize(settings.eventLoops());
+    var transport = new BoundedTransport(settings.http().maxConnections());
+    this.context =
+        Vertx.builder().with(options).withTransport(transport).build().getOrCreateContext();
+  }
+
+  <T> T await(Function<Context, Future<T>> work) {
+    Promise<T> result = Promise.promise();
+    context.runOnContext(ignored -> succeededFuture(context).compose(work).onComplete(result));
+    try {
+      return result.future().toCompletionStage().toCompletableFuture().join();
+    } catch (CompletionException e) {
+      Throwables.throwIfUnchecked(Objects.requireNonNullElse(e.getCause(), e));
+      throw e;
+    }
+  }
+}

@@ -1,0 +1,51 @@
+package io.tallygate.app.dev;
+
+import static java.nio.file.StandardOpenOption.CREATE;
+import static java.nio.file.StandardOpenOption.WRITE;
+
+import java.io.IOException;
+import java.nio.channels.FileChannel;
+import java.nio.file.Path;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+
+/** Keeps a folder to one user at a time. The system releases it when that process dies. */
+final class FolderLock implements AutoCloseable {
+  /** Closing any channel to a file drops the process's lock on it, so none is opened twice. */
+  private static final Set<Path> held = ConcurrentHashMap.newKeySet();
+
+  private final Path folder;
+  private final FileChannel channel;
+
+  private FolderLock(Path folder, FileChannel channel) {
+    this.folder = folder;
+    this.channel = channel;
+  }
+
+  /** Locks the folder, given by its real path. */
+  static synchronized FolderLock acquire(Path folder) throws IOException {
+    if (!held.contains(folder)) {
+      var channel = FileChannel.open(folder.resolve("lock"), CREATE, WRITE);
+      if (channel.tryLock() != null) {
+        held.add(folder);
+        return new FolderLock(folder, channel);
+      }
+      channel.close();
+    }
+    throw new DevException("Another `dev` is using " + folder + ": stop that one first");
+  }
+
+  @Override
+  public void close() {
+    if (!channel.isOpen()) {
+      return;
+    }
+    try {
+      channel.close();
+    } catch (IOException e) {
+      throw new DevException("Cannot unlock " + folder, e);
+    } finally {
+      held.remove(folder);
+    }
+  }
+}

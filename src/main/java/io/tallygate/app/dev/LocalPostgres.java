@@ -1,0 +1,119 @@
+package io.tallygate.app.dev;
+
+import static com.google.common.io.RecursiveDeleteOption.ALLOW_INSECURE;
+
+import com.google.common.io.MoreFiles;
+import io.tallygate.app.dev.Processes.Signal;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.regex.Pattern;
+
+/**
+ * The machine's PostgreSQL on a free loopback port, with its files in one folder.
+ *
+ * <p>It always asks for a password: its superuser can run programs, and every local user can reach
+ * the port.
+ */
+public final class LocalPostgres implements AutoCloseable {
+  private static final String SUPERUSER = "postgres";
+  private static final Pattern READY = Pattern.compile("database system is ready to accept");
+  private static final List<String> INITDB_OPTIONS =
+      List.of("--username=" + SUPERUSER, "--auth=scram-sha-256", "--encoding=UTF8", "--locale=C");
+
+  private final Path folder;
+  private final Path data;
+  private final Path passwordFile;
+  private final List<String> settings;
+  private final int port = Loopback.freePort();
+  private final ServerProcess server;
+
+  /**
+   * Describes a server without starting it.
+   *
+   * @param settings each as {@code name=value}
+   */
+  public LocalPostgres(Path folder, List<String> settings) {
+    this.folder = folder.toAbsolutePath();
+    this.data = this.folder.resolve("data");
+    this.passwordFile = this.folder.resolve("password");
+    this.settings = List.copyOf(settings);
+    // SIGINT is the fast shutdown, which does not wait for clients to leave.
+    this.server = new ServerProcess("PostgreSQL", this.folder, Signal.INT);
+  }
+
+  /** Starts the server, on the same port each time, and waits until it accepts connections. */
+  public void start() {
+    try {
+      var programs = Programs.postgresFolder();
+      var account = PostgresAccount.reaching(Files.createDirectories(folder), programs);
+      server.stopSurvivor();
+      if (!Files.exists(data)) {
+        createCluster(programs, account);
+      }
+      server.start(account.command(serverCommand(programs)), READY);
+    } catch (IOException e) {
+      throw new DevException("Cannot start PostgreSQL in " + folder, e);
+    }
+  }
+
+  public int port() {
+    return port;
+  }
+
+  /** Returns the superuser's URL for the default database of a started server. */
+  public String url() {
+    try {
+      var password = Files.readString(passwordFile).strip();
+      return "postgresql://%s:%s@%s:%s/postgres"
+          .formatted(SUPERUSER, password, Loopback.HOST, port);
+    } catch (IOException e) {
+      throw new DevException("Cannot read the password of PostgreSQL", e);
+    }
+  }
+
+  /** Returns the server's first process while it runs. */
+  public Optional<ProcessHandle> process() {
+    return server.running();
+  }
+
+  /** Disconnects all clients, and waits until the server has exited. */
+  @Override
+  public void close() {
+    server.stop();
+  }
+
+  /** The cluster gets its name last, so that an interrupted start leaves no half of one. */
+  private void createCluster(Path programs, PostgresAccount account) throws IOException {
+    var draft = folder.resolve("data.new");
+    if (Files.exists(draft)) {
+      MoreFiles.deleteRecursively(draft, ALLOW_INSECURE);
+    }
+    Secrets.password(passwordFile);
+    account.own(passwordFile);
+    account.own(Files.createDirectory(draft));
+    server.prepare(account.command(initdbCommand(programs, draft)));
+    Files.move(draft, data);
+  }
+
+  private List<String> initdbCommand(Path programs, Path target) {
+    var words = new ArrayList<>(List.of(programs.resolve("initdb").toString()));
+    words.addAll(List.of("--pgdata=" + target, "--pwfile=" + passwordFile));
+    words.addAll(INITDB_OPTIONS);
+    if (settings.contains("fsync=off")) {
+      words.add("--no-sync");
+    }
+    return words;
+  }
+
+  private List<String> serverCommand(Path programs) {
+    var words = new ArrayList<>(List.of(programs.resolve("postgres").toString()));
+    words.addAll(List.of("-D", data.toString(), "-h", Loopback.HOST, "-p", Integer.toString(port)));
+    words.add("--unix_socket_directories=");
+    settings.forEach(setting -> words.add("--" + setting));
+    return words;
+  }
+}

@@ -1,0 +1,97 @@
+package io.tallygate.app.dev;
+
+import static java.util.Objects.requireNonNull;
+
+import java.io.File;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/**
+ * Finds the machine's programs. {@code PATH} comes first, so that it can select a version. The
+ * scripts in {@code bin/} search the same folders to decide what to install.
+ */
+public final class Programs {
+  private Programs() {}
+
+  /** Returns the first of these programs in the first folder that has any of them. */
+  public static Optional<Path> find(String... names) {
+    return folders()
+        .flatMap(folder -> Arrays.stream(names).map(folder::resolve))
+        .filter(file -> Files.isRegularFile(file) && Files.isExecutable(file))
+        .map(Path::toAbsolutePath)
+        .findFirst();
+  }
+
+  static Path redisServer() {
+    // A link stays unresolved: Debian's one binary picks its job by the name it is called by.
+    return find("redis-server", "valkey-server")
+        .orElseThrow(() -> missing("redis-server or valkey-server"));
+  }
+
+  /** Returns the folder that holds {@code postgres} and its {@code initdb}. */
+  static Path postgresFolder() {
+    var server = find("postgres").orElseThrow(() -> missing("PostgreSQL server"));
+    try {
+      return requireNonNull(server.toRealPath().getParent());
+    } catch (IOException e) {
+      throw new DevException("Cannot follow " + server, e);
+    }
+  }
+
+  private static DevException missing(String program) {
+    return new DevException("Found no " + program + ": put one on PATH, or let bin/dev install it");
+  }
+
+  private static Stream<Path> folders() {
+    return Stream.of(
+            searchPath(),
+            List.of(Path.of("/usr/sbin")),
+            binFolders(Path.of("/usr/lib/postgresql"), "\\d+"),
+            binFolders(Path.of("/usr"), "pgsql-\\d+"),
+            binFolders(Path.of("/opt/homebrew/opt"), "(postgresql|redis|valkey)(@.*)?"),
+            binFolders(Path.of("/usr/local/opt"), "(postgresql|redis|valkey)(@.*)?"),
+            binFolders(cacheFolder().resolve("tallygate/conda"), ".*"))
+        .flatMap(List::stream);
+  }
+
+  private static List<Path> searchPath() {
+    return variable("PATH").stream()
+        .flatMap(path -> Arrays.stream(path.split(File.pathSeparator)))
+        .filter(folder -> !folder.isEmpty())
+        .map(Path::of)
+        .toList();
+  }
+
+  /** Returns the {@code bin} folder of each matching installation, newest first. */
+  private static List<Path> binFolders(Path parent, String namePattern) {
+    try (var installations = Files.list(parent)) {
+      return installations
+          .filter(folder -> folder.getFileName().toString().matches(namePattern))
+          .sorted(Comparator.comparingInt(Programs::majorVersion).reversed())
+          .map(folder -> folder.resolve("bin"))
+          .toList();
+    } catch (IOException absent) {
+      return List.of();
+    }
+  }
+
+  private static int majorVersion(Path installation) {
+    var digits = installation.getFileName().toString().replaceFirst("\\D*(\\d{0,4}).*", "$1");
+    return digits.isEmpty() ? 0 : Integer.parseInt(digits);
+  }
+
+  private static Path cacheFolder() {
+    var home = variable("HOME").orElse(System.getProperty("user.home"));
+    return Path.of(variable("XDG_CACHE_HOME").orElse(home + "/.cache"));
+  }
+
+  private static Optional<String> variable(String name) {
+    return Optional.ofNullable(System.getenv(name)).filter(value -> !value.isEmpty());
+  }
+}

@@ -1,5 +1,0 @@
-/** What lives in Redis: cached targets, streams and epochs. One typed method for each script. */
-@NullMarked
-package io.tallygate.cache;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,7 @@
+package io.tallygate.config;
+
+/** How each line of the log is written. */
+public enum LogFormat {
+  TEXT,
+  JSON
+}

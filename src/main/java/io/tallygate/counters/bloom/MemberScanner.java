@@ -1,0 +1,70 @@
+package io.tallygate.counters.bloom;
+
+import static io.vertx.core.Future.succeededFuture;
+
+import io.tallygate.counters.cache.BloomFilter;
+import io.tallygate.model.IncrementId;
+import io.tallygate.model.Target;
+import io.tallygate.platform.postgres.Database;
+import io.tallygate.platform.postgres.SqlStatement;
+import io.vertx.core.Future;
+import io.vertx.sqlclient.Row;
+import java.util.function.Consumer;
+
+/**
+ * Reads all that belongs in a sieve from PostgreSQL, a page at a time. A row that changes meanwhile
+ * may be missed. Its change is added to the sieve in Redis, or leaves a marker that sees to it.
+ */
+final class MemberScanner {
+  private static final SqlStatement COUNT_MEMBERS =
+      SqlStatement.load("counters/bloom/count_members");
+
+  private static final SqlStatement USERS = SqlStatement.load("counters/bloom/read_users");
+  private static final SqlStatement KEYS = SqlStatement.load("counters/bloom/read_keys");
+
+  private static final int PAGE = 5000;
+  private static final int CURSOR_COLUMNS = 3;
+
+  private final Database database;
+
+  MemberScanner(Database database) {
+    this.database = database;
+  }
+
+  /** Counts the rows that a census would read, no further than the limit. */
+  Future<Long> count(Target target, int limit) {
+    return database
+        .run(client -> COUNT_MEMBERS.one(client, target.id(), limit))
+        .map(row -> row.getLong(0));
+  }
+
+  Future<BloomFilter> fill(Target target, BloomFilter filter) {
+    Consumer<Row> addUser = row -> filter.addUser(row.getString(2));
+    Consumer<Row> addKey =
+        row ->
+            filter.addKey(
+                new IncrementId.IdempotencyKey(
+                    row.getInteger(0), row.getString(1), row.getString(2)));
+    return walk(USERS, addUser, -1, 0L, "", PAGE, target.id())
+        .compose(users -> walk(KEYS, addKey, -1, "", "", PAGE, target.id()))
+        .map(filter);
+  }
+
+  /** The columns of a page's last row become the first parameters of the next. */
+  private Future<Void> walk(SqlStatement pages, Consumer<Row> add, Object... parameters) {
+    return database
+        .run(client -> pages.list(client, row -> row, parameters))
+        .compose(
+            rows -> {
+              rows.forEach(add);
+              if (rows.size() < PAGE) {
+                return succeededFuture();
+              }
+              Object[] next = parameters.clone();
+              for (int i = 0; i < CURSOR_COLUMNS; i++) {
+                next[i] = rows.get(PAGE - 1).getValue(i);
+              }
+              return walk(pages, add, next);
+            });
+  }
+}

@@ -1,0 +1,133 @@
+package io.tallygate.counters.cache;
+
+import io.tallygate.model.Count;
+import io.tallygate.model.TargetState;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import org.msgpack.core.MessagePacker;
+
+/** The head of a cached target. {@code lua/counters/cache/lib/target.lua} has the layout. */
+final class TargetHeader {
+  private static final Field EPOCH = new Field(0, 7);
+  private static final Field GENERATION = EPOCH.then(4);
+  private static final Field LAST = GENERATION.then(5);
+  private static final Field COVERAGE = LAST.then(1);
+  private static final Field SINCE = COVERAGE.then(5);
+  private static final Field SIZE = SINCE.then(2);
+  private static final Field OVERLAY_UNTIL = SIZE.then(5);
+  private static final Field SUSPECT = OVERLAY_UNTIL.then(1);
+  private static final Field FILTER_SCALE = SUSPECT.then(1);
+  private static final int COUNTS = FILTER_SCALE.end();
+  private static final int ID_BYTES = 4;
+  private static final int PAIR_BYTES = 11;
+
+  private static final int PLACEHOLDER = 0;
+  private static final int COMPLETE = 2;
+
+  private final byte[] packed;
+
+  private record Field(int start, int end) {
+    Field then(int bytes) {
+      return new Field(end, end + bytes);
+    }
+  }
+
+  TargetHeader(byte[] packed) {
+    this.packed = packed;
+  }
+
+  byte[] packed() {
+    return packed;
+  }
+
+  /** False also for bytes that are no head. */
+  boolean isLoadedIn(long epoch) {
+    return packed.length >= COUNTS
+        && (packed.length - COUNTS) % PAIR_BYTES == 0
+        && read(EPOCH) == epoch
+        && !isPlaceholder();
+  }
+
+  boolean isPlaceholder() {
+    return read(COVERAGE) == PLACEHOLDER;
+  }
+
+  boolean isComplete() {
+    return read(COVERAGE) == COMPLETE;
+  }
+
+  long generation() {
+    return read(GENERATION);
+  }
+
+  /** Names its generation across epochs. */
+  long lease() {
+    return read(EPOCH) + generation();
+  }
+
+  /** Whether its members are beyond doubt, given the first entry that is being stored for it. */
+  boolean isSound(long firstEntry) {
+    return read(OVERLAY_UNTIL) == 0 && read(SUSPECT) == 0 && firstEntry > read(SINCE);
+  }
+
+  /** A counter's count, or for a negated id its revision. One that is absent is zero. */
+  long numberOf(int id) {
+    for (int pair = COUNTS; pair < packed.length; pair += PAIR_BYTES) {
+      if (idAt(pair) == id) {
+        return numberAt(pair);
+      }
+    }
+    return 0;
+  }
+
+  List<Count> counts() {
+    var counts = new ArrayList<Count>();
+    for (int pair = COUNTS; pair < packed.length; pair += PAIR_BYTES) {
+      if (idAt(pair) > 0) {
+        counts.add(new Count(idAt(pair), numberAt(pair), numberOf(-idAt(pair))));
+      }
+    }
+    return counts;
+  }
+
+  /** Its counts, and no user yet. */
+  TargetState state() {
+    var state = new TargetState();
+    for (int pair = COUNTS; pair < packed.length; pair += PAIR_BYTES) {
+      int id = idAt(pair);
+      if (id > 0) {
+        state.addToCount(id, numberAt(pair));
+      }
+    }
+    return state;
+  }
+
+  static void writeCounts(MessagePacker out, List<Count> counts) throws IOException {
+    out.packArrayHeader(3 * counts.size());
+    for (Count count : counts) {
+      out.packInt(count.counter()).packLong(count.value()).packLong(count.revision());
+    }
+  }
+
+  private int idAt(int pair) {
+    return (int) digits(0, pair, pair + ID_BYTES);
+  }
+
+  private long numberAt(int pair) {
+    int start = pair + ID_BYTES;
+    return digits(packed[start] < 0 ? -1 : 0, start, pair + PAIR_BYTES);
+  }
+
+  private long read(Field field) {
+    return digits(0, field.start, field.end);
+  }
+
+  private long digits(long sign, int start, int end) {
+    long number = sign;
+    for (int at = start; at < end; at++) {
+      number = (number << Byte.SIZE) | Byte.toUnsignedInt(packed[at]);
+    }
+    return number;
+  }
+}

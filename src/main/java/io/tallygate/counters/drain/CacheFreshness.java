@@ -1,0 +1,65 @@
+package io.tallygate.counters.drain;
+
+import io.tallygate.counters.cache.Watermarks;
+import io.tallygate.counters.store.PartitionStatus;
+import io.tallygate.platform.redis.Partition;
+import java.time.Duration;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.List;
+import java.util.stream.Stream;
+
+/**
+ * Knows whether the cache shows all that PostgreSQL had two seconds ago. If not, its answers must
+ * say {@code degraded}.
+ *
+ * <p>A write that goes past the cache leaves a repair marker. So the cache is complete up to the
+ * time of a poll once every marker that the poll saw is gone. This does not rely on the drain,
+ * which may be waiting for a lock; and when PostgreSQL cannot be polled, the time simply runs out.
+ *
+ * <p>One context calls {@link #update}, and any thread may ask.
+ */
+public final class CacheFreshness {
+
+  private static final long MAX_LAG_NANOS = Duration.ofSeconds(2).toNanos();
+
+  private final List<PartitionLag> partitions;
+
+  private record Poll(long sentNanos, long lastMarker) {}
+
+  private static final class PartitionLag {
+    /** The polls whose markers have yet to be repaired, oldest first. */
+    final Deque<Poll> waiting = new ArrayDeque<>();
+
+    volatile long epoch;
+    volatile long completeNanos = System.nanoTime() - MAX_LAG_NANOS;
+
+    void update(PartitionStatus status, long sentNanos) {
+      waiting.removeIf(poll -> sentNanos - poll.sentNanos() > MAX_LAG_NANOS);
+      waiting.add(new Poll(sentNanos, status.lastInvalidation()));
+      while (!waiting.isEmpty()
+          && (status.firstInvalidation() == 0
+              || waiting.getFirst().lastMarker() < status.firstInvalidation())) {
+        completeNanos = waiting.remove().sentNanos();
+      }
+      epoch = status.live() && !status.hasOlderChangesToReplay() ? status.epoch() : 0;
+    }
+  }
+
+  CacheFreshness(int partitions) {
+    this.partitions = Stream.generate(PartitionLag::new).limit(partitions).toList();
+  }
+
+  /** Takes the answer to a poll that was sent at this {@link System#nanoTime}. */
+  void update(Partition partition, PartitionStatus status, long sentNanos) {
+    partitions.get(partition.index()).update(status, sentNanos);
+  }
+
+  /** Whether an answer that came with this mark can be given without {@code degraded}. */
+  public boolean isFresh(Partition partition, Watermarks watermarks) {
+    PartitionLag lag = partitions.get(partition.index());
+    return watermarks.epoch() == lag.epoch
+        && !watermarks.inheritsBacklog()
+        && System.nanoTime() - lag.completeNanos < MAX_LAG_NANOS;
+  }
+}

@@ -1,0 +1,99 @@
+package io.tallygate.counters.drain;
+
+import static io.vertx.core.Future.succeededFuture;
+
+import io.tallygate.counters.cache.ChangeStream;
+import io.tallygate.counters.store.EpochStore;
+import io.tallygate.platform.async.OutageLog;
+import io.tallygate.platform.redis.Partition;
+import io.vertx.core.Future;
+import java.util.concurrent.atomic.AtomicLong;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * Opens a new epoch for a partition whose Redis may have lost data: Redis proposes it, PostgreSQL
+ * records it, Redis opens it. Any number of gateways may try at once.
+ */
+final class EpochOpener {
+  private static final Logger log = LoggerFactory.getLogger(EpochOpener.class);
+
+  private final Partition partition;
+  private final ChangeStream stream;
+  private final EpochStore epochs;
+  private final PartitionOwnership ownership;
+  private final Runnable onOpened;
+
+  /** No epoch up to this one will do. */
+  private final AtomicLong distrusted = new AtomicLong();
+
+  private volatile long current;
+
+  EpochOpener(
+      Partition partition,
+      ChangeStream stream,
+      EpochStore epochs,
+      PartitionOwnership ownership,
+      Runnable onOpened) {
+    this.partition = partition;
+    this.stream = stream;
+    this.epochs = epochs;
+    this.ownership = ownership;
+    this.onOpened = onOpened;
+  }
+
+  void sawOpen(long epoch) {
+    current = epoch;
+  }
+
+  void fence(long epoch) {
+    distrusted.accumulateAndGet(epoch, Math::max);
+  }
+
+  /** For a script that failed midway, and may have left anything behind. Safe from any thread. */
+  void fenceCurrent(Throwable scriptError) {
+    long epoch = current;
+    if (distrusted.getAndAccumulate(epoch, Math::max) < epoch) {
+      log.warn(
+          "Partition {} starts afresh, because a script failed: {}",
+          partition.index(),
+          OutageLog.describe(scriptError));
+    }
+  }
+
+  boolean isDue() {
+    return current <= distrusted.get();
+  }
+
+  /** Returns false if the partition is not this database's. */
+  Future<Boolean> run() {
+    return ownership
+        .renew()
+        .compose(ours -> ours ? stream.propose(partition, distrusted.get()) : succeededFuture(0L))
+        .compose(
+            epoch ->
+                epoch == 0
+                    ? succeededFuture(false)
+                    : epochs
+                        .claim(partition.index(), epoch)
+                        .compose(claim -> open(epoch, claim))
+                        .map(true));
+  }
+
+  private Future<?> open(long epoch, EpochStore.Claim claim) {
+    if (!claim.granted()) {
+      fence(claim.latest());
+      return succeededFuture();
+    }
+    log.debug("Partition {} is in epoch {}", partition.index(), epoch);
+    return stream
+        .open(partition, epoch)
+        .onSuccess(
+            opened -> {
+              current = epoch;
+              if (opened) {
+                onOpened.run();
+              }
+            });
+  }
+}

@@ -1,0 +1,17 @@
+package io.tallygate.counters.groupcommit;
+
+import io.tallygate.model.Counter;
+import io.tallygate.model.Target;
+import io.tallygate.model.TargetType;
+
+/** One counter of one target. Its row is the lock under which its writes are decided. */
+public record CounterKey(Target target, int counter) {
+  public static CounterKey of(TargetType type, String id, Counter counter) {
+    return new CounterKey(type.target(id), counter.id());
+  }
+
+  /** The target's id. */
+  public String id() {
+    return target.id();
+  }
+}

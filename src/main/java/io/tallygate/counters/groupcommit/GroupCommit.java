@@ -1,0 +1,127 @@
+package io.tallygate.counters.groupcommit;
+
+import static io.vertx.core.Future.failedFuture;
+import static io.vertx.core.Future.succeededFuture;
+
+import com.google.common.base.Stopwatch;
+import com.google.common.collect.Lists;
+import io.tallygate.counters.cache.CacheWriteThrough;
+import io.tallygate.counters.store.ChangeListeners;
+import io.tallygate.counters.store.ChangeStore;
+import io.tallygate.model.Count;
+import io.tallygate.model.Problem;
+import io.tallygate.model.ProblemException;
+import io.tallygate.model.Target;
+import io.tallygate.platform.UnavailableException;
+import io.tallygate.platform.postgres.Database;
+import io.vertx.core.Context;
+import io.vertx.core.Future;
+import io.vertx.sqlclient.SqlClient;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+
+/**
+ * Decides the writes that have gathered in one short transaction, which locks their counts first.
+ * So a hot count costs one row update for many requests.
+ *
+ * <p>The cache is shown the new counts before anyone is answered. The transaction leaves repair
+ * markers too, in case this gateway does not get that far.
+ *
+ * <p>Confined to one context, with one transaction out at a time.
+ *
+ * @param <W> a write
+ * @param <A> its answer
+ */
+public final class GroupCommit<W extends GroupCommit.Write, A> {
+
+  private final Backend backend;
+  private final Decider<W, A> decider;
+  private final RequestCoalescer<W, A> coalescer;
+
+  /** A write to one count. */
+  public interface Write {
+    CounterKey counterKey();
+  }
+
+  /** Decides writes in their order, writes its own rows, and returns an answer for each. */
+  @FunctionalInterface
+  public interface Decider<W, A> {
+    Future<List<A>> decide(SqlClient transaction, List<W> writes, LockedCounts counts);
+  }
+
+  /** What the group commits of one context have in common. */
+  public record Backend(
+      Context context, Database database, ChangeListeners journal, CacheWriteThrough postings) {}
+
+  private record Committed<A>(List<A> answers, Map<Target, List<Count>> counts) {}
+
+  public GroupCommit(Backend backend, int maxGroup, Decider<W, A> decider) {
+    this.backend = backend;
+    this.decider = decider;
+    this.coalescer =
+        new RequestCoalescer<>(
+            backend.context(), maxGroup, writes -> commit(writes, Stopwatch.createStarted()));
+  }
+
+  /**
+   * Fails with a {@link ProblemException} within seconds if PostgreSQL does not decide the write.
+   */
+  public Future<A> submit(W write) {
+    return coalescer.ask(write);
+  }
+
+  /** The next group does not wait for Redis, so each answer is a future of its own. */
+  private Future<List<Future<A>>> commit(List<W> writes, Stopwatch spent) {
+    return backend
+        .database()
+        .transaction(transaction -> decide(transaction, writes, spent))
+        .map(
+            committed -> {
+              Future<?> posted = backend.postings().write(committed.counts());
+              return committed.answers().stream()
+                  .map(answer -> posted.map(done -> answer))
+                  .toList();
+            })
+        .recover(
+            failure ->
+                ChangeStore.isRejection(failure) ? isolate(writes, spent) : failedFuture(failure));
+  }
+
+  private Future<Committed<A>> decide(SqlClient transaction, List<W> writes, Stopwatch spent) {
+    var counts = new LockedCounts(Lists.transform(writes, Write::counterKey));
+    // The judge's statements queue behind the lock, on the same connection.
+    Future<?> locked = counts.lock(transaction);
+    Future<ChangeListeners> listeners = backend.journal().ofAllGateways(transaction);
+    Future<List<A>> decided = decider.decide(transaction, writes, counts);
+    return locked
+        .compose(
+            held ->
+                isLate(spent)
+                    ? failedFuture(new UnavailableException("the locks came too late"))
+                    : decided)
+        .compose(answers -> listeners)
+        .compose(shared -> counts.store(transaction, shared))
+        .map(stored -> new Committed<>(decided.result(), stored));
+  }
+
+  /**
+   * Its callers have had a 503, and may have retried and gone on: it must not undo what followed.
+   */
+  private static boolean isLate(Stopwatch spent) {
+    return spent.elapsed().compareTo(RequestCoalescer.ANSWER_LIMIT) >= 0;
+  }
+
+  /** Halves the group until the write that PostgreSQL refuses stands alone. */
+  private Future<List<Future<A>>> isolate(List<W> writes, Stopwatch spent) {
+    if (writes.size() == 1) {
+      return succeededFuture(List.of(failedFuture(new ProblemException(Problem.REFUSED))));
+    }
+    int half = writes.size() / 2;
+    return commit(writes.subList(0, half), spent)
+        .compose(
+            first ->
+                commit(writes.subList(half, writes.size()), spent)
+                    .map(second -> Stream.concat(first.stream(), second.stream()).toList()));
+  }
+}

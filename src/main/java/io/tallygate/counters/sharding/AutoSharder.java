@@ -1,0 +1,143 @@
+package io.tallygate.counters.sharding;
+
+import static io.vertx.core.Future.succeededFuture;
+
+import io.tallygate.config.Sharding;
+import io.tallygate.counters.HotKeyTracker;
+import io.tallygate.counters.cache.CacheScanner;
+import io.tallygate.model.Target;
+import io.tallygate.platform.async.OutageLog;
+import io.tallygate.platform.postgres.ArrayColumns;
+import io.tallygate.platform.postgres.Database;
+import io.tallygate.platform.postgres.SqlStatement;
+import io.tallygate.platform.redis.Partition;
+import io.tallygate.platform.redis.RedisTopology;
+import io.vertx.core.Future;
+import io.vertx.core.Vertx;
+import io.vertx.sqlclient.Row;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.UUID;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * Tells the other gateways what is hot here, splits and merges targets by their rates on all of
+ * them, and finishes the changes that a dead gateway has left. Every gateway runs one.
+ *
+ * <p>Confined to one context.
+ */
+public final class AutoSharder {
+  /** Deletes what is left of earlier shards. */
+  public static final SqlStatement PURGE = SqlStatement.load("counters/sharding/purge");
+
+  private static final Logger log = LoggerFactory.getLogger(AutoSharder.class);
+  private static final SqlStatement REPORT =
+      SqlStatement.load("counters/sharding/report_write_rates");
+  private static final SqlStatement HOTTEST = SqlStatement.load("counters/sharding/read_hottest");
+  private static final SqlStatement LAYOUTS = SqlStatement.load("counters/sharding/read_layouts");
+  private static final Duration INTERVAL = Duration.ofSeconds(1);
+  private static final int WATCHED = 100;
+
+  private final UUID gateway = UUID.randomUUID();
+  private final Database database;
+  private final HotKeyTracker hotKeys;
+  private final ShardPlacement placement;
+  private final Resharder resharder;
+  private final ShardingPolicy policy;
+  private final Set<Target> beingChanged = new HashSet<>();
+
+  /** A target with its writes a second on all gateways. */
+  public record HotTarget(Target target, String type, long rate, int shards) {}
+
+  public AutoSharder(
+      Vertx vertx,
+      Sharding settings,
+      Database database,
+      @Nullable RedisTopology topology,
+      HotKeyTracker hotKeys,
+      Consumer<Partition> wakeDrain) {
+    this.database = database;
+    this.hotKeys = hotKeys;
+    this.placement = new ShardPlacement(topology);
+    this.resharder =
+        new Resharder(vertx, database, placement, new CacheScanner(topology), wakeDrain);
+    this.policy = new ShardingPolicy(settings);
+  }
+
+  public Resharder resharder() {
+    return resharder;
+  }
+
+  public Future<List<HotTarget>> hottest(int limit) {
+    return database.run(client -> HOTTEST.list(client, AutoSharder::hot, limit));
+  }
+
+  /** Looks once, and says how long to rest. It does not wait for the changes that it starts. */
+  public Future<Duration> step() {
+    return report(hotKeys.takeRates(WATCHED))
+        .compose(reported -> hottest(WATCHED))
+        .compose(
+            hottest ->
+                database
+                    .run(client -> LAYOUTS.list(client, Resharder.Recorded::of))
+                    .onSuccess(layouts -> act(hottest, layouts)))
+        .otherwiseEmpty()
+        .map(INTERVAL);
+  }
+
+  private Future<?> report(Map<Target, Long> rates) {
+    if (rates.isEmpty()) {
+      return succeededFuture();
+    }
+    var targets = new ArrayColumns<>(rates.keySet());
+    Long[] values = rates.values().toArray(Long[]::new);
+    return database.run(
+        client ->
+            REPORT.run(
+                client, gateway, targets.ints(Target::type), targets.text(Target::id), values));
+  }
+
+  private void act(List<HotTarget> hottest, List<Resharder.Recorded> layouts) {
+    var loads = new HashMap<Target, ShardingPolicy.Load>();
+    for (Resharder.Recorded layout : layouts) {
+      if (layout.isChanging()) {
+        change(layout.target(), () -> resharder.finish(layout));
+      } else {
+        loads.put(layout.target(), new ShardingPolicy.Load(0, layout.shards().size()));
+      }
+    }
+    hottest.forEach(
+        hot -> loads.put(hot.target(), new ShardingPolicy.Load(hot.rate(), hot.shards())));
+    policy
+        .due(loads, placement.nodes(), Instant.now())
+        .forEach((target, shards) -> change(target, () -> resharder.suggest(target, shards)));
+  }
+
+  private void change(Target target, Supplier<Future<?>> work) {
+    if (beingChanged.add(target)) {
+      work.get()
+          .onFailure(
+              cause ->
+                  log.debug(
+                      "A change of shards must be tried again: {}", OutageLog.describe(cause)))
+          .onComplete(ended -> beingChanged.remove(target));
+    }
+  }
+
+  private static HotTarget hot(Row row) {
+    return new HotTarget(
+        new Target(row.getInteger(0), row.getString(2)),
+        row.getString(1),
+        row.getLong(3),
+        row.getInteger(4));
+  }
+}

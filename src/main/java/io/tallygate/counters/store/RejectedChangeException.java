@@ -1,0 +1,45 @@
+package io.tallygate.counters.store;
+
+import io.tallygate.model.WriteResult;
+import io.tallygate.model.WriteStatus;
+import io.vertx.pgclient.PgException;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** A transaction failed for what one of its changes says. Trying the same again would not help. */
+final class RejectedChangeException extends RuntimeException {
+  /** SQLSTATE classes: bad data, a broken constraint, a limit on size, an error from a trigger. */
+  private static final Set<String> ABOUT_CONTENT = Set.of("22", "23", "54", "P0");
+
+  private final WriteStatus status;
+
+  private RejectedChangeException(WriteStatus status, String reason) {
+    super(reason, null, false, false);
+    this.status = status;
+  }
+
+  static RejectedChangeException overflow() {
+    return new RejectedChangeException(WriteStatus.OVERFLOW, "the count would leave its range");
+  }
+
+  static RejectedChangeException tooOld() {
+    return new RejectedChangeException(
+        WriteStatus.REFUSED,
+        "it is older than the purge floor, so it cannot be told from a repeat");
+  }
+
+  /** Returns null if the failure is an outage, and says nothing about the changes. */
+  static @Nullable RejectedChangeException from(Throwable failure) {
+    if (failure instanceof PgException error
+        && ABOUT_CONTENT.contains(error.getSqlState().substring(0, 2))) {
+      return "count_in_range".equals(error.getConstraint())
+          ? overflow()
+          : new RejectedChangeException(WriteStatus.REFUSED, error.getErrorMessage());
+    }
+    return failure instanceof RejectedChangeException unacceptable ? unacceptable : null;
+  }
+
+  WriteResult outcome() {
+    return new WriteResult(status, null, String.valueOf(getMessage()));
+  }
+}

@@ -1,0 +1,33 @@
+package io.tallygate.counters.store;
+
+import com.google.common.primitives.Ints;
+import java.time.Duration;
+
+/**
+ * Decides how many changes one transaction may store, from how long the last ones took. So however
+ * slow PostgreSQL is for each row, a transaction ends before its time limit, and the drain makes
+ * progress. Safe from any thread.
+ */
+final class TransactionSizer {
+
+  private static final Duration GOAL = Duration.ofSeconds(1);
+  private static final Duration TOO_SLOW = Duration.ofSeconds(2);
+  private static final int MAX_CHANGES = 100_000;
+
+  private volatile int limit = MAX_CHANGES;
+
+  int limit() {
+    return limit;
+  }
+
+  /** A quick transaction says little unless it succeeded, and came near the limit. */
+  void record(int changes, Duration took, boolean succeeded) {
+    if (took.compareTo(TOO_SLOW) > 0 || (succeeded && changes >= limit / 2)) {
+      limit =
+          Ints.constrainToRange(
+              Ints.saturatedCast(changes * GOAL.toNanos() / Math.max(1, took.toNanos())),
+              1,
+              MAX_CHANGES);
+    }
+  }
+}

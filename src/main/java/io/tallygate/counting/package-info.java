@@ -1,5 +1,0 @@
-/** Answers reads and writes: through Redis where it can, and through PostgreSQL otherwise. */
-@NullMarked
-package io.tallygate.counting;
-
-import org.jspecify.annotations.NullMarked;

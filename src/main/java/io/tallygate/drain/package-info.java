@@ -1,5 +1,0 @@
-/** Moves changes from the streams into PostgreSQL, and brings the cache back in line with it. */
-@NullMarked
-package io.tallygate.drain;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,178 @@
+package io.tallygate.features.exact;
+
+import io.tallygate.features.exact.CommandResult.Levels;
+import io.tallygate.features.exact.CommandResult.Refused;
+import io.tallygate.features.exact.CommandResult.Reservation;
+import io.tallygate.features.exact.CommandResult.State;
+import io.tallygate.model.Counter;
+import io.tallygate.model.IncrementId;
+import io.tallygate.model.Problem;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** The rules of an exact counter: one count, stepped through its orders in memory. */
+final class ExactCounter {
+  private final Map<String, Reservation> reservations = new LinkedHashMap<>();
+  private final Map<IncrementId.IdempotencyKey, Long> keys = new LinkedHashMap<>();
+  private final List<Posting> postings = new ArrayList<>();
+  private long total;
+  private long held;
+  private long revision;
+
+  /** What one accepted write did. */
+  record Posting(String user, long toTotal, long toHeld) {}
+
+  /** {@code released} is what has just come back from holds that ran out. */
+  ExactCounter(ExactCounterSnapshot snapshot, long released) {
+    this.total = snapshot.total();
+    this.held = snapshot.held() - released;
+    this.revision = snapshot.revision();
+  }
+
+  /** The standing is from before all of this book's orders. */
+  CommandResult rule(Command command, ExactCounterSnapshot snapshot) {
+    Command.Action action = command.action();
+    if (snapshot.lapsed()) {
+      return new CommandResult.Postponed();
+    } else if (action instanceof Command.SetTotal set) {
+      return set(command.user(), set);
+    } else if (action instanceof Command.Add add) {
+      var key =
+          new IncrementId.IdempotencyKey(command.counterKey().counter(), command.user(), add.key());
+      return add(key, add.delta(), keys.getOrDefault(key, snapshot.keyDelta()));
+    } else if (action instanceof Command.OnReservation on) {
+      Reservation known = reservations.getOrDefault(on.id(), snapshot.reservation());
+      return onReservation(command.user(), on, known, snapshot.now());
+    }
+    return levels(false);
+  }
+
+  List<Posting> postings() {
+    return postings;
+  }
+
+  /** Those that were made, extended or ended here. */
+  Collection<Reservation> reservations() {
+    return reservations.values();
+  }
+
+  /** Those that were first used here, with their deltas. */
+  Map<IncrementId.IdempotencyKey, Long> keys() {
+    return keys;
+  }
+
+  private CommandResult set(String user, Command.SetTotal set) {
+    if (set.ifRevision().orElse(revision) != revision) {
+      return conflict("stale_revision", "The revision is now " + revision + ".");
+    }
+    if (set.total() < held) {
+      return conflict("below_held", "The total cannot be below the " + held + " that are held.");
+    }
+    return levels(post(user, set.total() - total, 0));
+  }
+
+  private CommandResult add(IncrementId.IdempotencyKey key, long delta, @Nullable Long earlier) {
+    if (earlier != null) {
+      return earlier == delta ? levels(false) : new Refused(Problem.KEY_REUSED);
+    }
+    if (total + delta < held) {
+      return insufficient();
+    }
+    if (total + delta > Counter.MAX_COUNT) {
+      return new Refused(Problem.OUT_OF_RANGE);
+    }
+    keys.put(key, delta);
+    return levels(post(key.user(), delta, 0));
+  }
+
+  private CommandResult onReservation(
+      String user, Command.OnReservation action, @Nullable Reservation known, Instant now) {
+    if (action instanceof Command.Reserve reserve) {
+      return known == null ? reserve(user, reserve, now) : repeat(user, reserve, known, now);
+    }
+    if (known == null) {
+      return new Refused(Problem.of(404, "unknown_reservation", "There is no such reservation."));
+    }
+    return action instanceof Command.End end ? end(user, known, end.state()) : known;
+  }
+
+  private CommandResult reserve(String user, Command.Reserve reserve, Instant now) {
+    if (reserve.amount() > total - held) {
+      return insufficient();
+    }
+    post(user, 0, reserve.amount());
+    return keep(hold(reserve, now));
+  }
+
+  private static Reservation hold(Command.Reserve reserve, Instant now) {
+    Instant expiresAt = now.plus(reserve.ttl()).truncatedTo(ChronoUnit.MILLIS);
+    return new Reservation(reserve.id(), reserve.amount(), State.HELD, expiresAt, reserve.ttl());
+  }
+
+  private CommandResult repeat(
+      String user, Command.Reserve reserve, Reservation known, Instant now) {
+    if (reserve.amount() != known.amount()) {
+      String detail = "This reservation was made with an amount of " + known.amount() + ".";
+      return new Refused(Problem.of(422, "reservation_reused", detail));
+    }
+    return switch (known.state()) {
+      case HELD -> extend(user, known, hold(reserve, now));
+      case CONFIRMED -> known;
+      case CANCELLED, EXPIRED -> ended(known);
+    };
+  }
+
+  /** Only a longer TTL extends a hold, because a retry repeats one that it has already had. */
+  private CommandResult extend(String user, Reservation known, Reservation wanted) {
+    if (wanted.ttl().compareTo(known.ttl()) <= 0
+        || !wanted.expiresAt().isAfter(known.expiresAt())) {
+      return known;
+    }
+    post(user, 0, 0);
+    return keep(wanted);
+  }
+
+  private CommandResult end(String user, Reservation known, State state) {
+    if (known.state() != State.HELD) {
+      return known.state() == state ? known : ended(known);
+    }
+    post(user, state == State.CONFIRMED ? -known.amount() : 0, -known.amount());
+    return keep(new Reservation(known.id(), known.amount(), state, known.expiresAt(), known.ttl()));
+  }
+
+  private Reservation keep(Reservation reservation) {
+    reservations.put(reservation.id(), reservation);
+    return reservation;
+  }
+
+  /** Returns whether the total moved. */
+  private boolean post(String user, long toTotal, long toHeld) {
+    postings.add(new Posting(user, toTotal, toHeld));
+    total += toTotal;
+    held += toHeld;
+    revision++;
+    return toTotal != 0;
+  }
+
+  private Levels levels(boolean changed) {
+    return new Levels(total, held, revision, changed);
+  }
+
+  private CommandResult insufficient() {
+    return conflict("insufficient", "Too little is available: " + (total - held) + ".");
+  }
+
+  private static CommandResult ended(Reservation reservation) {
+    return conflict("reservation_ended", "The reservation is " + reservation.state().word() + ".");
+  }
+
+  private static CommandResult conflict(String code, String detail) {
+    return new Refused(Problem.of(409, code, detail));
+  }
+}

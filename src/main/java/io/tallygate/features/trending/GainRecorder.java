@@ -1,0 +1,61 @@
+package io.tallygate.features.trending;
+
+import io.tallygate.model.CountDelta;
+import io.tallygate.model.Micros;
+import io.tallygate.platform.postgres.ArrayColumns;
+import io.tallygate.platform.postgres.SqlStatement;
+import io.vertx.core.Future;
+import io.vertx.sqlclient.SqlClient;
+import java.time.Duration;
+import java.util.LinkedHashMap;
+import java.util.List;
+
+/**
+ * Keeps each target's net gain for each hour. A change counts in the hour in which it was made.
+ *
+ * <p>A whole hour is too coarse for a short window, so the last half day is also kept in periods of
+ * five minutes. A ranking uses those to leave out the start of its first hour.
+ */
+public final class GainRecorder {
+
+  /** Deletes the hours that no window reaches. */
+  public static final SqlStatement PURGE = SqlStatement.load("features/trending/purge");
+
+  /** Deletes the periods that no short window reaches. */
+  public static final SqlStatement PURGE_RECENT =
+      SqlStatement.load("features/trending/purge_recent");
+
+  private static final SqlStatement ADD_HOURS = SqlStatement.load("features/trending/add_gains");
+  private static final SqlStatement ADD_PERIODS =
+      SqlStatement.load("features/trending/add_recent_gains");
+
+  private record Bucket(int counter, int number, String target) {}
+
+  private GainRecorder() {}
+
+  /** A {@link Journal.Writer}. */
+  public static Future<?> add(SqlClient transaction, List<CountDelta> deltas) {
+    return Future.all(
+        add(ADD_HOURS, Duration.ofHours(1), transaction, deltas),
+        add(ADD_PERIODS, Duration.ofMinutes(5), transaction, deltas));
+  }
+
+  private static Future<?> add(
+      SqlStatement statement, Duration length, SqlClient transaction, List<CountDelta> deltas) {
+    long micros = Micros.of(length);
+    var gains = new LinkedHashMap<Bucket, Long>();
+    for (CountDelta each : deltas) {
+      gains.merge(
+          new Bucket(each.counter(), (int) (each.at() / micros), each.target().id()),
+          each.delta(),
+          Long::sum);
+    }
+    var buckets = new ArrayColumns<>(gains.keySet());
+    return statement.run(
+        transaction,
+        buckets.ints(Bucket::counter),
+        buckets.ints(Bucket::number),
+        buckets.text(Bucket::target),
+        new ArrayColumns<>(gains.values()).longs(gain -> gain));
+  }
+}

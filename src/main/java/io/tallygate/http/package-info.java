@@ -1,5 +1,0 @@
-/** What both listeners share: routing, strict decoding, bounded bodies and problem replies. */
-@NullMarked
-package io.tallygate.http;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,5 +1,0 @@
-/** Pages of who reacted, and of what a user reacted to. */
-@NullMarked
-package io.tallygate.lists;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,9 +1,0 @@
-package io.tallygate.model;
-
-/** What a counter counts, which decides the store that judges its writes. */
-public enum Kind {
-  REACTION,
-  TALLY,
-  EXACT,
-  COMMENTS
-}

@@ -1,0 +1,51 @@
+package io.tallygate.model;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.google.common.base.Ascii;
+import io.vertx.core.Future;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Ends a call with a problem. It is an answer rather than a fault, so it has no stack trace. */
+public final class ProblemException extends RuntimeException {
+  private static final Logger log = LoggerFactory.getLogger(ProblemException.class);
+  private static final int MAX_QUOTED_CHARS = 80;
+
+  private final Problem problem;
+
+  public ProblemException(Problem problem) {
+    super(problem.detail(), null, false, false);
+    this.problem = problem;
+  }
+
+  public static ProblemException of(int status, String code, String detail) {
+    return new ProblemException(Problem.of(status, code, detail));
+  }
+
+  public static ProblemException unauthorized(String detail) {
+    return of(401, "unauthorized", detail);
+  }
+
+  /** For a route that PostgreSQL alone can serve. */
+  public static ProblemException noDatabase(Throwable cause) {
+    log.debug("PostgreSQL did not answer", cause);
+    return new ProblemException(
+        Problem.unavailable("This needs PostgreSQL, which has not answered."));
+  }
+
+  /** As {@link #noDatabase}, in the shape that {@link Future#recover} takes. */
+  public static <T> Future<T> withoutDatabase(Throwable cause) {
+    return Future.failedFuture(noDatabase(cause));
+  }
+
+  /** Makes a caller's text fit for a detail: in quotes, short, and with no lone surrogate. */
+  public static String quote(String text) {
+    String brief = Ascii.truncate(text, MAX_QUOTED_CHARS, "...");
+    return "'" + new String(brief.getBytes(UTF_8), UTF_8) + "'";
+  }
+
+  public Problem problem() {
+    return problem;
+  }
+}

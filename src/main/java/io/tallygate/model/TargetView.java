@@ -1,0 +1,18 @@
+package io.tallygate.model;
+
+import com.google.common.primitives.ImmutableLongArray;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A target as one request left it.
+ *
+ * @param counts one for each of the type's counters, in their order
+ * @param mine the reactions of the request's user, in the same order; null with no user, or if a
+ *     fault hides them
+ * @param changed whether the request changed anything; false for a read
+ * @param degraded whether a fault may have made this answer stale
+ */
+public record TargetView(
+    ImmutableLongArray counts, @Nullable List<Counter> mine, boolean changed, boolean degraded)
+    implements Answer {}

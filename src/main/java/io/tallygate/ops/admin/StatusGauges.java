@@ -1,0 +1,92 @@
+package io.tallygate.ops.admin;
+
+import io.micrometer.core.instrument.Gauge;
+import io.micrometer.core.instrument.MultiGauge;
+import io.micrometer.core.instrument.Tags;
+import io.tallygate.app.Maintenance;
+import io.tallygate.config.RedisSettings;
+import io.tallygate.counters.ReplayBufferBudget;
+import io.tallygate.counters.store.Ledger;
+import io.tallygate.platform.Version;
+import io.tallygate.platform.async.Deadline;
+import io.tallygate.platform.metrics.Meters;
+import io.tallygate.platform.redis.RedisTopology;
+import io.vertx.core.Future;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The metrics that are states. Reading one never waits: those from a store hold its last answer.
+ */
+public final class StatusGauges {
+  private static final Duration ANSWER_LIMIT = Duration.ofSeconds(10);
+
+  private final Ledger ledger;
+  private final Maintenance maintenance;
+  private final @Nullable RedisTopology topology;
+  private final AtomicLong backlog = new AtomicLong();
+  private final AtomicLong deadLetters = new AtomicLong();
+  private final AtomicLong failedJobs = new AtomicLong();
+  private final MultiGauge breakers =
+      MultiGauge.builder("tallygate.redis.breaker.open")
+          .description("1 while calls go past this Redis master")
+          .register(Meters.REGISTRY);
+
+  /** Both last arguments are null if no Redis is configured. */
+  public StatusGauges(
+      Ledger ledger,
+      Maintenance maintenance,
+      ReplayBufferBudget replayBudget,
+      @Nullable RedisTopology topology,
+      @Nullable RedisSettings redis) {
+    this.ledger = ledger;
+    this.maintenance = maintenance;
+    this.topology = topology;
+    Gauge.builder("tallygate.build.info", () -> 1)
+        .description("Always 1, with the gateway's version as a label")
+        .tag("version", Version.NUMBER)
+        .register(Meters.REGISTRY);
+    gauge("postgres.up", "1 while PostgreSQL answers", () -> ledger.database().isUp() ? 1 : 0);
+    gauge("backlog.changes", "Changes of all gateways that PostgreSQL lacks", backlog::get);
+    gauge(
+        "backlog.age.seconds",
+        "The age of the oldest change that this gateway keeps",
+        () -> replayBudget.oldestAge().toMillis() / 1000.0);
+    gauge("kept.changes", "Changes in this gateway's kept batches", replayBudget::changes);
+    gauge("dead.letters", "Changes that PostgreSQL refused", deadLetters::get);
+    gauge("failed.jobs", "Jobs that failed in the last 24 hours", failedJobs::get);
+    if (topology != null && redis != null) {
+      gauge("redis.up", "1 while every partition can be reached", () -> topology.isUp() ? 1 : 0);
+      gauge("backlog.limit.changes", "The backlog at which writes are refused", redis::maxBacklog);
+    }
+  }
+
+  private static void gauge(String name, String description, Supplier<Number> value) {
+    Gauge.builder("tallygate." + name, value).description(description).register(Meters.REGISTRY);
+  }
+
+  /** Masters come and go, and their series with them. */
+  void noteNodes() {
+    if (topology != null) {
+      var rows = new ArrayList<MultiGauge.Row<?>>();
+      topology
+          .nodesUp()
+          .forEach(
+              (node, up) ->
+                  rows.add(MultiGauge.Row.of(Tags.of("node", node.toString()), up ? 0 : 1)));
+      breakers.register(rows, true);
+    }
+  }
+
+  Future<?> askStores() {
+    return Deadline.within(
+        ANSWER_LIMIT,
+        Future.join(
+            maintenance.backlog().count().onSuccess(backlog::set),
+            ledger.deadLetters().count().onSuccess(deadLetters::set),
+            maintenance.jobs().countFailed().onSuccess(failedJobs::set)));
+  }
+}

@@ -1,0 +1,5 @@
+/** The admin listener: health, metrics, status, jobs and dead letters. */
+@NullMarked
+package io.tallygate.ops.admin;
+
+import org.jspecify.annotations.NullMarked;

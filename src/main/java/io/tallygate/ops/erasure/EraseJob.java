@@ -1,0 +1,151 @@
+package io.tallygate.ops.erasure;
+
+import com.google.common.base.Splitter;
+import io.tallygate.counters.cache.CacheWriteThrough;
+import io.tallygate.counters.clockskew.FutureDatedTapCache;
+import io.tallygate.counters.groupcommit.GroupCommit;
+import io.tallygate.counters.store.ChangeListeners;
+import io.tallygate.counters.store.Ledger;
+import io.tallygate.features.comments.CommentService;
+import io.tallygate.ops.erasure.UserDataDeleter.Swept;
+import io.tallygate.ops.jobs.Job;
+import io.tallygate.ops.jobs.JobHandler;
+import io.tallygate.platform.async.Deadline;
+import io.tallygate.platform.postgres.Database;
+import io.tallygate.platform.postgres.SqlStatement;
+import io.tallygate.platform.redis.RedisTopology;
+import io.vertx.core.Context;
+import io.vertx.core.Future;
+import io.vertx.core.Vertx;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The job that erases a user. It first records the erasure, after which the store takes none of the
+ * user's earlier taps, and then removes what is already there.
+ *
+ * <p>A position is a phase and its cursor. Confined to one context.
+ */
+public final class EraseJob implements JobHandler {
+  static final String NAME = "erase";
+
+  private static final SqlStatement LOCK = SqlStatement.load("ops/erasure/lock");
+  private static final SqlStatement RECORD = SqlStatement.load("ops/erasure/record");
+
+  private final Vertx vertx;
+  private final Database database;
+  private final CacheEraser cache;
+  private final UserDataDeleter deleter;
+
+  /** In order. The names are stored. */
+  private enum Phase {
+    RECORD(null),
+    /** The streams name the user until they are drained. */
+    BACKLOG(null),
+    REACTIONS("reactions"),
+    COMMENTS("comments"),
+    KEYS(null),
+
+    UNPUBLISHED_EVENTS("events"),
+    EVENTS("events"),
+    LETTERS(null),
+    /** A cache that doubts a reaction asks PostgreSQL, and needs the tombstone to overrule it. */
+    REPAIR(null),
+    TOMBSTONES(null),
+    PURGED_REMOVALS(null),
+    /** PostgreSQL cannot tell which targets the user has only looked at. */
+    CACHE("unreachablePartitions"),
+    LAST_REPAIR(null);
+
+    private final @Nullable String figure;
+
+    Phase(@Nullable String figure) {
+      this.figure = figure;
+    }
+
+    /** Goes on at the cursor, or with none at the next phase. */
+    @SuppressWarnings("EnumOrdinal")
+    Step then(@Nullable Object cursor, long count) {
+      Map<String, Long> progress = figure == null || count == 0 ? Map.of() : Map.of(figure, count);
+      if (cursor != null) {
+        return new Step(name() + " " + cursor, progress);
+      }
+      int following = ordinal() + 1;
+      return new Step(following == values().length ? null : values()[following] + " 0", progress);
+    }
+
+    Step after(Swept swept) {
+      return then(swept.next(), swept.removed());
+    }
+
+    /** A wait that ran out is repeated. */
+    Step afterWait(boolean ended) {
+      return then(ended ? null : 0, 0);
+    }
+  }
+
+  public EraseJob(Context context, Ledger ledger, @Nullable RedisTopology topology) {
+    this.vertx = context.owner();
+    this.database = ledger.database();
+    this.cache = new CacheEraser(context.owner(), ledger, topology);
+    var silent =
+        new GroupCommit.Backend(
+            context, database, ChangeListeners.NONE, new CacheWriteThrough(topology));
+    this.deleter = new UserDataDeleter(ledger, new CommentService(silent));
+  }
+
+  @Override
+  public String name() {
+    return NAME;
+  }
+
+  @Override
+  public List<String> figures() {
+    return List.of("reactions", "comments", "events");
+  }
+
+  /** An erase that was given up would leave some of the user's data behind. */
+  @Override
+  public boolean mayFail() {
+    return false;
+  }
+
+  @Override
+  public Future<Step> step(Job job) {
+    String position = job.position().isEmpty() ? Phase.RECORD + " 0" : job.position();
+    List<String> words = Splitter.on(' ').splitToList(position);
+    return step(Phase.valueOf(words.get(0)), EraseRequest.of(job), words.get(1));
+  }
+
+  private Future<Step> step(Phase phase, EraseRequest erasure, String cursor) {
+    return switch (phase) {
+      case RECORD -> record(erasure).map(Swept.ALL).map(phase::after);
+      case BACKLOG -> cache.awaitStored().map(phase::afterWait);
+      case REACTIONS -> deleter.reactions(erasure).map(phase::after);
+      case COMMENTS -> deleter.comments(erasure).map(phase::after);
+      case KEYS -> deleter.keys(erasure).map(phase::after);
+      case UNPUBLISHED_EVENTS ->
+          deleter.unpublishedEvents(erasure, Long.parseLong(cursor)).map(phase::after);
+      case EVENTS -> deleter.events(erasure).map(phase::after);
+      case LETTERS -> deleter.letters(erasure, Long.parseLong(cursor)).map(phase::after);
+      case REPAIR, LAST_REPAIR -> cache.awaitRepaired().map(phase::afterWait);
+      case TOMBSTONES -> deleter.tombstones(erasure).map(phase::after);
+      case PURGED_REMOVALS -> deleter.purgedRemovals(erasure).map(phase::after);
+      case CACHE ->
+          cache
+              .search(erasure.user(), cursor)
+              .map(page -> phase.then(page.next(), page.unreachable() ? 1 : 0));
+    };
+  }
+
+  /** It ends once every gateway's poll has seen the erasure, so that none shows a late tap. */
+  private Future<?> record(EraseRequest erasure) {
+    return database
+        .transaction(
+            transaction ->
+                LOCK.run(transaction)
+                    .compose(locked -> RECORD.run(transaction, erasure.user(), erasure.at())))
+        .compose(recorded -> Deadline.after(vertx, FutureDatedTapCache.POLL_INTERVAL));
+  }
+}

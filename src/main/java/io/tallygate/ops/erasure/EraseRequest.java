@@ -1,0 +1,35 @@
+package io.tallygate.ops.erasure;
+
+import com.google.common.base.Splitter;
+import io.tallygate.counters.clockskew.FutureDatedTapStore;
+import io.tallygate.model.Micros;
+import io.tallygate.ops.jobs.Job;
+import io.tallygate.ops.jobs.JobRunner;
+import io.tallygate.platform.async.Deadline;
+import io.vertx.core.Future;
+import io.vertx.core.Vertx;
+import java.util.List;
+import java.util.UUID;
+
+/**
+ * The order to erase a user.
+ *
+ * @param at everything that the user did up to this time goes; in microseconds since 1970
+ */
+public record EraseRequest(String user, long at) {
+
+  static EraseRequest of(Job job) {
+    List<String> words = Splitter.on(' ').limit(2).splitToList(job.argument());
+    return new EraseRequest(words.get(1), Long.parseLong(words.get(0)));
+  }
+
+  /**
+   * Starts the job. A tap that has already arrived may be dated a little ahead, so this first waits
+   * until that time has passed. Whatever the user does once it has returned is later than the
+   * erasure.
+   */
+  public static Future<UUID> start(Vertx vertx, JobRunner jobs, String user) {
+    return Deadline.after(vertx, FutureDatedTapStore.TOLERANCE)
+        .compose(waited -> jobs.start(EraseJob.NAME, Micros.now() + " " + user));
+  }
+}

@@ -1,0 +1,5 @@
+/** Erases a user. */
+@NullMarked
+package io.tallygate.ops.erasure;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,39 @@
+package io.tallygate.ops.reconcile;
+
+import static io.vertx.core.Future.succeededFuture;
+
+import io.tallygate.ops.jobs.JobRunner;
+import io.vertx.core.Future;
+import java.time.Duration;
+import java.time.LocalDateTime;
+import java.time.LocalTime;
+import java.time.ZoneOffset;
+
+/** Starts the daily reconcile. Every gateway tries, and PostgreSQL lets the first one through. */
+public final class ReconcileScheduler {
+  private static final Duration LOOK_INTERVAL = Duration.ofSeconds(20);
+
+  /** A day's turn is skipped if no gateway could start it within this. */
+  private static final Duration GRACE = Duration.ofHours(1);
+
+  private final JobRunner jobs;
+  private final LocalTime at;
+
+  public ReconcileScheduler(JobRunner jobs, LocalTime at) {
+    this.jobs = jobs;
+    this.at = at;
+  }
+
+  public Future<Duration> step() {
+    return startIfDue().otherwiseEmpty().map(LOOK_INTERVAL);
+  }
+
+  private Future<?> startIfDue() {
+    LocalDateTime now = LocalDateTime.now(ZoneOffset.UTC);
+    LocalDateTime today = now.with(at);
+    LocalDateTime due = today.isAfter(now) ? today.minusDays(1) : today;
+    return now.isBefore(due.plus(GRACE))
+        ? jobs.startOnce(Reconciler.NAME, due.toLocalDate().toString())
+        : succeededFuture();
+  }
+}

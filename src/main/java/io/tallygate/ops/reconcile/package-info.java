@@ -1,0 +1,5 @@
+/** Checks stored counts against their rows, and cached counts against stored ones. */
+@NullMarked
+package io.tallygate.ops.reconcile;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,68 @@
+package io.tallygate.ops.summary;
+
+import static java.util.stream.Collectors.joining;
+
+import com.fasterxml.jackson.annotation.JsonIgnoreProperties;
+import com.fasterxml.jackson.annotation.JsonProperty;
+import java.math.BigInteger;
+import java.util.List;
+import java.util.Locale;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One day's summary, in the shape in which it is kept, shown and sent.
+ *
+ * @param day the UTC date on which its reconcile was due
+ */
+@JsonIgnoreProperties(value = "text", allowGetters = true)
+record Summary(String day, Reconcile reconcile, Letters deadLetters, List<Line> counters) {
+
+  record Reconcile(String state, long checked, long repaired) {}
+
+  record Letters(long total, long inLastDay) {}
+
+  /**
+   * One declared counter.
+   *
+   * @param change of the total since the summary before, if that had this counter
+   * @param targets how many have a count other than zero
+   * @param rising the largest gains in 24 hours; null unless the counter is trending
+   */
+  record Line(
+      String type,
+      String counter,
+      BigInteger total,
+      @Nullable BigInteger change,
+      long targets,
+      List<Place> top,
+      @Nullable List<Place> rising) {}
+
+  record Place(String id, long count) {}
+
+  @Nullable BigInteger totalOf(String type, String counter) {
+    return counters.stream()
+        .filter(line -> line.type.equals(type) && line.counter.equals(counter))
+        .map(Line::total)
+        .findAny()
+        .orElse(null);
+  }
+
+  /** What a chat's webhook shows. It holds no ids, which a chat would read as markup. */
+  @JsonProperty
+  String text() {
+    return String.format(
+        Locale.ROOT,
+        "Tallygate, %s. Reconcile %s: %,d checked, %,d repaired. Dead letters: %,d.\n%s",
+        day,
+        reconcile.state,
+        reconcile.checked,
+        reconcile.repaired,
+        deadLetters.total,
+        counters.stream().map(Summary::text).collect(joining("\n")));
+  }
+
+  private static String text(Line line) {
+    String change = line.change == null ? "" : String.format(Locale.ROOT, " (%+,d)", line.change);
+    return String.format(Locale.ROOT, "%s.%s: %,d%s", line.type, line.counter, line.total, change);
+  }
+}

@@ -1,0 +1,94 @@
+package io.tallygate.ops.summary;
+
+import static io.vertx.core.Future.succeededFuture;
+
+import io.tallygate.config.Secret;
+import io.tallygate.platform.async.Deadline;
+import io.tallygate.platform.postgres.Database;
+import io.tallygate.platform.postgres.SqlStatement;
+import io.vertx.core.Future;
+import io.vertx.core.Vertx;
+import io.vertx.core.http.HttpClient;
+import io.vertx.core.http.HttpClientResponse;
+import io.vertx.core.http.HttpMethod;
+import io.vertx.core.http.RequestOptions;
+import java.time.Duration;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * Posts each summary to the operator's URL. PostgreSQL hands out the attempts, so their bound holds
+ * across gateways. A reply that is lost makes a second copy, with the same Idempotency-Key.
+ */
+public final class SummaryWebhook {
+  static final int MAX_ATTEMPTS = 7;
+
+  private static final Logger log = LoggerFactory.getLogger(SummaryWebhook.class);
+  private static final SqlStatement TAKE = SqlStatement.load("ops/summary/take_attempt");
+  private static final SqlStatement END = SqlStatement.load("ops/summary/end_attempt");
+  private static final Duration LOOK_INTERVAL = Duration.ofSeconds(2);
+  private static final Duration ANSWER_LIMIT = Duration.ofSeconds(10);
+
+  private final Vertx vertx;
+  private final Database database;
+  private final Supplier<Secret> url;
+
+  private record Attempt(String day, int number, String body) {}
+
+  public SummaryWebhook(Vertx vertx, Database database, Supplier<Secret> url) {
+    this.vertx = vertx;
+    this.database = database;
+    this.url = url;
+  }
+
+  /** A routine's step. */
+  public Future<Duration> step() {
+    return database
+        .run(
+            client ->
+                TAKE.list(
+                    client,
+                    row -> new Attempt(row.getString(0), row.getInteger(1), row.getString(2)),
+                    MAX_ATTEMPTS))
+        .compose(due -> due.isEmpty() ? succeededFuture() : make(due.get(0)))
+        .otherwiseEmpty()
+        .map(LOOK_INTERVAL);
+  }
+
+  /** A failure goes by its class alone, because its message may quote the URL. */
+  private Future<Void> make(Attempt attempt) {
+    HttpClient http = vertx.createHttpClient();
+    return Deadline.within(ANSWER_LIMIT, succeededFuture(http).compose(open -> post(open, attempt)))
+        .andThen(ended -> http.close())
+        .compose(
+            status -> end(attempt, status / 100 == 2 ? null : "status " + status),
+            failure -> end(attempt, "no reply: " + failure.getClass().getSimpleName()));
+  }
+
+  private Future<Integer> post(HttpClient http, Attempt attempt) {
+    var request =
+        new RequestOptions()
+            .setMethod(HttpMethod.POST)
+            .setAbsoluteURI(url.get().reveal())
+            .putHeader("Content-Type", "application/json")
+            .putHeader("Idempotency-Key", "tallygate-summary-" + attempt.day());
+    return http.request(request)
+        .compose(out -> out.send(attempt.body()))
+        .map(reply -> reply.exceptionHandler(cutShort -> {}))
+        .map(HttpClientResponse::statusCode);
+  }
+
+  private Future<Void> end(Attempt attempt, @Nullable String error) {
+    if (error != null) {
+      log.warn(
+          "The webhook did not take the summary of {}, at attempt {} of {}: {}",
+          attempt.day(),
+          attempt.number(),
+          MAX_ATTEMPTS,
+          error);
+    }
+    return database.run(client -> END.run(client, attempt.day(), error)).mapEmpty();
+  }
+}

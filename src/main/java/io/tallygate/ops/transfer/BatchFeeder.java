@@ -1,0 +1,78 @@
+package io.tallygate.ops.transfer;
+
+import static io.vertx.core.Future.failedFuture;
+import static io.vertx.core.Future.succeededFuture;
+
+import com.google.common.base.Stopwatch;
+import com.google.common.util.concurrent.RateLimiter;
+import io.tallygate.platform.async.Deadline;
+import io.tallygate.platform.async.OutageLog;
+import io.vertx.core.Context;
+import io.vertx.core.Future;
+import io.vertx.core.Promise;
+import java.sql.SQLException;
+import java.time.Duration;
+import java.util.List;
+import java.util.function.Function;
+import java.util.function.Supplier;
+
+/**
+ * Hands batches from a command's thread to a context, and fetches each while the last is stored.
+ */
+final class BatchFeeder {
+  private static final Duration PATIENCE = Duration.ofSeconds(30);
+  private static final Duration PAUSE = Duration.ofMillis(500);
+
+  private final Context context;
+  private final RateLimiter rate;
+
+  /** Gives an empty batch after the last. */
+  @FunctionalInterface
+  interface Batches<T> {
+    List<T> next() throws SQLException;
+  }
+
+  BatchFeeder(Context context, long rowsPerSecond) {
+    this.context = context;
+    this.rate = RateLimiter.create((double) rowsPerSecond);
+  }
+
+  <T> void run(String task, long total, Batches<T> batches, Function<List<T>, Future<?>> store)
+      throws SQLException {
+    try (var progress = new ImportProgress(task, total)) {
+      List<T> next = batches.next();
+      while (!next.isEmpty()) {
+        List<T> batch = next;
+        rate.acquire(batch.size());
+        Future<?> stored = start(() -> store.apply(batch).mapEmpty());
+        next = batches.next();
+        stored.await();
+        progress.advance(batch.size());
+      }
+    }
+  }
+
+  /** The work must be safe to repeat. It fails only with a {@link TransferException}. */
+  <T> Future<T> start(Supplier<Future<T>> work) {
+    Promise<T> result = Promise.promise();
+    context.runOnContext(ignored -> persist(work, Stopwatch.createStarted()).onComplete(result));
+    return result.future();
+  }
+
+  private <T> Future<T> persist(Supplier<Future<T>> work, Stopwatch trying) {
+    return succeededFuture()
+        .compose(now -> work.get())
+        .recover(
+            failure -> {
+              if (failure instanceof TransferException) {
+                return failedFuture(failure);
+              }
+              return trying.elapsed().compareTo(PATIENCE) < 0
+                  ? Deadline.after(context.owner(), PAUSE).compose(paused -> persist(work, trying))
+                  : failedFuture(
+                      new TransferException(
+                          "The import stopped, and is safe to repeat: "
+                              + OutageLog.describe(failure)));
+            });
+  }
+}

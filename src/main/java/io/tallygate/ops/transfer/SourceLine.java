@@ -1,0 +1,15 @@
+package io.tallygate.ops.transfer;
+
+import java.nio.file.Path;
+
+/** Where a row starts in its file, counted from 1 as an editor does. */
+record SourceLine(Path file, long number) {
+  TransferException bad(String fault) {
+    return new TransferException(this + ": " + fault);
+  }
+
+  @Override
+  public String toString() {
+    return file + ", line " + number;
+  }
+}

@@ -1,0 +1,225 @@
+package io.tallygate.ops.transfer;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+
+import io.tallygate.counters.groupcommit.CounterKey;
+import io.tallygate.model.Change;
+import io.tallygate.model.Counter;
+import io.tallygate.model.CounterKind;
+import io.tallygate.model.Target;
+import io.tallygate.model.TargetType;
+import io.tallygate.model.TypeRegistry;
+import io.tallygate.ops.transfer.RowParser.Reacted;
+import io.tallygate.platform.JarResource;
+import io.tallygate.platform.postgres.Jdbc;
+import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import org.postgresql.PGConnection;
+import org.postgresql.copy.CopyIn;
+
+/**
+ * Holds the files' rows in temporary tables, where PostgreSQL sorts them, drops repeats and counts
+ * them. So memory does not grow with the files, and every row is checked before any is stored.
+ *
+ * <p>The connection is inside a transaction from the first statement to the last, because a
+ * transaction pooler would otherwise hand the session and its tables to another client.
+ */
+final class StagingTables implements AutoCloseable {
+  private static final int COPY_CHARS = 1 << 16;
+  private static final String FETCH_REACTIONS = sql("fetch_reactions");
+  private static final String FETCH_COUNTS = sql("fetch_counts");
+
+  private final Connection connection;
+  private final Importer.Files files;
+  private final Map<Integer, Declared> counters = new HashMap<>();
+  private boolean committed;
+
+  private record Declared(TargetType type, Counter counter) {}
+
+  /**
+   * A count that the files name.
+   *
+   * @param given null unless the counts file has it
+   * @param listed its reactions in the reactions files
+   */
+  record Named(CounterKey account, CounterKind kind, @Nullable Given given, long listed) {}
+
+  /** A value in the counts file. */
+  record Given(SourceLine line, long value) {}
+
+  /** How many rows the files hold. */
+  record Size(long reactions, long repeats, long counts) {}
+
+  @FunctionalInterface
+  private interface Reading<T> {
+    T read(ResultSet row) throws SQLException;
+  }
+
+  StagingTables(Connection connection, TypeRegistry types, Importer.Files files) {
+    this.connection = connection;
+    this.files = files;
+    for (TargetType type : types.all()) {
+      type.counters().forEach(counter -> counters.put(counter.id(), new Declared(type, counter)));
+    }
+  }
+
+  @SuppressWarnings("try")
+  Size fill(RowParser rows) throws SQLException {
+    execute("stage");
+    execute("lift_timeouts");
+    long counts = copyCounts(rows);
+    long read = copyReactions(rows);
+    try (var sorting = new ImportProgress("Sorting", 0)) {
+      execute("arrange");
+      committed = true;
+      execute("lift_timeouts");
+    }
+    long reactions = query(sql("count_staged"), row -> row.getLong(1)).get(0);
+    return new Size(reactions, read - reactions, counts);
+  }
+
+  private long copyCounts(RowParser rows) throws SQLException {
+    Path file = files.counts();
+    if (file == null) {
+      return 0;
+    }
+    var copy = new Copy("copy_counts");
+    rows.counts(
+        file, each -> copy.add(each.line().number(), each.counter().id(), each.id(), each.value()));
+    long copied = copy.end();
+    List<TransferException> contradictions =
+        query(
+            sql("find_contradiction"),
+            row ->
+                new SourceLine(file, row.getLong(1))
+                    .bad("Line " + row.getLong(2) + " gives this count another value."));
+    if (!contradictions.isEmpty()) {
+      throw contradictions.get(0);
+    }
+    return copied;
+  }
+
+  private long copyReactions(RowParser rows) throws SQLException {
+    var copy = new Copy("copy_reactions");
+    for (Path file : files.reactions()) {
+      int index = files.reactions().indexOf(file);
+      rows.reactions(
+          file,
+          each -> {
+            Change.ReactionChange tap = each.tap();
+            copy.add(
+                index,
+                each.line().number(),
+                tap.counter(),
+                tap.group(),
+                tap.target().id(),
+                tap.user(),
+                tap.at());
+          });
+    }
+    return copy.end();
+  }
+
+  /** Empty after the last. */
+  List<Reacted> nextReactions() throws SQLException {
+    return query(
+        FETCH_REACTIONS,
+        row -> {
+          Declared declared = requireNonNull(counters.get(row.getInt(3)));
+          Counter counter = declared.counter();
+          Target target = declared.type().target(row.getString(4));
+          return new Reacted(
+              new SourceLine(files.reactions().get(row.getInt(1)), row.getLong(2)),
+              new Change.ReactionChange(
+                  target, counter.id(), counter.groupId(), row.getString(5), true, row.getLong(6)));
+        });
+  }
+
+  /** Empty after the last. */
+  List<Named> nextCounts() throws SQLException {
+    return query(
+        FETCH_COUNTS,
+        row -> {
+          Declared declared = requireNonNull(counters.get(row.getInt(2)));
+          Given given =
+              row.getObject(1) == null
+                  ? null
+                  : new Given(
+                      new SourceLine(requireNonNull(files.counts()), row.getLong(1)),
+                      row.getLong(4));
+          CounterKey counterKey =
+              CounterKey.of(declared.type(), row.getString(3), declared.counter());
+          return new Named(counterKey, declared.counter().kind(), given, row.getLong(5));
+        });
+  }
+
+  /** Until the tables are committed, closing the connection is enough to drop them. */
+  @Override
+  public void close() throws SQLException {
+    if (committed) {
+      execute("unstage");
+    }
+  }
+
+  private void execute(String name) throws SQLException {
+    Jdbc.execute(connection, "ops/transfer/" + name);
+  }
+
+  private <T> List<T> query(String sql, Reading<T> reading) throws SQLException {
+    try (var statement = connection.createStatement();
+        ResultSet rows = statement.executeQuery(sql)) {
+      var read = new ArrayList<T>();
+      while (rows.next()) {
+        read.add(reading.read(rows));
+      }
+      return read;
+    }
+  }
+
+  private static String sql(String name) {
+    return JarResource.text("sql/ops/transfer/" + name + ".sql");
+  }
+
+  /** A COPY in text format. Ids hold no control characters, so only a backslash needs escaping. */
+  private final class Copy {
+    private final CopyIn in;
+    private final StringBuilder buffer = new StringBuilder();
+
+    Copy(String name) throws SQLException {
+      this.in = connection.unwrap(PGConnection.class).getCopyAPI().copyIn(sql(name));
+    }
+
+    void add(Object... cells) {
+      for (Object cell : cells) {
+        buffer.append(cell.toString().replace("\\", "\\\\")).append('\t');
+      }
+      buffer.setCharAt(buffer.length() - 1, '\n');
+      if (buffer.length() > COPY_CHARS) {
+        flush();
+      }
+    }
+
+    long end() throws SQLException {
+      flush();
+      return in.endCopy();
+    }
+
+    private void flush() {
+      byte[] bytes = buffer.toString().getBytes(UTF_8);
+      buffer.setLength(0);
+      try {
+        in.writeToCopy(bytes, 0, bytes.length);
+      } catch (SQLException e) {
+        throw TransferException.of("PostgreSQL did not take the rows", e);
+      }
+    }
+  }
+}

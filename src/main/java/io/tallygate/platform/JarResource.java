@@ -1,0 +1,34 @@
+package io.tallygate.platform;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.google.common.io.Resources;
+import java.io.IOException;
+import java.io.StringReader;
+import java.io.UncheckedIOException;
+import java.util.Properties;
+
+/** Reads the text files that ship in the jar. */
+public final class JarResource {
+  private JarResource() {}
+
+  /** Reads a file of a webjar, whichever version of it the build took. */
+  public static String webjar(String group, String name, String file) {
+    var pom = new Properties();
+    try {
+      pom.load(new StringReader(text("META-INF/maven/" + group + "/" + name + "/pom.properties")));
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+    return text(
+        "META-INF/resources/webjars/" + name + "/" + pom.getProperty("version") + "/" + file);
+  }
+
+  public static String text(String path) {
+    try {
+      return Resources.toString(Resources.getResource(JarResource.class, "/" + path), UTF_8);
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+}

@@ -1,0 +1,53 @@
+package io.tallygate.platform.async;
+
+import com.google.common.base.Throwables;
+import java.util.Optional;
+import java.util.concurrent.TimeoutException;
+import java.util.concurrent.atomic.AtomicBoolean;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Logs a fault once when it starts and once when it ends, however often it is reported. */
+public final class OutageLog {
+  private static final Logger log = LoggerFactory.getLogger(OutageLog.class);
+
+  private final String subject;
+  private final AtomicBoolean ongoing = new AtomicBoolean();
+  private volatile String latestCause = "";
+
+  public OutageLog(String subject) {
+    this.subject = subject;
+  }
+
+  public void began(Throwable cause) {
+    latestCause = describe(cause);
+    if (ongoing.compareAndSet(false, true)) {
+      log.warn("{} is down: {}", subject, latestCause);
+      log.debug("The cause was", cause);
+    }
+  }
+
+  public void ended() {
+    if (ongoing.get() && ongoing.compareAndSet(true, false)) {
+      log.info("{} is up again", subject);
+    }
+  }
+
+  /** The cause that was reported last, while the fault lasts. */
+  public Optional<String> cause() {
+    return ongoing.get() ? Optional.of(latestCause) : Optional.empty();
+  }
+
+  /** One line that names the cause. */
+  public static String describe(Throwable cause) {
+    if (cause instanceof TimeoutException) {
+      return "no answer in time";
+    }
+    String message = cause.getMessage();
+    String line = message == null ? cause.toString() : message;
+    // A failed TLS handshake, for one, has its reason only in the root cause.
+    String root = Throwables.getRootCause(cause).getMessage();
+    return (root == null || line.contains(root) ? line : line + ": " + root)
+        .replaceAll("\\s+", " ");
+  }
+}

@@ -1,0 +1,106 @@
+package io.tallygate.platform.http;
+
+import static java.util.Comparator.comparingLong;
+
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.Map;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * Bounds the memory that all connections together hold for request lines and headers.
+ *
+ * <p>Past the limit, the connections that have been silent longest are closed. Turning away the
+ * newest instead would let a few stalled clients lock out every long request.
+ *
+ * <p>A closed connection frees its buffers only after its event loop has read all the sockets that
+ * are ready, which may be thousands. So there is a second limit, at twice the first, that counts
+ * those too, and at which large reads are dropped. Safe from any thread.
+ */
+final class HeaderBudget {
+  private static final Logger log = LoggerFactory.getLogger(HeaderBudget.class);
+  private static final Duration WARNING_GAP = Duration.ofMinutes(1);
+
+  private final long limitBytes;
+  private final Map<HeaderMeter, Long> open = new HashMap<>();
+  private final Map<HeaderMeter, Long> closing = new HashMap<>();
+  private long openBytes;
+  private long closingBytes;
+  private long nextWarningNanos = System.nanoTime();
+  private volatile boolean exhausted;
+
+  private record Candidate(HeaderMeter connection, long silenceNanos) {}
+
+  HeaderBudget(long limitBytes) {
+    this.limitBytes = limitBytes;
+  }
+
+  /** Whether the second limit is reached. */
+  boolean isExhausted() {
+    return exhausted;
+  }
+
+  /** Notes what an open connection holds now, and makes room for it. */
+  synchronized void charge(HeaderMeter connection, long bytes) {
+    if (closing.containsKey(connection)) {
+      closingBytes += replace(closing, connection, bytes);
+    } else {
+      openBytes += replace(open, connection, bytes);
+    }
+    if (openBytes > limitBytes) {
+      warn();
+      closeLongestSilent();
+    }
+    exhausted = openBytes + closingBytes > 2 * limitBytes;
+  }
+
+  /** Forgets a connection that has closed. */
+  synchronized void release(HeaderMeter connection) {
+    openBytes -= remove(open, connection);
+    closingBytes -= remove(closing, connection);
+    exhausted = openBytes + closingBytes > 2 * limitBytes;
+  }
+
+  /** Frees an eighth of the limit, so that the next charges need not sort again. */
+  private void closeLongestSilent() {
+    long now = System.nanoTime();
+    var candidates =
+        open.keySet().stream()
+            .map(connection -> new Candidate(connection, connection.silenceNanos(now)))
+            .sorted(comparingLong(Candidate::silenceNanos).reversed())
+            .iterator();
+    while (openBytes > limitBytes - limitBytes / 8 && candidates.hasNext()) {
+      HeaderMeter connection = candidates.next().connection();
+      long bytes = remove(open, connection);
+      openBytes -= bytes;
+      closingBytes += bytes;
+      closing.put(connection, bytes);
+      connection.close();
+    }
+  }
+
+  /** Returns by how much the connection's charge rose. */
+  private static long replace(Map<HeaderMeter, Long> charges, HeaderMeter connection, long bytes) {
+    long before = remove(charges, connection);
+    if (bytes > 0) {
+      charges.put(connection, bytes);
+    }
+    return bytes - before;
+  }
+
+  private static long remove(Map<HeaderMeter, Long> charges, HeaderMeter connection) {
+    Long bytes = charges.remove(connection);
+    return bytes == null ? 0 : bytes;
+  }
+
+  private void warn() {
+    if (System.nanoTime() - nextWarningNanos >= 0) {
+      nextWarningNanos = System.nanoTime() + WARNING_GAP.toNanos();
+      log.warn(
+          "Closing the connections that have been silent longest: request lines and headers hold"
+              + " over {} MiB, a sixteenth of the heap",
+          limitBytes >> 20);
+    }
+  }
+}

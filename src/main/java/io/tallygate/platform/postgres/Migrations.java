@@ -1,0 +1,80 @@
+package io.tallygate.platform.postgres;
+
+import io.tallygate.config.PostgresSettings;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.time.Duration;
+import java.util.List;
+import javax.sql.DataSource;
+import org.flywaydb.core.Flyway;
+import org.postgresql.ds.PGSimpleDataSource;
+
+/** Brings the schema up to date. Flyway's lock makes this safe from many gateways at once. */
+final class Migrations {
+  private static final Duration SILENCE_LIMIT = Duration.ofMinutes(10);
+
+  private Migrations() {}
+
+  private interface Connections {
+    Connection open() throws SQLException;
+  }
+
+  /** Blocks. */
+  static void apply(PostgresEndpoint endpoint, boolean behindPooler) throws SQLException {
+    PostgresSettings settings = endpoint.settings();
+    DataSource server = Jdbc.dataSource(settings, List.of(endpoint.host()), SILENCE_LIMIT);
+    if (behindPooler) {
+      migrateInOneTransaction(server);
+    } else {
+      migrate(() -> flushing(server.getConnection()));
+    }
+  }
+
+  /**
+   * Flyway sets the search path and the role for its session, and relies on them in later
+   * transactions. Behind a pooler, only a transaction keeps a session to one client.
+   */
+  private static void migrateInOneTransaction(DataSource server) throws SQLException {
+    try (Connection connection = server.getConnection()) {
+      connection.setAutoCommit(false);
+      execute(connection, SessionSettings.FOR_MIGRATING_TRANSACTION);
+      Jdbc.execute(connection, "platform/postgres/begin_migrations");
+      Connection nested = SavepointConnection.within(connection);
+      migrate(() -> nested);
+      Jdbc.execute(connection, "platform/postgres/end_migrations");
+      connection.commit();
+    }
+  }
+
+  private static void migrate(Connections connections) {
+    var source =
+        new PGSimpleDataSource() {
+          @Override
+          public Connection getConnection() throws SQLException {
+            return connections.open();
+          }
+        };
+    Flyway.configure()
+        .dataSource(source)
+        .schemas("tallygate")
+        .locations("classpath:sql/migrations")
+        .load()
+        .migrate();
+  }
+
+  private static Connection flushing(Connection connection) throws SQLException {
+    try {
+      execute(connection, SessionSettings.FOR_MIGRATING_SESSION);
+      return connection;
+    } catch (SQLException e) {
+      connection.close();
+      throw e;
+    }
+  }
+
+  private static void execute(Connection connection, String sql) throws SQLException {
+    try (var statement = connection.createStatement()) {
+      statement.execute(sql);
+    }
+  }
+}

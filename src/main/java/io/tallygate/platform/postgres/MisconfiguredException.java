@@ -1,0 +1,8 @@
+package io.tallygate.platform.postgres;
+
+/** The settings disagree with PostgreSQL in a way that waiting will not mend. */
+public final class MisconfiguredException extends RuntimeException {
+  public MisconfiguredException(String message) {
+    super(message);
+  }
+}

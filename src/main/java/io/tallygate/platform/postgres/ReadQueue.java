@@ -1,0 +1,56 @@
+package io.tallygate.platform.postgres;
+
+import static io.vertx.core.Future.failedFuture;
+
+import io.tallygate.platform.UnavailableException;
+import io.tallygate.platform.async.Batcher;
+import io.tallygate.platform.async.Deadline;
+import io.vertx.core.Context;
+import io.vertx.core.Future;
+import io.vertx.core.Promise;
+import io.vertx.sqlclient.SqlClient;
+import java.time.Duration;
+import java.util.List;
+import java.util.function.Function;
+
+/**
+ * Runs one event loop's reads for callers on one connection at a time, so that no crowd of readers
+ * can take the pool from the writes.
+ */
+public final class ReadQueue {
+  private static final Batcher.Limits LIMITS = new Batcher.Limits(32, 2000);
+  private static final Duration ANSWER_LIMIT = Duration.ofSeconds(3);
+
+  private final Database database;
+  private final Batcher<Read<?>> batcher;
+
+  private record Read<T>(Function<SqlClient, Future<T>> query, Promise<T> result) {
+    Future<T> run(SqlClient client) {
+      return query.apply(client).onSuccess(result::tryComplete).onFailure(result::tryFail);
+    }
+  }
+
+  public ReadQueue(Context context, Database database) {
+    this.database = database;
+    this.batcher = new Batcher<>(context, LIMITS, read -> 1, this::send);
+  }
+
+  /** Fails within seconds if PostgreSQL is away or slow, or if too many are waiting. */
+  public <T> Future<T> run(Function<SqlClient, Future<T>> query) {
+    var read = new Read<>(query, Promise.<T>promise());
+    return batcher.offer(read)
+        ? Deadline.within(ANSWER_LIMIT, read.result().future()).onFailure(read.result()::tryFail)
+        : failedFuture(new UnavailableException("too many reads are waiting"));
+  }
+
+  private Future<?> send(List<Read<?>> batch) {
+    List<Read<?>> wanted =
+        batch.stream().filter(read -> !read.result().future().isComplete()).toList();
+    Future<?> ran =
+        database.pipeline(
+            client -> Future.join(wanted.stream().map(read -> read.run(client)).toList()));
+    return Deadline.within(ANSWER_LIMIT, ran)
+        .onFailure(failure -> wanted.forEach(read -> read.result().tryFail(failure)))
+        .otherwiseEmpty();
+  }
+}

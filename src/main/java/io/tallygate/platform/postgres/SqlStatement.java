@@ -1,0 +1,43 @@
+package io.tallygate.platform.postgres;
+
+import io.tallygate.platform.JarResource;
+import io.vertx.core.Future;
+import io.vertx.sqlclient.Row;
+import io.vertx.sqlclient.RowSet;
+import io.vertx.sqlclient.SqlClient;
+import io.vertx.sqlclient.Tuple;
+import java.util.List;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/** One file of SQL. The file's header states its parameters and its rows. */
+public final class SqlStatement {
+  private final String sql;
+
+  private SqlStatement(String sql) {
+    this.sql = sql;
+  }
+
+  public static SqlStatement load(String name) {
+    return new SqlStatement(JarResource.text("sql/" + name + ".sql"));
+  }
+
+  public Future<RowSet<Row>> run(SqlClient client, @Nullable Object... parameters) {
+    return client.preparedQuery(sql).execute(Tuple.wrap(parameters));
+  }
+
+  /** Runs a query that always has one row, and returns that row. */
+  public Future<Row> one(SqlClient client, Object... parameters) {
+    return run(client, parameters).map(rows -> rows.iterator().next());
+  }
+
+  public <T> Future<List<T>> list(
+      SqlClient client, Function<Row, T> read, @Nullable Object... parameters) {
+    return run(client, parameters).map(rows -> rows.stream().map(read).toList());
+  }
+
+  /** Runs a file of several statements, which can take no parameters. */
+  Future<RowSet<Row>> runAll(SqlClient client) {
+    return client.query(sql).execute();
+  }
+}

@@ -1,0 +1,30 @@
+package io.tallygate.platform.postgres;
+
+import com.google.common.base.Suppliers;
+import io.vertx.core.net.TrustOptions;
+import java.security.GeneralSecurityException;
+import java.security.KeyStore;
+import java.util.function.Supplier;
+import javax.net.ssl.TrustManagerFactory;
+
+/** The JVM's trusted certificates, which the PostgreSQL client uses only when handed them. */
+final class SystemTrustStore {
+  private static final Supplier<TrustOptions> OPTIONS = Suppliers.memoize(SystemTrustStore::load);
+
+  private SystemTrustStore() {}
+
+  /** Blocks the first time. */
+  static TrustOptions options() {
+    return OPTIONS.get();
+  }
+
+  private static TrustOptions load() {
+    try {
+      var factory = TrustManagerFactory.getInstance(TrustManagerFactory.getDefaultAlgorithm());
+      factory.init((KeyStore) null);
+      return TrustOptions.wrap(factory);
+    } catch (GeneralSecurityException e) {
+      throw new IllegalStateException(e);
+    }
+  }
+}

@@ -1,0 +1,163 @@
+package io.tallygate.platform.postgres;
+
+import io.vertx.core.Future;
+import io.vertx.sqlclient.Pool;
+import io.vertx.sqlclient.PrepareOptions;
+import io.vertx.sqlclient.PreparedQuery;
+import io.vertx.sqlclient.Query;
+import io.vertx.sqlclient.Row;
+import io.vertx.sqlclient.RowSet;
+import io.vertx.sqlclient.SqlClient;
+import io.vertx.sqlclient.SqlConnection;
+import io.vertx.sqlclient.SqlResult;
+import io.vertx.sqlclient.Tuple;
+import java.util.List;
+import java.util.function.Function;
+import java.util.stream.Collector;
+
+/**
+ * Runs statements behind a transaction pooler, where a session is ours for one transaction only.
+ *
+ * <p>Every transaction starts by applying our settings locally, and a statement that stands alone
+ * gets a transaction of its own. What is added is sent without waiting. The pool must not cache
+ * prepared statements, because older poolers do not carry them from one session to the next.
+ */
+final class TransactionPoolerClient implements Pool {
+  private static final String BEGIN = "BEGIN;\n" + SessionSettings.FOR_TRANSACTION;
+
+  private final Pool pool;
+  private final Lender lender;
+
+  /** Provides the connection that a statement runs on. */
+  private interface Lender {
+    <T> Future<T> lend(Function<SqlConnection, Future<T>> work);
+  }
+
+  TransactionPoolerClient(Pool pool) {
+    this(pool, pool::withConnection);
+  }
+
+  private TransactionPoolerClient(Pool pool, Lender lender) {
+    this.pool = pool;
+    this.lender = lender;
+  }
+
+  /** Runs statements on one connection. Each still commits or fails by itself. */
+  <T> Future<T> pipeline(Function<SqlClient, Future<T>> work) {
+    return pool.withConnection(
+        connection -> work.apply(new TransactionPoolerClient(pool, only(connection))));
+  }
+
+  @Override
+  public <T> Future<T> withTransaction(Function<SqlConnection, Future<T>> work) {
+    return pool.withTransaction(
+        transaction -> {
+          Future<?> applied = transaction.query(SessionSettings.FOR_TRANSACTION).execute();
+          Future<T> result = Future.succeededFuture(transaction).compose(work);
+          return result.transform(ended -> applied.compose(done -> result));
+        });
+  }
+
+  /** A bare connection would lack our settings, so the work gets a transaction. */
+  @Override
+  public <T> Future<T> withConnection(Function<SqlConnection, Future<T>> work) {
+    return withTransaction(work);
+  }
+
+  @Override
+  public Future<SqlConnection> getConnection() {
+    return Future.failedFuture("behind a pooler, a connection is lent only for a transaction");
+  }
+
+  @Override
+  public Query<RowSet<Row>> query(String sql) {
+    return new Plain<>(lender, connection -> connection.query(sql));
+  }
+
+  @Override
+  public PreparedQuery<RowSet<Row>> preparedQuery(String sql) {
+    return new Prepared<>(lender, connection -> connection.preparedQuery(sql));
+  }
+
+  @Override
+  public PreparedQuery<RowSet<Row>> preparedQuery(String sql, PrepareOptions options) {
+    return new Prepared<>(lender, connection -> connection.preparedQuery(sql, options));
+  }
+
+  @Override
+  public int size() {
+    return pool.size();
+  }
+
+  @Override
+  public Future<Void> close() {
+    return pool.close();
+  }
+
+  private static Lender only(SqlConnection connection) {
+    return new Lender() {
+      @Override
+      public <T> Future<T> lend(Function<SqlConnection, Future<T>> work) {
+        return work.apply(connection);
+      }
+    };
+  }
+
+  /** The result waits for the commit. After a failed statement, COMMIT rolls back. */
+  private static <T> Future<T> alone(Lender lender, Function<SqlConnection, Future<T>> statement) {
+    return lender.lend(
+        connection -> {
+          Future<?> begun = connection.query(BEGIN).execute();
+          Future<T> result = Future.succeededFuture(connection).compose(statement);
+          Future<?> committed = connection.query("COMMIT").execute();
+          return committed.transform(
+              ended -> begun.compose(done -> result).compose(committed::map));
+        });
+  }
+
+  private record Plain<T>(Lender lender, Function<SqlConnection, Query<T>> query)
+      implements Query<T> {
+    @Override
+    public Future<T> execute() {
+      return alone(lender, query.andThen(Query::execute));
+    }
+
+    @Override
+    public <R> Query<SqlResult<R>> collecting(Collector<Row, ?, R> collector) {
+      return new Plain<>(lender, connection -> query.apply(connection).collecting(collector));
+    }
+
+    @Override
+    public <U> Query<RowSet<U>> mapping(Function<Row, U> mapper) {
+      return new Plain<>(lender, connection -> query.apply(connection).mapping(mapper));
+    }
+  }
+
+  private record Prepared<T>(Lender lender, Function<SqlConnection, PreparedQuery<T>> query)
+      implements PreparedQuery<T> {
+    @Override
+    public Future<T> execute() {
+      return execute(Tuple.tuple());
+    }
+
+    @Override
+    public Future<T> execute(Tuple parameters) {
+      return alone(lender, connection -> query.apply(connection).execute(parameters));
+    }
+
+    @Override
+    public Future<T> executeBatch(List<Tuple> batch) {
+      return alone(lender, connection -> query.apply(connection).executeBatch(batch));
+    }
+
+    @Override
+    public <R> PreparedQuery<SqlResult<R>> collecting(Collector<Row, ?, R> collector) {
+      return new Prepared<>(lender, connection -> query.apply(connection).collecting(collector));
+    }
+
+    @Override
+    public <U> PreparedQuery<RowSet<U>> mapping(Function<Row, U> mapper) {
+      return new Prepared<>(lender, connection -> query.apply(connection).mapping(mapper));
+    }
+  }
+}

@@ -1,0 +1,40 @@
+package io.tallygate.platform.redis;
+
+import io.tallygate.config.RedisSettings;
+import io.tallygate.platform.UnavailableException;
+import io.tallygate.platform.async.OutageLog;
+import java.util.function.Supplier;
+
+/**
+ * The settings that a running gateway connects with. It follows new hosts and credentials, and no
+ * other change: connections open at different times, and must all reach the same keys in the same
+ * way. Safe from any thread.
+ */
+final class ReloadingRedisSettings implements Supplier<RedisSettings> {
+
+  private final Supplier<RedisSettings> latest;
+  private final OutageLog ignored = new OutageLog("Redis at its changed URL");
+  private volatile RedisSettings inUse;
+
+  ReloadingRedisSettings(Supplier<RedisSettings> latest) {
+    this.latest = latest;
+    this.inUse = latest.get();
+  }
+
+  @Override
+  public RedisSettings get() {
+    RedisSettings now = latest.get();
+    if (now.mode() == inUse.mode()
+        && now.database() == inUse.database()
+        && now.tls() == inUse.tls()
+        && now.masterName().equals(inUse.masterName())) {
+      inUse = now;
+      ignored.ended();
+    } else {
+      ignored.began(
+          new UnavailableException(
+              "more than its hosts and credentials has changed, which takes a restart"));
+    }
+    return inUse;
+  }
+}

@@ -1,5 +1,0 @@
-/** Splits hot targets across Redis nodes, by hand or by their rate, and merges them again. */
-@NullMarked
-package io.tallygate.shards;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,5 +1,0 @@
-/** Builds the sieves that spare new members of a large target, and new targets, their lookup. */
-@NullMarked
-package io.tallygate.sieve;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,5 +1,0 @@
-/** The record: writes changes into PostgreSQL and reads them back. */
-@NullMarked
-package io.tallygate.store;
-
-import org.jspecify.annotations.NullMarked;

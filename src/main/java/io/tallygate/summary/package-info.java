@@ -1,5 +1,0 @@
-/** The daily summary: made once after the nightly reconcile, kept, and sent to a webhook. */
-@NullMarked
-package io.tallygate.summary;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,5 +1,0 @@
-/** Small tools for asynchronous work that every other package may use. */
-@NullMarked
-package io.tallygate.support;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,5 +1,0 @@
-/** Moves reactions and counts in and out as CSV. Its classes block, and belong to commands. */
-@NullMarked
-package io.tallygate.transfer;
-
-import org.jspecify.annotations.NullMarked;

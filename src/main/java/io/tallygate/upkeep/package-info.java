@@ -1,5 +1,0 @@
-/** Work in the background that keeps the stores right and small: jobs, reconciling, purging. */
-@NullMarked
-package io.tallygate.upkeep;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,107 @@
+package io.tallygate.app.cli;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.tallygate.testing.Command;
+import io.tallygate.testing.GatewayProcess;
+import io.tallygate.testing.Likes;
+import io.tallygate.testing.ProductLog;
+import io.tallygate.testing.Servers;
+import io.tallygate.testing.Together;
+import java.util.List;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Test;
+
+/** Creating the schema, and changing the settings under data that exists. */
+class MigrateTest {
+  private final String postgresUrl = Servers.newDatabase();
+  private final String redisUrl = Servers.newRedis();
+  private final GatewayProcess gateway =
+      GatewayProcess.of(postgresUrl, redisUrl).jvmFlags(ProductLog.FLAG);
+
+  @AfterEach
+  void stop() {
+    gateway.close();
+  }
+
+  @Test
+  void severalProcessesStartAtOnceOnAnEmptyDatabase() {
+    try (var other = GatewayProcess.of(postgresUrl, redisUrl).jvmFlags(ProductLog.FLAG)) {
+      var migrations = Together.start(2, each -> gateway.run("migrate"));
+      gateway.launch();
+      other.start();
+      gateway.awaitReady();
+
+      assertThat(migrations.join()).extracting(Command.Result::err).containsOnly("");
+      assertThat(migrations.join()).extracting(Command.Result::exitCode).containsOnly(0);
+      assertThat(gateway.client().react("42", "like", "ada").count("like")).isOne();
+      assertThat(other.client().react("42", "like", "bo").count("like")).isEqualTo(2);
+      assertThat(gateway.log() + other.log()).doesNotContain("WARN", "ERROR");
+    }
+  }
+
+  @Test
+  void thePartitionsChangeOnlyOnceTheGatewaysHaveStopped() {
+    var client = gateway.start().client();
+    List<String> ids = IntStream.range(0, 20).mapToObj(Integer::toString).toList();
+    Likes.send(client, ids.stream().map(id -> Likes.like(client, id, "ada")).toList());
+
+    var early = gateway.run("migrate", "--repartition");
+    gateway.terminate();
+    var timely = gateway.run("migrate", "--repartition");
+    gateway.config("redis: { partitions: 4 }").start();
+
+    assertThat(early.exitCode()).isOne();
+    assertThat(early.err()).hasLineCount(1).contains("stop them all");
+    assertThat(timely.exitCode()).as(timely.err()).isZero();
+    var targets = Likes.send(client, ids.stream().map(id -> Likes.like(client, id, "bo")).toList());
+    assertThat(targets)
+        .allMatch(target -> target.getJsonObject("counts").getLong("like") == 2)
+        .noneMatch(target -> target.containsKey("degraded"));
+  }
+
+  @Test
+  void aReturnToAnEarlierNumberOfPartitionsDoesNotReviveItsCache() {
+    var client = gateway.start().client();
+    client.react("42", "like", "ada");
+    repartition(4);
+    client.react("42", "like", "bo");
+
+    repartition(1);
+
+    assertThat(client.read("42").count("like")).isEqualTo(2);
+  }
+
+  private void repartition(int partitions) {
+    gateway.terminate();
+    assertThat(gateway.run("migrate", "--repartition").exitCode()).isZero();
+    gateway.config("redis: { partitions: " + partitions + " }").start();
+  }
+
+  /** The dislike has no data, so it is free to change its kind meanwhile. */
+  @Test
+  void aRemovedCounterComesBackWhole() {
+    var client = gateway.start().client();
+    client.react("42", "collect", "ada");
+    client.add("42", "view", 7, "k");
+    gateway.terminate();
+
+    gateway
+        .config(
+            "types: { post: { like: { kind: reaction, group: vote }, dislike: { kind: tally } } }")
+        .start();
+    var without = client.react("42", "like", "ada");
+    assertThat(without.body().getJsonObject("counts").fieldNames())
+        .containsExactly("like", "dislike");
+    assertThat(without.mine()).containsExactly("like");
+    assertThat(client.react("42", "collect", "bo").code()).isEqualTo("unknown_counter");
+    gateway.terminate();
+
+    gateway.config(GatewayProcess.DEFAULT_CONFIG).start();
+    var back = client.read("42", "ada");
+    assertThat(back.mine()).containsExactly("like", "collect");
+    assertThat(back.count("collect")).isOne();
+    assertThat(client.add("42", "view", 7, "k").count("view")).isEqualTo(7);
+  }
+}

@@ -1,0 +1,111 @@
+package io.tallygate.app.cli;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.tallygate.app.dev.Loopback;
+import io.tallygate.testing.GatewayProcess;
+import io.tallygate.testing.ProductLog;
+import io.tallygate.testing.Servers;
+import java.io.IOException;
+import java.net.ServerSocket;
+import java.net.URI;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** A start that an operator must mend ends with one line, which holds no secret. */
+class RefusalsTest {
+  private static final String WRONG_PASSWORD = "mistyped-7c1e";
+
+  private static String postgresUrl;
+  private static String redisUrl;
+  private static String password;
+
+  private final GatewayProcess gateway =
+      GatewayProcess.of(postgresUrl, redisUrl).jvmFlags(ProductLog.FLAG);
+
+  @BeforeAll
+  static void storeALikeAndAView() {
+    postgresUrl = Servers.newDatabase();
+    redisUrl = Servers.newRedis();
+    password = URI.create(postgresUrl).getUserInfo().split(":", 2)[1];
+    try (var earlier = GatewayProcess.of(postgresUrl, redisUrl).start()) {
+      earlier.client().durable().react("42", "like", "ada");
+      earlier.client().durable().add("42", "view", 1);
+    }
+  }
+
+  @Test
+  void noKeys() {
+    gateway.setting("TALLYGATE_SERVICE_KEYS", null);
+
+    assertThat(refusal("serve")).contains("TALLYGATE_SERVICE_KEYS");
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"serve", "migrate", "reconcile"})
+  void wrongPassword(String command) {
+    gateway.setting(
+        "TALLYGATE_POSTGRES_URL", postgresUrl.replace(password + "@", WRONG_PASSWORD + "@"));
+
+    assertThat(refusal(command)).contains("password authentication failed");
+  }
+
+  @Test
+  void unknownDatabase() {
+    gateway.setting("TALLYGATE_POSTGRES_URL", postgresUrl + "_absent");
+
+    assertThat(refusal("serve")).contains("_absent", "does not exist");
+  }
+
+  @Test
+  void publicPortInUse() throws IOException {
+    try (var taken = new ServerSocket()) {
+      taken.bind(Loopback.address(gateway.port()));
+
+      assertThat(refusal("serve")).startsWith("listen ").contains(":" + gateway.port(), "in use");
+    }
+  }
+
+  @Test
+  void adminPortInUse() throws IOException {
+    try (var taken = new ServerSocket()) {
+      taken.bind(Loopback.address(gateway.adminPort()));
+
+      assertThat(refusal("serve")).startsWith("adminListen ").contains("in use");
+    }
+  }
+
+  @Test
+  void changedKindOfACounterWithData() {
+    gateway.config("types: { post: { view: { kind: reaction } } }");
+
+    assertThat(refusal("serve")).contains("types.post.view", "reaction", "tally");
+  }
+
+  @Test
+  void changedGroupOfACounterWithData() {
+    gateway.config("types: { post: { like: { kind: reaction, group: mood } } }");
+
+    assertThat(refusal("migrate")).contains("types.post.like", "mood", "vote");
+  }
+
+  @Test
+  void anotherNumberOfPartitions() {
+    gateway.config("redis: { partitions: 4 }");
+
+    assertThat(refusal("serve")).contains("redis.partitions is 4", "migrate --repartition");
+  }
+
+  private String refusal(String command) {
+    var result = gateway.run(command);
+    assertThat(result.exitCode()).as(result.err()).isOne();
+    assertThat(result.out()).isEmpty();
+    assertThat(result.err())
+        .hasLineCount(1)
+        .doesNotContain("Exception", WRONG_PASSWORD, password)
+        .doesNotContain(GatewayProcess.SERVICE_KEY, GatewayProcess.ADMIN_KEY);
+    return result.err();
+  }
+}

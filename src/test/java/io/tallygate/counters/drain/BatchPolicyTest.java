@@ -1,0 +1,56 @@
+package io.tallygate.counters.drain;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.tallygate.counters.cache.Watermarks;
+import java.time.Duration;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+class BatchPolicyTest {
+  private static final Duration QUICKLY = Duration.ofMillis(30);
+
+  private final BatchPolicy policy = new BatchPolicy();
+  private final int usualSize = policy.batchSize();
+
+  @Test
+  void aRushGathersALargerRoundUntilItStopsGrowing() {
+    policy.delayAfter(3000, 0, QUICKLY);
+
+    assertThat(policy.batchSize()).isGreaterThan(usualSize);
+    assertThat(policy.isGathering()).isTrue();
+    policy.isReady(mark(7, 100));
+    assertThat(policy.isReady(mark(7, 100))).isTrue();
+    assertThat(policy.isGathering()).isFalse();
+  }
+
+  @Test
+  void aFullRoundIsRipe() {
+    policy.delayAfter(3000, 0, QUICKLY);
+
+    assertThat(policy.isReady(mark(7, policy.batchSize()))).isTrue();
+  }
+
+  @Test
+  void aDurableWriteWaitsForNoGathering() {
+    policy.delayAfter(3000, 0, QUICKLY);
+
+    policy.hurry();
+
+    assertThat(policy.isGathering()).isFalse();
+  }
+
+  @ParameterizedTest
+  @CsvSource({"500, 0, 5", "0, 2000, 30", "3000, 0, 900"})
+  void fewChangesOrASlowDatabaseKeepRoundsSmall(int changes, int markers, int millis) {
+    assertThat(policy.delayAfter(changes, markers, Duration.ofMillis(millis)))
+        .isEqualTo(BatchPolicy.LINGER);
+    assertThat(policy.batchSize()).isEqualTo(usualSize);
+    assertThat(policy.isGathering()).isFalse();
+  }
+
+  private static Watermarks mark(long last, long backlog) {
+    return new Watermarks(1, last, 0, 0, backlog, false);
+  }
+}

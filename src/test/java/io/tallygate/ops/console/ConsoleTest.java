@@ -1,0 +1,205 @@
+package io.tallygate.ops.console;
+
+import static io.tallygate.app.dev.Loopback.HOST;
+import static io.tallygate.testing.Browser.awaitText;
+import static io.tallygate.testing.Browser.click;
+import static io.tallygate.testing.Browser.enter;
+import static io.tallygate.testing.Browser.text;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.tallygate.testing.Browser;
+import io.tallygate.testing.Client;
+import io.tallygate.testing.GatewayProcess;
+import io.tallygate.testing.Likes;
+import io.tallygate.testing.Servers;
+import io.tallygate.testing.Sql;
+import io.tallygate.testing.Tampering;
+import io.tallygate.testing.TestRedis;
+import io.tallygate.testing.Waiting;
+import io.vertx.core.json.JsonObject;
+import java.sql.SQLException;
+import java.time.Duration;
+import java.time.LocalDate;
+import java.util.Collections;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+
+/** The console of a gateway that wants a key, in a real browser. */
+class ConsoleTest {
+  private static final String MARKUP = "<img src=x onerror=alert(1)> a/b?c#d&e%41";
+  private static final Duration LIMIT = Duration.ofSeconds(30);
+  private static final String CONFIG =
+      """
+      reconcile: { at: off }
+      types:
+        post:
+          like: { kind: reaction, trending: true }
+          view: { kind: tally, read: service }
+      """;
+
+  private static Sql sql;
+  private static TestRedis redis;
+  private static GatewayProcess gateway;
+  private static Client client;
+
+  @BeforeAll
+  static void start() {
+    sql = new Sql(Servers.newDatabase());
+    redis = TestRedis.start();
+    gateway = GatewayProcess.of(sql.url(), redis.url()).config(CONFIG).launch();
+    Browser.takeErrors();
+    client = gateway.awaitReady().client();
+    Likes.byFans(client, MARKUP, 0, 24);
+    client.react(MARKUP, "like", "<b>ada</b>");
+    client.add(MARKUP, "view", 1234);
+    Tampering.refuseBannedUsers(sql);
+    client.react(MARKUP, "like", "banned <i>bo</i>");
+    client.awaitDrained();
+    Tampering.endNightlyReconcile(sql, LocalDate.of(2030, 1, 31));
+    Browser.open(url());
+    signIn();
+  }
+
+  @AfterAll
+  static void stop() {
+    Browser.open("about:blank");
+    gateway.close();
+    redis.close();
+  }
+
+  @AfterEach
+  void nothingWasBlockedOrTakenAsMarkup() {
+    assertThat(Browser.takeErrors()).allMatch(error -> error.contains("status of 401"));
+    assertThat(Browser.run("return document.querySelector('main :is(img, i, bdi *)')")).isNull();
+  }
+
+  @Test
+  void onlyAnAdminKeyOpensItAndTheTabKeepsThat() {
+    click("#sign-out");
+    awaitText("#sign-in", "Admin key");
+    enter("#key", GatewayProcess.SERVICE_KEY);
+    awaitText("#sign-in", "not an admin key");
+    assertThat(text("main")).isEmpty();
+
+    signIn();
+    Browser.open(url());
+
+    awaitText("#postgres", "up");
+    assertThat(text("#try")).as("the like button, outside dev").isEmpty();
+  }
+
+  @Test
+  void aTargetShowsEveryCountAndItsLikersPageByPage() {
+    enter("#target-id", MARKUP);
+
+    awaitText("#counts", "1,234");
+    awaitText("#reactors", "<b>ada</b>");
+    assertThat(text("#reactors")).doesNotContain("fan-0");
+    click("#reactors .more");
+    awaitText("#reactors", "fan-0", "First page");
+  }
+
+  @Test
+  void aTrendingTargetOpensAtAClick() {
+    enter("#target-id", "other");
+    awaitText("#reactors", "No like");
+    awaitText("#trending", MARKUP);
+
+    click("#trending .link");
+
+    awaitText("#counts", "1,234");
+  }
+
+  @Test
+  void deadLettersAreListedAndReplayed() {
+    awaitText("#letters", MARKUP, "banned <i>bo</i>", Tampering.BAN, "Replay all");
+    Tampering.acceptBannedUsers(sql);
+
+    click("#replay");
+
+    awaitText("#letters", "1 stored, 0 refused", "No change is waiting");
+    assertThat(sql.count("post", MARKUP, "like")).isEqualTo(26);
+  }
+
+  @Test
+  void aReconcileShowsWhileItRunsAndWithItsFigures() throws SQLException {
+    client.durable().react("skewed", "like", "ada");
+    Tampering.skewCounts(sql, "skewed", 1);
+    try (var lock = Tampering.blockWrites(sql)) {
+      click("#reconcile");
+      lock.awaitWaiter();
+      awaitText("#jobs", "running");
+    }
+
+    Waiting.until("it has repaired", LIMIT, () -> text("#jobs").matches("(?s).*[1-9] repaired.*"));
+  }
+
+  @Test
+  void theLatestSummaryIsOpen() {
+    Waiting.until(
+        "there is a summary",
+        LIMIT,
+        () -> !client.admin("GET", "/admin/summaries").items().isEmpty());
+
+    Browser.open(url());
+
+    awaitText("#summaries", "2030-01-31", "post.view", MARKUP + " 1,234");
+  }
+
+  @Test
+  void theChartsFollowTheTrafficAndThePillsTheStores() {
+    awaitText("#redis", "up");
+    Waiting.until(
+        "the rate and the latency are above zero",
+        LIMIT,
+        () ->
+            client.read("42").status() == 200 && isPositive("#traffic") && isPositive("#latency"));
+    assertThat(Browser.run("return document.querySelectorAll('.chart canvas').length"))
+        .isEqualTo(3L);
+
+    redis.kill();
+    awaitText("#redis", "down");
+    redis.restartEmpty();
+    awaitText("#redis", "up");
+  }
+
+  @Test
+  void aBusyTargetIsAmongTheHottest() {
+    var busy = "<i>busy</i>";
+    var views = Collections.nCopies(200, client.change("add", busy, "view"));
+    client.admin(
+        "PUT", "/admin/targets/post/%3Ci%3Ebusy%3C%2Fi%3E/shards", JsonObject.of("shards", 3));
+
+    Waiting.until(
+        "it is listed with a rate and its shards",
+        LIMIT,
+        () ->
+            client.changes(views).status() == 200
+                && text("#hottest").matches("(?s).*post " + busy + "\t[\\d,]+\t3\\b.*"));
+  }
+
+  @Test
+  void thePolicyAllowsNoOtherHostAndNoMarkupFromStrings() {
+    var policy = client.admin("GET", "/").headers().get("Content-Security-Policy");
+
+    assertThat(policy)
+        .contains("default-src 'none'", "frame-ancestors 'none'", "require-trusted-types-for")
+        .doesNotContain("unsafe", "http", "*");
+  }
+
+  private static boolean isPositive(String card) {
+    return text(card + " .figure b").matches(".*[1-9].*");
+  }
+
+  private static void signIn() {
+    awaitText("#sign-in", "Admin key");
+    enter("#key", GatewayProcess.ADMIN_KEY);
+    awaitText("#postgres", "up");
+  }
+
+  private static String url() {
+    return "http://" + HOST + ":" + gateway.adminPort() + "/";
+  }
+}

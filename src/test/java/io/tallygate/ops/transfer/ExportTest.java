@@ -1,0 +1,128 @@
+package io.tallygate.ops.transfer;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.tallygate.model.Counter;
+import io.tallygate.testing.Cleanup;
+import io.tallygate.testing.Command;
+import io.tallygate.testing.EveryKind;
+import io.tallygate.testing.GatewayProcess;
+import io.tallygate.testing.Servers;
+import io.tallygate.testing.Sql;
+import io.tallygate.testing.Transfers;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import org.apache.commons.csv.CSVFormat;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+
+/** Exports awkward ids, and reads them back. No gateway runs. */
+class ExportTest {
+  private static final List<String> IDS =
+      List.of(
+          "42",
+          "007",
+          " 42",
+          "42 ",
+          "=文章",
+          "'=文章",
+          "'",
+          "+1",
+          "-1",
+          "@a",
+          "a,\"b\"",
+          "a;b",
+          "a\\N",
+          "\\N",
+          "#1",
+          " =1",
+          "1/2",
+          "12345678901234567890",
+          "😀",
+          "\uFEFFa");
+
+  private static final Sql SQL = new Sql(Servers.newDatabase());
+  private static final Transfers TRANSFERS = new Transfers(SQL);
+
+  @BeforeAll
+  static void fill() {
+    var reactions = new StringBuilder();
+    var counts = new StringBuilder();
+    for (String id : IDS) {
+      String cell = '"' + id.replace("\"", "\"\"") + '"';
+      reactions.append(
+          "post,%s,like,ada,2020-02-29T01:02:03.456789Z\npost,plain,dislike,%s,\n"
+              .formatted(cell, cell));
+      counts.append(
+          "post,%s,like,40\npost,%s,view,-%d\npost,%s,stock,3\n"
+              .formatted(cell, cell, Counter.MAX_COUNT, cell));
+    }
+    TRANSFERS.load(reactions.toString(), counts.toString());
+  }
+
+  @Test
+  void theCommandsRestoreAnExportExactly() {
+    var other = new Sql(Servers.newDatabase());
+    Path folder = Cleanup.temporaryFolder().resolve("new");
+    String reactions = folder.resolve("reactions.csv").toString();
+    String counts = folder.resolve("counts.csv").toString();
+
+    assertThat(run(SQL, "export", folder.toString()).out())
+        .startsWith("Wrote 40 reactions and 61 counts");
+    assertThat(run(other, "import", "--dry-run", "--reactions", reactions).out())
+        .startsWith("Read 40 reactions");
+    assertThat(other.rows("SELECT FROM pg_namespace WHERE nspname = 'tallygate'")).isEmpty();
+    assertThat(run(other, "import", "--reactions", reactions, "--counts", counts).exitCode())
+        .isZero();
+
+    assertThat(other.column("SELECT id FROM tallygate.reactions WHERE counter = 'like'"))
+        .containsExactlyInAnyOrderElementsOf(IDS);
+    for (String query :
+        List.of("SELECT * FROM tallygate.reactions", "SELECT * FROM tallygate.counts")) {
+      assertThat(other.rows(query)).containsExactlyInAnyOrderElementsOf(SQL.rows(query));
+    }
+  }
+
+  @Test
+  void onlyIdsThatASpreadsheetWouldRunAreMarked() throws IOException {
+    var formulas = List.of("=文章", " =1", "+1", "-1", "@a");
+
+    assertThat(likedIds(TRANSFERS.export(false)))
+        .containsExactlyInAnyOrderElementsOf(
+            IDS.stream().map(id -> formulas.contains(id) ? "'" + id : id).toList());
+  }
+
+  @Test
+  void aRawExportHasIdsAsTheyAre() throws IOException {
+    assertThat(likedIds(TRANSFERS.export(true))).containsExactlyInAnyOrderElementsOf(IDS);
+  }
+
+  @Test
+  void aBadRowEndsTheCommandWithOneLineAndNothingStored() {
+    Path file =
+        Transfers.file(Transfers.REACTIONS + "post,good,like,ada,\n\npost,bad,nothing,ada,\n");
+
+    Command.Result result = run(SQL, "import", "--reactions", file.toString());
+
+    assertThat(result.exitCode()).isOne();
+    assertThat(result.err())
+        .hasLineCount(1)
+        .startsWith(file + ", line 4: The counter is 'nothing'");
+    assertThat(SQL.count("post", "good", "like")).isZero();
+  }
+
+  private static List<String> likedIds(Path folder) throws IOException {
+    try (var rows =
+        CSVFormat.RFC4180.parse(Files.newBufferedReader(folder.resolve("reactions.csv")))) {
+      return rows.stream().filter(row -> row.get(2).equals("like")).map(row -> row.get(1)).toList();
+    }
+  }
+
+  private static Command.Result run(Sql sql, String... arguments) {
+    try (var gateway = GatewayProcess.of(sql.url(), null).config(EveryKind.CONFIG)) {
+      return gateway.run(arguments);
+    }
+  }
+}

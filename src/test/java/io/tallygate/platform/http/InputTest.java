@@ -1,0 +1,109 @@
+package io.tallygate.platform.http;
+
+import static java.nio.charset.StandardCharsets.UTF_16LE;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import io.tallygate.config.Secret;
+import io.tallygate.model.ProblemException;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class InputTest {
+  @Test
+  void integersKeepTheirExactDigits() {
+    var fields = parse("\uFEFF{\"id\": 123456789012345678901234567890, \"user\": null}\r\n");
+
+    assertThat(fields.text("id")).isEqualTo("123456789012345678901234567890");
+    assertThat(fields.optionalText("user")).isNull();
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      quoteCharacter = '`',
+      textBlock =
+          """
+          {                  | is not valid JSON, near line 1
+          {"n": 1} x         | is not valid JSON
+          {"n": 1}{}         | goes on after its JSON value
+          {"n": 1 /* one */} | is not valid JSON
+          {"n": 1, "n": 1}   | repeats the field 'n'
+          {"n": 1, "n": {}}  | repeats the field 'n'
+          []                 | must be a JSON object
+          null               | must be a JSON object
+          {"m": 1}           | 'm' is unknown; expected n
+          {"n": 1.0}         | 'n' must be an integer
+          {"n": 1e999999999} | 'n' must be an integer
+          {"n": "1"}         | 'n' must be an integer
+          {"n": null}        | 'n' must be an integer
+          """)
+  void aBadBodyIsRefusedWithItsCause(String body, String cause) {
+    assertThatThrownBy(() -> parse(body).allowOnly(List.of("n")).integer("n", 1))
+        .isInstanceOf(ProblemException.class)
+        .hasMessageContaining(cause);
+  }
+
+  @Test
+  void aLoneSurrogateReachesItsCheckButNoReply() {
+    String text = parse("{\"id\": \"a\\ud800\"}").text("id");
+
+    assertThat(text).isEqualTo("a\ud800");
+    assertThat(ProblemException.quote(text)).isEqualTo("'a?'");
+  }
+
+  @Test
+  void aParameterIsFoundOnlyByItsWholeName() {
+    var query = Query.parse("uid=1&&id=id=2&ids=3&x=id&id&user=a+b&id=");
+
+    assertThat(query.all("id")).containsExactly("id=2", "", "");
+    assertThat(query.get("user")).isEqualTo("a b");
+    assertThat(query.get("use")).isNull();
+    assertThatThrownBy(() -> query.get("id")).hasMessageContaining("more than once");
+    assertThat(query.hasOnly("id")).isFalse();
+    assertThat(Query.parse("&user=1&&user&").hasOnly("user")).isTrue();
+  }
+
+  @Test
+  void aBodyIsShallowUtf8() {
+    assertThatThrownBy(() -> parse("[".repeat(100_000))).hasMessageContaining("nested too deeply");
+    assertThatThrownBy(() -> Fields.parse("\uFEFF{}".getBytes(UTF_16LE)))
+        .hasMessageContaining("not valid UTF-8");
+  }
+
+  @Test
+  void aCursorLeadsBackToItsPosition() {
+    var first = Page.response(List.<JsonWriter>of(json -> json.writeNumber(1)), "文/7");
+    String next = first.body().toJsonObject().getString("next");
+
+    assertThat(Page.requestedBy(Query.parse("limit=200&cursor=" + next)))
+        .isEqualTo(new Page(200, "文/7"));
+    assertThat(Page.requestedBy(Query.parse("cursor="))).isEqualTo(new Page(50, null));
+    assertThat(Page.response(List.of(), null).body()).hasToString("{\"items\":[],\"next\":null}");
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {"limit=0", "limit=201", "limit=", "limit=1&limit=1", "cursor=a+b", "cursor=_w"})
+  void badPageParametersAreRefusedByName(String query) {
+    assertThatThrownBy(() -> Page.requestedBy(Query.parse(query)))
+        .isInstanceOf(ProblemException.class)
+        .hasMessageContaining(query.substring(0, query.indexOf('=')));
+  }
+
+  @Test
+  void onlyAWholeKeyIsAccepted() {
+    var keys = new ApiKeys(() -> List.of(new Secret("old-key"), new Secret("new-key")));
+
+    assertThat(List.of("old-key", "new-key")).allMatch(keys::contains);
+    assertThat(List.of("", "old", "old-key2", "OLD-KEY")).noneMatch(keys::contains);
+  }
+
+  private static Fields parse(String body) {
+    return Fields.parse(body.getBytes(UTF_8));
+  }
+}

@@ -1,0 +1,120 @@
+package io.tallygate.testing;
+
+import static java.util.concurrent.TimeUnit.SECONDS;
+
+import io.tallygate.config.Settings;
+import io.tallygate.counters.store.ChangeListeners;
+import io.tallygate.counters.store.ChangeSource;
+import io.tallygate.counters.store.CounterCatalog;
+import io.tallygate.counters.store.Ledger;
+import io.tallygate.model.Change;
+import io.tallygate.model.Counter;
+import io.tallygate.model.IncrementId;
+import io.tallygate.model.TargetQuery;
+import io.tallygate.model.TargetSnapshot;
+import io.tallygate.model.TargetType;
+import io.tallygate.model.WriteResult;
+import io.tallygate.model.WriteStatus;
+import io.tallygate.platform.postgres.Database;
+import io.vertx.core.Context;
+import io.vertx.core.Future;
+import io.vertx.core.Promise;
+import io.vertx.core.Vertx;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Function;
+
+/** A ledger on a new database with the default counters, for blocking calls from any thread. */
+public final class TestStore implements AutoCloseable {
+  private static final long LIMIT_SECONDS = 60;
+
+  public static final TargetType POST = Settings.load(Map.of()).types().type("post");
+  public static final Counter LIKE = POST.counter("like");
+  public static final Counter DISLIKE = POST.counter("dislike");
+  public static final Counter COLLECT = POST.counter("collect");
+  public static final Counter VIEW = POST.counter("view");
+
+  private final Sql sql = new Sql(Servers.newDatabase());
+  private final Vertx vertx = Vertx.vertx();
+  private final Context context = vertx.getOrCreateContext();
+  private final Ledger ledger;
+
+  public TestStore() {
+    var settings = Settings.load(Map.of("TALLYGATE_POSTGRES_URL", sql.url()));
+    ledger =
+        Ledger.on(
+            new Database(
+                vertx,
+                settings::requirePostgres,
+                pool -> CounterCatalog.declare(pool, settings.types())),
+            ChangeListeners.NONE);
+    await(opening -> opening.database().require());
+  }
+
+  public static Change tap(String id, Counter counter, String user, boolean on, long at) {
+    return new Change.ReactionChange(
+        POST.target(id), counter.id(), counter.groupId(), user, on, at);
+  }
+
+  public static Change keyedViews(String id, long delta, String user, String key, long at) {
+    var identity = new IncrementId.IdempotencyKey(VIEW.id(), user, key);
+    return new Change.Increment(POST.target(id), VIEW.id(), user, delta, identity, at);
+  }
+
+  public static Change views(String id, long delta, IncrementId.Serial serial, long at) {
+    return new Change.Increment(POST.target(id), VIEW.id(), "", delta, serial, at);
+  }
+
+  public Sql sql() {
+    return sql;
+  }
+
+  public List<WriteStatus> store(Change... changes) {
+    return store(List.of(changes));
+  }
+
+  public List<WriteStatus> store(List<Change> changes) {
+    return store(changes, ChangeSource.DIRECT);
+  }
+
+  public List<WriteStatus> store(List<Change> changes, ChangeSource source) {
+    var results = await(open -> open.store().store(changes, source));
+    return results.stream().map(WriteResult::status).toList();
+  }
+
+  /** Returns what is stored about these members of a target, and maybe about others. */
+  public TargetSnapshot facts(
+      String id, List<String> users, List<IncrementId.IdempotencyKey> keys) {
+    return facts(id, TargetQuery.Scope.COUNTS, users, keys);
+  }
+
+  public TargetSnapshot facts(
+      String id,
+      TargetQuery.Scope scope,
+      List<String> users,
+      List<IncrementId.IdempotencyKey> keys) {
+    var query = new TargetQuery(POST.target(id), scope, Set.copyOf(users), Set.copyOf(keys));
+    return await(open -> open.reader().read(List.of(query))).get(0);
+  }
+
+  public long count(String id, Counter counter) {
+    return sql.count(POST.name(), id, counter.name());
+  }
+
+  public <T> T await(Function<Ledger, Future<T>> work) {
+    Promise<T> result = Promise.promise();
+    context.runOnContext(
+        ignored -> Future.succeededFuture(ledger).compose(work).onComplete(result));
+    return join(result.future());
+  }
+
+  @Override
+  public void close() {
+    join(vertx.close());
+  }
+
+  private static <T> T join(Future<T> work) {
+    return work.toCompletionStage().toCompletableFuture().orTimeout(LIMIT_SECONDS, SECONDS).join();
+  }
+}
