@@ -15,6 +15,7 @@ import io.tallygate.model.ProblemException;
 import io.tallygate.platform.JarResource;
 import io.tallygate.platform.http.Call;
 import io.tallygate.platform.http.Response;
+import io.tallygate.platform.http.Routes;
 import io.vertx.core.Future;
 import io.vertx.core.internal.buffer.BufferInternal;
 import java.io.UncheckedIOException;
@@ -60,8 +61,15 @@ public final class ApiDocs {
   private ApiDocs() {}
 
   /** Returns the one that all event loops share. The first call blocks. */
-  static ApiDocs load() {
+  public static ApiDocs load() {
     return SHARED.get();
+  }
+
+  public void addTo(Routes routes) {
+    routes
+        .get("/v1/openapi.json", this::document)
+        .get("/v1/docs", this::page)
+        .get("/v1/docs/{file}", this::file);
   }
 
   Future<Response> document(Call call) {

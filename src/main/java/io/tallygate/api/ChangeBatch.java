@@ -27,7 +27,7 @@ final class ChangeBatch {
   private final Caller caller;
   private final @Nullable String defaultUser;
   private final boolean durable;
-  private final List<Request> accepted = new ArrayList<>();
+  private final List<Request.Write> accepted = new ArrayList<>();
   private final Map<Integer, Problem> refusedByPosition = new HashMap<>();
 
   ChangeBatch(
@@ -39,7 +39,7 @@ final class ChangeBatch {
   }
 
   /** Checks the changes in the body, and returns those that can be applied. */
-  List<Request> accept(Fields body) {
+  List<Request.Write> accept(Fields body) {
     List<JsonNode> changes = body.allowOnly(List.of("changes")).array("changes");
     if (changes.size() > MAX_CHANGES) {
       String detail = "There are " + changes.size() + " changes; the most is " + MAX_CHANGES + ".";
@@ -73,7 +73,7 @@ final class ChangeBatch {
     return json.raw("]}");
   }
 
-  private Request request(Fields change) {
+  private Request.Write request(Fields change) {
     String op = change.allowOnly(CHANGE_FIELDS).text("op");
     return switch (op) {
       case "react", "unreact" -> {

@@ -15,24 +15,30 @@ import io.tallygate.platform.http.Call;
 import io.tallygate.platform.http.JsonWriter;
 import io.tallygate.platform.http.Page;
 import io.tallygate.platform.http.Response;
+import io.tallygate.platform.http.Routes;
 import io.vertx.core.Future;
 import java.util.List;
 
 /** Who reacted to a target, and what a user reacted to. */
-final class ListRoutes {
+public final class ListRoutes {
 
-  private final Authenticator authenticator;
   private final RequestValidator validator;
   private final ReactionLists lists;
 
-  ListRoutes(Authenticator authenticator, RequestValidator validator, ReactionLists lists) {
-    this.authenticator = authenticator;
+  public ListRoutes(RequestValidator validator, ReactionLists lists) {
+
     this.validator = validator;
     this.lists = lists;
   }
 
+  public void addTo(Routes routes) {
+    routes
+        .get("/v1/targets/{type}/{id}/reactions/{counter}", this::reactors)
+        .get("/v1/users/{user}/reactions/{type}/{counter}", this::reactedTo);
+  }
+
   Future<Response> reactors(Call call) {
-    Caller caller = authenticator.identify(call);
+    Caller caller = Authenticator.callerOf(call);
     Counter counter = reaction(call);
     caller.checkMayList(counter);
     caller.actingUser(call.query().get("user"));
@@ -42,7 +48,7 @@ final class ListRoutes {
   }
 
   Future<Response> reactedTo(Call call) {
-    Caller caller = authenticator.identify(call);
+    Caller caller = Authenticator.callerOf(call);
     caller.actingUser(call.query().get("user"));
     String user = requireNonNull(caller.actingUser(call.path("user")));
     Counter counter = reaction(call);

@@ -3,7 +3,7 @@ package io.tallygate.api;
 import com.fasterxml.jackson.core.JsonGenerator;
 import io.tallygate.api.auth.Authenticator;
 import io.tallygate.api.auth.Caller;
-import io.tallygate.counters.Counting;
+import io.tallygate.counters.CounterReader;
 import io.tallygate.model.Answer;
 import io.tallygate.model.Ids;
 import io.tallygate.model.Problem;
@@ -16,34 +16,38 @@ import io.tallygate.platform.http.JsonText;
 import io.tallygate.platform.http.JsonWriter;
 import io.tallygate.platform.http.Query;
 import io.tallygate.platform.http.Response;
+import io.tallygate.platform.http.Routes;
 import io.vertx.core.Future;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
 
 /** Reads of one target, and of a feed's worth. */
-final class ReadRoutes {
+public final class ReadRoutes {
   private static final int MAX_FEED_IDS = 100;
 
-  private final Authenticator authenticator;
   private final RequestValidator validator;
-  private final Counting counting;
+  private final CounterReader reader;
 
-  ReadRoutes(Authenticator authenticator, RequestValidator validator, Counting counting) {
-    this.authenticator = authenticator;
+  public ReadRoutes(RequestValidator validator, CounterReader reader) {
+
     this.validator = validator;
-    this.counting = counting;
+    this.reader = reader;
+  }
+
+  public void addTo(Routes routes) {
+    routes.get("/v1/targets/{type}/{id}", this::target).get("/v1/targets/{type}", this::feed);
   }
 
   Future<Response> target(Call call) {
-    Caller caller = authenticator.identify(call);
+    Caller caller = Authenticator.callerOf(call);
     String user = caller.actingUser(call.query().get("user"));
     var read = new Read(validator.type(call.path("type")), Ids.check("id", call.path("id")), user);
-    return counting.answer(read).map(answer -> TargetJson.response(caller, read, answer));
+    return reader.read(read).map(answer -> TargetJson.response(caller, read, answer));
   }
 
   Future<Response> feed(Call call) {
-    Caller caller = authenticator.identify(call);
+    Caller caller = Authenticator.callerOf(call);
     String user = caller.actingUser(call.query().get("user"));
     TargetType type = validator.type(call.path("type"));
     List<String> ids = feedIds(call.query());
@@ -51,7 +55,7 @@ final class ReadRoutes {
     for (String id : ids) {
       reads.add(new Read(type, Ids.check("id", id), user));
     }
-    return counting.answerAll(reads).map(answers -> show(caller, reads, answers));
+    return reader.readAll(reads).map(answers -> show(caller, reads, answers));
   }
 
   private static Response show(Caller caller, List<Read> reads, List<Answer> answers) {

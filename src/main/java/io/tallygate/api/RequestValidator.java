@@ -35,7 +35,7 @@ public final class RequestValidator {
   private final TypeRegistry types;
   private final Clock clock;
 
-  RequestValidator(TypeRegistry types, Clock clock) {
+  public RequestValidator(TypeRegistry types, Clock clock) {
     this.types = types;
     this.clock = clock;
   }

@@ -8,22 +8,30 @@ import io.tallygate.api.ratelimit.RateLimitedWriter;
 import io.tallygate.model.Request;
 import io.tallygate.platform.http.Call;
 import io.tallygate.platform.http.Response;
+import io.tallygate.platform.http.Routes;
 import io.vertx.core.Future;
 import java.util.List;
 
 /** Reactions, their removal and additions, one at a time or in a batch. */
-final class WriteRoutes {
+public final class WriteRoutes {
   private static final List<String> ADDITION_FIELDS = List.of("delta");
 
-  private final Authenticator authenticator;
   private final RequestValidator validator;
   private final RateLimitedWriter writes;
   private final LoadShedder shedder = new LoadShedder(Ticker.systemTicker());
 
-  WriteRoutes(Authenticator authenticator, RequestValidator validator, RateLimitedWriter writes) {
-    this.authenticator = authenticator;
+  public WriteRoutes(RequestValidator validator, RateLimitedWriter writes) {
+
     this.validator = validator;
     this.writes = writes;
+  }
+
+  public void addTo(Routes routes) {
+    routes
+        .put("/v1/targets/{type}/{id}/reactions/{counter}", this::react)
+        .delete("/v1/targets/{type}/{id}/reactions/{counter}", this::unreact)
+        .post("/v1/targets/{type}/{id}/counters/{counter}", this::add)
+        .post("/v1/changes", this::changes);
   }
 
   Future<Response> react(Call call) {
@@ -35,7 +43,7 @@ final class WriteRoutes {
   }
 
   Future<Response> add(Call call) {
-    Caller caller = authenticator.identifyWriter(call);
+    Caller caller = Authenticator.writerOf(call);
     Draft draft = draft(call);
     String key = WriteHeaders.idempotencyKey(call);
     return call.body()
@@ -44,7 +52,7 @@ final class WriteRoutes {
   }
 
   Future<Response> changes(Call call) {
-    Caller caller = authenticator.identifyWriter(call);
+    Caller caller = Authenticator.writerOf(call);
     String user = caller.actingUser(call.query().get("user"));
     var batch = new ChangeBatch(validator, caller, user, WriteHeaders.prefersDurable(call));
     return call.readBodyLength()
@@ -59,14 +67,14 @@ final class WriteRoutes {
   }
 
   private Future<Response> setReaction(Call call, boolean on) {
-    Caller caller = authenticator.identifyWriter(call);
-    Request reaction = validator.react(caller, draft(call), on, call.query().get("at"));
+    Caller caller = Authenticator.writerOf(call);
+    Request.Write reaction = validator.react(caller, draft(call), on, call.query().get("at"));
     return call.body()
         .map(body -> body.allowOnly(List.of()))
         .compose(empty -> apply(caller, reaction));
   }
 
-  private Future<Response> apply(Caller caller, Request write) {
+  private Future<Response> apply(Caller caller, Request.Write write) {
     return writes.apply(caller, write).map(answer -> TargetJson.response(caller, write, answer));
   }
 

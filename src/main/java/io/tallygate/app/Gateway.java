@@ -2,69 +2,96 @@ package io.tallygate.app;
 
 import static io.vertx.core.Future.failedFuture;
 import static io.vertx.core.Future.succeededFuture;
-import static java.util.Objects.requireNonNull;
 
 import com.google.common.net.HostAndPort;
+import io.tallygate.api.AdminInspector;
+import io.tallygate.api.ApiDocs;
+import io.tallygate.api.ListRoutes;
+import io.tallygate.api.ReactionLists;
+import io.tallygate.api.ReadRoutes;
+import io.tallygate.api.RequestValidator;
+import io.tallygate.api.WriteRoutes;
+import io.tallygate.api.auth.Authenticator;
 import io.tallygate.api.auth.TokenCache;
+import io.tallygate.api.ratelimit.RateLimitedWriter;
 import io.tallygate.api.ratelimit.RateLimiter;
+import io.tallygate.app.CounterBackend.Counters;
+import io.tallygate.config.HttpSettings;
 import io.tallygate.config.LiveSettings;
-import io.tallygate.config.RedisSettings;
 import io.tallygate.config.Settings;
 import io.tallygate.config.SettingsException;
-import io.tallygate.counters.HotKeyTracker;
-import io.tallygate.counters.Lane;
-import io.tallygate.counters.ReplayBufferBudget;
-import io.tallygate.counters.bloom.BloomFilterBuilder;
-import io.tallygate.counters.cache.CacheScanner;
-import io.tallygate.counters.drain.DrainVerticle;
+import io.tallygate.counters.CounterWriter;
+import io.tallygate.counters.clockskew.ClockSkewCorrector;
+import io.tallygate.counters.clockskew.FutureDatedTapCache;
+import io.tallygate.counters.replay.ReplayBufferBudget;
 import io.tallygate.counters.sharding.AutoSharder;
-import io.tallygate.counters.store.Ledger;
-import io.tallygate.ops.admin.AdminServer;
+import io.tallygate.counters.sharding.HotKeyTracker;
+import io.tallygate.counters.store.DeadLetterStore;
+import io.tallygate.features.Feature;
+import io.tallygate.features.trending.RankingCache;
+import io.tallygate.ops.admin.AdminGuard;
+import io.tallygate.ops.admin.DeadLetterRoutes;
 import io.tallygate.ops.admin.HealthCheck;
+import io.tallygate.ops.admin.JobRoutes;
+import io.tallygate.ops.admin.MetricsRoute;
+import io.tallygate.ops.admin.ShardRoutes;
 import io.tallygate.ops.admin.StatusGauges;
+import io.tallygate.ops.admin.StatusRoutes;
 import io.tallygate.ops.console.ConsoleRoutes;
+import io.tallygate.ops.summary.SummaryRoutes;
 import io.tallygate.platform.async.BackgroundLoop;
 import io.tallygate.platform.async.Deadline;
+import io.tallygate.platform.async.Futures;
 import io.tallygate.platform.async.OutageLog;
 import io.tallygate.platform.async.Polling;
-import io.tallygate.platform.redis.RedisTopology;
+import io.tallygate.platform.http.Listener;
+import io.tallygate.platform.http.Routes;
+import io.tallygate.platform.postgres.Database;
+import io.tallygate.platform.postgres.ReadQueue;
 import io.vertx.core.Context;
-import io.vertx.core.DeploymentOptions;
 import io.vertx.core.Future;
-import io.vertx.core.ThreadingModel;
 import io.vertx.core.Vertx;
+import java.time.Clock;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
+import java.util.function.Function;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** A whole gateway. All its methods are called on one context. */
+/**
+ * A whole gateway. This class creates its parts, starts them, and stops them in order. All its
+ * methods are called on one context.
+ */
 public final class Gateway {
   private static final Logger log = LoggerFactory.getLogger(Gateway.class);
   private static final Duration WAIT_FOR_DRAIN = Duration.ofSeconds(4);
-  private static final Duration WAIT_FOR_RESCUE = Duration.ofSeconds(10);
+  private static final Duration WAIT_FOR_REPLAY = Duration.ofSeconds(10);
 
   private final Vertx vertx;
   private final Context context;
   private final LiveSettings live;
 
-  /** As they were at the start. Secrets may have changed since, and come from {@link #live}. */
+  /**
+   * The settings as they were at the start. Secrets may change later, and come from {@link #live}.
+   */
   private final Settings settings;
 
   private final boolean open;
-  private final Ledger ledger;
-  private final Lane.@Nullable Caching caching;
+  private final Stores stores;
   private final ReplayBufferBudget replayBudget = new ReplayBufferBudget();
-  private final HotKeyTracker hotKeys = new HotKeyTracker();
-  private final AutoSharder sharder;
-  private final BackgroundLoop balancing;
-  private final HealthCheck health;
+  private final CounterBackend backend;
   private final TokenCache tokens;
-  private final Features features;
+  private final HealthCheck health;
+  private final RequestValidator validator;
+  private final RankingCache rankings;
+  private final List<Feature> features;
+  private final FutureDatedTapCache futureDatedTaps;
+  private final Function<Context, RateLimiter> limiterOn;
+  private final AutoSharder sharder;
+  private final BackgroundLoop sharding;
   private final Maintenance maintenance;
-  private final List<EventLoopVerticle> loops = new ArrayList<>();
+  private final List<ListenerVerticle> listeners = new ArrayList<>();
 
   private Gateway(Context context, LiveSettings live, boolean open, Stores stores) {
     this.vertx = context.owner();
@@ -72,40 +99,27 @@ public final class Gateway {
     this.live = live;
     this.settings = live.get();
     this.open = open;
-    this.ledger = stores.ledger();
-    RedisTopology topology = stores.topology();
-    RedisSettings redis = settings.redis();
-    this.caching =
-        topology == null || redis == null
-            ? null
-            : new Lane.Caching(
-                topology,
-                redis,
-                new DrainVerticle(topology, redis, ledger),
-                new BloomFilterBuilder(topology, redis, ledger.database()));
+    this.stores = stores;
+    var hotKeys = new HotKeyTracker();
+    this.backend = CounterBackend.choose(vertx, stores, settings.redis(), hotKeys, replayBudget);
+    this.tokens = new TokenCache(vertx, settings.jwt());
+    this.health = new HealthCheck(stores.database(), stores.topology());
+    this.validator = new RequestValidator(settings.types(), Clock.systemUTC());
+    this.rankings = new RankingCache(context, stores.database());
+    this.features = Features.all(settings.types(), validator, stores, rankings);
+    this.futureDatedTaps = new FutureDatedTapCache(stores.database());
+    this.limiterOn = RateLimiter.family(settings.limits(), stores.topology());
     this.sharder =
         new AutoSharder(
             vertx,
             settings.sharding(),
-            ledger.database(),
-            topology,
+            stores.database(),
+            stores.topology(),
             hotKeys,
-            partition -> requireNonNull(caching).drain().wake(partition));
-    this.balancing = new BackgroundLoop(context, sharder::step);
-    this.health = new HealthCheck(ledger.database(), topology);
-    this.tokens = new TokenCache(vertx, settings.jwt());
-    this.features = new Features(context, settings.types(), stores);
+            backend::wakeDrain);
+    this.sharding = new BackgroundLoop(context, sharder::step);
     this.maintenance =
-        new Maintenance(
-            context,
-            ledger,
-            new CacheScanner(topology),
-            replayBudget,
-            settings.reconcileAt(),
-            features.chores(
-                settings
-                    .summaryWebhook()
-                    .map(first -> () -> live.get().summaryWebhook().orElse(first))));
+        new Maintenance(context, live, stores, replayBudget, features, rankings, futureDatedTaps);
   }
 
   /** If {@code open}, a caller with no credentials is a service and an admin. */
@@ -115,12 +129,14 @@ public final class Gateway {
   }
 
   private Future<Gateway> start() {
-    return startWorkers()
+    return backend
+        .start()
         .compose(started -> maintenance.start())
-        .onSuccess(started -> balancing.wake())
-        .compose(started -> naming("listen", settings.listen(), startLoops()))
-        .compose(started -> naming("adminListen", settings.adminListen(), startAdmin()))
-        .onSuccess(started -> startReloading())
+        .onSuccess(started -> sharding.wake())
+        .compose(started -> vertx.executeBlocking(ApiDocs::load))
+        .compose(docs -> blaming("listen", settings.listen(), listenPublicly(docs)))
+        .compose(started -> blaming("adminListen", settings.adminListen(), listenForAdmins()))
+        .onSuccess(started -> startReloadingSecrets())
         .onSuccess(started -> health.setServing(true))
         .onSuccess(
             started ->
@@ -129,52 +145,86 @@ public final class Gateway {
         .map(this);
   }
 
-  private Future<?> startWorkers() {
-    var worker = new DeploymentOptions().setThreadingModel(ThreadingModel.WORKER);
-    return caching == null
-        ? succeededFuture()
-        : Future.all(
-            vertx.deployVerticle(caching.drain(), worker),
-            vertx.deployVerticle(caching.sieves(), worker));
-  }
-
-  private Future<?> startLoops() {
-    var shared =
-        new EventLoopVerticle.Shared(
-            live,
-            open,
-            ledger.database(),
-            health,
-            tokens,
-            features,
-            loop -> new Lane(loop, ledger, caching, replayBudget, hotKeys),
-            RateLimiter.family(settings.limits(), caching == null ? null : caching.topology()));
+  private Future<?> listenPublicly(ApiDocs docs) {
+    HttpSettings http = open ? settings.http().uncached() : settings.http();
     for (int i = 0; i < settings.eventLoops(); i++) {
-      loops.add(new EventLoopVerticle(shared));
+      listeners.add(
+          new ListenerVerticle(settings.listen(), http, loop -> publicRoutes(loop, docs)));
     }
-    return Future.all(loops.stream().map(vertx::deployVerticle).toList());
+    return Futures.forEach(listeners, vertx::deployVerticle);
   }
 
-  private Future<?> startAdmin() {
-    RedisTopology topology = caching == null ? null : caching.topology();
-    var gauges = new StatusGauges(ledger, maintenance, replayBudget, topology, settings.redis());
-    var console =
-        new ConsoleRoutes(
-            vertx, settings.types(), loops.get(0).inspection(), features.rankings(), open);
-    var parts =
-        new AdminServer.Parts(
-            health, gauges, ledger, maintenance, settings.types(), sharder, console);
-    return new AdminServer(() -> live.get().adminKeys(), open)
-        .listen(vertx, settings.adminListen(), parts);
+  /** Routes are matched in order, so the busiest come first. */
+  private Routes publicRoutes(Context loop, ApiDocs docs) {
+    Counters counters = backend.countersOn(loop);
+    RateLimiter limiter = limiterOn.apply(loop);
+    var reads = new ReadQueue(loop, stores.database());
+
+    Routes routes = new Routes().behind(new Authenticator(live, open, tokens)::identifying);
+    new WriteRoutes(validator, new RateLimitedWriter(writerOn(loop, counters), limiter))
+        .addTo(routes);
+    new ReadRoutes(validator, counters.reader()).addTo(routes);
+    new ListRoutes(validator, new ReactionLists(reads)).addTo(routes);
+    features.forEach(feature -> feature.addRoutes(routes, loop, counters.reader(), limiter, reads));
+    docs.addTo(routes);
+    return routes.get("/health/ready", health::ready);
   }
 
-  /** It goes on while the gateway stops, when a store may still need a new password. */
-  private void startReloading() {
-    var reloader = new SecretReloader(vertx, live, tokens, loops.get(0).listener());
+  private CounterWriter writerOn(Context loop, Counters counters) {
+    CounterWriter writer = counters.writer();
+    for (Feature feature : features) {
+      writer = feature.intercept(writer, loop, counters.reader());
+    }
+    // It has a queue of its own, so that a tap does not wait behind slow pages of lists.
+    var lookups = new ReadQueue(loop, stores.database());
+    return new ClockSkewCorrector(writer, counters.reader(), futureDatedTaps, lookups);
+  }
+
+  private Future<?> listenForAdmins() {
+    Database database = stores.database();
+    DeadLetterStore deadLetters = stores.deadLetters();
+    var guard = new AdminGuard(() -> live.get().adminKeys(), open);
+    var gauges =
+        new StatusGauges(
+            database,
+            maintenance.backlog(),
+            deadLetters,
+            maintenance.jobs(),
+            replayBudget,
+            stores.topology(),
+            settings.redis());
+
+    Routes routes =
+        new Routes().get("/health/live", health::live).get("/health/ready", health::ready);
+    new MetricsRoute(vertx, gauges).addTo(routes);
+    Routes guarded = routes.behind(guard);
+    new StatusRoutes(health, maintenance.backlog(), deadLetters, sharder).addTo(guarded);
+    new JobRoutes(maintenance.jobs()).addTo(guarded);
+    new ShardRoutes(sharder.resharder(), settings.types()).addTo(guarded);
+    new DeadLetterRoutes(deadLetters, settings.types()).addTo(guarded);
+    new SummaryRoutes(database).addTo(guarded);
+    new ConsoleRoutes(vertx, settings.types(), inspector(), rankings, open).addTo(routes, guard);
+    return Listener.listen(vertx, "admin", settings.adminListen(), routes, HttpSettings.PLAIN);
+  }
+
+  private AdminInspector inspector() {
+    Counters counters = backend.countersOn(context);
+    var lists = new ReactionLists(new ReadQueue(context, stores.database()));
+    return new AdminInspector(
+        validator,
+        new ReadRoutes(validator, counters.reader()),
+        new ListRoutes(validator, lists),
+        counters.writer());
+  }
+
+  /** This goes on while the gateway stops, because a store may still need a new password then. */
+  private void startReloadingSecrets() {
+    var reloader = new SecretReloader(vertx, live, tokens, listeners.get(0).listener());
     new BackgroundLoop(context, reloader::step).wake();
   }
 
-  private static <T> Future<T> naming(String setting, HostAndPort address, Future<T> listening) {
+  /** Reports a failure to listen as a fault in the setting that names the address. */
+  private static <T> Future<T> blaming(String setting, HostAndPort address, Future<T> listening) {
     return listening.recover(
         cause ->
             failedFuture(
@@ -182,37 +232,36 @@ public final class Gateway {
                     setting + " is \"" + address + "\": " + OutageLog.describe(cause))));
   }
 
-  /** Fails if PostgreSQL was away at the start, and turns out to disagree with the settings. */
+  /**
+   * Fails if PostgreSQL was unavailable at the start, and then turns out to disagree with the
+   * settings.
+   */
   public Future<Void> misconfigured() {
-    return ledger.database().misconfigured();
+    return stores.database().misconfigured();
   }
 
   /**
-   * Turns readiness off, asks clients to leave, finishes the requests, and waits until all that it
-   * acknowledged is stored. Returns whether it is: if not, PostgreSQL is away, and Redis alone has
-   * the rest.
+   * Turns readiness off, asks clients to leave, finishes their requests, and waits until every
+   * acknowledged change is stored. Returns whether that worked. If not, PostgreSQL is unavailable,
+   * and only Redis has the rest.
    */
   public Future<Boolean> stop() {
     log.info("Stopping");
-    loops.forEach(EventLoopVerticle::endKeepAlive);
+    listeners.forEach(ListenerVerticle::endKeepAlive);
     health.setServing(false);
-    balancing.stop();
+    sharding.stop();
     return Deadline.after(vertx, settings.shutdownDelay())
         .compose(
-            waited -> Future.join(loops.stream().map(EventLoopVerticle::stopListening).toList()))
+            waited -> Future.join(listeners.stream().map(ListenerVerticle::stopListening).toList()))
         .transform(closed -> allStored(WAIT_FOR_DRAIN))
-        .compose(stored -> stored ? succeededFuture(true) : rescue())
+        .compose(stored -> stored ? succeededFuture(true) : replayTheRest())
         .eventually(maintenance::stop)
-        .eventually(this::stopDraining);
+        .eventually(backend::stop);
   }
 
-  private Future<?> stopDraining() {
-    return caching == null ? succeededFuture() : vertx.undeploy(caching.drain().deploymentID());
-  }
-
-  private Future<Boolean> rescue() {
-    loops.forEach(EventLoopVerticle::stopRelyingOnRedis);
-    return allStored(WAIT_FOR_RESCUE)
+  private Future<Boolean> replayTheRest() {
+    backend.replayAll();
+    return allStored(WAIT_FOR_REPLAY)
         .onSuccess(
             stored -> {
               if (!stored) {
@@ -222,7 +271,7 @@ public final class Gateway {
             });
   }
 
-  private Future<Boolean> allStored(Duration limit) {
-    return Polling.until(vertx, limit, () -> succeededFuture(replayBudget.changes() == 0));
+  private Future<Boolean> allStored(Duration timeout) {
+    return Polling.until(vertx, timeout, () -> succeededFuture(replayBudget.changes() == 0));
   }
 }

@@ -1,81 +1,93 @@
 package io.tallygate.app;
 
-import io.tallygate.counters.ReplayBufferBudget;
+import io.tallygate.config.LiveSettings;
+import io.tallygate.config.Secret;
+import io.tallygate.config.Settings;
 import io.tallygate.counters.cache.CacheScanner;
-import io.tallygate.counters.store.Ledger;
+import io.tallygate.counters.clockskew.FutureDatedTapCache;
+import io.tallygate.counters.clockskew.FutureDatedTapStore;
+import io.tallygate.counters.replay.ReplayBufferBudget;
+import io.tallygate.counters.sharding.AutoSharder;
+import io.tallygate.counters.store.EpochStore;
+import io.tallygate.features.Feature;
+import io.tallygate.features.trending.RankingCache;
 import io.tallygate.ops.backlog.BacklogMonitor;
-import io.tallygate.ops.jobs.JobHandler;
+import io.tallygate.ops.erasure.EraseJob;
 import io.tallygate.ops.jobs.JobRunner;
 import io.tallygate.ops.reconcile.ReconcileScheduler;
 import io.tallygate.ops.reconcile.Reconciler;
 import io.tallygate.ops.retention.Purger;
-import io.tallygate.platform.async.BackgroundLoop;
-import io.tallygate.platform.postgres.SqlStatement;
+import io.tallygate.ops.summary.SummaryJob;
+import io.tallygate.ops.summary.SummaryWebhook;
+import io.tallygate.platform.async.BackgroundLoops;
+import io.tallygate.platform.postgres.Database;
 import io.vertx.core.Context;
 import io.vertx.core.Future;
 import java.time.Duration;
-import java.time.LocalTime;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Optional;
 import java.util.function.Supplier;
 
-/** Everything that a gateway does in the background besides draining. Confined to one context. */
-public final class Maintenance {
+/** Wires what a gateway does in the background besides draining: jobs, purges and heartbeats. */
+final class Maintenance {
   private static final Duration EPOCH_CHECK_INTERVAL = Duration.ofSeconds(2);
 
   private final JobRunner jobs;
   private final BacklogMonitor backlog;
-  private final List<BackgroundLoop> loops = new ArrayList<>();
+  private final BackgroundLoops loops;
 
-  /**
-   * What other packages want done.
-   *
-   * @param purges each deletes up to $1 old rows, and says whether there may be more
-   * @param steps each is run as a {@link BackgroundLoop}
-   */
-  public record Chores(
-      List<SqlStatement> purges, List<Supplier<Future<Duration>>> steps, List<JobHandler> jobs) {}
-
-  public Maintenance(
+  Maintenance(
       Context context,
-      Ledger ledger,
-      CacheScanner scanner,
+      LiveSettings live,
+      Stores stores,
       ReplayBufferBudget replayBudget,
-      Optional<LocalTime> reconcileAt,
-      Chores chores) {
-    var kinds = new ArrayList<>(chores.jobs());
-    kinds.add(new Reconciler(ledger, scanner));
-    this.jobs = new JobRunner(context, ledger.database(), kinds);
-    this.backlog =
-        new BacklogMonitor(context, ledger.database(), scanner, replayBudget, ledger.journal());
-    loops.add(
-        new BackgroundLoop(context, new Purger(ledger.database(), scanner, chores.purges())::step));
-    chores.steps().forEach(step -> loops.add(new BackgroundLoop(context, step)));
-    loops.add(
-        new BackgroundLoop(
-            context,
-            () -> ledger.epochs().abandonOverdue().otherwiseEmpty().map(EPOCH_CHECK_INTERVAL)));
-    reconcileAt.ifPresent(
-        at -> loops.add(new BackgroundLoop(context, new ReconcileScheduler(jobs, at)::step)));
+      List<Feature> features,
+      RankingCache rankings,
+      FutureDatedTapCache futureDatedTaps) {
+    Settings settings = live.get();
+    Database database = stores.database();
+    var scanner = new CacheScanner(stores.topology());
+    var summary = new SummaryJob(database, settings.types(), rankings);
+    var erase = new EraseJob(context, database, stores.changes(), stores.topology());
+    this.jobs =
+        new JobRunner(
+            context, database, List.of(new Reconciler(database, scanner), summary, erase));
+    this.backlog = new BacklogMonitor(context, database, scanner, replayBudget, stores.listeners());
+    this.loops = new BackgroundLoops(context);
+
+    var purges = new ArrayList<>(List.of(FutureDatedTapStore.PURGE, AutoSharder.PURGE));
+    features.forEach(feature -> purges.addAll(feature.purges()));
+    var epochs = new EpochStore(database);
+    loops.add(new Purger(database, scanner, purges)::step);
+    loops.add(() -> epochs.abandonOverdue().otherwiseEmpty().map(EPOCH_CHECK_INTERVAL));
+    loops.add(futureDatedTaps::step);
+    loops.add(summary::startIfDue);
+    settings.reconcileAt().ifPresent(at -> loops.add(new ReconcileScheduler(jobs, at)::step));
+    settings
+        .summaryWebhook()
+        .ifPresent(
+            first -> {
+              Supplier<Secret> url = () -> live.get().summaryWebhook().orElse(first);
+              loops.add(new SummaryWebhook(context.owner(), database, url)::step);
+            });
+    features.forEach(feature -> feature.addBackgroundWork(loops, context));
   }
 
-  public JobRunner jobs() {
+  JobRunner jobs() {
     return jobs;
   }
 
-  public BacklogMonitor backlog() {
+  BacklogMonitor backlog() {
     return backlog;
   }
 
-  public Future<?> start() {
-    loops.forEach(BackgroundLoop::wake);
+  Future<?> start() {
+    loops.start();
     return backlog.start();
   }
 
-  /** Does not wait for steps under way: each is safe to cut off. */
-  public Future<?> stop() {
-    loops.forEach(BackgroundLoop::stop);
+  Future<?> stop() {
+    loops.stop();
     jobs.stop();
     return backlog.stop();
   }

@@ -6,8 +6,10 @@ import static java.util.Objects.requireNonNull;
 
 import io.tallygate.config.RedisSettings;
 import io.tallygate.config.Settings;
+import io.tallygate.counters.store.ChangeListeners;
+import io.tallygate.counters.store.ChangeStore;
 import io.tallygate.counters.store.CounterCatalog;
-import io.tallygate.counters.store.Ledger;
+import io.tallygate.counters.store.DeadLetterStore;
 import io.tallygate.counters.store.PartitionStatus;
 import io.tallygate.platform.UnavailableException;
 import io.tallygate.platform.postgres.Database;
@@ -16,14 +18,16 @@ import io.tallygate.platform.redis.RedisTopology;
 import io.vertx.core.Future;
 import io.vertx.core.Vertx;
 import java.util.function.Supplier;
-import org.jspecify.annotations.Nullable;
 
 /**
- * Both stores, opened as far as they can be. Either may be away, and is then waited for.
- *
- * @param topology null if no Redis is configured
+ * PostgreSQL and Redis, opened as far as they can be. One that is unavailable is retried in the
+ * background.
  */
-public record Stores(Ledger ledger, @Nullable RedisTopology topology) {
+public record Stores(
+    Database database, ChangeListeners listeners, ChangeStore changes, RedisTopology topology) {
+  DeadLetterStore deadLetters() {
+    return new DeadLetterStore(database, changes);
+  }
 
   /**
    * Fails only if PostgreSQL answers, and disagrees with the settings.
@@ -43,7 +47,7 @@ public record Stores(Ledger ledger, @Nullable RedisTopology topology) {
                     .compose(
                         declared ->
                             partitions == null ? succeededFuture() : partitions.agree(pool)));
-    Ledger ledger = Ledger.on(database, Features.journal(settings.types()));
+    ChangeListeners listeners = Features.changeListeners(settings.types());
     return database
         .start()
         .recover(
@@ -52,7 +56,7 @@ public record Stores(Ledger ledger, @Nullable RedisTopology topology) {
         .compose(
             tried -> {
               if (redis == null || partitions == null) {
-                return succeededFuture(new Stores(ledger, null));
+                return succeededFuture(RedisTopology.none(vertx));
               }
               var topology =
                   new RedisTopology(
@@ -60,8 +64,11 @@ public record Stores(Ledger ledger, @Nullable RedisTopology topology) {
               return topology
                   .start()
                   .compose(started -> nameOwner(database, topology))
-                  .map(new Stores(ledger, topology));
-            });
+                  .map(topology);
+            })
+        .map(
+            topology ->
+                new Stores(database, listeners, new ChangeStore(database, listeners), topology));
   }
 
   /** Lets a command use the partitions that this database's gateways own. It claims none. */
@@ -81,7 +88,7 @@ public record Stores(Ledger ledger, @Nullable RedisTopology topology) {
     return open(vertx, () -> settings)
         .compose(
             stores ->
-                stores.ledger().database().isUp()
+                stores.database().isUp()
                     ? succeededFuture(stores)
                     : failedFuture(new UnavailableException("PostgreSQL cannot be reached")));
   }

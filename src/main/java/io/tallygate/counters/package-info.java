@@ -1,4 +1,7 @@
-/** Answers reads and writes: through Redis where it can, and through PostgreSQL otherwise. */
+/**
+ * Reads and writes reactions and tallies. Start with {@link CachedWriter} and {@link CachedReader}.
+ * Each event loop has its own instance of every class here, so none needs a lock.
+ */
 @NullMarked
 package io.tallygate.counters;
 

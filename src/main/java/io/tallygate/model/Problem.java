@@ -17,6 +17,8 @@ public record Problem(int status, String code, String detail, int retryAfterSeco
   public static final Problem REFUSED = of(422, "refused", "PostgreSQL refused this change.");
   public static final Problem OVERLOADED = unavailable("Too many requests are waiting.");
 
+  public static final Problem NO_STORE = unavailable("No store can answer for this target now.");
+
   public static Problem of(int status, String code, String detail) {
     return new Problem(status, code, detail, 0);
   }

@@ -1,5 +1,7 @@
 package io.tallygate.model;
 
+import java.util.HashSet;
+import java.util.List;
 import java.util.Set;
 
 /**
@@ -12,6 +14,10 @@ public record TargetQuery(
 
   public static TargetQuery countsOf(Target target) {
     return new TargetQuery(target, Scope.COUNTS, Set.of(), Set.of());
+  }
+
+  public static TargetQuery countsAndUsers(Target target, List<String> users) {
+    return new TargetQuery(target, Scope.COUNTS, new HashSet<>(users), Set.of());
   }
 
   /** Each includes the one before. */

@@ -5,8 +5,10 @@ import static java.util.concurrent.TimeUnit.SECONDS;
 import io.tallygate.config.Settings;
 import io.tallygate.counters.store.ChangeListeners;
 import io.tallygate.counters.store.ChangeSource;
+import io.tallygate.counters.store.ChangeStore;
 import io.tallygate.counters.store.CounterCatalog;
-import io.tallygate.counters.store.Ledger;
+import io.tallygate.counters.store.DeadLetterStore;
+import io.tallygate.counters.store.SnapshotReader;
 import io.tallygate.model.Change;
 import io.tallygate.model.Counter;
 import io.tallygate.model.IncrementId;
@@ -23,9 +25,9 @@ import io.vertx.core.Vertx;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.function.Function;
+import java.util.function.Supplier;
 
-/** A ledger on a new database with the default counters, for blocking calls from any thread. */
+/** A store on a new database with the default counters, for blocking calls from any thread. */
 public final class TestStore implements AutoCloseable {
   private static final long LIMIT_SECONDS = 60;
 
@@ -38,18 +40,18 @@ public final class TestStore implements AutoCloseable {
   private final Sql sql = new Sql(Servers.newDatabase());
   private final Vertx vertx = Vertx.vertx();
   private final Context context = vertx.getOrCreateContext();
-  private final Ledger ledger;
+  private final Database database;
+  private final ChangeStore store;
 
   public TestStore() {
     var settings = Settings.load(Map.of("TALLYGATE_POSTGRES_URL", sql.url()));
-    ledger =
-        Ledger.on(
-            new Database(
-                vertx,
-                settings::requirePostgres,
-                pool -> CounterCatalog.declare(pool, settings.types())),
-            ChangeListeners.NONE);
-    await(opening -> opening.database().require());
+    database =
+        new Database(
+            vertx,
+            settings::requirePostgres,
+            pool -> CounterCatalog.declare(pool, settings.types()));
+    store = new ChangeStore(database, ChangeListeners.NONE);
+    await(database::require);
   }
 
   public static Change tap(String id, Counter counter, String user, boolean on, long at) {
@@ -79,7 +81,7 @@ public final class TestStore implements AutoCloseable {
   }
 
   public List<WriteStatus> store(List<Change> changes, ChangeSource source) {
-    var results = await(open -> open.store().store(changes, source));
+    var results = await(() -> store.store(changes, source));
     return results.stream().map(WriteResult::status).toList();
   }
 
@@ -95,17 +97,21 @@ public final class TestStore implements AutoCloseable {
       List<String> users,
       List<IncrementId.IdempotencyKey> keys) {
     var query = new TargetQuery(POST.target(id), scope, Set.copyOf(users), Set.copyOf(keys));
-    return await(open -> open.reader().read(List.of(query))).get(0);
+    return await(() -> new SnapshotReader(database).read(List.of(query))).get(0);
   }
 
   public long count(String id, Counter counter) {
     return sql.count(POST.name(), id, counter.name());
   }
 
-  public <T> T await(Function<Ledger, Future<T>> work) {
+  public DeadLetterStore deadLetters() {
+    return new DeadLetterStore(database, store);
+  }
+
+  public <T> T await(Supplier<Future<T>> work) {
     Promise<T> result = Promise.promise();
     context.runOnContext(
-        ignored -> Future.succeededFuture(ledger).compose(work).onComplete(result));
+        ignored -> Future.succeededFuture().compose(now -> work.get()).onComplete(result));
     return join(result.future());
   }
 

@@ -39,7 +39,8 @@ public final class Transfers {
     Context context = vertx.getOrCreateContext();
     Promise<Stores> stores = Promise.promise();
     context.runOnContext(ignored -> Stores.require(vertx, settings).onComplete(stores));
-    this.destination = new Importer.Destination(context, stores.future().await().ledger(), null);
+    Stores opened = stores.future().await();
+    this.destination = new Importer.Destination(context, opened.database(), opened.topology());
   }
 
   public static Path file(String text) {

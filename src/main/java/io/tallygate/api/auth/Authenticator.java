@@ -51,12 +51,12 @@ public final class Authenticator {
   }
 
   /** Serves only endpoints behind {@link #identifying}. */
-  public Caller identify(Call call) {
+  public static Caller callerOf(Call call) {
     return call.attached(Caller.class);
   }
 
-  public Caller identifyWriter(Call call) {
-    Caller caller = identify(call);
+  public static Caller writerOf(Call call) {
+    Caller caller = callerOf(call);
     caller.checkMayWrite();
     return caller;
   }

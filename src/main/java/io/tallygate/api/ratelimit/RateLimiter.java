@@ -1,8 +1,11 @@
 package io.tallygate.api.ratelimit;
 
+import static io.vertx.core.Future.failedFuture;
 import static io.vertx.core.Future.succeededFuture;
 
+import io.tallygate.api.auth.Caller;
 import io.tallygate.config.Limits;
+import io.tallygate.model.ProblemException;
 import io.tallygate.platform.redis.Partition;
 import io.tallygate.platform.redis.RedisClient;
 import io.tallygate.platform.redis.RedisTopology;
@@ -13,7 +16,6 @@ import io.vertx.redis.client.Request;
 import java.time.Duration;
 import java.util.List;
 import java.util.function.Function;
-import org.jspecify.annotations.Nullable;
 
 /** Decides how many of a user's writes may go on. Each event loop has its own. */
 public final class RateLimiter {
@@ -30,14 +32,12 @@ public final class RateLimiter {
   /**
    * Returns a maker of limiters that share one account while Redis is away, or if there is none.
    */
-  public static Function<Context, RateLimiter> family(
-      Limits limits, @Nullable RedisTopology topology) {
+  public static Function<Context, RateLimiter> family(Limits limits, RedisTopology topology) {
     var perUser = new LocalTokenBuckets(PER_USER, limits.userWritesPerHour(), Duration.ofHours(1));
     var perAddress =
         new LocalTokenBuckets("address", limits.addressWritesPerMinute(), Duration.ofMinutes(1));
     return context -> {
-      RedisClient redis =
-          topology == null ? null : topology.newClient(List.of(RedisTokenBuckets.SPEND));
+      RedisClient redis = topology.newClient(List.of(RedisTokenBuckets.SPEND));
       return new RateLimiter(
           new RedisTokenBuckets(context, perUser, redis),
           new RedisTokenBuckets(context, perAddress, redis));
@@ -48,6 +48,9 @@ public final class RateLimiter {
    * Deletes a user's allowance, whose key names them. On a Redis that is away it is left to expire.
    */
   public static Future<?> forget(RedisClient redis, String user) {
+    if (redis.partitions().isEmpty()) {
+      return succeededFuture();
+    }
     Partition partition = RedisTokenBuckets.placeOf(user, redis.partitions());
     Request unlink =
         Request.cmd(Command.UNLINK).arg(RedisTokenBuckets.prefix(partition, PER_USER) + user);
@@ -56,10 +59,23 @@ public final class RateLimiter {
         : succeededFuture();
   }
 
+  /** Takes one write from a user's limits, or fails with a 429. Other callers have no limit. */
+  public Future<Void> admit(Caller caller) {
+    if (!(caller instanceof Caller.User user)) {
+      return succeededFuture();
+    }
+    return tryAcquire(user.id(), user.address(), 1)
+        .compose(
+            grant ->
+                grant.writes() > 0
+                    ? succeededFuture()
+                    : failedFuture(new ProblemException(grant.overLimit())));
+  }
+
   /**
    * Never fails. The user's limit goes first, so that one user past it costs their address nothing.
    */
-  public Future<Grant> tryAcquire(String user, String address, int writes) {
+  Future<Grant> tryAcquire(String user, String address, int writes) {
     return users
         .tryAcquire(user, writes)
         .compose(own -> own.writes() == 0 ? succeededFuture(own) : narrow(own, user, address));

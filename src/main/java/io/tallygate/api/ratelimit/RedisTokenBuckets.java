@@ -9,12 +9,10 @@ import io.tallygate.platform.redis.Partition;
 import io.tallygate.platform.redis.RedisClient;
 import io.vertx.core.Context;
 import io.vertx.core.Future;
-import io.vertx.core.Promise;
 import io.vertx.redis.client.Response;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
 
 /** One event loop's way to spend one limit's allowances: in Redis, a batch at a time, if it can. */
 final class RedisTokenBuckets {
@@ -22,19 +20,16 @@ final class RedisTokenBuckets {
   private static final Batcher.Limits BOUNDS = new Batcher.Limits(1000, 20_000);
 
   private final LocalTokenBuckets limit;
-  private final List<Batcher<AcquireRequest>> partitions = new ArrayList<>();
+  private final List<Batcher<AcquireRequest, Grant>> partitions = new ArrayList<>();
 
-  private record AcquireRequest(String holder, int writes, Promise<Grant> grant) {}
+  private record AcquireRequest(String holder, int writes) {}
 
-  /** Without a client, every allowance is this gateway's own. */
-  RedisTokenBuckets(Context context, LocalTokenBuckets limit, @Nullable RedisClient redis) {
+  RedisTokenBuckets(Context context, LocalTokenBuckets limit, RedisClient redis) {
     this.limit = limit;
-    if (redis != null) {
-      for (Partition partition : redis.partitions()) {
-        partitions.add(
-            new Batcher<>(
-                context, BOUNDS, request -> 1, requests -> send(redis, partition, requests)));
-      }
+    for (Partition partition : redis.partitions()) {
+      partitions.add(
+          new Batcher<>(
+              context, BOUNDS, request -> 1, requests -> send(redis, partition, requests)));
     }
   }
 
@@ -43,11 +38,11 @@ final class RedisTokenBuckets {
     if (limit.size() == 0) {
       return succeededFuture(new Grant(writes, Duration.ZERO));
     }
-    var request = new AcquireRequest(holder, writes, Promise.promise());
-    if (partitions.isEmpty() || !placeOf(holder, partitions).offer(request)) {
-      grantLocally(request);
-    }
-    return request.grant().future();
+    return partitions.isEmpty()
+        ? succeededFuture(limit.tryAcquire(holder, writes))
+        : placeOf(holder, partitions)
+            .submit(new AcquireRequest(holder, writes))
+            .otherwise(unavailable -> limit.tryAcquire(holder, writes));
   }
 
   static <T> T placeOf(String holder, List<T> partitions) {
@@ -58,7 +53,8 @@ final class RedisTokenBuckets {
     return partition.key("limit:" + limit + ":");
   }
 
-  private Future<?> send(RedisClient redis, Partition partition, List<AcquireRequest> requests) {
+  private Future<List<Grant>> send(
+      RedisClient redis, Partition partition, List<AcquireRequest> requests) {
     String prefix = prefix(partition, limit.name());
     var keys = new ArrayList<String>(requests.size());
     byte[] wanted =
@@ -75,24 +71,18 @@ final class RedisTokenBuckets {
             partition,
             SPEND.with(
                 keys, limit.size(), limit.period().toMillis(), wanted, System.currentTimeMillis()))
-        .onSuccess(reply -> grant(requests, reply))
-        .onFailure(away -> requests.forEach(this::grantLocally))
-        .otherwiseEmpty();
+        .map(shortfalls -> grants(requests, shortfalls));
   }
 
-  private static void grant(List<AcquireRequest> requests, Response shortfalls) {
+  private static List<Grant> grants(List<AcquireRequest> requests, Response shortfalls) {
+    var grants = new ArrayList<Grant>(requests.size());
+    requests.forEach(request -> grants.add(new Grant(request.writes(), Duration.ZERO)));
     for (int at = 0; at < shortfalls.size(); at += 3) {
       var untilMore = Duration.ofMillis(shortfalls.get(at + 2).toLong());
-      requests
-          .get(shortfalls.get(at).toInteger() - 1)
-          .grant()
-          .complete(new Grant(shortfalls.get(at + 1).toInteger(), untilMore));
+      grants.set(
+          shortfalls.get(at).toInteger() - 1,
+          new Grant(shortfalls.get(at + 1).toInteger(), untilMore));
     }
-    requests.forEach(
-        request -> request.grant().tryComplete(new Grant(request.writes(), Duration.ZERO)));
-  }
-
-  private void grantLocally(AcquireRequest request) {
-    request.grant().complete(limit.tryAcquire(request.holder(), request.writes()));
+    return grants;
   }
 }

@@ -78,6 +78,7 @@ final class ImportCommand implements Callable<Integer> {
                 Stores.open(context.owner(), () -> settings)
                     .map(
                         stores ->
-                            new Importer.Destination(context, stores.ledger(), stores.topology())));
+                            new Importer.Destination(
+                                context, stores.database(), stores.topology())));
   }
 }

@@ -40,8 +40,8 @@ final class ReconcileCommand implements Callable<Integer> {
   }
 
   private static Future<Job> run(Context context, Stores stores) {
-    var reconciler = new Reconciler(stores.ledger(), new CacheScanner(stores.topology()));
-    var jobs = new JobRunner(context, stores.ledger().database(), List.of(reconciler));
+    var reconciler = new Reconciler(stores.database(), new CacheScanner(stores.topology()));
+    var jobs = new JobRunner(context, stores.database(), List.of(reconciler));
     return jobs.start(Reconciler.NAME, "").compose(id -> ended(context.owner(), jobs, id));
   }
 

@@ -20,6 +20,12 @@ import org.msgpack.core.MessageUnpacker;
 
 /** One event loop's way into the cache. Its calls go through the nodes' breakers. */
 public final class CacheClient {
+  /**
+   * The most reads or writes in one call. Each brings up to two members, a member takes up to four
+   * arguments of a Redis command, and Lua can pass fewer than 8,000 arguments.
+   */
+  public static final int MAX_BATCH = 800;
+
   private static final LuaScript APPLY = LuaScript.load("counters/cache/apply");
 
   private final RedisClient redis;

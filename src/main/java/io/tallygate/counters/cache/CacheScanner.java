@@ -2,7 +2,6 @@ package io.tallygate.counters.cache;
 
 import static io.vertx.core.Future.failedFuture;
 import static io.vertx.core.Future.succeededFuture;
-import static java.util.Objects.requireNonNull;
 
 import com.google.common.collect.Lists;
 import io.tallygate.model.Count;
@@ -20,7 +19,6 @@ import io.vertx.redis.client.Response;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Function;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Looks the cache over, for status, purging, reconciling and erasing. It goes past the breakers,
@@ -38,12 +36,11 @@ public final class CacheScanner {
   public static final String START_CURSOR = "0";
 
   private final List<Partition> partitions;
-  private final @Nullable RedisClient redis;
+  private final RedisClient redis;
 
-  /** With no topology there are no partitions, and nothing to look at. */
-  public CacheScanner(@Nullable RedisTopology topology) {
-    this.partitions = topology == null ? List.of() : topology.partitions();
-    this.redis = topology == null ? null : topology.newClient(List.of());
+  public CacheScanner(RedisTopology topology) {
+    this.partitions = topology.partitions();
+    this.redis = topology.newClient(List.of());
   }
 
   /** A cached target with nothing to store, whose counts should equal PostgreSQL's. */
@@ -157,7 +154,7 @@ public final class CacheScanner {
   }
 
   private <T> Future<T> ifAnswering(Partition partition, Function<RedisClient, Future<T>> work) {
-    return requireNonNull(redis).isReachable(partition)
+    return redis.isReachable(partition)
         ? work.apply(redis)
         : failedFuture(new UnavailableException("Redis is down"));
   }

@@ -15,22 +15,20 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
-import org.jspecify.annotations.Nullable;
 
 /** Shows the cache counts that PostgreSQL has decided. Confined to one context. */
 public final class CacheWriteThrough {
   private static final LuaScript POST = LuaScript.load("counters/cache/write_through");
 
-  private final @Nullable RedisClient redis;
+  private final RedisClient redis;
 
-  /** With no topology there is no cache to tell. */
-  public CacheWriteThrough(@Nullable RedisTopology topology) {
-    this.redis = topology == null ? null : topology.newClient(List.of());
+  public CacheWriteThrough(RedisTopology topology) {
+    this.redis = topology.newClient(List.of());
   }
 
   /** Never fails: where Redis is away, the repair markers of these targets do the same later. */
   public Future<?> write(Map<Target, List<Count>> counts) {
-    if (redis == null) {
+    if (redis.partitions().isEmpty()) {
       return succeededFuture();
     }
     List<Partition> partitions = redis.partitions();
@@ -51,7 +49,6 @@ public final class CacheWriteThrough {
                 TargetHeader.writeCounts(out, requireNonNull(counts.get(target)));
               }
             });
-    return requireNonNull(redis)
-        .run(partition, POST.with(RedisKeys.of(partition, targets), packed));
+    return redis.run(partition, POST.with(RedisKeys.of(partition, targets), packed));
   }
 }

@@ -21,6 +21,7 @@ import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Queue;
 import java.util.Set;
 import org.msgpack.core.MessageFormat;
 import org.msgpack.core.MessagePacker;
@@ -110,7 +111,7 @@ final class TargetOpsCodec {
   }
 
   /** Reads this visit's part of the reply. */
-  CacheResult read(MessageUnpacker in, List<WriteStatus> statuses) throws IOException {
+  CacheResult read(MessageUnpacker in, Queue<WriteStatus> statuses) throws IOException {
     var header = new TargetHeader(MsgPack.unpackBytes(in));
     boolean degraded = in.getNextFormat() != MessageFormat.BOOLEAN;
     if (!degraded && !in.unpackBoolean()) {

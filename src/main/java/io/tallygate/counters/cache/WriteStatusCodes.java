@@ -3,8 +3,10 @@ package io.tallygate.counters.cache;
 import io.tallygate.model.Change;
 import io.tallygate.model.WriteStatus;
 import java.io.IOException;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Queue;
 import org.msgpack.core.MessageUnpacker;
 
 /**
@@ -40,8 +42,8 @@ final class WriteStatusCodes {
   }
 
   /** The verdicts on one visit's changes, which are skipped together or not at all. */
-  List<WriteStatus> of(int first, int count) {
-    var statuses = new ArrayList<WriteStatus>(count);
+  Queue<WriteStatus> of(int first, int count) {
+    var statuses = new ArrayDeque<WriteStatus>(count);
     for (int i = first; i < first + count && numbers[i] != SKIPPED; i++) {
       statuses.add(meaning(i));
     }

@@ -3,7 +3,8 @@ package io.tallygate.counters.clockskew;
 import static io.vertx.core.Future.succeededFuture;
 
 import com.google.common.collect.Lists;
-import io.tallygate.counters.Counting;
+import io.tallygate.counters.CounterReader;
+import io.tallygate.counters.CounterWriter;
 import io.tallygate.counters.clockskew.FutureDatedTapStore.DatedTap;
 import io.tallygate.counters.clockskew.FutureDatedTapStore.Known;
 import io.tallygate.model.Answer;
@@ -12,6 +13,7 @@ import io.tallygate.model.Micros;
 import io.tallygate.model.Reaction;
 import io.tallygate.model.Request;
 import io.tallygate.platform.async.Deadline;
+import io.tallygate.platform.async.Futures;
 import io.tallygate.platform.postgres.ReadQueue;
 import io.vertx.core.Future;
 import java.time.Duration;
@@ -34,7 +36,7 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>One for each event loop.
  */
-public final class ClockSkewCorrector implements Counting {
+public final class ClockSkewCorrector implements CounterWriter {
 
   /** After this, a tap goes on without PostgreSQL. */
   private static final Duration LOOKUP_LIMIT = Duration.ofSeconds(1);
@@ -45,30 +47,32 @@ public final class ClockSkewCorrector implements Counting {
   /** A tap that has waited longer than this can no longer pass for one that has just arrived. */
   private static final long JUST_ARRIVED = Micros.of(Duration.ofMillis(250));
 
-  private final Counting next;
+  private final CounterWriter next;
+  private final CounterReader reader;
   private final FutureDatedTapCache cache;
   private final ReadQueue queries;
 
   /** A tap that needs a lookup, and where it stands among the requests. */
   private record Pending(int position, Request.React request, DatedTap tap) {}
 
-  public ClockSkewCorrector(Counting next, FutureDatedTapCache cache, ReadQueue queries) {
+  public ClockSkewCorrector(
+      CounterWriter next, CounterReader reader, FutureDatedTapCache cache, ReadQueue queries) {
     this.next = next;
+    this.reader = reader;
     this.cache = cache;
     this.queries = queries;
   }
 
   @Override
-  public Future<Answer> answer(Request request) {
+  public Future<Answer> write(Request.Write request) {
     Pending pending = pending(0, request);
     return pending == null
-        ? next.answer(request)
-        : correct(List.of(request), List.of(pending))
-            .compose(corrected -> next.answer(corrected.get(0)));
+        ? next.write(request)
+        : correct(List.of(request), List.of(pending)).compose(this::send).map(one -> one.get(0));
   }
 
   @Override
-  public Future<List<Answer>> answerAll(List<? extends Request> requests) {
+  public Future<List<Answer>> writeAll(List<Request.Write> requests) {
     var pending = new ArrayList<Pending>();
     for (int position = 0; position < requests.size(); position++) {
       Pending each = pending(position, requests.get(position));
@@ -77,8 +81,21 @@ public final class ClockSkewCorrector implements Counting {
       }
     }
     return pending.isEmpty()
-        ? next.answerAll(requests)
-        : correct(requests, pending).compose(next::answerAll);
+        ? next.writeAll(requests)
+        : correct(requests, pending).compose(this::send);
+  }
+
+  /**
+   * A tap from before its user was erased has been turned into a read, which only shows the target.
+   */
+  private Future<List<Answer>> send(List<Request> corrected) {
+    return Futures.forEachGroup(
+        corrected,
+        Request.Write.class::isInstance,
+        (areWrites, group) ->
+            areWrites
+                ? next.writeAll(Lists.transform(group, Request.Write.class::cast))
+                : reader.readAll(Lists.transform(group, Request.Read.class::cast)));
   }
 
   private @Nullable Pending pending(int position, Request request) {

@@ -1,22 +1,26 @@
 package io.tallygate.counters.drain;
 
 import static io.vertx.core.Future.succeededFuture;
+import static java.util.Objects.requireNonNull;
 
 import io.tallygate.config.RedisSettings;
 import io.tallygate.counters.cache.CacheScanner;
 import io.tallygate.counters.cache.ChangeStream;
 import io.tallygate.counters.cache.OwnershipClient;
-import io.tallygate.counters.store.Ledger;
+import io.tallygate.counters.store.ChangeStore;
+import io.tallygate.counters.store.EpochStore;
 import io.tallygate.counters.store.PartitionStatus;
 import io.tallygate.platform.async.BackgroundLoop;
+import io.tallygate.platform.async.BackgroundLoops;
+import io.tallygate.platform.postgres.Database;
 import io.tallygate.platform.redis.Partition;
+import io.tallygate.platform.redis.RedisClient;
 import io.tallygate.platform.redis.RedisTopology;
 import io.vertx.core.Future;
 import io.vertx.core.VerticleBase;
 import java.time.Duration;
-import java.util.ArrayList;
 import java.util.List;
-import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The worker that drains every partition, and watches over it. Each gateway runs one, and they take
@@ -31,18 +35,21 @@ public final class DrainVerticle extends VerticleBase {
 
   private final RedisTopology topology;
   private final RedisSettings settings;
-  private final Ledger ledger;
+  private final Database database;
+  private final ChangeStore store;
   private final CacheFreshness freshness;
-  private final List<BackgroundLoop> loops = new ArrayList<>();
+  private @Nullable BackgroundLoops loops;
   private volatile List<Worker> workers = List.of();
 
   private record Worker(
       PartitionOwnership ownership, PartitionDrain drain, BackgroundLoop draining) {}
 
-  public DrainVerticle(RedisTopology topology, RedisSettings settings, Ledger ledger) {
+  public DrainVerticle(
+      RedisTopology topology, RedisSettings settings, Database database, ChangeStore store) {
     this.topology = topology;
     this.settings = settings;
-    this.ledger = ledger;
+    this.database = database;
+    this.store = store;
     this.freshness = new CacheFreshness(topology.partitions().size());
   }
 
@@ -56,10 +63,12 @@ public final class DrainVerticle extends VerticleBase {
     var stream = new ChangeStream(topology, settings);
     var owners = new OwnershipClient(topology);
     var scanner = new CacheScanner(topology);
-    var polling = routine(this::poll);
+    var all = new BackgroundLoops(context);
+    loops = all;
+    var polling = all.add(this::poll);
     workers =
         topology.partitions().stream()
-            .map(partition -> newWorker(partition, stream, owners, scanner, polling))
+            .map(partition -> newWorker(partition, stream, owners, scanner, all, polling))
             .toList();
     return poll()
         .compose(
@@ -67,7 +76,7 @@ public final class DrainVerticle extends VerticleBase {
                 Future.join(
                     workers.stream().map(worker -> open(worker.drain(), STEPS_TO_OPEN)).toList()))
         .compose(opened -> poll())
-        .andThen(polled -> loops.forEach(BackgroundLoop::wake));
+        .andThen(polled -> all.start());
   }
 
   private Worker newWorker(
@@ -75,25 +84,21 @@ public final class DrainVerticle extends VerticleBase {
       ChangeStream stream,
       OwnershipClient owners,
       CacheScanner scanner,
+      BackgroundLoops all,
       BackgroundLoop polling) {
     var ownership = new PartitionOwnership(partition, owners, topology);
     var sweeper = new CacheSweeper(partition, scanner, topology);
-    routine(ownership::step);
-    routine(sweeper::step);
+    all.add(ownership::step);
+    all.add(sweeper::step);
     Runnable onOpened =
         () -> {
           sweeper.sweepOldEpochs();
           polling.wake();
         };
-    var epochOpener = new EpochOpener(partition, stream, ledger.epochs(), ownership, onOpened);
-    var drain = new PartitionDrain(partition, stream, topology, ledger, epochOpener);
-    return new Worker(ownership, drain, routine(drain::step));
-  }
-
-  private BackgroundLoop routine(Supplier<Future<Duration>> step) {
-    var loop = new BackgroundLoop(context, step);
-    loops.add(loop);
-    return loop;
+    var epochOpener =
+        new EpochOpener(partition, stream, new EpochStore(database), ownership, onOpened);
+    var drain = new PartitionDrain(partition, stream, topology, database, store, epochOpener);
+    return new Worker(ownership, drain, all.add(drain::step));
   }
 
   private static Future<?> open(PartitionDrain drain, int steps) {
@@ -105,8 +110,7 @@ public final class DrainVerticle extends VerticleBase {
   /** Asks PostgreSQL which database it is, and what the caches still lack. */
   private Future<Duration> poll() {
     long sentNanos = System.nanoTime();
-    return ledger
-        .database()
+    return database
         .run(PartitionStatus::readAll)
         .onSuccess(statuses -> update(statuses, sentNanos))
         .otherwiseEmpty()
@@ -134,16 +138,23 @@ public final class DrainVerticle extends VerticleBase {
     worker.draining().wake();
   }
 
-  /** Asks for a new epoch. Safe from any thread. */
-  public void fence(Partition partition, Throwable scriptError) {
-    workers.get(partition.index()).drain().epochOpener().fenceCurrent(scriptError);
-    wake(partition);
+  /**
+   * Reports a call that failed, or with no failure, one that found no valid epoch. Safe from any
+   * thread.
+   */
+  public void reportFault(Partition partition, @Nullable Throwable failure) {
+    if (failure == null) {
+      wake(partition);
+    } else if (RedisClient.isScriptError(failure)) {
+      workers.get(partition.index()).drain().epochOpener().fenceCurrent(failure);
+      wake(partition);
+    }
   }
 
   /** Does not wait for a round under way, which is safe to cut off. */
   @Override
   public Future<?> stop() {
-    loops.forEach(BackgroundLoop::stop);
+    requireNonNull(loops).stop();
     return Future.join(workers.stream().map(worker -> worker.ownership().leave()).toList())
         .otherwiseEmpty();
   }

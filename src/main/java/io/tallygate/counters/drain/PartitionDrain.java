@@ -7,13 +7,15 @@ import com.google.common.collect.Lists;
 import io.tallygate.counters.cache.Acknowledgement;
 import io.tallygate.counters.cache.ChangeStream;
 import io.tallygate.counters.cache.DrainBatch;
+import io.tallygate.counters.store.ChangeStore;
 import io.tallygate.counters.store.DeadLetterStore;
 import io.tallygate.counters.store.InvalidationOutbox;
-import io.tallygate.counters.store.Ledger;
+import io.tallygate.counters.store.SnapshotReader;
 import io.tallygate.model.Target;
 import io.tallygate.model.TargetQuery;
 import io.tallygate.platform.async.OutageLog;
 import io.tallygate.platform.metrics.Meters;
+import io.tallygate.platform.postgres.Database;
 import io.tallygate.platform.redis.Partition;
 import io.tallygate.platform.redis.RedisClient;
 import io.tallygate.platform.redis.RedisTopology;
@@ -36,7 +38,11 @@ final class PartitionDrain {
   private final Partition partition;
   private final ChangeStream stream;
   private final RedisTopology topology;
-  private final Ledger ledger;
+  private final Database database;
+  private final ChangeStore store;
+  private final DeadLetterStore deadLetters;
+  private final InvalidationOutbox outbox;
+  private final SnapshotReader snapshots;
   private final EpochOpener epochOpener;
   private final OutageLog outage;
   private final BatchPolicy policy = new BatchPolicy();
@@ -46,12 +52,17 @@ final class PartitionDrain {
       Partition partition,
       ChangeStream stream,
       RedisTopology topology,
-      Ledger ledger,
+      Database database,
+      ChangeStore store,
       EpochOpener epochOpener) {
     this.topology = topology;
     this.partition = partition;
     this.stream = stream;
-    this.ledger = ledger;
+    this.database = database;
+    this.store = store;
+    this.deadLetters = new DeadLetterStore(database, store);
+    this.outbox = new InvalidationOutbox(database);
+    this.snapshots = new SnapshotReader(database);
     this.epochOpener = epochOpener;
     this.outage = new OutageLog("The drain of partition " + partition.index());
   }
@@ -68,7 +79,7 @@ final class PartitionDrain {
    * Runs one round, and says how long to rest. Without PostgreSQL it leaves the lease to others.
    */
   Future<Duration> step() {
-    if (!ledger.database().isUp() || topology.isForeign(partition)) {
+    if (!database.isUp() || topology.isForeign(partition)) {
       failing.reset();
       return succeededFuture(BatchPolicy.IDLE);
     }
@@ -87,7 +98,7 @@ final class PartitionDrain {
 
   /** A store that is down is reported by its own watch, which may notice later than the drain. */
   private void report(Throwable failure) {
-    if (!topology.isUp(partition) || !ledger.database().isUp()) {
+    if (!topology.isUp(partition) || !database.isUp()) {
       failing.reset();
     } else if (!failing.isRunning()) {
       failing.start();
@@ -106,7 +117,7 @@ final class PartitionDrain {
 
   private Future<Duration> takeRound() {
     return stream
-        .take(partition, Math.min(policy.batchSize(), ledger.store().transactionLimit()))
+        .take(partition, Math.min(policy.batchSize(), store.transactionLimit()))
         .compose(this::work)
         .onFailure(
             failure -> {
@@ -132,14 +143,14 @@ final class PartitionDrain {
     int changes = batch.accepted();
     Meters.drained(changes);
     return store(batch, acknowledgement)
-        .compose(stored -> ledger.repairs().pending(partition.index(), batch.watermarks().epoch()))
+        .compose(stored -> outbox.pending(partition.index(), batch.watermarks().epoch()))
         .compose(
             pending ->
                 pending.epochIsLive()
                     ? settle(batch, acknowledgement, pending)
                         .map(
                             settled ->
-                                pending.mayBeMore() || changes >= ledger.store().transactionLimit()
+                                pending.mayBeMore() || changes >= store.transactionLimit()
                                     ? Duration.ZERO
                                     : policy.delayAfter(
                                         changes, pending.invalidations().size(), spent.elapsed()))
@@ -148,7 +159,7 @@ final class PartitionDrain {
 
   /** Leaves out the changes whose callers have been told that they were refused. */
   private Future<?> store(DrainBatch batch, Acknowledgement acknowledgement) {
-    DeadLetterStore deadLetters = ledger.deadLetters();
+
     return deadLetters
         .finalRefusalsSince(batch.firstSentAt())
         .map(refusedAt -> batch.changesExcept(refusedAt, acknowledgement::drop))
@@ -176,13 +187,12 @@ final class PartitionDrain {
         .release(partition, acknowledgement)
         .compose(released -> readCounts(acknowledgement))
         .compose(read -> stream.acknowledge(partition, acknowledgement))
-        .compose(repaired -> ledger.repairs().delete(partition.index(), repaired));
+        .compose(repaired -> outbox.delete(partition.index(), repaired));
   }
 
   private Future<?> readCounts(Acknowledgement acknowledgement) {
     List<Target> targets = acknowledgement.targets();
-    return ledger
-        .reader()
+    return snapshots
         .read(Lists.transform(targets, TargetQuery::countsOf))
         .onSuccess(
             snapshot -> {

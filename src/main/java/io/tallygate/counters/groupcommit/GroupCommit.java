@@ -13,10 +13,13 @@ import io.tallygate.model.Problem;
 import io.tallygate.model.ProblemException;
 import io.tallygate.model.Target;
 import io.tallygate.platform.UnavailableException;
+import io.tallygate.platform.async.Batcher;
+import io.tallygate.platform.async.Deadline;
 import io.tallygate.platform.postgres.Database;
 import io.vertx.core.Context;
 import io.vertx.core.Future;
 import io.vertx.sqlclient.SqlClient;
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
@@ -35,9 +38,16 @@ import java.util.stream.Stream;
  */
 public final class GroupCommit<W extends GroupCommit.Write, A> {
 
-  private final Backend backend;
+  /** After this, the callers of a batch get a 503. */
+  public static final Duration TIMEOUT = Duration.ofSeconds(4);
+
+  public static final int MAX_QUEUED = 10_000;
+
+  private final Database database;
+  private final ChangeListeners listeners;
+  private final CacheWriteThrough cache;
   private final Decider<W, A> decider;
-  private final RequestCoalescer<W, A> coalescer;
+  private final Batcher<W, Future<A>> batcher;
 
   /** A write to one count. */
   public interface Write {
@@ -50,35 +60,42 @@ public final class GroupCommit<W extends GroupCommit.Write, A> {
     Future<List<A>> decide(SqlClient transaction, List<W> writes, LockedCounts counts);
   }
 
-  /** What the group commits of one context have in common. */
-  public record Backend(
-      Context context, Database database, ChangeListeners journal, CacheWriteThrough postings) {}
-
   private record Committed<A>(List<A> answers, Map<Target, List<Count>> counts) {}
 
-  public GroupCommit(Backend backend, int maxGroup, Decider<W, A> decider) {
-    this.backend = backend;
+  GroupCommit(
+      Context context,
+      Database database,
+      ChangeListeners listeners,
+      CacheWriteThrough cache,
+      int maxGroup,
+      Decider<W, A> decider) {
+    this.database = database;
+    this.listeners = listeners;
+    this.cache = cache;
     this.decider = decider;
-    this.coalescer =
-        new RequestCoalescer<>(
-            backend.context(), maxGroup, writes -> commit(writes, Stopwatch.createStarted()));
+    this.batcher =
+        new Batcher<>(context, new Batcher.Limits(maxGroup, MAX_QUEUED), write -> 1, this::send);
   }
 
   /**
    * Fails with a {@link ProblemException} within seconds if PostgreSQL does not decide the write.
    */
   public Future<A> submit(W write) {
-    return coalescer.ask(write);
+    return batcher.submit(write).compose(answer -> answer);
+  }
+
+  private Future<List<Future<A>>> send(List<W> writes) {
+    return Deadline.within(TIMEOUT, commit(writes, Stopwatch.createStarted()))
+        .recover(ProblemException::withoutDatabase);
   }
 
   /** The next group does not wait for Redis, so each answer is a future of its own. */
   private Future<List<Future<A>>> commit(List<W> writes, Stopwatch spent) {
-    return backend
-        .database()
+    return database
         .transaction(transaction -> decide(transaction, writes, spent))
         .map(
             committed -> {
-              Future<?> posted = backend.postings().write(committed.counts());
+              Future<?> posted = cache.write(committed.counts());
               return committed.answers().stream()
                   .map(answer -> posted.map(done -> answer))
                   .toList();
@@ -92,7 +109,7 @@ public final class GroupCommit<W extends GroupCommit.Write, A> {
     var counts = new LockedCounts(Lists.transform(writes, Write::counterKey));
     // The judge's statements queue behind the lock, on the same connection.
     Future<?> locked = counts.lock(transaction);
-    Future<ChangeListeners> listeners = backend.journal().ofAllGateways(transaction);
+    Future<ChangeListeners> allListeners = listeners.ofAllGateways(transaction);
     Future<List<A>> decided = decider.decide(transaction, writes, counts);
     return locked
         .compose(
@@ -100,7 +117,7 @@ public final class GroupCommit<W extends GroupCommit.Write, A> {
                 isLate(spent)
                     ? failedFuture(new UnavailableException("the locks came too late"))
                     : decided)
-        .compose(answers -> listeners)
+        .compose(answers -> allListeners)
         .compose(shared -> counts.store(transaction, shared))
         .map(stored -> new Committed<>(decided.result(), stored));
   }
@@ -109,7 +126,7 @@ public final class GroupCommit<W extends GroupCommit.Write, A> {
    * Its callers have had a 503, and may have retried and gone on: it must not undo what followed.
    */
   private static boolean isLate(Stopwatch spent) {
-    return spent.elapsed().compareTo(RequestCoalescer.ANSWER_LIMIT) >= 0;
+    return spent.elapsed().compareTo(TIMEOUT) >= 0;
   }
 
   /** Halves the group until the write that PostgreSQL refuses stands alone. */

@@ -3,7 +3,6 @@ package io.tallygate.counters.sharding;
 import static io.vertx.core.Future.succeededFuture;
 
 import io.tallygate.config.Sharding;
-import io.tallygate.counters.HotKeyTracker;
 import io.tallygate.counters.cache.CacheScanner;
 import io.tallygate.model.Target;
 import io.tallygate.platform.async.OutageLog;
@@ -25,7 +24,6 @@ import java.util.Set;
 import java.util.UUID;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
-import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -62,7 +60,7 @@ public final class AutoSharder {
       Vertx vertx,
       Sharding settings,
       Database database,
-      @Nullable RedisTopology topology,
+      RedisTopology topology,
       HotKeyTracker hotKeys,
       Consumer<Partition> wakeDrain) {
     this.database = database;

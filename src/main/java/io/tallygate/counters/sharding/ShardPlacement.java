@@ -4,12 +4,11 @@ import io.tallygate.model.Target;
 import io.tallygate.platform.redis.RedisTopology;
 import java.util.List;
 import java.util.stream.IntStream;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Picks the partitions of a target's shards, so that each node gets its turn before any gets two.
  */
-record ShardPlacement(@Nullable RedisTopology topology) {
+record ShardPlacement(RedisTopology topology) {
   int nodes() {
     return partitionsByNode().size();
   }
@@ -28,6 +27,6 @@ record ShardPlacement(@Nullable RedisTopology topology) {
   }
 
   private List<List<Integer>> partitionsByNode() {
-    return topology == null ? List.of(List.of(0)) : topology.partitionsByNode();
+    return topology.isConfigured() ? topology.partitionsByNode() : List.of(List.of(0));
   }
 }

@@ -4,9 +4,11 @@ import static io.vertx.core.Future.succeededFuture;
 
 import com.google.common.net.UrlEscapers;
 import com.google.common.primitives.Longs;
-import io.tallygate.api.Gate;
+import io.tallygate.api.RequestValidator;
 import io.tallygate.api.WriteHeaders;
+import io.tallygate.api.auth.Authenticator;
 import io.tallygate.api.auth.Caller;
+import io.tallygate.api.ratelimit.RateLimiter;
 import io.tallygate.counters.groupcommit.CounterKey;
 import io.tallygate.model.Counter;
 import io.tallygate.model.CounterKind;
@@ -25,7 +27,7 @@ import io.vertx.sqlclient.Row;
 import java.util.List;
 
 /** A target's comments: posting, deleting, and pages of threads and of replies. */
-public final class CommentRoutes {
+final class CommentRoutes {
   private static final String COMMENTS = "/v1/targets/{type}/{id}/comments";
   private static final SqlStatement ONE = SqlStatement.load("features/comments/read_one");
   private static final SqlStatement THREADS = SqlStatement.load("features/comments/read_threads");
@@ -35,7 +37,8 @@ public final class CommentRoutes {
   /** A page ends early once its texts are this long. */
   private static final int PAGE_BYTES = 128 * 1024;
 
-  private final Gate gate;
+  private final RequestValidator validator;
+  private final RateLimiter limiter;
   private final CommentService writes;
   private final ReadQueue reads;
 
@@ -46,13 +49,15 @@ public final class CommentRoutes {
     }
   }
 
-  public CommentRoutes(Gate gate, CommentService writes, ReadQueue reads) {
-    this.gate = gate;
+  CommentRoutes(
+      RequestValidator validator, RateLimiter limiter, CommentService writes, ReadQueue reads) {
+    this.validator = validator;
+    this.limiter = limiter;
     this.writes = writes;
     this.reads = reads;
   }
 
-  public void addTo(Routes routes) {
+  void addTo(Routes routes) {
     routes
         .post(COMMENTS, this::post)
         .get(COMMENTS, this::threads)
@@ -62,7 +67,7 @@ public final class CommentRoutes {
   }
 
   private Future<Response> post(Call call) {
-    Caller caller = gate.callers().identifyWriter(call);
+    Caller caller = Authenticator.writerOf(call);
     Subject subject = subject(call);
     caller.checkMayWrite(subject.counter());
     String user = caller.actingUser(call.query().get("user"));
@@ -75,7 +80,7 @@ public final class CommentRoutes {
         .map(body -> body.allowOnly(List.of("text", "parent")))
         .map(
             body -> new CommentService.Post(subject.account(), user, text(body), parent(body), key))
-        .compose(post -> gate.writes().admit(caller).compose(admitted -> writes.post(post)))
+        .compose(post -> limiter.admit(caller).compose(admitted -> writes.post(post)))
         .map(
             posted ->
                 Response.json(posted.isNew() ? 201 : 200, posted.comment())
@@ -83,7 +88,7 @@ public final class CommentRoutes {
   }
 
   private Future<Response> delete(Call call) {
-    Caller caller = gate.callers().identifyWriter(call);
+    Caller caller = Authenticator.writerOf(call);
     var delete =
         new CommentService.Delete(
             subject(call).account(),
@@ -92,7 +97,7 @@ public final class CommentRoutes {
             caller instanceof Caller.Service);
     return call.body()
         .map(body -> body.allowOnly(List.of()))
-        .compose(empty -> gate.writes().admit(caller))
+        .compose(empty -> limiter.admit(caller))
         .compose(admitted -> writes.submit(delete))
         .map(Response.empty(204));
   }
@@ -148,7 +153,7 @@ public final class CommentRoutes {
   }
 
   private CounterKey listed(Call call) {
-    Caller caller = gate.callers().identify(call);
+    Caller caller = Authenticator.callerOf(call);
     Subject subject = subject(call);
     caller.checkMayList(subject.counter());
     caller.actingUser(call.query().get("user"));
@@ -156,7 +161,7 @@ public final class CommentRoutes {
   }
 
   private Subject subject(Call call) {
-    TargetType type = gate.requests().type(call.path("type"));
+    TargetType type = validator.type(call.path("type"));
     Counter counter =
         type.counters().stream()
             .filter(each -> each.kind() == CounterKind.COMMENTS)

@@ -8,10 +8,12 @@ import com.google.common.base.Joiner;
 import com.google.common.hash.Hashing;
 import io.tallygate.counters.groupcommit.CounterKey;
 import io.tallygate.counters.groupcommit.GroupCommit;
+import io.tallygate.counters.groupcommit.GroupCommitFactory;
 import io.tallygate.counters.groupcommit.LockedCounts;
 import io.tallygate.model.Problem;
 import io.tallygate.model.ProblemException;
 import io.tallygate.platform.postgres.SqlStatement;
+import io.vertx.core.Context;
 import io.vertx.core.Future;
 import io.vertx.core.buffer.Buffer;
 import io.vertx.sqlclient.Row;
@@ -54,8 +56,8 @@ public final class CommentService {
 
   record Refused(ProblemException refusal) implements Result {}
 
-  public CommentService(GroupCommit.Backend backend) {
-    this.commits = new GroupCommit<>(backend, MAX_GROUP, CommentService::decide);
+  public CommentService(Context context, GroupCommitFactory groupCommits) {
+    this.commits = groupCommits.create(context, MAX_GROUP, CommentService::decide);
   }
 
   Future<Posted> post(Post post) {

@@ -21,10 +21,10 @@ import org.jspecify.annotations.Nullable;
  */
 public final class EventLog {
   /** Publishes events that nobody has polled for, so that they can be purged in their turn. */
-  public static final SqlStatement PUBLISH = SqlStatement.load("features/events/publish");
+  static final SqlStatement PUBLISH = SqlStatement.load("features/events/publish");
 
   /** Deletes events that are past their retention. */
-  public static final SqlStatement PURGE = SqlStatement.load("features/events/purge");
+  static final SqlStatement PURGE = SqlStatement.load("features/events/purge");
 
   private static final SqlStatement RECORD = SqlStatement.load("features/events/record");
   private static final SqlStatement READ = SqlStatement.load("features/events/read");

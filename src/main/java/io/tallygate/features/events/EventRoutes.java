@@ -1,7 +1,7 @@
 package io.tallygate.features.events;
 
 import com.google.common.collect.Lists;
-import io.tallygate.api.Gate;
+import io.tallygate.api.auth.Authenticator;
 import io.tallygate.features.events.EventLog.Event;
 import io.tallygate.features.events.EventLog.Stretch;
 import io.tallygate.model.Problem;
@@ -16,7 +16,7 @@ import io.vertx.core.Future;
 import java.util.List;
 
 /** The feed of events. */
-public final class EventRoutes {
+final class EventRoutes {
   private static final Problem EXPIRED =
       Problem.of(
           410,
@@ -30,20 +30,19 @@ public final class EventRoutes {
           "cursor_expired",
           "This cursor is not from this database's history. Poll without a cursor to start at the oldest event that is kept.");
 
-  private final Gate gate;
   private final ReadQueue reads;
 
-  public EventRoutes(Gate gate, ReadQueue reads) {
-    this.gate = gate;
+  EventRoutes(ReadQueue reads) {
+
     this.reads = reads;
   }
 
-  public void addTo(Routes routes) {
+  void addTo(Routes routes) {
     routes.get("/v1/events", this::poll);
   }
 
   private Future<Response> poll(Call call) {
-    gate.callers().identify(call).checkIsService("read events");
+    Authenticator.callerOf(call).checkIsService("read events");
     Page page = Page.requestedBy(call.query());
     Long after = page.after() == null ? null : page.afterNumber(0);
     return reads

@@ -3,41 +3,50 @@ package io.tallygate.features.exact;
 import static io.vertx.core.Future.failedFuture;
 import static io.vertx.core.Future.succeededFuture;
 
-import com.google.common.collect.Lists;
-import io.tallygate.counters.Counting;
+import io.tallygate.counters.CounterReader;
 import io.tallygate.counters.groupcommit.GroupCommit;
-import io.tallygate.counters.groupcommit.RequestCoalescer;
+import io.tallygate.counters.groupcommit.GroupCommitFactory;
 import io.tallygate.model.Counter;
 import io.tallygate.model.Problem;
 import io.tallygate.model.ProblemException;
 import io.tallygate.model.Request;
 import io.tallygate.model.TargetType;
 import io.tallygate.model.TargetView;
+import io.tallygate.platform.async.Batcher;
+import io.tallygate.platform.async.Deadline;
+import io.tallygate.platform.postgres.Database;
+import io.vertx.core.Context;
 import io.vertx.core.Future;
+import java.util.List;
 
 /**
  * Takes orders to PostgreSQL: those that will probably write under their count's lock, and the
  * others to a plain read. Its futures fail only with a {@link ProblemException}. Confined to one
  * context.
  */
-public final class ExactCounterService {
+final class ExactCounterService {
   private static final int MAX_GROUP = 1000;
   private static final int MAX_POSTPONEMENTS = 10;
 
   private final GroupCommit<Command, CommandResult> locked;
-  private final RequestCoalescer<Command, ExactCounterSnapshot> unlocked;
+  private final Batcher<Command, ExactCounterSnapshot> unlocked;
 
-  public ExactCounterService(GroupCommit.Backend backend) {
-    this.locked = new GroupCommit<>(backend, MAX_GROUP, CommandTransaction::decide);
+  ExactCounterService(Context context, Database database, GroupCommitFactory groupCommits) {
+    this.locked = groupCommits.create(context, MAX_GROUP, CommandTransaction::decide);
     this.unlocked =
-        new RequestCoalescer<>(
-            backend.context(),
-            MAX_GROUP,
-            commands ->
-                backend
-                    .database()
-                    .run(client -> ExactCounterSnapshot.read(client, commands))
-                    .map(snapshots -> Lists.transform(snapshots, Future::succeededFuture)));
+        new Batcher<>(
+            context,
+            new Batcher.Limits(MAX_GROUP, GroupCommit.MAX_QUEUED),
+            command -> 1,
+            commands -> read(database, commands));
+  }
+
+  private static Future<List<ExactCounterSnapshot>> read(
+      Database database, List<Command> commands) {
+    return Deadline.within(
+            GroupCommit.TIMEOUT,
+            database.run(client -> ExactCounterSnapshot.read(client, commands)))
+        .recover(ProblemException::withoutDatabase);
   }
 
   Future<CommandResult> commit(Command command) {
@@ -47,7 +56,7 @@ public final class ExactCounterService {
   /** Takes the lock only if a plain read shows that something must be written. */
   Future<CommandResult> look(Command command) {
     return unlocked
-        .ask(command)
+        .submit(command)
         .compose(
             snapshot -> {
               var trial = new ExactCounter(snapshot, 0);
@@ -63,9 +72,9 @@ public final class ExactCounterService {
    * stale that costs time, and refuses nothing.
    */
   Future<CommandResult> take(
-      Command command, long amount, Counting cache, TargetType type, Counter counter) {
+      Command command, long amount, CounterReader cache, TargetType type, Counter counter) {
     return cache
-        .answer(new Request.Read(type, command.counterKey().id(), null))
+        .read(new Request.Read(type, command.counterKey().id(), null))
         .compose(
             answer ->
                 answer instanceof TargetView view

@@ -6,7 +6,8 @@ import static java.util.Objects.requireNonNull;
 import com.google.common.base.Stopwatch;
 import com.google.common.base.Strings;
 import com.google.common.primitives.ImmutableLongArray;
-import io.tallygate.counters.Counting;
+import io.tallygate.counters.CounterReader;
+import io.tallygate.counters.CounterWriter;
 import io.tallygate.counters.groupcommit.CounterKey;
 import io.tallygate.model.Answer;
 import io.tallygate.model.CounterKind;
@@ -15,6 +16,7 @@ import io.tallygate.model.ProblemException;
 import io.tallygate.model.Request;
 import io.tallygate.model.Target;
 import io.tallygate.model.TargetView;
+import io.tallygate.platform.async.Futures;
 import io.vertx.core.Future;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -23,44 +25,46 @@ import java.util.HashMap;
 import java.util.List;
 
 /** Takes additions to exact counters out of the requests, and leaves the rest to the fast path. */
-public final class ExactIncrementWriter implements Counting {
+final class ExactIncrementWriter implements CounterWriter {
   /** A batch starts no further run after this. */
   private static final Duration BATCH_LIMIT = Duration.ofSeconds(5);
 
   private static final Problem TOO_SLOW =
       Problem.unavailable("The changes before this one took too long.");
 
-  private final Counting others;
+  private final CounterWriter others;
+  private final CounterReader reader;
   private final ExactCounterService service;
 
-  public ExactIncrementWriter(Counting others, ExactCounterService service) {
+  ExactIncrementWriter(CounterWriter others, CounterReader reader, ExactCounterService service) {
     this.others = others;
+    this.reader = reader;
     this.service = service;
   }
 
   @Override
-  public Future<Answer> answer(Request request) {
+  public Future<Answer> write(Request.Write request) {
     if (!isExact(request)) {
-      return others.answer(request);
+      return others.write(request);
     }
     var add = (Request.Add) request;
     return show(
         add,
         add.delta() < 0
-            ? service.take(order(add), -add.delta(), others, add.type(), add.counter())
+            ? service.take(order(add), -add.delta(), reader, add.type(), add.counter())
             : service.commit(order(add)));
   }
 
   @Override
-  public Future<List<Answer>> answerAll(List<? extends Request> requests) {
+  public Future<List<Answer>> writeAll(List<Request.Write> requests) {
     return requests.stream().anyMatch(ExactIncrementWriter::isExact)
         ? answerRest(requests, new ArrayList<>(), Stopwatch.createStarted())
-        : others.answerAll(requests);
+        : others.writeAll(requests);
   }
 
   /** Takes a run at a time, in which each target has changes of one sort only. */
   private Future<List<Answer>> answerRest(
-      List<? extends Request> requests, List<Answer> answers, Stopwatch spent) {
+      List<Request.Write> requests, List<Answer> answers, Stopwatch spent) {
     int from = answers.size();
     if (from == requests.size() || spent.elapsed().compareTo(BATCH_LIMIT) > 0) {
       answers.addAll(Collections.nCopies(requests.size() - from, TOO_SLOW));
@@ -80,28 +84,24 @@ public final class ExactIncrementWriter implements Counting {
         .compose(added -> answerRest(requests, answers, spent));
   }
 
-  private Future<List<Answer>> answerRun(List<? extends Request> run) {
-    Future<List<Answer>> plain =
-        others.answerAll(run.stream().filter(each -> !isExact(each)).toList());
-    var answers = new ArrayList<Future<Answer>>();
-    int plainSoFar = 0;
-    for (Request request : run) {
-      if (isExact(request) && request instanceof Request.Add add) {
-        answers.add(show(add, service.commit(order(add))));
-      } else {
-        int position = plainSoFar++;
-        answers.add(plain.map(all -> all.get(position)));
-      }
-    }
-    return Future.all(answers).map(all -> answers.stream().map(Future::result).toList());
+  private Future<List<Answer>> answerRun(List<Request.Write> run) {
+    return Futures.forEachGroup(
+        run,
+        ExactIncrementWriter::isExact,
+        (exact, group) -> exact ? Futures.forEach(group, this::commit) : others.writeAll(group));
+  }
+
+  private Future<Answer> commit(Request.Write request) {
+    var add = (Request.Add) request;
+    return show(add, service.commit(order(add)));
   }
 
   private Future<Answer> show(Request.Add add, Future<CommandResult> ruled) {
     return ruled.compose(
         result ->
             result instanceof CommandResult.Levels levels
-                ? others
-                    .answer(new Request.Read(add.type(), add.id(), add.user()))
+                ? reader
+                    .read(new Request.Read(add.type(), add.id(), add.user()))
                     .map(
                         read ->
                             read instanceof TargetView view ? asLeftBy(add, levels, view) : read)

@@ -1,10 +1,11 @@
 package io.tallygate.features.exact;
 
 import com.google.common.base.Strings;
-import io.tallygate.api.Gate;
 import io.tallygate.api.RequestValidator;
+import io.tallygate.api.auth.Authenticator;
 import io.tallygate.api.auth.Caller;
-import io.tallygate.counters.Counting;
+import io.tallygate.api.ratelimit.RateLimiter;
+import io.tallygate.counters.CounterReader;
 import io.tallygate.counters.groupcommit.CounterKey;
 import io.tallygate.features.exact.CommandResult.State;
 import io.tallygate.model.Counter;
@@ -24,14 +25,15 @@ import java.util.List;
 import java.util.OptionalLong;
 
 /** Shows, sets and reserves exact counters. Additions come through the route of tallies. */
-public final class ExactRoutes {
+final class ExactRoutes {
   private static final String COUNTER = "/v1/targets/{type}/{id}/counters/{counter}";
   private static final String RESERVATION = COUNTER + "/reservations/{reservation}";
   private static final int DEFAULT_TTL_SECONDS = 600;
   private static final int MAX_TTL_SECONDS = (int) Duration.ofDays(365).toSeconds();
 
-  private final Gate gate;
-  private final Counting cache;
+  private final RequestValidator validator;
+  private final RateLimiter limiter;
+  private final CounterReader cache;
   private final ExactCounterService service;
 
   /** The counter that a call names, and its acting user or else an empty one. */
@@ -41,13 +43,18 @@ public final class ExactRoutes {
     }
   }
 
-  public ExactRoutes(Gate gate, Counting cache, ExactCounterService service) {
-    this.gate = gate;
+  ExactRoutes(
+      RequestValidator validator,
+      RateLimiter limiter,
+      CounterReader cache,
+      ExactCounterService service) {
+    this.validator = validator;
+    this.limiter = limiter;
     this.cache = cache;
     this.service = service;
   }
 
-  public void addTo(Routes routes) {
+  void addTo(Routes routes) {
     routes
         .get(COUNTER, call -> show(service.look(forService(call).order(new Command.Show()))))
         .put(COUNTER, this::set)
@@ -58,7 +65,7 @@ public final class ExactRoutes {
   }
 
   private Future<Response> set(Call call) {
-    Caller caller = gate.callers().identifyWriter(call);
+    Caller caller = Authenticator.writerOf(call);
     Subject subject = subject(call, caller);
     if (!subject.counter().options().ownerMayReset() || !subject.id().equals(subject.user())) {
       caller.checkIsService("set " + subject.counter().name());
@@ -70,7 +77,7 @@ public final class ExactRoutes {
               if (set.total() != 0) {
                 caller.checkIsService("set a total other than 0");
               }
-              return gate.writes()
+              return limiter
                   .admit(caller)
                   .compose(admitted -> show(service.commit(subject.order(set))));
             });
@@ -118,13 +125,13 @@ public final class ExactRoutes {
   }
 
   private Subject forService(Call call) {
-    Caller caller = gate.callers().identify(call);
+    Caller caller = Authenticator.callerOf(call);
     caller.checkIsService("use an exact counter");
     return subject(call, caller);
   }
 
   private Subject subject(Call call, Caller caller) {
-    TargetType type = gate.requests().type(call.path("type"));
+    TargetType type = validator.type(call.path("type"));
     Counter counter = RequestValidator.counter(type, call.path("counter"), CounterKind.EXACT);
     String user = Strings.nullToEmpty(caller.actingUser(call.query().get("user")));
     return new Subject(type, Ids.check("id", call.path("id")), counter, user);

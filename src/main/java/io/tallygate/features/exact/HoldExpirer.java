@@ -1,7 +1,6 @@
 package io.tallygate.features.exact;
 
 import io.tallygate.counters.groupcommit.CounterKey;
-import io.tallygate.counters.groupcommit.GroupCommit;
 import io.tallygate.model.Target;
 import io.tallygate.platform.postgres.Database;
 import io.tallygate.platform.postgres.SqlStatement;
@@ -13,9 +12,7 @@ import java.time.Duration;
  * Ends holds that have run out, so that targets show it unprompted. No order waits for this: each
  * ends those of its own count first.
  */
-public final class HoldExpirer {
-  /** Deletes old reservations. */
-  public static final SqlStatement PURGE = SqlStatement.load("features/exact/purge");
+final class HoldExpirer {
 
   private static final SqlStatement FIND = SqlStatement.load("features/exact/find_expired_holds");
   private static final int HOLDS_PER_STEP = 1000;
@@ -24,13 +21,13 @@ public final class HoldExpirer {
   private final Database database;
   private final ExactCounterService service;
 
-  public HoldExpirer(GroupCommit.Backend backend) {
-    this.database = backend.database();
-    this.service = new ExactCounterService(backend);
+  HoldExpirer(Database database, ExactCounterService service) {
+    this.database = database;
+    this.service = service;
   }
 
   /** Does a little, and says how long to rest. */
-  public Future<Duration> step() {
+  Future<Duration> step() {
     return database
         .run(client -> FIND.list(client, HoldExpirer::order, HOLDS_PER_STEP))
         .compose(

@@ -19,11 +19,10 @@ import java.util.List;
 public final class GainRecorder {
 
   /** Deletes the hours that no window reaches. */
-  public static final SqlStatement PURGE = SqlStatement.load("features/trending/purge");
+  static final SqlStatement PURGE = SqlStatement.load("features/trending/purge");
 
   /** Deletes the periods that no short window reaches. */
-  public static final SqlStatement PURGE_RECENT =
-      SqlStatement.load("features/trending/purge_recent");
+  static final SqlStatement PURGE_RECENT = SqlStatement.load("features/trending/purge_recent");
 
   private static final SqlStatement ADD_HOURS = SqlStatement.load("features/trending/add_gains");
   private static final SqlStatement ADD_PERIODS =

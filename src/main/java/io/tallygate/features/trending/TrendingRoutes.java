@@ -1,8 +1,8 @@
 package io.tallygate.features.trending;
 
 import com.google.common.collect.Iterables;
-import io.tallygate.api.Gate;
 import io.tallygate.api.RequestValidator;
+import io.tallygate.api.auth.Authenticator;
 import io.tallygate.api.auth.Caller;
 import io.tallygate.model.Counter;
 import io.tallygate.model.CounterOptions;
@@ -19,22 +19,22 @@ public final class TrendingRoutes {
   private static final int DEFAULT_HOURS = 24;
   private static final int DEFAULT_PLACES = 50;
 
-  private final Gate gate;
+  private final RequestValidator validator;
   private final RankingCache rankings;
 
-  public TrendingRoutes(Gate gate, RankingCache rankings) {
-    this.gate = gate;
+  TrendingRoutes(RequestValidator validator, RankingCache rankings) {
+    this.validator = validator;
     this.rankings = rankings;
   }
 
-  public void addTo(Routes routes) {
+  void addTo(Routes routes) {
     routes.get("/v1/trending/{type}/{counter}", this::trending);
   }
 
   private Future<Response> trending(Call call) {
-    Caller caller = gate.callers().identify(call);
+    Caller caller = Authenticator.callerOf(call);
     Counter counter =
-        RequestValidator.counter(gate.requests().type(call.path("type")), call.path("counter"));
+        RequestValidator.counter(validator.type(call.path("type")), call.path("counter"));
     caller.checkMayList(counter);
     if (counter.options().read() != CounterOptions.Readers.PUBLIC) {
       caller.checkIsService("see the gains of a count that is not public");

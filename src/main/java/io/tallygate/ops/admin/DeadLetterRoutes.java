@@ -15,6 +15,7 @@ import io.tallygate.platform.http.Call;
 import io.tallygate.platform.http.JsonWriter;
 import io.tallygate.platform.http.Page;
 import io.tallygate.platform.http.Response;
+import io.tallygate.platform.http.Routes;
 import io.vertx.core.Future;
 import java.io.IOException;
 import java.time.Duration;
@@ -23,7 +24,7 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** Shows the changes that PostgreSQL refused, and tries them again. */
-final class DeadLetterRoutes {
+public final class DeadLetterRoutes {
   private static final int REPLAY_PAGE = 100;
 
   /** A replay starts no further page after this, and says where it stopped. */
@@ -36,12 +37,16 @@ final class DeadLetterRoutes {
 
   private record Replayed(int stored, int refused, @Nullable Long next) {}
 
-  DeadLetterRoutes(DeadLetterStore deadLetters, TypeRegistry types) {
+  public DeadLetterRoutes(DeadLetterStore deadLetters, TypeRegistry types) {
     this.deadLetters = deadLetters;
     for (TargetType type : types.all()) {
       type.counters()
           .forEach(counter -> names.put(counter.id(), new Names(type.name(), counter.name())));
     }
+  }
+
+  public void addTo(Routes routes) {
+    routes.get("/admin/dead-letters", this::page).post("/admin/dead-letters/replay", this::replay);
   }
 
   Future<Response> page(Call call) {

@@ -9,15 +9,14 @@ import io.tallygate.platform.postgres.Database;
 import io.tallygate.platform.redis.RedisTopology;
 import io.vertx.core.Future;
 import java.util.Optional;
-import org.jspecify.annotations.Nullable;
 
 /** What the background watches know of the stores, and whether the gateway should get traffic. */
 public final class HealthCheck {
   private final Database database;
-  private final @Nullable RedisTopology topology;
+  private final RedisTopology topology;
   private volatile boolean serving;
 
-  public HealthCheck(Database database, @Nullable RedisTopology topology) {
+  public HealthCheck(Database database, RedisTopology topology) {
     this.database = database;
     this.topology = topology;
   }
@@ -26,7 +25,7 @@ public final class HealthCheck {
     this.serving = serving;
   }
 
-  Future<Response> live(Call call) {
+  public Future<Response> live(Call call) {
     return succeededFuture(healthy("live"));
   }
 
@@ -62,8 +61,7 @@ public final class HealthCheck {
   }
 
   private boolean anyStoreIsUp() {
-    return database.isUp()
-        || (topology != null && topology.partitions().stream().anyMatch(topology::isUp));
+    return database.isUp() || topology.partitions().stream().anyMatch(topology::isUp);
   }
 
   Optional<String> postgresCause() {
@@ -71,7 +69,7 @@ public final class HealthCheck {
   }
 
   Optional<String> redisCause() {
-    return topology == null ? Optional.empty() : topology.downCause();
+    return topology.downCause();
   }
 
   String postgres() {
@@ -80,7 +78,7 @@ public final class HealthCheck {
 
   /** Up only if every node is. */
   String redis() {
-    if (topology == null) {
+    if (!topology.isConfigured()) {
       return "off";
     }
     return topology.isUp() ? "up" : "down";

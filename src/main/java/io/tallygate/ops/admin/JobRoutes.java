@@ -12,17 +12,26 @@ import io.tallygate.platform.http.Call;
 import io.tallygate.platform.http.JsonWriter;
 import io.tallygate.platform.http.Page;
 import io.tallygate.platform.http.Response;
+import io.tallygate.platform.http.Routes;
 import io.vertx.core.Future;
 import io.vertx.core.Vertx;
 import java.util.Objects;
 import java.util.UUID;
 
 /** Starts jobs, and shows them. */
-final class JobRoutes {
+public final class JobRoutes {
   private final JobRunner jobs;
 
-  JobRoutes(JobRunner jobs) {
+  public JobRoutes(JobRunner jobs) {
     this.jobs = jobs;
+  }
+
+  public void addTo(Routes routes) {
+    routes
+        .get("/admin/jobs", this::latest)
+        .get("/admin/jobs/{job}", this::show)
+        .post("/admin/reconcile", this::reconcile)
+        .delete("/admin/users/{user}", this::erase);
   }
 
   Future<Response> reconcile(Call call) {

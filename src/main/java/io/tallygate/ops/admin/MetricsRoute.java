@@ -14,6 +14,7 @@ import io.micrometer.prometheusmetrics.PrometheusMeterRegistry;
 import io.tallygate.platform.async.Deadline;
 import io.tallygate.platform.http.Call;
 import io.tallygate.platform.http.Response;
+import io.tallygate.platform.http.Routes;
 import io.tallygate.platform.metrics.Meters;
 import io.vertx.core.Future;
 import io.vertx.core.Vertx;
@@ -25,7 +26,7 @@ import java.util.function.Supplier;
  * Answers scrapes. They need no key, so those that overlap share one answer, and the stores get one
  * round of questions at a time. Confined to one context.
  */
-final class MetricsRoute {
+public final class MetricsRoute {
   private static final String TEXT = "text/plain; version=0.0.4; charset=utf-8";
 
   /** After this, a scrape shows what the stores last said. */
@@ -40,9 +41,13 @@ final class MetricsRoute {
   private Future<?> refreshing = succeededFuture();
   private Future<Response> scraping = succeededFuture();
 
-  MetricsRoute(Vertx vertx, StatusGauges gauges) {
+  public MetricsRoute(Vertx vertx, StatusGauges gauges) {
     this.vertx = vertx;
     this.gauges = gauges;
+  }
+
+  public void addTo(Routes routes) {
+    routes.get("/metrics", this::scrape);
   }
 
   Future<Response> scrape(Call call) {

@@ -8,11 +8,18 @@ import io.tallygate.model.TypeRegistry;
 import io.tallygate.platform.http.Call;
 import io.tallygate.platform.http.Fields;
 import io.tallygate.platform.http.Response;
+import io.tallygate.platform.http.Routes;
 import io.vertx.core.Future;
 import java.util.List;
 
 /** Shows and sets the number of a target's shards. */
-record ShardRoutes(Resharder resharder, TypeRegistry model) {
+public record ShardRoutes(Resharder resharder, TypeRegistry model) {
+  public void addTo(Routes routes) {
+    routes
+        .get("/admin/targets/{type}/{id}/shards", this::show)
+        .put("/admin/targets/{type}/{id}/shards", this::set);
+  }
+
   Future<Response> show(Call call) {
     return resharder.shardsOf(target(call)).map(ShardRoutes::response);
   }

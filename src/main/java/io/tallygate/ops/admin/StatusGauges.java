@@ -3,13 +3,15 @@ package io.tallygate.ops.admin;
 import io.micrometer.core.instrument.Gauge;
 import io.micrometer.core.instrument.MultiGauge;
 import io.micrometer.core.instrument.Tags;
-import io.tallygate.app.Maintenance;
 import io.tallygate.config.RedisSettings;
-import io.tallygate.counters.ReplayBufferBudget;
-import io.tallygate.counters.store.Ledger;
+import io.tallygate.counters.replay.ReplayBufferBudget;
+import io.tallygate.counters.store.DeadLetterStore;
+import io.tallygate.ops.backlog.BacklogMonitor;
+import io.tallygate.ops.jobs.JobRunner;
 import io.tallygate.platform.Version;
 import io.tallygate.platform.async.Deadline;
 import io.tallygate.platform.metrics.Meters;
+import io.tallygate.platform.postgres.Database;
 import io.tallygate.platform.redis.RedisTopology;
 import io.vertx.core.Future;
 import java.time.Duration;
@@ -24,9 +26,10 @@ import org.jspecify.annotations.Nullable;
 public final class StatusGauges {
   private static final Duration ANSWER_LIMIT = Duration.ofSeconds(10);
 
-  private final Ledger ledger;
-  private final Maintenance maintenance;
-  private final @Nullable RedisTopology topology;
+  private final BacklogMonitor monitor;
+  private final DeadLetterStore deadLetterStore;
+  private final JobRunner jobs;
+  private final RedisTopology topology;
   private final AtomicLong backlog = new AtomicLong();
   private final AtomicLong deadLetters = new AtomicLong();
   private final AtomicLong failedJobs = new AtomicLong();
@@ -35,21 +38,23 @@ public final class StatusGauges {
           .description("1 while calls go past this Redis master")
           .register(Meters.REGISTRY);
 
-  /** Both last arguments are null if no Redis is configured. */
   public StatusGauges(
-      Ledger ledger,
-      Maintenance maintenance,
+      Database database,
+      BacklogMonitor monitor,
+      DeadLetterStore deadLetterStore,
+      JobRunner jobs,
       ReplayBufferBudget replayBudget,
-      @Nullable RedisTopology topology,
+      RedisTopology topology,
       @Nullable RedisSettings redis) {
-    this.ledger = ledger;
-    this.maintenance = maintenance;
+    this.monitor = monitor;
+    this.deadLetterStore = deadLetterStore;
+    this.jobs = jobs;
     this.topology = topology;
     Gauge.builder("tallygate.build.info", () -> 1)
         .description("Always 1, with the gateway's version as a label")
         .tag("version", Version.NUMBER)
         .register(Meters.REGISTRY);
-    gauge("postgres.up", "1 while PostgreSQL answers", () -> ledger.database().isUp() ? 1 : 0);
+    gauge("postgres.up", "1 while PostgreSQL answers", () -> database.isUp() ? 1 : 0);
     gauge("backlog.changes", "Changes of all gateways that PostgreSQL lacks", backlog::get);
     gauge(
         "backlog.age.seconds",
@@ -58,7 +63,7 @@ public final class StatusGauges {
     gauge("kept.changes", "Changes in this gateway's kept batches", replayBudget::changes);
     gauge("dead.letters", "Changes that PostgreSQL refused", deadLetters::get);
     gauge("failed.jobs", "Jobs that failed in the last 24 hours", failedJobs::get);
-    if (topology != null && redis != null) {
+    if (redis != null) {
       gauge("redis.up", "1 while every partition can be reached", () -> topology.isUp() ? 1 : 0);
       gauge("backlog.limit.changes", "The backlog at which writes are refused", redis::maxBacklog);
     }
@@ -70,23 +75,21 @@ public final class StatusGauges {
 
   /** Masters come and go, and their series with them. */
   void noteNodes() {
-    if (topology != null) {
-      var rows = new ArrayList<MultiGauge.Row<?>>();
-      topology
-          .nodesUp()
-          .forEach(
-              (node, up) ->
-                  rows.add(MultiGauge.Row.of(Tags.of("node", node.toString()), up ? 0 : 1)));
-      breakers.register(rows, true);
-    }
+    var rows = new ArrayList<MultiGauge.Row<?>>();
+    topology
+        .nodesUp()
+        .forEach(
+            (node, up) ->
+                rows.add(MultiGauge.Row.of(Tags.of("node", node.toString()), up ? 0 : 1)));
+    breakers.register(rows, true);
   }
 
   Future<?> askStores() {
     return Deadline.within(
         ANSWER_LIMIT,
         Future.join(
-            maintenance.backlog().count().onSuccess(backlog::set),
-            ledger.deadLetters().count().onSuccess(deadLetters::set),
-            maintenance.jobs().countFailed().onSuccess(failedJobs::set)));
+            monitor.count().onSuccess(backlog::set),
+            deadLetterStore.count().onSuccess(deadLetters::set),
+            jobs.countFailed().onSuccess(failedJobs::set)));
   }
 }

@@ -7,12 +7,13 @@ import io.tallygate.platform.Version;
 import io.tallygate.platform.async.Deadline;
 import io.tallygate.platform.http.Call;
 import io.tallygate.platform.http.Response;
+import io.tallygate.platform.http.Routes;
 import io.vertx.core.Future;
 import java.time.Duration;
 import java.util.List;
 
 /** The state of both stores. */
-final class StatusRoutes {
+public final class StatusRoutes {
   private static final Duration COUNT_LIMIT = Duration.ofSeconds(2);
 
   private static final int HOTTEST = 10;
@@ -24,7 +25,7 @@ final class StatusRoutes {
   private long lastKnownLetters;
   private long lastKnownSilent;
 
-  StatusRoutes(
+  public StatusRoutes(
       HealthCheck health,
       BacklogMonitor backlog,
       DeadLetterStore deadLetters,
@@ -33,6 +34,10 @@ final class StatusRoutes {
     this.health = health;
     this.backlog = backlog;
     this.deadLetters = deadLetters;
+  }
+
+  public void addTo(Routes routes) {
+    routes.get("/admin/status", this::status);
   }
 
   /** The letters are counted second, so that a backlog of zero comes with all that it left. */

@@ -3,9 +3,9 @@ package io.tallygate.ops.backlog;
 import static io.vertx.core.Future.succeededFuture;
 
 import com.google.common.base.Stopwatch;
-import io.tallygate.counters.ReplayBufferBudget;
 import io.tallygate.counters.cache.CacheScanner;
 import io.tallygate.counters.cache.Watermarks;
+import io.tallygate.counters.replay.ReplayBufferBudget;
 import io.tallygate.counters.store.ChangeListeners;
 import io.tallygate.platform.async.BackgroundLoop;
 import io.tallygate.platform.async.Deadline;

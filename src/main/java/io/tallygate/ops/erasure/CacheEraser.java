@@ -7,12 +7,13 @@ import io.tallygate.api.ratelimit.RateLimiter;
 import io.tallygate.counters.cache.CacheScanner;
 import io.tallygate.counters.cache.Watermarks;
 import io.tallygate.counters.store.ChangeSource;
+import io.tallygate.counters.store.EpochStore;
 import io.tallygate.counters.store.InvalidationBacklog;
 import io.tallygate.counters.store.InvalidationOutbox;
-import io.tallygate.counters.store.Ledger;
 import io.tallygate.counters.store.PartitionStatus;
 import io.tallygate.model.Target;
 import io.tallygate.platform.async.Polling;
+import io.tallygate.platform.postgres.Database;
 import io.tallygate.platform.redis.Partition;
 import io.tallygate.platform.redis.RedisClient;
 import io.tallygate.platform.redis.RedisTopology;
@@ -40,15 +41,17 @@ final class CacheEraser {
   private static final Duration UNREACHABLE_AFTER = Duration.ofSeconds(2);
 
   private final Vertx vertx;
-  private final Ledger ledger;
+  private final Database database;
+  private final EpochStore epochs;
   private final CacheScanner scanner;
-  private final @Nullable RedisClient redis;
+  private final RedisClient redis;
 
-  CacheEraser(Vertx vertx, Ledger ledger, @Nullable RedisTopology topology) {
+  CacheEraser(Vertx vertx, Database database, RedisTopology topology) {
     this.vertx = vertx;
-    this.ledger = ledger;
+    this.database = database;
+    this.epochs = new EpochStore(database);
     this.scanner = new CacheScanner(topology);
-    this.redis = topology == null ? null : topology.newClient(List.of());
+    this.redis = topology.newClient(List.of());
   }
 
   /**
@@ -74,9 +77,7 @@ final class CacheEraser {
     return reachable()
         .compose(
             partitions ->
-                await(
-                    () -> InvalidationBacklog.in(ledger.database()),
-                    InvalidationBacklog::hasNoneOf))
+                await(() -> InvalidationBacklog.in(database), InvalidationBacklog::hasNoneOf))
         .compose(repaired -> repaired ? awaitStored() : succeededFuture(false));
   }
 
@@ -85,8 +86,7 @@ final class CacheEraser {
     List<String> words = Splitter.on('/').splitToList(position);
     int index = Integer.parseInt(words.get(0));
     if (index >= scanner.partitions().size()) {
-      return (redis == null ? succeededFuture() : RateLimiter.forget(redis, user))
-          .map(new Page(null, false));
+      return RateLimiter.forget(redis, user).map(new Page(null, false));
     }
     String following = Integer.toString(index + 1);
     Partition partition = scanner.partitions().get(index);
@@ -113,11 +113,9 @@ final class CacheEraser {
   private Future<?> markForRepair(List<Target> targets) {
     return targets.isEmpty()
         ? succeededFuture()
-        : ledger
-            .database()
-            .transaction(
-                transaction ->
-                    InvalidationOutbox.add(transaction, targets, ChangeSource.DIRECT.epoch()));
+        : database.transaction(
+            transaction ->
+                InvalidationOutbox.add(transaction, targets, ChangeSource.DIRECT.epoch()));
   }
 
   /** Returns the partitions that answer, and ends the epochs of all the others. */
@@ -128,14 +126,14 @@ final class CacheEraser {
             watermarks -> {
               var reachable = new ArrayList<Partition>();
               // A gateway that has no Redis reaches none of the partitions that others use.
-              Future<?> abandoned = ledger.epochs().abandon(watermarks.size(), Integer.MAX_VALUE);
+              Future<?> abandoned = epochs.abandon(watermarks.size(), Integer.MAX_VALUE);
               for (Partition partition : scanner.partitions()) {
                 if (watermarks.get(partition.index()).isValid()) {
                   reachable.add(partition);
                 } else {
                   abandoned =
                       abandoned.compose(
-                          done -> ledger.epochs().abandon(partition.index(), partition.index()));
+                          done -> epochs.abandon(partition.index(), partition.index()));
                 }
               }
               return abandoned.map(reachable);
@@ -144,8 +142,7 @@ final class CacheEraser {
 
   /** A partition whose epoch an earlier step has ended is not waited for again. */
   private Future<Boolean> allAnswerOrAreGivenUp() {
-    return ledger
-        .database()
+    return database
         .run(PartitionStatus::readAll)
         .compose(
             statuses ->

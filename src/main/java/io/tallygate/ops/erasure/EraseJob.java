@@ -1,11 +1,10 @@
 package io.tallygate.ops.erasure;
 
 import com.google.common.base.Splitter;
-import io.tallygate.counters.cache.CacheWriteThrough;
 import io.tallygate.counters.clockskew.FutureDatedTapCache;
-import io.tallygate.counters.groupcommit.GroupCommit;
+import io.tallygate.counters.groupcommit.GroupCommitFactory;
 import io.tallygate.counters.store.ChangeListeners;
-import io.tallygate.counters.store.Ledger;
+import io.tallygate.counters.store.ChangeStore;
 import io.tallygate.features.comments.CommentService;
 import io.tallygate.ops.erasure.UserDataDeleter.Swept;
 import io.tallygate.ops.jobs.Job;
@@ -85,14 +84,12 @@ public final class EraseJob implements JobHandler {
     }
   }
 
-  public EraseJob(Context context, Ledger ledger, @Nullable RedisTopology topology) {
+  public EraseJob(Context context, Database database, ChangeStore store, RedisTopology topology) {
     this.vertx = context.owner();
-    this.database = ledger.database();
-    this.cache = new CacheEraser(context.owner(), ledger, topology);
-    var silent =
-        new GroupCommit.Backend(
-            context, database, ChangeListeners.NONE, new CacheWriteThrough(topology));
-    this.deleter = new UserDataDeleter(ledger, new CommentService(silent));
+    this.database = database;
+    this.cache = new CacheEraser(vertx, database, topology);
+    var withoutEvents = new GroupCommitFactory(database, ChangeListeners.NONE, topology);
+    this.deleter = new UserDataDeleter(database, store, new CommentService(context, withoutEvents));
   }
 
   @Override

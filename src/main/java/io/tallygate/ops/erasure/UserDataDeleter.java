@@ -3,10 +3,10 @@ package io.tallygate.ops.erasure;
 import com.google.common.collect.Lists;
 import io.tallygate.counters.groupcommit.CounterKey;
 import io.tallygate.counters.store.ChangeSource;
+import io.tallygate.counters.store.ChangeStore;
 import io.tallygate.counters.store.DeadLetterStore;
 import io.tallygate.counters.store.ErasedUserKeys;
 import io.tallygate.counters.store.InvalidationOutbox;
-import io.tallygate.counters.store.Ledger;
 import io.tallygate.features.comments.CommentService;
 import io.tallygate.model.Change;
 import io.tallygate.model.IncrementId;
@@ -39,13 +39,15 @@ final class UserDataDeleter {
   private static final int COMMENTS_PAGE = 100;
   private static final int SCANNED_PAGE = 20_000;
 
-  private final Ledger ledger;
+  private final ChangeStore store;
+  private final DeadLetterStore deadLetters;
   private final Database database;
   private final CommentService comments;
 
-  UserDataDeleter(Ledger ledger, CommentService comments) {
-    this.ledger = ledger;
-    this.database = ledger.database();
+  UserDataDeleter(Database database, ChangeStore store, CommentService comments) {
+    this.database = database;
+    this.store = store;
+    this.deadLetters = new DeadLetterStore(database, store);
     this.comments = comments;
   }
 
@@ -67,7 +69,7 @@ final class UserDataDeleter {
   Future<Swept> reactions(EraseRequest erasure) {
     return run(FIND_REACTIONS, erasure, PAGE)
         .map(rows -> rows.stream().map(row -> removal(erasure.user(), row)).toList())
-        .compose(removals -> ledger.store().store(removals, SOURCE))
+        .compose(removals -> store.store(removals, SOURCE))
         .map(UserDataDeleter::requireStored);
   }
 
@@ -130,15 +132,14 @@ final class UserDataDeleter {
   }
 
   Future<Swept> letters(EraseRequest erasure, long after) {
-    return ledger
-        .deadLetters()
+    return deadLetters
         .pageOfAll(after, PAGE)
         .compose(
             page -> {
               List<DeadLetterStore.DeadLetter> own =
                   page.stream().filter(letter -> covers(erasure, letter.change())).toList();
               Long next = page.size() < PAGE ? null : page.get(PAGE - 1).id();
-              return ledger.deadLetters().delete(own).map(new Swept(own.size(), next));
+              return deadLetters.delete(own).map(new Swept(own.size(), next));
             });
   }
 

@@ -8,7 +8,6 @@ import com.google.common.collect.Lists;
 import io.tallygate.counters.cache.CacheScanner;
 import io.tallygate.counters.cache.CacheScanner.CleanTarget;
 import io.tallygate.counters.store.InvalidationOutbox;
-import io.tallygate.counters.store.Ledger;
 import io.tallygate.counters.store.SnapshotReader;
 import io.tallygate.model.Count;
 import io.tallygate.model.TargetQuery;
@@ -16,6 +15,7 @@ import io.tallygate.model.TargetSnapshot;
 import io.tallygate.ops.jobs.Job;
 import io.tallygate.ops.jobs.JobHandler;
 import io.tallygate.platform.metrics.Meters;
+import io.tallygate.platform.postgres.Database;
 import io.tallygate.platform.redis.Partition;
 import io.vertx.core.Future;
 import java.util.ArrayList;
@@ -43,10 +43,10 @@ public final class Reconciler implements JobHandler {
   private final InvalidationOutbox outbox;
   private final CacheScanner scanner;
 
-  public Reconciler(Ledger ledger, CacheScanner scanner) {
-    this.recount = new RowRecounter(ledger.database());
-    this.reader = ledger.reader();
-    this.outbox = ledger.repairs();
+  public Reconciler(Database database, CacheScanner scanner) {
+    this.recount = new RowRecounter(database);
+    this.reader = new SnapshotReader(database);
+    this.outbox = new InvalidationOutbox(database);
     this.scanner = scanner;
   }
 

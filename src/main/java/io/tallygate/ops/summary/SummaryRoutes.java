@@ -4,6 +4,7 @@ import io.tallygate.platform.http.Call;
 import io.tallygate.platform.http.JsonWriter;
 import io.tallygate.platform.http.Page;
 import io.tallygate.platform.http.Response;
+import io.tallygate.platform.http.Routes;
 import io.tallygate.platform.postgres.Database;
 import io.tallygate.platform.postgres.SqlStatement;
 import io.vertx.core.Future;
@@ -21,7 +22,11 @@ public final class SummaryRoutes {
     this.database = database;
   }
 
-  public Future<Response> latest(Call call) {
+  public void addTo(Routes routes) {
+    routes.get("/admin/summaries", this::latest);
+  }
+
+  Future<Response> latest(Call call) {
     int days = call.query().number("limit", DEFAULT_DAYS, MAX_DAYS);
     return database
         .run(client -> READ.list(client, SummaryRoutes::json, days, SummaryWebhook.MAX_ATTEMPTS))

@@ -1,8 +1,7 @@
 package io.tallygate.ops.transfer;
 
 import com.google.common.util.concurrent.AtomicLongMap;
-import io.tallygate.counters.cache.CacheWriteThrough;
-import io.tallygate.counters.groupcommit.GroupCommit;
+import io.tallygate.counters.groupcommit.GroupCommitFactory;
 import io.tallygate.counters.store.ChangeListeners;
 import io.tallygate.counters.store.ChangeSource;
 import io.tallygate.counters.store.ChangeStore;
@@ -28,14 +27,14 @@ final class BatchImporter {
   private boolean metRows = true;
 
   BatchImporter(Importer.Destination to, ImportWarnings warnings) {
-    Database database = to.ledger().database();
-    this.store = to.ledger().store();
-    this.backpressure = new ImportBackpressure(to.context().owner(), to.ledger());
+    Database database = to.database();
+    this.store = new ChangeStore(database, ChangeListeners.NONE);
+    this.backpressure = new ImportBackpressure(to.context().owner(), database);
     this.starts = new StartingValueImporter(database, warnings);
     this.exact =
         new ExactValueImporter(
-            new GroupCommit.Backend(
-                to.context(), database, ChangeListeners.NONE, new CacheWriteThrough(to.topology())),
+            to.context(),
+            new GroupCommitFactory(database, ChangeListeners.NONE, to.topology()),
             warnings);
   }
 

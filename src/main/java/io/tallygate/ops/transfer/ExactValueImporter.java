@@ -6,6 +6,7 @@ import static java.util.Objects.requireNonNull;
 import com.google.common.collect.Lists;
 import io.tallygate.counters.groupcommit.CounterKey;
 import io.tallygate.counters.groupcommit.GroupCommit;
+import io.tallygate.counters.groupcommit.GroupCommitFactory;
 import io.tallygate.counters.groupcommit.LockedCounts;
 import io.tallygate.model.Problem;
 import io.tallygate.model.ProblemException;
@@ -14,6 +15,7 @@ import io.tallygate.ops.transfer.StagingTables.Given;
 import io.tallygate.ops.transfer.StagingTables.Named;
 import io.tallygate.platform.postgres.ArrayColumns;
 import io.tallygate.platform.postgres.SqlStatement;
+import io.vertx.core.Context;
 import io.vertx.core.Future;
 import io.vertx.sqlclient.SqlClient;
 import java.util.ArrayList;
@@ -30,8 +32,8 @@ final class ExactValueImporter {
 
   private record Setting(CounterKey counterKey, Given given) implements GroupCommit.Write {}
 
-  ExactValueImporter(GroupCommit.Backend backend, ImportWarnings warnings) {
-    this.commits = new GroupCommit<>(backend, MAX_GROUP, ExactValueImporter::decide);
+  ExactValueImporter(Context context, GroupCommitFactory groupCommits, ImportWarnings warnings) {
+    this.commits = groupCommits.create(context, MAX_GROUP, ExactValueImporter::decide);
     this.warnings = warnings;
   }
 

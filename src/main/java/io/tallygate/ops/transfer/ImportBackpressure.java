@@ -3,9 +3,10 @@ package io.tallygate.ops.transfer;
 import static io.vertx.core.Future.succeededFuture;
 
 import com.google.common.base.Stopwatch;
+import io.tallygate.counters.store.EpochStore;
 import io.tallygate.counters.store.InvalidationBacklog;
-import io.tallygate.counters.store.Ledger;
 import io.tallygate.platform.async.Deadline;
+import io.tallygate.platform.postgres.Database;
 import io.vertx.core.Future;
 import io.vertx.core.Vertx;
 import java.time.Duration;
@@ -26,13 +27,13 @@ final class ImportBackpressure {
   private static final Duration LONGEST_WAIT = Duration.ofSeconds(10);
 
   private final Vertx vertx;
-  private final Ledger ledger;
+  private final Database database;
   private final Stopwatch sinceRepair = Stopwatch.createStarted();
   private long firstId;
 
-  ImportBackpressure(Vertx vertx, Ledger ledger) {
+  ImportBackpressure(Vertx vertx, Database database) {
     this.vertx = vertx;
-    this.ledger = ledger;
+    this.database = database;
   }
 
   Future<Void> mayGoOn() {
@@ -40,7 +41,7 @@ final class ImportBackpressure {
   }
 
   private Future<Void> look(Stopwatch waiting) {
-    return InvalidationBacklog.in(ledger.database()).compose(now -> decide(now, waiting));
+    return InvalidationBacklog.in(database).compose(now -> decide(now, waiting));
   }
 
   private Future<Void> decide(InvalidationBacklog now, Stopwatch waiting) {
@@ -53,6 +54,6 @@ final class ImportBackpressure {
     }
     return sinceRepair.elapsed().compareTo(PATIENCE) < 0
         ? Deadline.after(vertx, LOOK_INTERVAL).compose(waited -> look(waiting))
-        : ledger.epochs().abandonOverdue().mapEmpty();
+        : new EpochStore(database).abandonOverdue().mapEmpty();
   }
 }

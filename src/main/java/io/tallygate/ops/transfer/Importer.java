@@ -3,8 +3,8 @@ package io.tallygate.ops.transfer;
 import static io.vertx.core.Future.succeededFuture;
 
 import io.tallygate.config.Settings;
-import io.tallygate.counters.store.Ledger;
 import io.tallygate.ops.transfer.StagingTables.Size;
+import io.tallygate.platform.postgres.Database;
 import io.tallygate.platform.postgres.Jdbc;
 import io.tallygate.platform.redis.RedisTopology;
 import io.vertx.core.Context;
@@ -41,7 +41,7 @@ public final class Importer {
       List<Path> reactions, @Nullable Path counts, Charset encoding, @Nullable ZoneId zone) {}
 
   /** The stores, and the context that they were opened on. */
-  public record Destination(Context context, Ledger ledger, @Nullable RedisTopology topology) {}
+  public record Destination(Context context, Database database, RedisTopology topology) {}
 
   public Importer(Settings settings, Files files) {
     this.settings = settings;

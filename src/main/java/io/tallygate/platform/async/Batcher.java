@@ -1,10 +1,15 @@
 package io.tallygate.platform.async;
 
+import static io.vertx.core.Future.failedFuture;
 import static io.vertx.core.Future.succeededFuture;
 
+import io.tallygate.model.Problem;
+import io.tallygate.model.ProblemException;
+import io.vertx.core.AsyncResult;
 import io.vertx.core.Context;
 import io.vertx.core.Future;
-import io.vertx.core.internal.ContextInternal;
+import io.vertx.core.Promise;
+import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
@@ -12,95 +17,139 @@ import java.util.List;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Function;
 import java.util.function.ToIntFunction;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 
 /**
- * Sends whatever has gathered while the last batch was out. There is no timer: a lone item leaves
- * at once, and batches grow with the load.
+ * Turns many small calls into few large ones. Items that arrive while a batch is in flight are sent
+ * together as the next batch. So a lone item leaves at once, and batches grow with the load.
  *
  * <p>Confined to one context, with at most one batch in flight.
+ *
+ * @param <T> an item
+ * @param <R> the result for one item
  */
-public final class Batcher<T> {
-  private static final Logger log = LoggerFactory.getLogger(Batcher.class);
+public final class Batcher<T, R> {
+  /** A caller that has waited this long may have given up, so its item is no longer sent. */
+  public static final Duration MAX_WAIT = Duration.ofSeconds(3);
 
   private final Context context;
   private final Limits limits;
-  private final ToIntFunction<T> weight;
-  private final Function<List<T>, Future<?>> send;
-  private final Deque<T> waiting = new ArrayDeque<>();
-  private int waitingWeight;
+  private final ToIntFunction<T> weightOf;
+  private final Function<List<T>, Future<List<R>>> send;
+  private final Deque<Submission<T, R>> queue = new ArrayDeque<>();
+  private int queueWeight;
   private boolean busy;
 
   /**
-   * Bounds, by weight.
+   * Limits on the sum of the items' weights.
    *
-   * @param batch the most that a batch of several items weighs
-   * @param waiting the queue takes no further item once it weighs this much
+   * @param batch a batch stays within this, unless a single submission is heavier
+   * @param queue the queue is full at this weight
    */
-  public record Limits(int batch, int waiting) {}
+  public record Limits(int batch, int queue) {}
 
-  /** {@code send} sees to its items whatever happens, and its future ends within a bound. */
+  private record Submission<T, R>(
+      List<T> items, int weight, long sinceNanos, Promise<List<R>> results) {}
+
+  /** {@code send} must end within a timeout, and return one result for each item, in order. */
   public Batcher(
-      Context context, Limits limits, ToIntFunction<T> weight, Function<List<T>, Future<?>> send) {
+      Context context,
+      Limits limits,
+      ToIntFunction<T> weightOf,
+      Function<List<T>, Future<List<R>>> send) {
     this.context = context;
     this.limits = limits;
-    this.weight = weight;
+    this.weightOf = weightOf;
     this.send = send;
   }
 
-  /** Returns false if the queue is full. */
-  public boolean offer(T item) {
-    if (waitingWeight >= limits.waiting()) {
-      return false;
+  public Future<R> submit(T item) {
+    return submit(item, System.nanoTime());
+  }
+
+  public Future<R> submit(T item, long sinceNanos) {
+    return submitAll(List.of(item), sinceNanos).map(results -> results.get(0));
+  }
+
+  /**
+   * Queues items that must go in the same batch. The future fails as that batch does, or with
+   * {@link Problem#OVERLOADED} if the queue is full or they wait too long.
+   *
+   * @param sinceNanos the {@link System#nanoTime} from which {@link #MAX_WAIT} counts
+   */
+  public Future<List<R>> submitAll(List<T> items, long sinceNanos) {
+    if (queueWeight >= limits.queue()) {
+      return failedFuture(new ProblemException(Problem.OVERLOADED));
     }
-    waiting.add(item);
-    waitingWeight += weight.applyAsInt(item);
+    int weight = 0;
+    for (T item : items) {
+      weight += weightOf.applyAsInt(item);
+    }
+    Promise<List<R>> results = Promise.promise();
+    queue.add(new Submission<>(items, weight, sinceNanos, results));
+    queueWeight += weight;
     if (!busy) {
       busy = true;
       sendSoon();
     }
-    return true;
+    return results.future();
   }
 
-  /** Empties the queue. */
-  public List<T> takeWaiting() {
-    var taken = List.copyOf(waiting);
-    waiting.clear();
-    waitingWeight = 0;
-    return taken;
+  /** Fails everything that is still in the queue. */
+  public void failQueued(Throwable cause) {
+    var failed = List.copyOf(queue);
+    queue.clear();
+    queueWeight = 0;
+    failed.forEach(submission -> submission.results().fail(cause));
   }
 
-  /** Netty runs a scheduled task only once it has read every socket that is ready. */
-  @SuppressWarnings("FutureReturnValueIgnored") // it only hands over
+  /**
+   * An event loop runs a timer only after it has read every socket that is ready. So the shortest
+   * possible timer lets all requests that have already arrived join the batch.
+   */
   private void sendSoon() {
-    ((ContextInternal) context)
-        .nettyEventLoop()
-        .schedule(() -> context.runOnContext(ignored -> sendNext()), 0, TimeUnit.NANOSECONDS);
+    context
+        .owner()
+        .timer(1, TimeUnit.NANOSECONDS)
+        .onSuccess(fired -> context.runOnContext(ignored -> sendNext()));
   }
 
   private void sendNext() {
-    busy = !waiting.isEmpty();
+    List<Submission<T, R>> batch = takeBatch();
+    busy = !batch.isEmpty();
     if (busy) {
-      succeededFuture(takeBatch())
-          .compose(send::apply)
-          .onFailure(defect -> log.error("A batch was dropped", defect))
-          .onComplete(ended -> sendSoon());
+      var items = new ArrayList<T>(batch.size());
+      batch.forEach(submission -> items.addAll(submission.items()));
+      succeededFuture(items).compose(send::apply).onComplete(ended -> complete(batch, ended));
     }
   }
 
-  private List<T> takeBatch() {
-    var batch = new ArrayList<T>();
-    int batchWeight = 0;
-    while (!waiting.isEmpty()) {
-      int more = weight.applyAsInt(waiting.getFirst());
-      if (batchWeight + more > limits.batch() && !batch.isEmpty()) {
-        break;
+  private List<Submission<T, R>> takeBatch() {
+    var batch = new ArrayList<Submission<T, R>>();
+    long oldestAllowed = System.nanoTime() - MAX_WAIT.toNanos();
+    int weight = 0;
+    while (!queue.isEmpty()
+        && (batch.isEmpty() || weight + queue.getFirst().weight() <= limits.batch())) {
+      Submission<T, R> next = queue.remove();
+      queueWeight -= next.weight();
+      if (next.sinceNanos() - oldestAllowed < 0) {
+        next.results().fail(new ProblemException(Problem.OVERLOADED));
+      } else {
+        batch.add(next);
+        weight += next.weight();
       }
-      batch.add(waiting.remove());
-      batchWeight += more;
     }
-    waitingWeight -= batchWeight;
     return batch;
+  }
+
+  private void complete(List<Submission<T, R>> batch, AsyncResult<List<R>> ended) {
+    sendSoon();
+    int from = 0;
+    for (Submission<T, R> submission : batch) {
+      int to = from + submission.items().size();
+      submission
+          .results()
+          .complete(ended.succeeded() ? ended.result().subList(from, to) : null, ended.cause());
+      from = to;
+    }
   }
 }

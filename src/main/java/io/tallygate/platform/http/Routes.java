@@ -25,16 +25,21 @@ public final class Routes {
 
   private record Entry(Route route, Endpoint endpoint) {}
 
-  private final List<Entry> entries = new ArrayList<>();
+  private final List<Entry> entries;
   private final UnaryOperator<Endpoint> wrapper;
 
   public Routes() {
-    this(UnaryOperator.identity());
+    this(new ArrayList<>(), UnaryOperator.identity());
   }
 
-  /** Puts the wrapper around every endpoint that is added. */
-  public Routes(UnaryOperator<Endpoint> wrapper) {
+  private Routes(List<Entry> entries, UnaryOperator<Endpoint> wrapper) {
+    this.entries = entries;
     this.wrapper = wrapper;
+  }
+
+  /** The same table, but every endpoint that is added through the result gets the wrapper. */
+  public Routes behind(UnaryOperator<Endpoint> wrapper) {
+    return new Routes(entries, wrapper);
   }
 
   /** The route answers HEAD too. */

@@ -1,8 +1,5 @@
 package io.tallygate.platform.postgres;
 
-import static io.vertx.core.Future.failedFuture;
-
-import io.tallygate.platform.UnavailableException;
 import io.tallygate.platform.async.Batcher;
 import io.tallygate.platform.async.Deadline;
 import io.vertx.core.Context;
@@ -10,6 +7,7 @@ import io.vertx.core.Future;
 import io.vertx.core.Promise;
 import io.vertx.sqlclient.SqlClient;
 import java.time.Duration;
+import java.util.Collections;
 import java.util.List;
 import java.util.function.Function;
 
@@ -22,7 +20,7 @@ public final class ReadQueue {
   private static final Duration ANSWER_LIMIT = Duration.ofSeconds(3);
 
   private final Database database;
-  private final Batcher<Read<?>> batcher;
+  private final Batcher<Read<?>, Boolean> batcher;
 
   private record Read<T>(Function<SqlClient, Future<T>> query, Promise<T> result) {
     Future<T> run(SqlClient client) {
@@ -38,19 +36,17 @@ public final class ReadQueue {
   /** Fails within seconds if PostgreSQL is away or slow, or if too many are waiting. */
   public <T> Future<T> run(Function<SqlClient, Future<T>> query) {
     var read = new Read<>(query, Promise.<T>promise());
-    return batcher.offer(read)
-        ? Deadline.within(ANSWER_LIMIT, read.result().future()).onFailure(read.result()::tryFail)
-        : failedFuture(new UnavailableException("too many reads are waiting"));
+    batcher.submit(read).onFailure(read.result()::tryFail);
+    return Deadline.within(ANSWER_LIMIT, read.result().future()).onFailure(read.result()::tryFail);
   }
 
-  private Future<?> send(List<Read<?>> batch) {
+  /** Each read completes its own promise as soon as it ends, without waiting for the batch. */
+  private Future<List<Boolean>> send(List<Read<?>> batch) {
     List<Read<?>> wanted =
         batch.stream().filter(read -> !read.result().future().isComplete()).toList();
     Future<?> ran =
         database.pipeline(
             client -> Future.join(wanted.stream().map(read -> read.run(client)).toList()));
-    return Deadline.within(ANSWER_LIMIT, ran)
-        .onFailure(failure -> wanted.forEach(read -> read.result().tryFail(failure)))
-        .otherwiseEmpty();
+    return Deadline.within(ANSWER_LIMIT, ran).map(Collections.nCopies(batch.size(), true));
   }
 }

@@ -36,7 +36,7 @@ final class MasterDiscovery {
   private final Supplier<RedisSettings> settings;
   private final Deque<HostAndPort> informants = new ArrayDeque<>();
   private List<HostAndPort> seeds = List.of();
-  private Mode mode;
+  private boolean foundCluster;
   private @Nullable PipelinedConnection connection;
   private boolean anonymous;
 
@@ -50,18 +50,21 @@ final class MasterDiscovery {
   MasterDiscovery(Vertx vertx, Supplier<RedisSettings> settings) {
     this.vertx = vertx;
     this.settings = settings;
-    this.mode = settings.get().mode();
   }
 
   /** For a plain URL that turns out to name a cluster's node. Returns whether that is news. */
   boolean assumeCluster() {
-    if (mode != Mode.SINGLE) {
+    if (mode() != Mode.SINGLE) {
       return false;
     }
     log.info(
         "Redis is a cluster. With redis-cluster:// in its URL, a new deployment uses all its nodes");
-    mode = Mode.CLUSTER;
+    foundCluster = true;
     return true;
+  }
+
+  private Mode mode() {
+    return foundCluster ? Mode.CLUSTER : settings.get().mode();
   }
 
   /** Tries each informant once, if need be. */
@@ -94,7 +97,7 @@ final class MasterDiscovery {
 
   private Future<List<Range>> ask() {
     Future<List<Range>> answer =
-        switch (mode) {
+        switch (mode()) {
           case SINGLE -> succeededFuture(Range.everything(informants.getFirst()));
           case SENTINEL -> askSentinel().recover(this::askWithoutCredentials);
           case CLUSTER -> link().send(Request.cmd(Command.CLUSTER, "SLOTS")).map(this::ranges);

@@ -64,6 +64,23 @@ public final class RedisTopology {
     this.prober = newClient(List.of(PROBE));
   }
 
+  /**
+   * Stands in where no Redis is configured. It has no partitions, so code that visits each does
+   * nothing.
+   */
+  public static RedisTopology none(Vertx vertx) {
+    return new RedisTopology(
+        vertx,
+        () -> {
+          throw new IllegalStateException("no Redis is configured");
+        },
+        0);
+  }
+
+  public boolean isConfigured() {
+    return !partitions.isEmpty();
+  }
+
   /** Looks once, whatever comes of it, and keeps watching. */
   public Future<?> start() {
     return discover()

@@ -3,7 +3,9 @@ package io.tallygate.platform.redis;
 import io.tallygate.config.RedisSettings;
 import io.tallygate.platform.UnavailableException;
 import io.tallygate.platform.async.OutageLog;
+import java.util.Objects;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The settings that a running gateway connects with. It follows new hosts and credentials, and no
@@ -14,27 +16,27 @@ final class ReloadingRedisSettings implements Supplier<RedisSettings> {
 
   private final Supplier<RedisSettings> latest;
   private final OutageLog ignored = new OutageLog("Redis at its changed URL");
-  private volatile RedisSettings inUse;
+  private volatile @Nullable RedisSettings accepted;
 
   ReloadingRedisSettings(Supplier<RedisSettings> latest) {
     this.latest = latest;
-    this.inUse = latest.get();
   }
 
   @Override
   public RedisSettings get() {
     RedisSettings now = latest.get();
+    RedisSettings inUse = Objects.requireNonNullElse(accepted, now);
     if (now.mode() == inUse.mode()
         && now.database() == inUse.database()
         && now.tls() == inUse.tls()
         && now.masterName().equals(inUse.masterName())) {
-      inUse = now;
+      accepted = now;
       ignored.ended();
-    } else {
-      ignored.began(
-          new UnavailableException(
-              "more than its hosts and credentials has changed, which takes a restart"));
+      return now;
     }
+    ignored.began(
+        new UnavailableException(
+            "more than its hosts and credentials has changed, which takes a restart"));
     return inUse;
   }
 }

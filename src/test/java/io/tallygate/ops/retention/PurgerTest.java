@@ -100,7 +100,7 @@ class PurgerTest {
 
     var refused =
         store.await(
-            open -> open.deadLetters().storeOrDeadLetter(late, ChangeSource.DIRECT, Micros.now()));
+            () -> store.deadLetters().storeOrDeadLetter(late, ChangeSource.DIRECT, Micros.now()));
 
     assertThat(refused).isEqualTo(late);
     assertThat(gateway.client().admin("GET", "/admin/dead-letters").items())

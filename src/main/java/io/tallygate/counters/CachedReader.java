@@ -1,0 +1,58 @@
+package io.tallygate.counters;
+
+import static io.vertx.core.Future.succeededFuture;
+
+import io.tallygate.counters.cache.CacheFill;
+import io.tallygate.model.ShardLayout;
+import io.tallygate.platform.async.Futures;
+import io.vertx.core.Future;
+import java.util.Collections;
+import java.util.List;
+
+/** Reads from Redis, loads what is missing there, and falls back to PostgreSQL. */
+public final class CachedReader implements ShardReader {
+  private final List<PartitionReader> partitions;
+  private final CacheLoader loader;
+  private final DatabaseReader fallback;
+
+  public CachedReader(
+      List<PartitionReader> partitions, CacheLoader loader, DatabaseReader fallback) {
+    this.partitions = partitions;
+    this.loader = loader;
+    this.fallback = fallback;
+  }
+
+  @Override
+  public Future<List<ShardResult>> read(List<ShardRead> reads) {
+    return Futures.forEachGroup(reads, this::partitionOf, this::read);
+  }
+
+  private Future<List<ShardResult>> read(PartitionReader partition, List<ShardRead> reads) {
+    return partition
+        .readHashes(reads)
+        .compose(outcomes -> Futures.forEachPair(reads, outcomes, this::follow))
+        .otherwise(failure -> Collections.nCopies(reads.size(), ShardResult.ofFailure(failure)));
+  }
+
+  private Future<ShardResult> follow(ShardRead read, ReadOutcome outcome) {
+    if (outcome instanceof ReadOutcome.Hit hit) {
+      return succeededFuture(ShardResult.of(hit.answer()));
+    } else if (outcome instanceof ReadOutcome.NeedsScript) {
+      return readByScript(read, CacheFill.NONE).otherwise(ShardResult::ofFailure);
+    } else if (outcome instanceof ReadOutcome.Miss miss) {
+      return loader.load(read, miss.miss()).compose(fill -> readByScript(read, fill));
+    }
+    return fallback.read(List.of(read)).map(results -> results.get(0));
+  }
+
+  private Future<ShardResult> readByScript(ShardRead read, CacheFill fill) {
+    ShardLayout movedTo = fill.movedTo();
+    return movedTo == null
+        ? partitionOf(read).readByScript(read, fill).compose(outcome -> follow(read, outcome))
+        : succeededFuture(new ShardResult.Moved(movedTo));
+  }
+
+  private PartitionReader partitionOf(ShardRead read) {
+    return read.target().partitionAmong(partitions);
+  }
+}

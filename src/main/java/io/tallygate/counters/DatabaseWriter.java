@@ -1,0 +1,157 @@
+package io.tallygate.counters;
+
+import static io.vertx.core.Future.failedFuture;
+import static io.vertx.core.Future.succeededFuture;
+import static java.util.Objects.requireNonNull;
+
+import io.tallygate.counters.store.ChangeSource;
+import io.tallygate.counters.store.ChangeStore;
+import io.tallygate.counters.store.DeadLetterStore;
+import io.tallygate.counters.store.SnapshotReader;
+import io.tallygate.model.Change;
+import io.tallygate.model.Problem;
+import io.tallygate.model.ProblemException;
+import io.tallygate.model.Target;
+import io.tallygate.model.TargetQuery;
+import io.tallygate.model.TargetSnapshot;
+import io.tallygate.model.WriteResult;
+import io.tallygate.platform.async.Batcher;
+import io.tallygate.platform.async.Deadline;
+import io.tallygate.platform.async.Futures;
+import io.tallygate.platform.async.Groups;
+import io.tallygate.platform.metrics.Meters;
+import io.vertx.core.Context;
+import io.vertx.core.Future;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.IntStream;
+
+/**
+ * Writes straight to PostgreSQL: while Redis is unavailable, or when there is none. An event loop
+ * has one transaction in flight, and the writes that arrive meanwhile share the next.
+ */
+public final class DatabaseWriter implements ShardWriter {
+  private final ChangeStore store;
+  private final DeadLetterStore deadLetters;
+  private final SnapshotReader snapshots;
+  private final ChangeFactory changeFactory;
+  private final Freshness freshness;
+  private final Batcher<ShardWrites, WriteOutcome> batcher;
+
+  /**
+   * As a fallback for Redis it is {@code DEGRADED}, because it cannot see the changes in the
+   * backlog.
+   */
+  public DatabaseWriter(
+      Context context,
+      ChangeStore store,
+      DeadLetterStore deadLetters,
+      SnapshotReader snapshots,
+      ChangeFactory changeFactory,
+      Freshness freshness) {
+    this.store = store;
+    this.deadLetters = deadLetters;
+    this.snapshots = snapshots;
+    this.changeFactory = changeFactory;
+    this.freshness = freshness;
+    this.batcher = new Batcher<>(context, DatabaseReader.LIMITS, ShardWrites::size, this::send);
+  }
+
+  @Override
+  public Future<List<ShardResult>> write(ShardWrites writes) {
+    return batcher
+        .submit(writes, writes.receivedNanos())
+        .compose(
+            outcome ->
+                outcome instanceof WriteOutcome.LostRace race
+                    ? race.retryWith(this)
+                    : Futures.allOf(((WriteOutcome.Applied) outcome).results()))
+        .otherwise(failure -> writes.allWith(ShardResult.ofFailure(failure)));
+  }
+
+  /** Stores the changes, and then reads their targets for the answers. */
+  private Future<List<WriteOutcome>> send(List<ShardWrites> batch) {
+    List<Change> changes = ShardWrites.changesOf(batch);
+    Meters.DIRECT_BATCHES.record(changes.size());
+    var byTarget = new Groups<>(batch, ShardWrites::target);
+    List<TargetQuery> queries =
+        byTarget.map(
+            (target, writes) -> TargetQuery.countsAndUsers(target, ShardWrites.usersOf(writes)));
+
+    Future<List<WriteResult>> stored =
+        store
+            .store(changes, ChangeSource.DIRECT)
+            .compose(results -> makeRefusalsFinal(changes, results).map(results));
+    return Deadline.within(DatabaseReader.TIMEOUT, stored.compose(done -> snapshots.read(queries)))
+        .recover(failure -> failedFuture(new ProblemException(Problem.NO_STORE)))
+        .map(
+            found ->
+                outcomes(batch, stored.result(), rewind(queries, found, changes, stored.result())));
+  }
+
+  /**
+   * A change that fell back from Redis may be in the stream as well. Once its caller has been told
+   * that it was refused, the drain must not store that copy.
+   */
+  private Future<?> makeRefusalsFinal(List<Change> changes, List<WriteResult> results) {
+    if (freshness == Freshness.FRESH) {
+      return succeededFuture();
+    }
+    return deadLetters.makeFinal(
+        IntStream.range(0, changes.size())
+            .filter(i -> !results.get(i).reason().isEmpty())
+            .mapToObj(changes::get)
+            .toList());
+  }
+
+  /**
+   * The snapshots were read after the commit. Taking the changes back out lets each answer show the
+   * target as its own write left it.
+   */
+  private static Map<Target, StoredShard> rewind(
+      List<TargetQuery> queries,
+      List<TargetSnapshot> found,
+      List<Change> changes,
+      List<WriteResult> results) {
+    var shards = new HashMap<Target, StoredShard>();
+    for (int i = 0; i < queries.size(); i++) {
+      shards.put(queries.get(i).target(), StoredShard.of(found.get(i)));
+    }
+    for (int i = changes.size() - 1; i >= 0; i--) {
+      requireNonNull(shards.get(changes.get(i).target()))
+          .state()
+          .undo(changes.get(i), results.get(i));
+    }
+    return shards;
+  }
+
+  private List<WriteOutcome> outcomes(
+      List<ShardWrites> batch, List<WriteResult> results, Map<Target, StoredShard> shards) {
+    var outcomes = new ArrayList<WriteOutcome>(batch.size());
+    int from = 0;
+    for (ShardWrites writes : batch) {
+      outcomes.add(
+          outcome(
+              writes,
+              results.subList(from, from + writes.size()),
+              requireNonNull(shards.get(writes.target()))));
+      from += writes.size();
+    }
+    return outcomes;
+  }
+
+  private WriteOutcome outcome(ShardWrites writes, List<WriteResult> results, StoredShard shard) {
+    var answers = new ArrayList<Future<ShardResult>>(writes.size());
+    for (int i = 0; i < writes.size(); i++) {
+      PendingWrite write = writes.writes().get(i);
+      shard.state().apply(write.change(), results.get(i));
+      answers.add(
+          succeededFuture(
+              shard.result(
+                  freshness.answer(write.request(), results.get(i).status(), shard.state()))));
+    }
+    return WriteOutcome.applied(answers, changeFactory.retriesOf(writes, results));
+  }
+}

@@ -1,0 +1,159 @@
+package io.tallygate.counters.sharding;
+
+import static io.vertx.core.Future.succeededFuture;
+
+import io.tallygate.counters.CounterReader;
+import io.tallygate.counters.DatabaseReader;
+import io.tallygate.counters.DatabaseWriter;
+import io.tallygate.counters.PendingWrite;
+import io.tallygate.counters.ShardRead;
+import io.tallygate.counters.ShardReader;
+import io.tallygate.counters.ShardResult;
+import io.tallygate.counters.ShardResult.Answered;
+import io.tallygate.counters.ShardResult.Moved;
+import io.tallygate.counters.ShardWriter;
+import io.tallygate.counters.ShardWrites;
+import io.tallygate.model.Answer;
+import io.tallygate.model.Request;
+import io.tallygate.model.ShardLayout;
+import io.tallygate.model.Target;
+import io.tallygate.platform.async.Deadline;
+import io.tallygate.platform.async.Futures;
+import io.vertx.core.Future;
+import io.vertx.core.Vertx;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Supplier;
+
+/**
+ * The sharding layer of one event loop. It sends requests for a split target to its shards, and
+ * passes all others straight through.
+ *
+ * <p>It learns layouts only from redirects. A closed shard is never cached, so a request for one
+ * misses, and the load from PostgreSQL comes back with the target's current layout.
+ */
+public final class ShardRouter implements CounterReader {
+  private static final int MAX_SPLIT_TARGETS = 10_000;
+  private static final Duration RESHARD_RETRY_DELAY = Duration.ofMillis(10);
+
+  private final Vertx vertx;
+  private final ShardReader reader;
+  private final ShardWriter writer;
+  private final DatabaseReader databaseReader;
+  private final DatabaseWriter databaseWriter;
+  private final HotKeyTracker.Summary hotKeys;
+  private final Map<Target, SplitTarget> splitTargets = new HashMap<>();
+
+  /** The database's reader and writer see a whole target, and so serve when its shards cannot. */
+  public ShardRouter(
+      Vertx vertx,
+      ShardReader reader,
+      ShardWriter writer,
+      DatabaseReader databaseReader,
+      DatabaseWriter databaseWriter,
+      HotKeyTracker hotKeys) {
+    this.vertx = vertx;
+    this.reader = reader;
+    this.writer = writer;
+    this.databaseReader = databaseReader;
+    this.databaseWriter = databaseWriter;
+    this.hotKeys = hotKeys.newSummary();
+  }
+
+  @Override
+  public Future<List<Answer>> readAll(List<Request.Read> requests) {
+    long receivedNanos = System.nanoTime();
+    var reads = new ArrayList<ShardRead>(requests.size());
+    for (Request.Read request : requests) {
+      reads.add(
+          new ShardRead(
+              request.type().target(request.id()), request.type(), request.user(), receivedNanos));
+    }
+    return route(reads);
+  }
+
+  public Future<List<Answer>> write(ShardWrites writes) {
+    writes.writes().forEach(write -> hotKeys.add(writes.target()));
+    return route(writes);
+  }
+
+  private Future<List<Answer>> route(List<ShardRead> reads) {
+    return Futures.forEachGroup(
+            reads,
+            read -> splitOf(read.target()),
+            (split, own) ->
+                split.isEmpty() ? reader.read(own) : Futures.forEach(own, split.get()::read))
+        .compose(results -> Futures.forEachPair(reads, results, this::follow));
+  }
+
+  private Future<List<Answer>> route(ShardWrites writes) {
+    Optional<SplitTarget> split = splitOf(writes.target());
+    Future<List<ShardResult>> results =
+        split.isEmpty()
+            ? writer.write(writes)
+            : Futures.forEach(writes.writes(), write -> split.get().write(writes.only(write)));
+    return results.compose(
+        all ->
+            Futures.forEachPair(
+                writes.writes(), all, (write, result) -> follow(writes, write, result)));
+  }
+
+  private Future<Answer> follow(ShardRead read, ShardResult result) {
+    return result instanceof Moved moved
+        ? redirect(
+            read.target(),
+            moved.layout(),
+            () -> route(List.of(read)),
+            () -> databaseReader.read(List.of(read)))
+        : succeededFuture(((Answered) result).answer());
+  }
+
+  private Future<Answer> follow(ShardWrites writes, PendingWrite write, ShardResult result) {
+    return result instanceof Moved moved
+        ? redirect(
+            writes.target(),
+            moved.layout(),
+            () -> route(writes.only(write)),
+            () -> databaseWriter.write(writes.only(write)))
+        : succeededFuture(((Answered) result).answer());
+  }
+
+  private Future<Answer> redirect(
+      Target target,
+      ShardLayout layout,
+      Supplier<Future<List<Answer>>> retry,
+      Supplier<Future<List<ShardResult>>> bypassCache) {
+    remember(target, layout);
+    return switch (layout.state()) {
+      case STEADY -> retry.get().map(one -> one.get(0));
+      case CHANGING ->
+          Deadline.after(vertx, RESHARD_RETRY_DELAY)
+              .compose(waited -> retry.get())
+              .map(one -> one.get(0));
+      case OVERDUE -> bypassCache.get().map(one -> ((Answered) one.get(0)).answer());
+    };
+  }
+
+  private Optional<SplitTarget> splitOf(Target target) {
+    return splitTargets.isEmpty()
+        ? Optional.empty()
+        : Optional.ofNullable(splitTargets.get(target));
+  }
+
+  private void remember(Target target, ShardLayout layout) {
+    SplitTarget known = splitTargets.get(target);
+    if (layout.equals(ShardLayout.UNSPLIT)) {
+      splitTargets.remove(target);
+    } else if (known == null || !known.layout().equals(layout)) {
+      if (splitTargets.size() == MAX_SPLIT_TARGETS) {
+        splitTargets.clear();
+      }
+      splitTargets.put(
+          target, new SplitTarget(vertx, layout, reader, writer, databaseReader, databaseWriter));
+    }
+  }
+}

@@ -1,0 +1,26 @@
+package io.tallygate.features.trending;
+
+import io.tallygate.api.RequestValidator;
+import io.tallygate.api.ratelimit.RateLimiter;
+import io.tallygate.counters.CounterReader;
+import io.tallygate.features.Feature;
+import io.tallygate.platform.http.Routes;
+import io.tallygate.platform.postgres.ReadQueue;
+import io.tallygate.platform.postgres.SqlStatement;
+import io.vertx.core.Context;
+import java.util.List;
+
+/** Rankings of the targets that gained most in the last hours. */
+public record TrendingFeature(RequestValidator validator, RankingCache rankings)
+    implements Feature {
+  @Override
+  public void addRoutes(
+      Routes routes, Context loop, CounterReader reader, RateLimiter limiter, ReadQueue reads) {
+    new TrendingRoutes(validator, rankings).addTo(routes);
+  }
+
+  @Override
+  public List<SqlStatement> purges() {
+    return List.of(GainRecorder.PURGE, GainRecorder.PURGE_RECENT);
+  }
+}
