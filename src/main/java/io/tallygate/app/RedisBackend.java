@@ -8,7 +8,6 @@ import io.tallygate.counters.CachedWriter;
 import io.tallygate.counters.ChangeFactory;
 import io.tallygate.counters.DatabaseReader;
 import io.tallygate.counters.DatabaseWriter;
-import io.tallygate.counters.Freshness;
 import io.tallygate.counters.PartitionReader;
 import io.tallygate.counters.PartitionWriter;
 import io.tallygate.counters.WriteSequencer;
@@ -77,10 +76,15 @@ final class RedisBackend implements CounterBackend {
 
     var snapshots = new SnapshotReader(stores.database());
     var loader = new CacheLoader(loop, snapshots, filterBuilder);
-    var databaseReader = new DatabaseReader(loop, snapshots, Freshness.DEGRADED);
+    var databaseReader = new DatabaseReader(loop, snapshots, /* isFallback= */ true);
     var databaseWriter =
         new DatabaseWriter(
-            loop, stores.changes(), stores.deadLetters(), snapshots, changes, Freshness.DEGRADED);
+            loop,
+            stores.changes(),
+            stores.deadLetters(),
+            snapshots,
+            changes,
+            /* isFallback= */ true);
     var reader = new CachedReader(readers, loader, databaseReader);
     var writer = new CachedWriter(vertx, writers, loader, databaseWriter, stores.database());
     var router = new ShardRouter(vertx, reader, writer, databaseReader, databaseWriter, hotKeys);

@@ -34,6 +34,7 @@ public final class CacheLoader {
   private static final Batcher.Limits LIMITS = new Batcher.Limits(CacheClient.MAX_BATCH, 20_000);
   private static final Duration TIMEOUT = Duration.ofSeconds(2);
 
+  private final Context context;
   private final SnapshotReader snapshots;
   private final BloomFilterBuilder filterBuilder;
   private final Batcher<Load, CacheFill> batcher;
@@ -43,6 +44,7 @@ public final class CacheLoader {
       Miss miss, Scope scope, List<String> users, Set<IncrementId.IdempotencyKey> keys, int size) {}
 
   public CacheLoader(Context context, SnapshotReader snapshots, BloomFilterBuilder filterBuilder) {
+    this.context = context;
     this.snapshots = snapshots;
     this.filterBuilder = filterBuilder;
     this.batcher = new Batcher<>(context, LIMITS, Load::size, this::send);
@@ -76,7 +78,7 @@ public final class CacheLoader {
 
   /**
    * If PostgreSQL fails this batch, those behind it are not made to wait for a timeout of their
-   * own.
+   * own. They fail after it, so that writes keep their order.
    */
   private Future<List<CacheFill>> send(List<Load> batch) {
     Meters.LOOKUP_BATCHES.record(batch.stream().mapToInt(Load::size).sum());
@@ -86,7 +88,7 @@ public final class CacheLoader {
         .map(
             loaded -> Streams.zip(leases.stream(), loaded.stream(), CacheFill.Loaded::new).toList())
         .map(fills -> byMiss.distribute(fills, (load, fill) -> (CacheFill) fill))
-        .onFailure(batcher::failQueued);
+        .onFailure(cause -> context.runOnContext(afterThisBatch -> batcher.failQueued(cause)));
   }
 
   private static TargetQuery merge(Miss miss, List<Load> loads) {

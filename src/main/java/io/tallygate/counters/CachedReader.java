@@ -31,14 +31,14 @@ public final class CachedReader implements ShardReader {
     return partition
         .readHashes(reads)
         .compose(outcomes -> Futures.forEachPair(reads, outcomes, this::follow))
-        .otherwise(failure -> Collections.nCopies(reads.size(), ShardResult.ofFailure(failure)));
+        .otherwise(failure -> Collections.nCopies(reads.size(), ShardResult.ofProblem(failure)));
   }
 
   private Future<ShardResult> follow(ShardRead read, ReadOutcome outcome) {
     if (outcome instanceof ReadOutcome.Hit hit) {
       return succeededFuture(ShardResult.of(hit.answer()));
     } else if (outcome instanceof ReadOutcome.NeedsScript) {
-      return readByScript(read, CacheFill.NONE).otherwise(ShardResult::ofFailure);
+      return readByScript(read, CacheFill.NONE).otherwise(ShardResult::ofProblem);
     } else if (outcome instanceof ReadOutcome.Miss miss) {
       return loader.load(read, miss.miss()).compose(fill -> readByScript(read, fill));
     }

@@ -47,7 +47,7 @@ public final class CachedWriter implements ShardWriter {
   @Override
   public Future<List<ShardResult>> write(ShardWrites writes) {
     return attempt(writes, CacheFill.NONE)
-        .otherwise(failure -> writes.allWith(ShardResult.ofFailure(failure)));
+        .otherwise(failure -> writes.sameResultForEach(ShardResult.ofProblem(failure)));
   }
 
   /**
@@ -71,7 +71,8 @@ public final class CachedWriter implements ShardWriter {
       case BACKLOG_FULL -> waitForDrain(writes).compose(waited -> attempt(writes, CacheFill.NONE));
       // The sharding layer, above this one, sends the writes to the new shards.
       case MOVED ->
-          succeededFuture(writes.allWith(new ShardResult.Moved(((Moved) outcome).layout())));
+          succeededFuture(
+              writes.sameResultForEach(new ShardResult.Moved(((Moved) outcome).layout())));
       // Redis may have applied them too. That is harmless, because storing a change is idempotent.
       case REDIS_FAULT -> fallback.write(writes);
     };

@@ -79,7 +79,7 @@ public final class ChangeFactory {
                 lost.user(),
                 lost.on(),
                 winner.version() + 1);
-        retries.put(i, writes.only(new PendingWrite(react, later)));
+        retries.put(i, writes.withOnly(new PendingWrite(react, later)));
       }
     }
     return retries;

@@ -27,16 +27,16 @@ public final class DatabaseReader implements ShardReader {
   static final Duration TIMEOUT = Duration.ofSeconds(3);
 
   private final SnapshotReader snapshots;
-  private final Freshness freshness;
+  private final AnswerFactory answers;
   private final Batcher<ShardRead, ShardResult> batcher;
 
   /**
-   * As a fallback for Redis it is {@code DEGRADED}, because it cannot see the changes in the
+   * As a fallback for Redis its answers are degraded, because it cannot see the changes in the
    * backlog.
    */
-  public DatabaseReader(Context context, SnapshotReader snapshots, Freshness freshness) {
+  public DatabaseReader(Context context, SnapshotReader snapshots, boolean isFallback) {
     this.snapshots = snapshots;
-    this.freshness = freshness;
+    this.answers = isFallback ? AnswerFactory.DEGRADED : AnswerFactory.FRESH;
     this.batcher = new Batcher<>(context, LIMITS, read -> 1, this::send);
   }
 
@@ -44,7 +44,7 @@ public final class DatabaseReader implements ShardReader {
   public Future<List<ShardResult>> read(List<ShardRead> reads) {
     return batcher
         .submitAll(reads, reads.get(0).receivedNanos())
-        .otherwise(failure -> Collections.nCopies(reads.size(), ShardResult.ofFailure(failure)));
+        .otherwise(failure -> Collections.nCopies(reads.size(), ShardResult.ofProblem(failure)));
   }
 
   private Future<List<ShardResult>> send(List<ShardRead> batch) {
@@ -61,6 +61,6 @@ public final class DatabaseReader implements ShardReader {
   }
 
   private ShardResult result(ShardRead read, StoredShard shard) {
-    return shard.result(freshness.answer(read, shard.state()));
+    return shard.result(answers.answer(read, shard.state()));
   }
 }

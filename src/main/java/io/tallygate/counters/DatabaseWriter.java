@@ -37,11 +37,12 @@ public final class DatabaseWriter implements ShardWriter {
   private final DeadLetterStore deadLetters;
   private final SnapshotReader snapshots;
   private final ChangeFactory changeFactory;
-  private final Freshness freshness;
+  private final AnswerFactory answers;
+  private final boolean isFallback;
   private final Batcher<ShardWrites, WriteOutcome> batcher;
 
   /**
-   * As a fallback for Redis it is {@code DEGRADED}, because it cannot see the changes in the
+   * As a fallback for Redis its answers are degraded, because it cannot see the changes in the
    * backlog.
    */
   public DatabaseWriter(
@@ -50,12 +51,13 @@ public final class DatabaseWriter implements ShardWriter {
       DeadLetterStore deadLetters,
       SnapshotReader snapshots,
       ChangeFactory changeFactory,
-      Freshness freshness) {
+      boolean isFallback) {
     this.store = store;
     this.deadLetters = deadLetters;
     this.snapshots = snapshots;
     this.changeFactory = changeFactory;
-    this.freshness = freshness;
+    this.answers = isFallback ? AnswerFactory.DEGRADED : AnswerFactory.FRESH;
+    this.isFallback = isFallback;
     this.batcher = new Batcher<>(context, DatabaseReader.LIMITS, ShardWrites::size, this::send);
   }
 
@@ -68,7 +70,7 @@ public final class DatabaseWriter implements ShardWriter {
                 outcome instanceof WriteOutcome.LostRace race
                     ? race.retryWith(this)
                     : Futures.allOf(((WriteOutcome.Applied) outcome).results()))
-        .otherwise(failure -> writes.allWith(ShardResult.ofFailure(failure)));
+        .otherwise(failure -> writes.sameResultForEach(ShardResult.ofProblem(failure)));
   }
 
   /** Stores the changes, and then reads their targets for the answers. */
@@ -96,7 +98,7 @@ public final class DatabaseWriter implements ShardWriter {
    * that it was refused, the drain must not store that copy.
    */
   private Future<?> makeRefusalsFinal(List<Change> changes, List<WriteResult> results) {
-    if (freshness == Freshness.FRESH) {
+    if (!isFallback) {
       return succeededFuture();
     }
     return deadLetters.makeFinal(
@@ -143,15 +145,15 @@ public final class DatabaseWriter implements ShardWriter {
   }
 
   private WriteOutcome outcome(ShardWrites writes, List<WriteResult> results, StoredShard shard) {
-    var answers = new ArrayList<Future<ShardResult>>(writes.size());
+    var answered = new ArrayList<Future<ShardResult>>(writes.size());
     for (int i = 0; i < writes.size(); i++) {
       PendingWrite write = writes.writes().get(i);
       shard.state().apply(write.change(), results.get(i));
-      answers.add(
+      answered.add(
           succeededFuture(
               shard.result(
-                  freshness.answer(write.request(), results.get(i).status(), shard.state()))));
+                  answers.answer(write.request(), results.get(i).status(), shard.state()))));
     }
-    return WriteOutcome.applied(answers, changeFactory.retriesOf(writes, results));
+    return WriteOutcome.applied(answered, changeFactory.retriesOf(writes, results));
   }
 }

@@ -50,7 +50,7 @@ public final class PartitionReader {
   }
 
   Future<List<ReadOutcome>> readHashes(List<ShardRead> reads) {
-    return hashBatcher.submitAll(reads, reads.get(0).receivedNanos());
+    return hashBatcher.submitAll(reads, System.nanoTime());
   }
 
   Future<ReadOutcome> readByScript(ShardRead read, CacheFill fill) {
@@ -66,19 +66,19 @@ public final class PartitionReader {
         byTarget.map((target, reads) -> new HashRead(target, ShardRead.usersOf(reads)));
     return cache
         .readHashes(partition, hashReads)
-        .map(watermarks -> isFresh(watermarks) ? Freshness.FRESH : Freshness.DEGRADED)
-        .otherwise(Freshness.DEGRADED)
+        .map(watermarks -> isFresh(watermarks) ? AnswerFactory.FRESH : AnswerFactory.DEGRADED)
+        .otherwise(AnswerFactory.DEGRADED)
         .map(
-            freshness ->
+            answers ->
                 byTarget.distribute(
-                    hashReads, (read, hash) -> outcome(read, hash.found(), freshness)));
+                    hashReads, (read, hash) -> outcome(read, hash.found(), answers)));
   }
 
   private static ReadOutcome outcome(
-      ShardRead read, @Nullable TargetState found, Freshness freshness) {
+      ShardRead read, @Nullable TargetState found, AnswerFactory answers) {
     return found == null
         ? new ReadOutcome.NeedsScript()
-        : new ReadOutcome.Hit(freshness.answer(read, found));
+        : new ReadOutcome.Hit(answers.answer(read, found));
   }
 
   private Future<List<ReadOutcome>> sendScript(List<Attempt> batch) {
@@ -109,7 +109,9 @@ public final class PartitionReader {
         (attempt, result) ->
             result instanceof CacheResult.Hit hit
                 ? outcome(
-                    attempt.read(), hit.state(), Freshness.of(fresh, hit, attempt.read().user()))
+                    attempt.read(),
+                    hit.state(),
+                    AnswerFactory.of(fresh, hit, attempt.read().user()))
                 : new ReadOutcome.Miss((CacheResult.Miss) result));
   }
 

@@ -106,15 +106,15 @@ public final class PartitionWriter {
     var answers = new ArrayList<Future<ShardResult>>(writes.size());
     for (PendingWrite write : writes.writes()) {
       WriteResult result = hit.advance(write.change());
-      var freshness = Freshness.of(fresh, hit, write.request().user());
-      var answer = ShardResult.of(freshness.answer(write.request(), result.status(), hit.state()));
+      var factory = AnswerFactory.of(fresh, hit, write.request().user());
+      var answer = ShardResult.of(factory.answer(write.request(), result.status(), hit.state()));
       results.add(result);
       answers.add(
           write.request().durable() && result.status().accepted()
               ? replayBuffer
                   .awaitStored(write.change())
                   .map(answer)
-                  .otherwise(ShardResult::ofFailure)
+                  .otherwise(ShardResult::ofProblem)
               : succeededFuture(answer));
     }
     return WriteOutcome.applied(answers, changes.retriesOf(writes, results));

@@ -22,7 +22,7 @@ public sealed interface ShardResult {
   }
 
   /** Turns an expected failure into its answer. Any other failure is a bug, and is thrown again. */
-  static ShardResult ofFailure(Throwable failure) {
+  static ShardResult ofProblem(Throwable failure) {
     if (failure instanceof ProblemException expected) {
       return of(expected.problem());
     }

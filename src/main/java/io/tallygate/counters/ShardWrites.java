@@ -17,7 +17,7 @@ import java.util.Set;
  */
 public record ShardWrites(Target target, List<PendingWrite> writes, long receivedNanos) {
   /** A single write of the same request, to the shard that its change names. */
-  public ShardWrites only(PendingWrite write) {
+  public ShardWrites withOnly(PendingWrite write) {
     return new ShardWrites(write.change().target(), List.of(write), receivedNanos);
   }
 
@@ -30,7 +30,7 @@ public record ShardWrites(Target target, List<PendingWrite> writes, long receive
   }
 
   /** Gives each of the writes the same result. */
-  List<ShardResult> allWith(ShardResult result) {
+  List<ShardResult> sameResultForEach(ShardResult result) {
     return Collections.nCopies(size(), result);
   }
 

@@ -27,6 +27,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.BiFunction;
 import java.util.function.Supplier;
 
 /**
@@ -82,24 +83,25 @@ public final class ShardRouter implements CounterReader {
   }
 
   private Future<List<Answer>> route(List<ShardRead> reads) {
-    return Futures.forEachGroup(
-            reads,
-            read -> splitOf(read.target()),
-            (split, own) ->
-                split.isEmpty() ? reader.read(own) : Futures.forEach(own, split.get()::read))
-        .compose(results -> Futures.forEachPair(reads, results, this::follow));
+    return Futures.forEachGroup(reads, read -> splitOf(read.target()), this::route);
+  }
+
+  private Future<List<Answer>> route(Optional<SplitTarget> split, List<ShardRead> reads) {
+    return split.isEmpty()
+        ? reader.read(reads).compose(all -> Futures.forEachPair(reads, all, this::follow))
+        : Futures.forEach(reads, read -> split.get().read(read).compose(one -> follow(read, one)));
   }
 
   private Future<List<Answer>> route(ShardWrites writes) {
     Optional<SplitTarget> split = splitOf(writes.target());
-    Future<List<ShardResult>> results =
-        split.isEmpty()
-            ? writer.write(writes)
-            : Futures.forEach(writes.writes(), write -> split.get().write(writes.only(write)));
-    return results.compose(
-        all ->
-            Futures.forEachPair(
-                writes.writes(), all, (write, result) -> follow(writes, write, result)));
+    BiFunction<PendingWrite, ShardResult, Future<Answer>> follow =
+        (write, result) -> follow(writes, write, result);
+    return split.isEmpty()
+        ? writer.write(writes).compose(all -> Futures.forEachPair(writes.writes(), all, follow))
+        : Futures.forEach(
+            writes.writes(),
+            write ->
+                split.get().write(writes.withOnly(write)).compose(one -> follow.apply(write, one)));
   }
 
   private Future<Answer> follow(ShardRead read, ShardResult result) {
@@ -117,8 +119,8 @@ public final class ShardRouter implements CounterReader {
         ? redirect(
             writes.target(),
             moved.layout(),
-            () -> route(writes.only(write)),
-            () -> databaseWriter.write(writes.only(write)))
+            () -> route(writes.withOnly(write)),
+            () -> databaseWriter.write(writes.withOnly(write)))
         : succeededFuture(((Answered) result).answer());
   }
 

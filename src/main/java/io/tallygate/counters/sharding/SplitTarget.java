@@ -162,7 +162,7 @@ final class SplitTarget {
             .change()
             .viaShard(single.target().withShard(layout.shards().get(own)));
     return writer
-        .write(single.only(new PendingWrite(request, change)))
+        .write(single.withOnly(new PendingWrite(request, change)))
         .map(one -> withOtherShards(one.get(0), own, request.durable()));
   }
 
@@ -180,10 +180,11 @@ final class SplitTarget {
     return ShardResult.of(sum(all, own));
   }
 
+  /** Other writes wait for this too, so it does not inherit the age of the one that starts it. */
   private Future<List<ShardResult>> refreshViews(ShardWrites single) {
     long askedNanos = System.nanoTime();
     TargetType type = single.writes().get(0).request().type();
-    return readShards(new ShardRead(single.target(), type, null, single.receivedNanos()), -1)
+    return readShards(new ShardRead(single.target(), type, null, askedNanos), -1)
         .map(
             results -> {
               if (results.stream().allMatch(SplitTarget::isShardView)) {
