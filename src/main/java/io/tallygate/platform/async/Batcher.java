@@ -119,7 +119,7 @@ public final class Batcher<T, R> {
     if (busy) {
       var items = new ArrayList<T>(batch.size());
       batch.forEach(submission -> items.addAll(submission.items()));
-      succeededFuture(items).compose(send::apply).onComplete(ended -> complete(batch, ended));
+      succeededFuture(items).compose(send).onComplete(ended -> complete(batch, ended));
     }
   }
 
