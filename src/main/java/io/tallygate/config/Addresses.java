@@ -6,7 +6,7 @@ import com.google.common.net.HostAndPort;
 import com.google.common.net.InetAddresses;
 import java.util.Optional;
 
-/** Reads {@code host}, {@code host:port} and their forms with an IPv6 address in brackets. */
+/** Parses {@code host} and {@code host:port}, where an IPv6 address must be in brackets. */
 public final class Addresses {
   private static final CharMatcher NEVER_IN_A_HOST =
       CharMatcher.whitespace().or(CharMatcher.javaIsoControl()).or(CharMatcher.anyOf("/?#@,;\"'"));

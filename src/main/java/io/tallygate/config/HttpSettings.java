@@ -1,84 +1,64 @@
 package io.tallygate.config;
 
+import static io.tallygate.config.SettingsException.parsing;
+import static io.tallygate.config.SettingsException.require;
+
 import com.google.common.base.Ascii;
 import java.time.Duration;
 import java.util.List;
-import java.util.regex.Pattern;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
- * How a listener meets the network.
+ * How a listener treats connections, proxies and browsers.
  *
  * @param corsOrigins in lower case, or {@link #ANY_ORIGIN}
  * @param publicMaxAge how long a cache may serve an anonymous read without asking again
  * @param idleTimeout the longest that a connection may go without taking a reply
  */
 public record HttpSettings(
-    @Nullable Tls tls,
-    List<Network> trustedProxies,
-    List<String> corsOrigins,
-    Duration publicMaxAge,
-    Duration idleTimeout,
-    Duration bodyTimeout,
-    int maxConnections) {
+    @Setting(builder = TlsFiles.class) @Nullable Tls tls,
+    @Setting List<Network> trustedProxies,
+    @Setting List<String> corsOrigins,
+    @Setting(byDefault = "2s", min = "0s", max = "1h") Duration publicMaxAge,
+    @Setting(byDefault = "2m", min = "1s", max = "1h") Duration idleTimeout,
+    @Setting(byDefault = "30s", min = "100ms", max = "10m") Duration bodyTimeout,
+    @Setting(byDefault = "20000", min = "1", max = "10000000") int maxConnections) {
   public static final String ANY_ORIGIN = "*";
 
-  private static final Pattern ORIGIN = Pattern.compile("[a-z][a-z0-9+.-]*://[a-z0-9._:\\[\\]-]+");
+  /** The defaults without caching, for a listener that is not public. */
+  public static final HttpSettings PLAIN =
+      SettingsBinder.bind(Map.of(), HttpSettings.class, Map.of()).uncached();
 
-  /** For a listener that faces no public. */
-  public static final HttpSettings PLAIN = from(Section.EMPTY).uncached();
-
-  /** The content of two PEM files. */
-  public record Tls(String certificates, Secret key) {}
+  public HttpSettings {
+    String expected =
+        "expected * or an origin such as https://app.example, with no path or final /";
+    for (String origin : corsOrigins) {
+      boolean valid = origin.matches("(?i)\\*|[a-z][a-z0-9+.-]*://[a-z0-9._:\\[\\]-]+");
+      require(valid, "corsOrigins", origin, expected);
+    }
+    corsOrigins = corsOrigins.stream().map(Ascii::toLowerCase).toList();
+  }
 
   public HttpSettings uncached() {
     return new HttpSettings(
         tls, trustedProxies, corsOrigins, Duration.ZERO, idleTimeout, bodyTimeout, maxConnections);
   }
 
-  static HttpSettings from(Section http) {
-    http.allowOnly(
-        "tls",
-        "trustedProxies",
-        "corsOrigins",
-        "publicMaxAge",
-        "idleTimeout",
-        "bodyTimeout",
-        "maxConnections");
-    return new HttpSettings(
-        tls(http.section("tls").allowOnly("certificateFile", "keyFile")),
-        http.list("trustedProxies").items().stream().map(Network::from).toList(),
-        http.list("corsOrigins").items().stream().map(HttpSettings::origin).toList(),
-        http.value("publicMaxAge").orElse("2s").duration("0s", "1h"),
-        http.value("idleTimeout").orElse("2m").duration("1s", "1h"),
-        http.value("bodyTimeout").orElse("30s").duration("100ms", "10m"),
-        http.value("maxConnections").orElse("20000").number(1, 10_000_000));
-  }
+  /** The content of two PEM files. */
+  public record Tls(String certificates, Secret key) {}
 
-  /** The key's path is hidden, in case the key itself was put there. */
-  private static @Nullable Tls tls(Section tls) {
-    Value certificates = tls.value("certificateFile");
-    Value key = tls.value("keyFile").asSecret();
-    if (!certificates.isGiven() && !key.isGiven()) {
-      return null;
+  /** The key's path is treated as a secret, in case the key itself was put there. */
+  record TlsFiles(@Setting String certificateFile, @Setting Secret keyFile)
+      implements Setting.Builder {
+    @Override
+    public @Nullable Tls build() {
+      if (certificateFile.isEmpty() && keyFile.isEmpty()) {
+        return null;
+      }
+      return new Tls(
+          parsing("certificateFile", certificateFile, PemFiles::certificates),
+          parsing("keyFile", keyFile, PemFiles::privateKey));
     }
-    return new Tls(pem(certificates, "CERTIFICATE"), new Secret(pem(key, "PRIVATE KEY")));
-  }
-
-  private static String pem(Value file, String label) {
-    String content = PemKeys.content(file);
-    if (!content.contains(label + "-----") || content.contains("ENCRYPTED ")) {
-      throw file.invalid("expected a PEM file with an unencrypted " + label);
-    }
-    return content;
-  }
-
-  private static String origin(Value origin) {
-    String text = Ascii.toLowerCase(origin.text());
-    if (!text.equals(ANY_ORIGIN) && !ORIGIN.matcher(text).matches()) {
-      throw origin.invalid(
-          "expected * or an origin such as https://app.example, with no path or final /");
-    }
-    return text;
   }
 }

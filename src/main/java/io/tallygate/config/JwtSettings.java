@@ -1,9 +1,11 @@
 package io.tallygate.config;
 
+import static io.tallygate.config.SettingsException.parsing;
+import static io.tallygate.config.SettingsException.require;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import com.google.common.base.CharMatcher;
-import com.google.common.base.Splitter;
+import com.fasterxml.jackson.annotation.JsonIgnore;
+import com.fasterxml.jackson.annotation.JsonProperty;
 import java.net.URI;
 import java.security.PublicKey;
 import java.time.Duration;
@@ -14,95 +16,52 @@ import org.jspecify.annotations.Nullable;
 /**
  * Which users' tokens are accepted.
  *
- * @param secrets for HS256; several during a rotation
+ * @param secret never split, because a secret may contain commas, and a part may be easy to guess
+ * @param secrets every HS256 secret, including those of {@code secret}; several during a rotation
+ * @param publicKeys not a setting: the constructor reads them from {@code publicKeyFiles}
  * @param issuer empty if any will do
  * @param audiences empty if any will do, unless {@code allowMissingAudience} is set
  * @param allowMissingAudience whether the issuer's tokens may name no audience
  * @param leeway how far the issuer's clock may be ahead of the gateway's
  */
 public record JwtSettings(
-    List<Secret> secrets,
-    List<PublicKey> publicKeys,
-    @Nullable URI jwksUrl,
-    Duration jwksRefresh,
-    String issuer,
-    List<String> audiences,
-    boolean allowMissingAudience,
-    List<RequiredClaim> requiredClaims,
-    String userClaim,
-    Duration leeway) {
+    @Setting(separators = "") List<Secret> secret,
+    @Setting(separators = ",\r\n") List<Secret> secrets,
+    @Setting List<String> publicKeyFiles,
+    @JsonIgnore List<PublicKey> publicKeys,
+    @Setting @Nullable URI jwksUrl,
+    @Setting(byDefault = "10m", min = "1s", max = "1d") Duration jwksRefresh,
+    @Setting String issuer,
+    @Setting @JsonProperty("audience") List<String> audiences,
+    @Setting boolean allowMissingAudience,
+    @Setting(builder = RequiredClaim.Section.class) List<RequiredClaim> requiredClaims,
+    @Setting(byDefault = "sub") String userClaim,
+    @Setting(byDefault = "30s", min = "0s", max = "5m") Duration leeway) {
   private static final int MIN_SECRET_BYTES = 32;
+
+  public JwtSettings {
+    if (!publicKeyFiles.isEmpty() || jwksUrl != null) {
+      String reason = "a provider's keys sign other apps' tokens too, so it is required";
+      String advice = "; if its tokens have no 'aud', set jwt.allowMissingAudience";
+      require(!issuer.isEmpty(), "issuer", "", reason);
+      require(!audiences.isEmpty() || allowMissingAudience, "audience", "", reason + advice);
+    }
+    secret.forEach(each -> checkLength("secret", each));
+    secrets.forEach(each -> checkLength("secrets", each));
+    secrets = Stream.concat(secret.stream(), secrets.stream()).toList();
+    publicKeys = publicKeyFiles.stream().flatMap(JwtSettings::readKeys).toList();
+  }
 
   public boolean hasKeys() {
     return !secrets.isEmpty() || !publicKeys.isEmpty() || jwksUrl != null;
   }
 
-  static JwtSettings from(Section jwt, Environment env) {
-    jwt.allowOnly(
-        "secret",
-        "secretFile",
-        "secrets",
-        "secretsFile",
-        "publicKeyFiles",
-        "jwksUrl",
-        "jwksRefresh",
-        "issuer",
-        "audience",
-        "allowMissingAudience",
-        "requiredClaims",
-        "userClaim",
-        "leeway");
-    Value keyFiles = jwt.list("publicKeyFiles");
-    Value url = jwt.value("jwksUrl");
-    boolean allowMissingAudience = jwt.value("allowMissingAudience").flag();
-    if (keyFiles.isGiven() || url.isGiven()) {
-      requireWithPublicKeys(jwt.value("issuer"), "");
-      if (!allowMissingAudience) {
-        requireWithPublicKeys(
-            jwt.list("audience"), "; if its tokens have no 'aud', set jwt.allowMissingAudience");
-      }
-    }
-    return new JwtSettings(
-        secrets(jwt, env),
-        keyFiles.items().stream().flatMap(file -> PemKeys.read(file).stream()).toList(),
-        url.isGiven() ? url.webUrl() : null,
-        jwt.value("jwksRefresh").orElse("10m").duration("1s", "1d"),
-        jwt.value("issuer").text(),
-        jwt.list("audience").items().stream().map(Value::text).toList(),
-        allowMissingAudience,
-        RequiredClaim.from(jwt.section("requiredClaims")),
-        jwt.value("userClaim").orElse("sub").text(),
-        jwt.value("leeway").orElse("30s").duration("0s", "5m"));
+  private static void checkLength(String key, Secret secret) {
+    String reason = "HS256 needs a secret of at least " + MIN_SECRET_BYTES + " bytes";
+    require(secret.reveal().getBytes(UTF_8).length >= MIN_SECRET_BYTES, key, secret, reason);
   }
 
-  private static void requireWithPublicKeys(Value value, String advice) {
-    if (value.items().isEmpty()) {
-      throw value.invalid(
-          "a provider's keys sign other apps' tokens too, so it is required" + advice);
-    }
-  }
-
-  /**
-   * The text of {@code secret} is never split: a secret may have commas or line breaks in it, and a
-   * part of it may be easy to guess. So a variable or a file with several is called {@code
-   * secrets}.
-   */
-  private static List<Secret> secrets(Section jwt, Environment env) {
-    Value several = env.secret("JWT_SECRETS", jwt, "secrets");
-    var splitter = Splitter.on(CharMatcher.anyOf(",\r\n")).trimResults().omitEmptyStrings();
-    return Stream.concat(
-            env.secrets("JWT_SECRET", jwt, "secret").stream(),
-            splitter
-                .splitToStream(several.text())
-                .map(text -> Value.of(several.name(), text).asSecret()))
-        .map(JwtSettings::secret)
-        .toList();
-  }
-
-  private static Secret secret(Value secret) {
-    if (secret.text().getBytes(UTF_8).length < MIN_SECRET_BYTES) {
-      throw secret.invalid("HS256 needs a secret of at least " + MIN_SECRET_BYTES + " bytes");
-    }
-    return new Secret(secret.text());
+  private static Stream<PublicKey> readKeys(String file) {
+    return parsing("publicKeyFiles", file, PemFiles::publicKeys).stream();
   }
 }

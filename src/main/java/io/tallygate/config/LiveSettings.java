@@ -1,60 +1,44 @@
 package io.tallygate.config;
 
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Function;
 import java.util.function.Supplier;
 
 /**
- * The settings of a running gateway, with the secrets, keys and certificates that their files hold
- * now. The settings file itself and the variables are read only once.
+ * The settings of a running gateway, with the current content of its files of secrets, keys and
+ * certificates. The settings file itself and the variables are read only once.
  *
- * <p>Files are read by their paths, and compared by content. That follows a rename or Kubernetes'
- * swap of a symbolic link, which a watch on the file would miss.
+ * <p>The files are polled and compared by content, because a watch on a file would miss a rename or
+ * Kubernetes' swap of a symbolic link. Each group reloads alone, so a broken file blocks no other.
  */
 public final class LiveSettings implements Supplier<Settings> {
-  private final Reloadable<Optional<PostgresSettings>> postgres;
-  private final Reloadable<Optional<RedisSettings>> redis;
-  private final Reloadable<BearerKeys> keys;
-  private final Reloadable<JwtSettings> jwt;
-  private final Reloadable<HttpSettings> http;
-  private final Reloadable<Optional<Secret>> webhook;
+  private record BearerKeys(List<Secret> service, List<Secret> admin) {}
+
+  private final SettingsSource source;
+  private final ReloadableValue<Optional<PostgresSettings>> postgres;
+  private final ReloadableValue<Optional<RedisSettings>> redis;
+  private final ReloadableValue<BearerKeys> keys;
+  private final ReloadableValue<JwtSettings> jwt;
+  private final ReloadableValue<HttpSettings> http;
+  private final ReloadableValue<Optional<Secret>> webhook;
   private volatile Settings current;
 
-  private LiveSettings(Environment env, Section file) {
-    Settings first = Settings.from(env, file);
-    current = first;
-    postgres =
-        new Reloadable<>(
-            "the PostgreSQL URL",
-            Optional.ofNullable(first.postgres()),
-            () -> Optional.ofNullable(PostgresSection.read(file.section("postgres"), env)));
-    redis =
-        new Reloadable<>(
-            "the Redis URL",
-            Optional.ofNullable(first.redis()),
-            () -> Optional.ofNullable(RedisSection.read(file.section("redis"), env)));
-    keys =
-        new Reloadable<>(
-            "the service and admin keys",
-            new BearerKeys(first.serviceKeys(), first.adminKeys()),
-            () -> BearerKeys.read(file, env));
-    jwt =
-        new Reloadable<>(
-            "the keys for tokens", first.jwt(), () -> JwtSettings.from(file.section("jwt"), env));
-    http =
-        new Reloadable<>(
-            "the TLS files", first.http(), () -> HttpSettings.from(file.section("http")));
-    webhook =
-        new Reloadable<>(
-            "the webhook URL",
-            first.summaryWebhook(),
-            () -> Settings.summaryWebhook(file.section("summary"), env));
+  private LiveSettings(SettingsSource source) {
+    this.source = source;
+    current = source.read(key -> true);
+    postgres = group("the PostgreSQL URL", s -> Optional.ofNullable(s.postgres()), "postgres");
+    redis = group("the Redis URL", s -> Optional.ofNullable(s.redis()), "redis");
+    keys = group("the service and admin keys", LiveSettings::keysOf, "serviceKeys", "adminKeys");
+    jwt = group("the keys for tokens", Settings::jwt, "jwt");
+    http = group("the TLS files", Settings::http, "http");
+    webhook = group("the webhook URL", Settings::summaryWebhook, "summary");
   }
 
   /** As {@link Settings#load}. */
   public static LiveSettings load(Map<String, String> variables) {
-    var env = new Environment(variables);
-    return new LiveSettings(env, Settings.readFile(env));
+    return new LiveSettings(new SettingsSource(variables));
   }
 
   /** Never blocks, and is safe from any thread. */
@@ -89,5 +73,14 @@ public final class LiveSettings implements Supplier<Settings> {
             before.eventLoops(),
             before.shutdownDelay());
     return current;
+  }
+
+  private <T> ReloadableValue<T> group(String name, Function<Settings, T> part, String... keys) {
+    Supplier<T> reader = () -> part.apply(source.read(List.of(keys)::contains));
+    return new ReloadableValue<>(name, part.apply(current), reader);
+  }
+
+  private static BearerKeys keysOf(Settings settings) {
+    return new BearerKeys(settings.serviceKeys(), settings.adminKeys());
   }
 }

@@ -10,8 +10,8 @@ import java.util.List;
 /** A range of IPv4 or IPv6 addresses: those that share their first bits with {@code base}. */
 public record Network(InetAddress base, int prefixBits) {
   /** Reads CIDR notation, or one address. */
-  static Network from(Value range) {
-    List<String> parts = Splitter.on('/').limit(2).splitToList(range.text());
+  static Network parse(String text) {
+    List<String> parts = Splitter.on('/').limit(2).splitToList(text);
     if (InetAddresses.isInetAddress(parts.get(0))) {
       InetAddress base = InetAddresses.forString(parts.get(0));
       int all = base.getAddress().length * Byte.SIZE;
@@ -20,7 +20,8 @@ public record Network(InetAddress base, int prefixBits) {
         return new Network(base, bits);
       }
     }
-    throw range.invalid("expected an IP address or a range, such as 10.0.0.0/8 or fd00::/8");
+    throw new SettingsException(
+        "expected an IP address or a range, such as 10.0.0.0/8 or fd00::/8");
   }
 
   public boolean contains(InetAddress address) {

@@ -1,6 +1,11 @@
 package io.tallygate.config;
 
+import static io.tallygate.config.SettingsException.require;
+
+import com.fasterxml.jackson.databind.PropertyNamingStrategies.SnakeCaseStrategy;
+import com.fasterxml.jackson.databind.annotation.JsonNaming;
 import com.google.common.base.CharMatcher;
+import com.google.common.primitives.Ints;
 import io.tallygate.config.PostgresSettings.Tls;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -8,24 +13,29 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
 
-/** Reads what follows the question mark in a PostgreSQL URL, with the meanings of libpq. */
-final class PostgresParameters {
-  private static final List<String> READ =
-      List.of(
-          "sslmode",
-          "sslrootcert",
-          "sslnegotiation",
-          "ssl",
-          "channel_binding",
-          "connect_timeout",
-          "application_name",
-          "fallback_application_name",
-          "options",
-          "target_session_attrs",
-          "gssencmode",
-          "pgbouncer");
+/**
+ * The parameters after the question mark in a PostgreSQL URL, with the meanings of libpq.
+ *
+ * @param targetSessionAttrs only checked, because a gateway always looks for a primary
+ * @param gssencmode only checked, because a gateway never uses GSSAPI
+ */
+@JsonNaming(SnakeCaseStrategy.class)
+record PostgresParameters(
+    @Setting(oneOf = "disable, allow, prefer, require, no-verify, verify-ca, verify-full")
+        String sslmode,
+    @Setting String sslrootcert,
+    @Setting(oneOf = "postgres, direct") String sslnegotiation,
+    @Setting boolean ssl,
+    @Setting(byDefault = "prefer", oneOf = "disable, prefer, require") String channelBinding,
+    @Setting(byDefault = "2") int connectTimeout,
+    @Setting String applicationName,
+    @Setting(byDefault = "tallygate") String fallbackApplicationName,
+    @Setting String options,
+    @Setting(oneOf = "any, read-write, primary") String targetSessionAttrs,
+    @Setting(oneOf = "disable, prefer") String gssencmode,
+    @Setting boolean pgbouncer) {
 
-  /** These tune other clients, and bear on neither security nor the choice of a server. */
+  /** These tune other clients, and affect neither security nor the choice of a server. */
   private static final List<String> IGNORED =
       List.of(
           "keepalives",
@@ -42,105 +52,51 @@ final class PostgresParameters {
           "supa",
           "uselibpqcompat");
 
-  private static final int LEAST_CONNECT_SECONDS = 2;
-  private static final int MOST_CONNECT_SECONDS = 20;
+  private static final int MIN_CONNECT_SECONDS = 2;
+  private static final int MAX_CONNECT_SECONDS = 20;
 
-  private final Value setting;
-  private final Map<String, String> given;
+  PostgresParameters {
+    applicationName = applicationName.isEmpty() ? fallbackApplicationName : applicationName;
 
-  PostgresParameters(Value setting, StoreUrl url) {
-    this.setting = setting;
-    this.given =
-        url.parameters(Stream.concat(READ.stream(), IGNORED.stream()).toArray(String[]::new));
-    // A gateway always looks for a primary and never uses GSSAPI, so only these values can be met.
-    choice("target_session_attrs", "any", List.of("any", "read-write", "primary"));
-    choice("gssencmode", "disable", List.of("disable", "prefer"));
+    // A NUL would end the text in the startup message, and turn the rest into other parameters.
+    if (CharMatcher.javaIsoControl().matchesAnyOf(applicationName + options)) {
+      throw new SettingsException("application_name and options must not hold control characters");
+    }
+  }
+
+  static PostgresParameters of(StoreUrl url) {
+    var names =
+        Stream.of(PostgresParameters.class.getRecordComponents())
+            .map(component -> SnakeCaseStrategy.INSTANCE.translate(component.getName()));
+    var given = url.parameters(Stream.concat(names, IGNORED.stream()).toList());
+    given.keySet().removeAll(IGNORED);
+    return SettingsBinder.bind(given, PostgresParameters.class, Map.of());
   }
 
   Tls tls() {
-    String binding = choice("channel_binding", "prefer", List.of("disable", "prefer", "require"));
-    boolean direct =
-        choice("sslnegotiation", "postgres", List.of("postgres", "direct")).equals("direct");
-    Value roots = value("sslrootcert");
-    boolean systemRoots = roots.text().equals("system");
-    Path caFile = roots.isGiven() && !systemRoots ? roots.readableFile() : null;
-    String mode = sslMode(systemRoots);
-    if (direct) {
-      mode = encrypted(mode, "sslnegotiation=direct");
+    boolean systemRoots = sslrootcert.equals("system");
+    boolean direct = sslnegotiation.equals("direct");
+    Path caFile = systemRoots ? null : ValueParsers.optionalFile("sslrootcert", sslrootcert);
+    String defaultMode = systemRoots ? "verify-full" : ssl ? "require" : "prefer";
+    String mode = sslmode.isEmpty() ? defaultMode : sslmode.replace("no-verify", "require");
+    String reason =
+        "sslrootcert=system needs verify-full, because anyone can get a public certificate";
+    require(!systemRoots || mode.equals("verify-full"), "sslmode", sslmode, reason);
+    if (direct || channelBinding.equals("require")) {
+      // Neither has a meaning in clear text, so the connection must not fall back to that.
+      String parameter = direct ? "sslnegotiation=direct" : "channel_binding=require";
+      require(!mode.equals("disable"), "sslmode", sslmode, parameter + " needs TLS");
+      mode = mode.startsWith("verify") ? mode : "require";
     }
-    if (binding.equals("require")) {
-      mode = encrypted(mode, "channel_binding=require");
-    }
-    // As in libpq, naming certificates makes `require` check them.
-    return new Tls(
-        mode.equals("require") && caFile != null ? "verify-ca" : mode, caFile, binding, direct);
+    // As in libpq, `require` checks the server's certificate if there is a file to check it with.
+    boolean verifies = mode.equals("require") && caFile != null;
+    return new Tls(verifies ? "verify-ca" : mode, caFile, channelBinding, direct);
   }
 
-  /** Every wait has a bound, so libpq's 0 for "none" means the longest. */
-  Duration connectTimeout() {
-    int seconds =
-        value("connect_timeout").orElse("" + LEAST_CONNECT_SECONDS).number(0, Integer.MAX_VALUE);
+  /** In libpq 0 means no timeout. A gateway never waits forever, so it means the maximum here. */
+  Duration boundedConnectTimeout() {
+    int seconds = connectTimeout == 0 ? MAX_CONNECT_SECONDS : connectTimeout;
     return Duration.ofSeconds(
-        seconds == 0
-            ? MOST_CONNECT_SECONDS
-            : Math.min(Math.max(seconds, LEAST_CONNECT_SECONDS), MOST_CONNECT_SECONDS));
-  }
-
-  String applicationName() {
-    return startupText(
-        value("application_name").or(value("fallback_application_name")).orElse("tallygate"));
-  }
-
-  String options() {
-    return startupText(value("options").asSecret());
-  }
-
-  boolean namesPooler() {
-    return value("pgbouncer").flag();
-  }
-
-  private String sslMode(boolean systemRoots) {
-    String unlessGiven = value("ssl").flag() ? "require" : "prefer";
-    String mode =
-        choice(
-            "sslmode",
-            systemRoots ? "verify-full" : unlessGiven,
-            List.of(
-                "disable", "allow", "prefer", "require", "no-verify", "verify-ca", "verify-full"));
-    if (systemRoots && !mode.equals("verify-full")) {
-      throw value("sslmode")
-          .invalid(
-              "sslrootcert=system needs verify-full, because anyone can get a public certificate");
-    }
-    return mode.equals("no-verify") ? "require" : mode;
-  }
-
-  /** Rules out the fallback to clear text, for a parameter that has no meaning there. */
-  private String encrypted(String mode, String parameter) {
-    return switch (mode) {
-      case "disable" -> throw value("sslmode").invalid(parameter + " needs TLS");
-      case "allow", "prefer" -> "require";
-      default -> mode;
-    };
-  }
-
-  /** A NUL would end the text in the startup message, and turn the rest into other parameters. */
-  private static String startupText(Value value) {
-    if (CharMatcher.javaIsoControl().matchesAnyOf(value.text())) {
-      throw value.asSecret().invalid("it must not hold control characters");
-    }
-    return value.text();
-  }
-
-  private String choice(String name, String unlessGiven, List<String> choices) {
-    Value value = value(name).orElse(unlessGiven);
-    if (!choices.contains(value.text())) {
-      throw value.invalid("expected one of " + String.join(", ", choices));
-    }
-    return value.text();
-  }
-
-  private Value value(String name) {
-    return Value.of(name + " in " + setting.name(), given.getOrDefault(name, ""));
+        Ints.constrainToRange(seconds, MIN_CONNECT_SECONDS, MAX_CONNECT_SECONDS));
   }
 }

@@ -1,40 +1,37 @@
 package io.tallygate.config;
 
-import java.util.List;
+import static io.tallygate.config.SettingsException.parsing;
+import static io.tallygate.config.SettingsException.require;
+
 import org.jspecify.annotations.Nullable;
 
-/** Reads the {@code postgres} section and its URL. */
-final class PostgresSection {
+/** The {@code postgres} section of the file. Without a URL it builds nothing. */
+record PostgresSection(
+    @Setting Secret url, @Setting(byDefault = "8", min = "2", max = "1000") int connections)
+    implements Setting.Builder {
   private static final int DEFAULT_PORT = 5432;
 
-  private PostgresSection() {}
-
-  /** Returns null if there is no URL. */
-  static @Nullable PostgresSettings read(Section postgres, Environment environment) {
-    postgres.allowOnly("url", "urlFile", "connections");
-    int connections = postgres.value("connections").orElse("8").number(2, 1000);
-    Value url = environment.secret("POSTGRES_URL", postgres, "url");
-    return url.isGiven() ? fromUrl(url, connections) : null;
+  @Override
+  public @Nullable PostgresSettings build() {
+    return url.isEmpty() ? null : parsing("url", url, this::fromUrl);
   }
 
-  private static PostgresSettings fromUrl(Value setting, int connections) {
-    var url = new StoreUrl(setting);
-    if (!List.of("postgresql", "postgres").contains(url.scheme())) {
-      throw setting.invalid("the URL must start with postgresql:// or postgres://");
-    }
-    var hosts = url.hosts(DEFAULT_PORT);
-    var parameters = new PostgresParameters(setting, url);
-    String user = url.user().isEmpty() ? "postgres" : url.user();
+  private PostgresSettings fromUrl(Secret text) {
+    var parts = new StoreUrl(text);
+    boolean postgres = parts.scheme().matches("postgres(ql)?");
+    require(postgres, "the URL must start with postgresql:// or postgres://");
+    var parameters = PostgresParameters.of(parts);
+    String user = parts.user().isEmpty() ? "postgres" : parts.user();
     return new PostgresSettings(
-        hosts,
-        url.path().isEmpty() ? user : url.path(),
+        parts.hosts(DEFAULT_PORT),
+        parts.path().isEmpty() ? user : parts.path(),
         user,
-        new Secret(url.password()),
+        parts.password(),
         parameters.tls(),
-        parameters.connectTimeout(),
+        parameters.boundedConnectTimeout(),
         parameters.applicationName(),
         parameters.options(),
-        parameters.namesPooler(),
+        parameters.pgbouncer(),
         connections);
   }
 }

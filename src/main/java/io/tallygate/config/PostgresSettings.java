@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
  * @param hosts tried in order until one is a primary; each has a port
  * @param connectTimeout for each host
  * @param options the server's command-line options, as in libpq; may be empty
- * @param behindPooler whether the URL says so; a pooler is also recognised without that
+ * @param behindPooler whether the URL says so; PgBouncer is also detected without that
  * @param connections the most that one gateway opens
  */
 public record PostgresSettings(

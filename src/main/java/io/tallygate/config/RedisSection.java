@@ -1,5 +1,9 @@
 package io.tallygate.config;
 
+import static io.tallygate.config.SettingsException.invalid;
+import static io.tallygate.config.SettingsException.parsing;
+import static io.tallygate.config.SettingsException.require;
+
 import com.google.common.base.Splitter;
 import com.google.common.primitives.Ints;
 import io.tallygate.config.RedisSettings.Credentials;
@@ -8,133 +12,90 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.OptionalInt;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
-/** Reads the {@code redis} section and its URL. */
-final class RedisSection {
+/** The {@code redis} section of the file. Without a URL it builds nothing. */
+record RedisSection(
+    @Setting Secret url,
+    @Setting String caFile,
+    @Setting(min = "1", max = "1024") int partitions,
+    @Setting(byDefault = "500000", min = "1") int maxBacklog,
+    @Setting(byDefault = "24h", min = "1s", max = "365d") Duration cacheTtl,
+    @Setting String sentinelUser,
+    @Setting Secret sentinelPassword)
+    implements Setting.Builder {
   private static final int DEFAULT_PORT = 6379;
   private static final int DEFAULT_SENTINEL_PORT = 26379;
 
-  private static final Pattern SCHEME =
-      Pattern.compile("(?:redis|valkey)(?<tls>s?)(?<mode>|-cluster|-sentinel)");
-
-  private RedisSection() {}
-
-  /** Returns null if there is no URL. */
-  static @Nullable RedisSettings read(Section redis, Environment environment) {
-    redis.allowOnly(
-        "url",
-        "urlFile",
-        "caFile",
-        "partitions",
-        "maxBacklog",
-        "cacheTtl",
-        "sentinelUser",
-        "sentinelPassword",
-        "sentinelPasswordFile");
-    OptionalInt partitions = partitions(redis.value("partitions"));
-    int maxBacklog = redis.value("maxBacklog").orElse("500000").number(1, Integer.MAX_VALUE);
-    Duration cacheTtl = redis.value("cacheTtl").orElse("24h").duration("1s", "365d");
-    Value setting = environment.secret("REDIS_URL", redis, "url");
-    if (!setting.isGiven()) {
+  @Override
+  public @Nullable RedisSettings build() {
+    if (url.isEmpty()) {
       return null;
     }
-
-    var url = new StoreUrl(setting);
-    Matcher scheme = scheme(setting, url);
-    Mode mode = mode(scheme);
-    var hosts = url.hosts(mode == Mode.SENTINEL ? DEFAULT_SENTINEL_PORT : DEFAULT_PORT);
-    if (mode == Mode.SINGLE && hosts.size() > 1) {
-      throw setting.invalid("several hosts need redis-cluster:// or redis-sentinel://");
+    Path certificates = ValueParsers.optionalFile("caFile", caFile);
+    RedisSettings redis = parsing("url", url, text -> fromUrl(new StoreUrl(text), certificates));
+    if (certificates != null && !redis.tls()) {
+      throw invalid("caFile", caFile, "the Redis URL does not use TLS; start it with rediss");
     }
-    url.parameters();
-    boolean tls = !scheme.group("tls").isEmpty();
-    List<String> path = Splitter.on('/').omitEmptyStrings().splitToList(url.path());
-    String masterName = mode == Mode.SENTINEL ? masterName(setting, path) : "";
+    if (!sentinelUser.isEmpty() && sentinelPassword.isEmpty()) {
+      throw invalid("sentinelUser", sentinelUser, "it needs redis.sentinelPassword");
+    }
+    if (!sentinelPassword.isEmpty() && redis.mode() != Mode.SENTINEL) {
+      String reason = "the Redis URL names no sentinels; start it with redis-sentinel://";
+      throw invalid("sentinelPassword", sentinelPassword, reason);
+    }
+    return redis;
+  }
+
+  private RedisSettings fromUrl(StoreUrl parts, @Nullable Path certificates) {
+    Mode mode = mode(parts.scheme());
+    boolean sentinel = mode == Mode.SENTINEL;
+    var hosts = parts.hosts(sentinel ? DEFAULT_SENTINEL_PORT : DEFAULT_PORT);
+    boolean tooMany = mode == Mode.SINGLE && hosts.size() > 1;
+    require(!tooMany, "several hosts need redis-cluster:// or redis-sentinel://");
+    parts.parameters(List.of()); // Refuses any parameter.
+    List<String> path = Splitter.on('/').omitEmptyStrings().splitToList(parts.path());
+    boolean unnamed = sentinel && path.isEmpty();
+    require(!unnamed, "a sentinel URL must end with the master's name, as in /mymaster");
     return new RedisSettings(
         mode,
         hosts,
-        masterName,
-        database(setting, mode, mode == Mode.SENTINEL ? path.subList(1, path.size()) : path),
-        credentials(url),
-        sentinelCredentials(redis, environment, mode),
-        tls,
-        caFile(redis.value("caFile"), tls),
-        partitions,
+        sentinel ? path.get(0) : "",
+        database(mode, sentinel ? path.subList(1, path.size()) : path),
+        credentials(parts),
+        sentinelPassword.isEmpty() ? null : new Credentials(sentinelUser, sentinelPassword),
+        parts.scheme().matches("(rediss|valkeys).*"),
+        certificates,
+        partitions == 0 ? OptionalInt.empty() : OptionalInt.of(partitions),
         maxBacklog,
         cacheTtl);
   }
 
-  private static OptionalInt partitions(Value count) {
-    return count.isGiven() ? OptionalInt.of(count.number(1, 1024)) : OptionalInt.empty();
+  private static Mode mode(String scheme) {
+    require(
+        scheme.matches("(redis|valkey)s?(-cluster|-sentinel)?"),
+        "the URL must start with redis://, redis-cluster:// or redis-sentinel://,"
+            + " or the same with rediss for TLS; valkey and valkeys work too");
+    return scheme.endsWith("-cluster")
+        ? Mode.CLUSTER
+        : scheme.endsWith("-sentinel") ? Mode.SENTINEL : Mode.SINGLE;
   }
 
-  private static Matcher scheme(Value setting, StoreUrl url) {
-    Matcher scheme = SCHEME.matcher(url.scheme());
-    if (!scheme.matches()) {
-      throw setting.invalid(
-          "the URL must start with redis://, redis-cluster:// or redis-sentinel://,"
-              + " or the same with rediss for TLS; valkey and valkeys work too");
-    }
-    return scheme;
-  }
-
-  private static Mode mode(Matcher scheme) {
-    return switch (scheme.group("mode")) {
-      case "-cluster" -> Mode.CLUSTER;
-      case "-sentinel" -> Mode.SENTINEL;
-      default -> Mode.SINGLE;
-    };
-  }
-
-  private static String masterName(Value setting, List<String> path) {
-    if (path.isEmpty()) {
-      throw setting.invalid("a sentinel URL must end with the master's name, as in /mymaster");
-    }
-    return path.get(0);
-  }
-
-  private static int database(Value setting, Mode mode, List<String> path) {
-    Integer number = path.isEmpty() ? Integer.valueOf(0) : Ints.tryParse(path.get(0));
+  private static int database(Mode mode, List<String> path) {
+    Integer number = Ints.tryParse(path.isEmpty() ? "0" : path.get(0));
     if (number == null || number < 0 || path.size() > 1) {
-      throw setting.invalid(
+      throw new SettingsException(
           "expected nothing at the end of the URL but a database's number, as in /2");
     }
-    if (number > 0 && mode == Mode.CLUSTER) {
-      throw setting.invalid("a cluster has only database 0; remove what follows the port");
-    }
+    boolean exists = number == 0 || mode != Mode.CLUSTER;
+    require(exists, "a cluster has only database 0; remove what follows the port");
     return number;
   }
 
-  /** As for redis-cli, a lone word before the @ is the password. */
+  /** As in redis-cli, a single word before the @ is the password. */
   private static Credentials credentials(StoreUrl url) {
     return url.hasPassword()
-        ? new Credentials(url.user(), new Secret(url.password()))
+        ? new Credentials(url.user(), url.password())
         : new Credentials("", new Secret(url.user()));
-  }
-
-  private static @Nullable Credentials sentinelCredentials(
-      Section redis, Environment environment, Mode mode) {
-    Value user = redis.value("sentinelUser");
-    Value password = environment.secret("REDIS_SENTINEL_PASSWORD", redis, "sentinelPassword");
-    if (!password.isGiven()) {
-      if (user.isGiven()) {
-        throw user.invalid("it needs redis.sentinelPassword");
-      }
-      return null;
-    }
-    if (mode != Mode.SENTINEL) {
-      throw password.invalid("the Redis URL names no sentinels; start it with redis-sentinel://");
-    }
-    return new Credentials(user.text(), new Secret(password.text()));
-  }
-
-  private static @Nullable Path caFile(Value certificates, boolean tls) {
-    if (certificates.isGiven() && !tls) {
-      throw certificates.invalid("the Redis URL does not use TLS; start it with rediss");
-    }
-    return certificates.isGiven() ? certificates.readableFile() : null;
   }
 }

@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
  * @param database the number of the database to select
  * @param sentinelCredentials null unless the sentinels have a password of their own
  * @param caFile PEM certificates to trust in place of the JVM's
- * @param partitions how many streams share the writes, if the operator chose
+ * @param partitions how many streams share the writes, if the operator chose a number
  * @param maxBacklog the most changes that may wait in Redis for PostgreSQL
  * @param cacheTtl how long a target stays cached after its last write was stored
  */
@@ -32,7 +32,7 @@ public record RedisSettings(
     int maxBacklog,
     Duration cacheTtl) {
 
-  /** An empty user is the default one. */
+  /** An empty user means Redis's default user. */
   public record Credentials(String user, Secret password) {
     public static final Credentials NONE = new Credentials("", Secret.NONE);
   }

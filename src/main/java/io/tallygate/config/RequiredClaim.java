@@ -1,37 +1,41 @@
 package io.tallygate.config;
 
+import static io.tallygate.config.SettingsException.require;
+
+import com.fasterxml.jackson.annotation.JsonValue;
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.util.List;
 import java.util.stream.Stream;
 
 /**
  * A claim that a token must have, with one of these values.
  *
- * @param path its name, after those of the objects that it lies in
- * @param values as the settings file spells them, so that {@code false} is text
+ * @param path the names of the objects that enclose the claim, and then its own name
+ * @param values as the settings file spells them, so {@code false} is text
  */
 public record RequiredClaim(List<String> path, List<String> values) {
 
-  /** Nested mappings name nested claims, because a claim's own name may have dots in it. */
-  static List<RequiredClaim> from(Section claims) {
-    return within(claims, List.of()).toList();
-  }
-
-  private static Stream<RequiredClaim> within(Section claims, List<String> outer) {
-    return claims.keys().stream()
-        .flatMap(
-            name -> {
-              List<String> path = Stream.concat(outer.stream(), Stream.of(name)).toList();
-              return claims.holdsValue(name) || claims.section(name).keys().isEmpty()
-                  ? Stream.of(new RequiredClaim(path, values(claims, name)))
-                  : within(claims.section(name), path);
-            });
-  }
-
-  private static List<String> values(Section claims, String name) {
-    List<Value> values = claims.values(name);
-    if (values.isEmpty()) {
-      throw claims.list(name).invalid("expected the value that a token must have, or a list");
+  /** A nested claim is written as a nested mapping, because a claim's name may contain dots. */
+  record Section(@JsonValue ObjectNode claims) implements Setting.Builder {
+    @Override
+    public List<RequiredClaim> build() {
+      return claims.isEmpty() ? List.of() : flatten(List.of(), claims).toList();
     }
-    return values.stream().map(Value::text).toList();
+  }
+
+  private static Stream<RequiredClaim> flatten(List<String> path, JsonNode node) {
+    if (node.isObject() && !node.isEmpty()) {
+      return node.propertyStream()
+          .flatMap(claim -> flatten(append(path, claim.getKey()), claim.getValue()));
+    }
+    String key = String.join(".", path);
+    List<String> values = SettingDeserializer.items(key, node, "").toList();
+    require(!values.isEmpty(), key, "", "expected the value that a token must have, or a list");
+    return Stream.of(new RequiredClaim(path, values));
+  }
+
+  private static List<String> append(List<String> path, String name) {
+    return Stream.concat(path.stream(), Stream.of(name)).toList();
   }
 }

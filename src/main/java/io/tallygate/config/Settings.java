@@ -1,62 +1,61 @@
 package io.tallygate.config;
 
+import static io.tallygate.config.SettingsException.invalid;
+import static io.tallygate.config.SettingsException.parsing;
+import static io.tallygate.config.SettingsException.require;
+
+import com.fasterxml.jackson.annotation.JsonProperty;
 import com.google.common.net.HostAndPort;
 import io.tallygate.model.TypeRegistry;
 import java.time.Duration;
 import java.time.LocalTime;
+import java.time.format.DateTimeFormatter;
+import java.time.format.DateTimeParseException;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
-import org.slf4j.event.Level;
 
 /**
- * Everything that an operator can choose.
+ * Everything that an operator can choose. Each component is a top-level key of the settings file.
  *
  * @param postgres null if no URL was given
  * @param redis null if no URL was given, in which case PostgreSQL serves alone
  * @param reconcileAt the UTC time of the daily reconcile, unless it is off
  * @param summaryWebhook the URL that each daily summary is posted to
- * @param shutdownDelay the time between readiness going off and the listener closing
+ * @param shutdownDelay the time between reporting not ready and closing the listener
  */
 public record Settings(
-    HostAndPort listen,
-    HostAndPort adminListen,
-    @Nullable PostgresSettings postgres,
-    @Nullable RedisSettings redis,
-    TypeRegistry types,
-    List<Secret> serviceKeys,
-    List<Secret> adminKeys,
-    JwtSettings jwt,
-    HttpSettings http,
-    Limits limits,
-    Sharding sharding,
-    Optional<LocalTime> reconcileAt,
-    Optional<Secret> summaryWebhook,
-    LogFormat logFormat,
-    int eventLoops,
-    Duration shutdownDelay) {
+    @Setting(byDefault = "127.0.0.1:8080") HostAndPort listen,
+    @Setting(byDefault = "127.0.0.1:9090") HostAndPort adminListen,
+    @Setting(builder = PostgresSection.class) @Nullable PostgresSettings postgres,
+    @Setting(builder = RedisSection.class) @Nullable RedisSettings redis,
+    @Setting(builder = TypesSection.class) TypeRegistry types,
+    @Setting(separators = ",\r\n") List<Secret> serviceKeys,
+    @Setting(separators = ",\r\n") List<Secret> adminKeys,
+    @Setting JwtSettings jwt,
+    @Setting HttpSettings http,
+    @Setting Limits limits,
+    @Setting Sharding sharding,
+    @Setting(builder = Reconcile.class) @JsonProperty("reconcile") Optional<LocalTime> reconcileAt,
+    @Setting(builder = Summary.class) @JsonProperty("summary") Optional<Secret> summaryWebhook,
+    @Setting(byDefault = "text") LogFormat logFormat,
+    @Setting(min = "1", max = "1024") int eventLoops,
+    @Setting(byDefault = "0s", min = "0s", max = "10m") Duration shutdownDelay) {
 
-  private static final String[] TOP_LEVEL = {
-    "listen",
-    "adminListen",
-    "serviceKeys",
-    "serviceKeysFile",
-    "adminKeys",
-    "adminKeysFile",
-    "jwt",
-    "postgres",
-    "redis",
-    "types",
-    "limits",
-    "sharding",
-    "reconcile",
-    "summary",
-    "logFormat",
-    "eventLoops",
-    "shutdownDelay",
-    "http"
-  };
+  public Settings {
+    // Vert.x would share the address between both listeners, and send each request to either.
+    boolean distinct = !listen.equals(adminListen) || listen.getPort() == 0;
+    require(distinct, "adminListen", adminListen, "the public listener has the same address");
+    serviceKeys.forEach(key -> checkBearerKey("serviceKeys", key));
+    adminKeys.forEach(key -> checkBearerKey("adminKeys", key));
+    if (!Collections.disjoint(serviceKeys, adminKeys)) {
+      throw new SettingsException(
+          "adminKeys", ": one of the keys is a service key too; give each its own");
+    }
+    eventLoops = eventLoops > 0 ? eventLoops : Runtime.getRuntime().availableProcessors();
+  }
 
   /**
    * Reads the defaults, then the file in {@code TALLYGATE_CONFIG}, then the variables. Blocks.
@@ -64,42 +63,7 @@ public record Settings(
    * @throws SettingsException at the first setting that is unknown or invalid
    */
   public static Settings load(Map<String, String> variables) {
-    var env = new Environment(variables);
-    return from(env, readFile(env));
-  }
-
-  static Section readFile(Environment env) {
-    Value location = env.value("CONFIG");
-    return location.isGiven() ? SettingsFile.read(location) : Section.EMPTY;
-  }
-
-  static Settings from(Environment env, Section file) {
-    file.allowOnly(TOP_LEVEL);
-    // Logback reads this itself, and would take an unknown word for DEBUG.
-    env.value("LOG_LEVEL").orElse("info").oneOf(Level.class);
-
-    Value listen = env.value("LISTEN").or(file.value("listen")).orElse("127.0.0.1:8080");
-    Value admin = env.value("ADMIN_LISTEN").or(file.value("adminListen")).orElse("127.0.0.1:9090");
-    checkListenersDiffer(listen, admin);
-    BearerKeys keys = BearerKeys.read(file, env);
-
-    return new Settings(
-        listen.address(),
-        admin.address(),
-        PostgresSection.read(file.section("postgres"), env),
-        RedisSection.read(file.section("redis"), env),
-        TypesSection.read(file.section("types")),
-        keys.service(),
-        keys.admin(),
-        JwtSettings.from(file.section("jwt"), env),
-        HttpSettings.from(file.section("http")),
-        Limits.from(file.section("limits")),
-        Sharding.from(file.section("sharding")),
-        reconcileAt(file.section("reconcile")),
-        summaryWebhook(file.section("summary"), env),
-        env.value("LOG_FORMAT").or(file.value("logFormat")).orElse("text").oneOf(LogFormat.class),
-        eventLoops(file.value("eventLoops")),
-        file.value("shutdownDelay").orElse("0s").duration("0s", "10m"));
+    return new SettingsSource(variables).read(key -> true);
   }
 
   public PostgresSettings requirePostgres() {
@@ -109,25 +73,32 @@ public record Settings(
     return postgres;
   }
 
-  /** Vert.x would share the address between both listeners, and deal requests to either. */
-  private static void checkListenersDiffer(Value listen, Value admin) {
-    if (listen.address().equals(admin.address()) && listen.address().getPort() != 0) {
-      throw admin.invalid("the public listener has the same address");
+  private static void checkBearerKey(String setting, Secret key) {
+    String expected = "expected keys of printable ASCII with no spaces, separated by commas";
+    require(key.reveal().matches("[!-~]+"), setting, key, expected);
+  }
+
+  record Reconcile(@Setting(byDefault = "03:00") String at) implements Setting.Builder {
+    @Override
+    public Optional<LocalTime> build() {
+      try {
+        return at.matches("(?i)off|false")
+            ? Optional.empty()
+            : Optional.of(LocalTime.parse(at, DateTimeFormatter.ofPattern("H:mm[:ss]")));
+      } catch (DateTimeParseException e) {
+        throw invalid("at", at, "expected a UTC time of day, such as 03:00, or off");
+      }
     }
   }
 
-  private static Optional<LocalTime> reconcileAt(Section reconcile) {
-    Value at = reconcile.allowOnly("at").value("at").orElse("03:00");
-    return at.is("off") || at.is("false") ? Optional.empty() : Optional.of(at.timeOfDay());
-  }
-
-  static Optional<Secret> summaryWebhook(Section summary, Environment env) {
-    summary.allowOnly("webhookUrl", "webhookUrlFile");
-    Value url = env.secret("SUMMARY_WEBHOOK_URL", summary, "webhookUrl");
-    return url.isGiven() ? Optional.of(new Secret(url.webUrl().toString())) : Optional.empty();
-  }
-
-  private static int eventLoops(Value count) {
-    return count.isGiven() ? count.number(1, 1024) : Runtime.getRuntime().availableProcessors();
+  record Summary(@Setting Secret webhookUrl) implements Setting.Builder {
+    @Override
+    public Optional<Secret> build() {
+      if (webhookUrl.isEmpty()) {
+        return Optional.empty();
+      }
+      parsing("webhookUrl", webhookUrl, url -> ValueParsers.webUrl(url.reveal()));
+      return Optional.of(webhookUrl);
+    }
   }
 }

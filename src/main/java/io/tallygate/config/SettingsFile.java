@@ -1,9 +1,12 @@
 package io.tallygate.config;
 
+import static io.tallygate.config.SettingsException.require;
+
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.core.JsonToken;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.fasterxml.jackson.dataformat.yaml.YAMLFactory;
 import com.fasterxml.jackson.dataformat.yaml.YAMLParser;
 import com.google.common.base.Throwables;
@@ -14,81 +17,63 @@ import org.yaml.snakeyaml.error.MarkedYAMLException;
 import org.yaml.snakeyaml.reader.UnicodeReader;
 
 /**
- * Reads the YAML file into sections.
+ * Reads the YAML file into a tree in which every scalar is the text that was written.
  *
- * <p>Every scalar stays the text that was written, so that YAML's guesses cannot turn the key
- * {@code 007} into 7. Errors give a line's number but never quote it, as it may hold a secret.
+ * <p>Jackson's {@code readTree} would turn the key {@code 007} into 7 and an alias into its name,
+ * and its errors quote the line, which may hold a secret. Errors here give only the line's number.
  */
-final class SettingsFile {
+record SettingsFile(YAMLParser yaml) {
   private static final JsonNodeFactory NODES = JsonNodeFactory.instance;
 
-  private final Value location;
-  private final YAMLParser yaml;
-
-  private SettingsFile(Value location, YAMLParser yaml) {
-    this.location = location;
-    this.yaml = yaml;
-  }
-
-  static Section read(Value location) {
-    try (var text = new UnicodeReader(Files.newInputStream(location.readableFile()));
+  static ObjectNode read(String path) {
+    try (var text = new UnicodeReader(Files.newInputStream(ValueParsers.readableFile(path)));
         var yaml = new YAMLFactory().createParser(text)) {
-      return new SettingsFile(location, yaml).document();
+      return new SettingsFile(yaml).document();
     } catch (IOException e) {
-      throw location.invalid(explain(e));
+      throw new SettingsException(explain(e));
     }
   }
 
-  private Section document() throws IOException {
-    if (yaml.nextToken() == null) {
-      return Section.EMPTY;
-    }
-    JsonNode root = node("");
-    if (!root.isObject() && !root.isNull()) {
-      throw invalid("expected settings of the form name: value");
-    }
+  private ObjectNode document() throws IOException {
+    JsonNode root = yaml.nextToken() == null ? NODES.nullNode() : node("");
+    check(root.isObject() || root.isNull(), "expected settings of the form name: value");
     while (yaml.nextToken() != null) {
-      if (!yaml.getText().isEmpty()) {
-        throw invalid("a second document starts here; the file may hold only one");
-      }
+      check(yaml.getText().isEmpty(), "a second document starts here; the file may hold only one");
     }
-    return new Section("", root);
+    return root instanceof ObjectNode settings ? settings : NODES.objectNode();
   }
 
-  private JsonNode node(String path) throws IOException {
-    if (yaml.isCurrentAlias()) {
-      throw invalid("YAML aliases are not supported; write the value out, in quotes if it has a *");
-    }
+  private JsonNode node(String prefix) throws IOException {
+    String advice = "write the value out, in quotes if it has a *";
+    check(!yaml.isCurrentAlias(), "YAML aliases are not supported; " + advice);
+    String text = yaml.hasToken(JsonToken.VALUE_NULL) ? "" : yaml.getText().strip();
     return switch (yaml.currentToken()) {
-      case START_OBJECT -> mapping(path);
-      case START_ARRAY -> sequence(path);
-      case VALUE_NULL -> NODES.nullNode();
-      default -> yaml.getText().isEmpty() ? NODES.nullNode() : NODES.textNode(yaml.getText());
+      case START_OBJECT -> mapping(prefix);
+      case START_ARRAY -> sequence(prefix);
+      default -> text.isEmpty() ? NODES.nullNode() : NODES.textNode(text);
     };
   }
 
   private JsonNode mapping(String prefix) throws IOException {
     var mapping = NODES.objectNode();
     for (String key = yaml.nextFieldName(); key != null; key = yaml.nextFieldName()) {
-      if (mapping.has(key)) {
-        throw invalid(prefix + key + " is given twice");
-      }
+      check(!mapping.has(key), prefix + key + " is given twice");
       yaml.nextToken();
       mapping.set(key, node(prefix + key + "."));
     }
     return mapping;
   }
 
-  private JsonNode sequence(String path) throws IOException {
+  private JsonNode sequence(String prefix) throws IOException {
     var sequence = NODES.arrayNode();
     while (yaml.nextToken() != JsonToken.END_ARRAY) {
-      sequence.add(node(path));
+      sequence.add(node(prefix));
     }
     return sequence;
   }
 
-  private SettingsException invalid(String reason) {
-    return location.invalid("line " + yaml.currentTokenLocation().getLineNr() + ": " + reason);
+  private void check(boolean valid, String reason) {
+    require(valid, "line " + yaml.currentTokenLocation().getLineNr() + ": " + reason);
   }
 
   private static String explain(IOException failure) {

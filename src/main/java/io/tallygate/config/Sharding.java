@@ -3,16 +3,11 @@ package io.tallygate.config;
 import java.time.Duration;
 
 /**
- * When gateways split and merge targets by themselves.
+ * When gateways split and merge targets automatically.
  *
- * @param writesPerShard the writes a second above which a shard is too hot; 0 for never
+ * @param writesPerShard a shard with more writes a second than this is too hot; 0 means never
  */
-public record Sharding(int writesPerShard, Duration splitAfter, Duration mergeAfter) {
-  static Sharding from(Section sharding) {
-    sharding.allowOnly("writesPerShard", "splitAfter", "mergeAfter");
-    return new Sharding(
-        sharding.value("writesPerShard").orElse("30000").number(0, Integer.MAX_VALUE),
-        sharding.value("splitAfter").orElse("10s").duration("1s", "1d"),
-        sharding.value("mergeAfter").orElse("10m").duration("1s", "30d"));
-  }
-}
+public record Sharding(
+    @Setting(byDefault = "30000") int writesPerShard,
+    @Setting(byDefault = "10s", min = "1s", max = "1d") Duration splitAfter,
+    @Setting(byDefault = "10m", min = "1s", max = "30d") Duration mergeAfter) {}

@@ -1,6 +1,8 @@
 package io.tallygate.config;
 
+import static io.tallygate.config.SettingsException.require;
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNullElse;
 
 import com.google.common.base.Ascii;
 import com.google.common.base.Splitter;
@@ -15,7 +17,7 @@ import java.util.regex.Pattern;
 /**
  * The parts of {@code scheme://user:password@host:port,host:port/path?name=value}.
  *
- * <p>{@link java.net.URI} takes only one host, and its errors quote the password.
+ * <p>Parsed by hand, because {@link java.net.URI} takes one host and its errors quote the password.
  */
 final class StoreUrl {
   private static final Pattern FORM =
@@ -24,20 +26,17 @@ final class StoreUrl {
               + "(?:(?<user>[^:/?]*)(?::(?<password>[^/?]*))?@)?"
               + "(?<hosts>[^/?@]*)(?:/(?<path>[^?@]*))?(?:\\?(?<query>[^@]*))?");
 
-  private final Value url;
   private final Matcher parts;
 
-  StoreUrl(Value url) {
-    this.url = url;
-    this.parts = FORM.matcher(url.text());
-    if (!parts.matches()) {
-      throw url.invalid(
-          "expected scheme://user:password@host:port, with any / ? or @ in a part percent-encoded");
-    }
+  StoreUrl(Secret url) {
+    parts = FORM.matcher(url.reveal());
+    require(
+        parts.matches(),
+        "expected scheme://user:password@host:port, with any / ? or @ in a part percent-encoded");
   }
 
   String scheme() {
-    return Ascii.toLowerCase(parts.group("scheme"));
+    return Ascii.toLowerCase(part("scheme"));
   }
 
   String user() {
@@ -48,60 +47,51 @@ final class StoreUrl {
     return parts.group("password") != null;
   }
 
-  String password() {
-    return decode(part("password"));
+  Secret password() {
+    return new Secret(decode(part("password")));
   }
 
   List<HostAndPort> hosts(int defaultPort) {
-    return Splitter.on(',')
-        .trimResults()
-        .splitToStream(part("hosts"))
-        .map(host -> address(host, defaultPort))
-        .toList();
+    var hosts = Splitter.on(',').trimResults().splitToStream(part("hosts"));
+    return hosts.map(host -> address(host, defaultPort)).toList();
   }
 
-  /** What follows the slash after the hosts. */
+  /** Returns what follows the slash after the hosts. */
   String path() {
     return decode(part("path"));
   }
 
-  Map<String, String> parameters(String... known) {
+  Map<String, String> parameters(List<String> known) {
+    String supported = known.isEmpty() ? "none is" : "these are: " + String.join(", ", known);
     var parameters = new HashMap<String, String>();
     for (String pair : Splitter.on('&').omitEmptyStrings().split(part("query"))) {
-      List<String> sides = Splitter.on('=').limit(2).splitToList(pair);
-      String name = sides.get(0);
-      if (sides.size() < 2) {
-        throw url.invalid("expected name=value after the ?");
-      }
-      if (!List.of(known).contains(name)) {
-        String supported = known.length == 0 ? "none is" : "these are: " + String.join(", ", known);
-        throw url.invalid("the parameter " + name + " is not supported; " + supported);
-      }
-      if (parameters.put(name, decode(sides.get(1))) != null) {
-        throw url.invalid("the parameter " + name + " is given twice");
-      }
+      int equals = pair.indexOf('=');
+      require(equals >= 0, "expected name=value after the ?");
+      String name = pair.substring(0, equals);
+      require(known.contains(name), "the parameter " + name + " is not supported; " + supported);
+      require(!parameters.containsKey(name), "the parameter " + name + " is given twice");
+      parameters.put(name, decode(pair.substring(equals + 1)).strip());
     }
     return parameters;
   }
 
-  private HostAndPort address(String host, int defaultPort) {
+  private static HostAndPort address(String host, int defaultPort) {
+    String reason = "a host is missing or malformed: expected host:port or [::1]:port";
     return Addresses.parse(host)
         .map(address -> address.withDefaultPort(defaultPort))
         .filter(address -> address.getPort() > 0)
-        .orElseThrow(
-            () -> url.invalid("a host is missing or malformed: expected host:port or [::1]:port"));
+        .orElseThrow(() -> new SettingsException(reason));
   }
 
   private String part(String name) {
-    String part = parts.group(name);
-    return part == null ? "" : part;
+    return requireNonNullElse(parts.group(name), "");
   }
 
-  private String decode(String part) {
+  private static String decode(String part) {
     try {
       return URLDecoder.decode(part.replace("+", "%2B"), UTF_8);
     } catch (IllegalArgumentException e) {
-      throw url.invalid("a % is not followed by two hex digits; write a % itself as %25");
+      throw new SettingsException("a % is not followed by two hex digits; write a % itself as %25");
     }
   }
 }

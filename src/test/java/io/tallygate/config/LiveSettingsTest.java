@@ -30,7 +30,8 @@ class LiveSettingsTest {
 
     mountSecret("https://chat.example/second");
 
-    assertThat(settled(live).summaryWebhook()).hasValue(new Secret("https://chat.example/second"));
+    assertThat(reloadTwice(live).summaryWebhook())
+        .hasValue(new Secret("https://chat.example/second"));
   }
 
   @Test
@@ -46,21 +47,21 @@ class LiveSettingsTest {
   }
 
   @Test
-  void aBrokenFileKeepsItsValueIsLoggedOnceAndHoldsUpNoOther() throws IOException {
+  void aBrokenFileKeepsItsValueIsLoggedOnceAndBlocksNoOtherFile() throws IOException {
     write("POSTGRES_URL_FILE", "postgresql://app:hunter1@db");
     write("ADMIN_KEYS_FILE", "old");
     var live = LiveSettings.load(env);
     var logged = new ListAppender<ILoggingEvent>();
-    var logger = (Logger) LoggerFactory.getLogger(Reloadable.class);
+    var logger = (Logger) LoggerFactory.getLogger(ReloadableValue.class);
     logged.start();
     logger.setLevel(Level.WARN);
     logger.addAppender(logged);
     try {
       write("POSTGRES_URL_FILE", "postgre:hunter2");
       write("ADMIN_KEYS_FILE", "new");
-      settled(live);
+      reloadTwice(live);
 
-      assertThat(settled(live).requirePostgres().password().reveal()).isEqualTo("hunter1");
+      assertThat(reloadTwice(live).requirePostgres().password().reveal()).isEqualTo("hunter1");
       assertThat(live.get().adminKeys()).containsExactly(new Secret("new"));
       assertThat(logged.list)
           .singleElement()
@@ -82,11 +83,22 @@ class LiveSettingsTest {
     var live = LiveSettings.load(env);
 
     Files.writeString(keys, pem.substring(0, pem.length() - 40));
-    assertThat(settled(live).jwt().publicKeys()).hasSize(2);
+    assertThat(reloadTwice(live).jwt().publicKeys()).hasSize(2);
     Files.writeString(keys, "");
-    assertThat(settled(live).jwt().publicKeys()).hasSize(2);
+    assertThat(reloadTwice(live).jwt().publicKeys()).hasSize(2);
     Files.delete(keys);
-    assertThat(settled(live).jwt().publicKeys()).hasSize(2);
+    assertThat(reloadTwice(live).jwt().publicKeys()).hasSize(2);
+  }
+
+  @Test
+  void aKeyFileThatTheSettingsFileNamesIsReloaded() throws IOException {
+    Path keys = Files.writeString(folder.resolve("keys"), "old");
+    write("CONFIG", "serviceKeysFile: '" + keys + "'");
+    var live = LiveSettings.load(env);
+
+    Files.writeString(keys, "new");
+
+    assertThat(reloadTwice(live).serviceKeys()).containsExactly(new Secret("new"));
   }
 
   @Test
@@ -97,10 +109,11 @@ class LiveSettingsTest {
 
     write("CONFIG", "serviceKeys: new");
 
-    assertThat(settled(live)).isEqualTo(first);
+    assertThat(reloadTwice(live)).isEqualTo(first);
   }
 
-  private static Settings settled(LiveSettings live) {
+  /** A change takes effect only when two reads in a row agree on it. */
+  private static Settings reloadTwice(LiveSettings live) {
     live.reload();
     return live.reload();
   }
@@ -110,7 +123,7 @@ class LiveSettingsTest {
         "TALLYGATE_" + variable, Files.writeString(folder.resolve(variable), content).toString());
   }
 
-  /** As the kubelet does it: a new folder, and then a rename over the link to the old one. */
+  /** Like the kubelet, writes a new folder and then atomically points the link at it. */
   private void mountSecret(String content) throws IOException {
     Path version = Files.createTempDirectory(folder, "version");
     Files.writeString(version.resolve("hook"), content);

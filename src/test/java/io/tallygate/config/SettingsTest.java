@@ -49,7 +49,7 @@ class SettingsTest {
 
     var example = Settings.load(env);
 
-    assertThat(example).usingRecursiveComparison().ignoringFields("model").isEqualTo(defaults);
+    assertThat(example).usingRecursiveComparison().ignoringFields("types").isEqualTo(defaults);
     assertThat(example.types().type("post").counter("share").options().durable()).isTrue();
   }
 
@@ -80,7 +80,7 @@ class SettingsTest {
 
   @ParameterizedTest
   @ValueSource(strings = {"", "# nothing", "---\n", "\uFEFFredis:\r\ntypes:\r\n", "types:\n---\n"})
-  void aFileThatSaysNothingGivesTheDefaults(String yaml) throws IOException {
+  void anEmptyFileGivesTheDefaults(String yaml) throws IOException {
     assertThat(load(yaml).types().type("post")).isNotNull();
   }
 
@@ -100,7 +100,7 @@ class SettingsTest {
   }
 
   @Test
-  void onlyAListOrTheSettingForSeveralGivesSeveralSecrets() throws IOException {
+  void onlyAListOrThePluralSettingGivesSeveralJwtSecrets() throws IOException {
     String a = "a".repeat(32);
     String b = "b".repeat(32);
     String withComma = a + "," + b;
@@ -210,6 +210,10 @@ class SettingsTest {
           types: {a b: {c: {kind: tally}}}                    | types declares "a b"
           types: {a: {b: tally}}                              | types.a.b is "tally"
           types: {a: {b: {}}}                                 | types.a.b.kind is missing
+          types: {a: {b: }}                                   | types.a.b.kind is missing
+          types: {a: {b: {kidn: tally}}}                      | types.a.b.kidn is not a setting
+          postgres: {uri: hunter2}                            | expected one of connections, url, urlFile
+          jwt: {publicKeys: hunter2}                          | leeway, publicKeyFiles, requiredClaims
           types: {a: {b: {kind: taly}}}                       | types.a.b.kind is "taly"
           types: {a: {b: {kind: tally, durabel: true}}}       | types.a.b.durabel is not a setting (set to "true")
           types: {a: {b: {kind: tally, durable: 2}}}          | expected true or false
@@ -224,6 +228,19 @@ class SettingsTest {
         .isInstanceOf(SettingsException.class)
         .hasMessageContaining(explanation)
         .hasMessageNotContainingAny("hunter", "\n");
+  }
+
+  @Test
+  void anErrorNamesTheVariableThatOverrodeTheFile() {
+    env.put("TALLYGATE_LISTEN", "8080");
+
+    assertThatThrownBy(() -> load("listen: 'a:1'"))
+        .hasMessageStartingWith("TALLYGATE_LISTEN is \"8080\"");
+  }
+
+  @Test
+  void filesThatOnlyRedisNeedsMayBeAbsentWithoutItsUrl() throws IOException {
+    assertThat(load("redis: {caFile: absent, sentinelPasswordFile: absent}").redis()).isNull();
   }
 
   @Test

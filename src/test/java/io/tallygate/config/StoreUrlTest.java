@@ -37,7 +37,7 @@ class StoreUrlTest {
           ssl=true&connect_timeout=0&keepalives=1          | require     | prefer  | false | 20
           target_session_attrs=primary&connect_timeout=1   | prefer      | prefer  | false | 2
           """)
-  void theParametersOfHostedStoresAreTaken(
+  void theParametersThatHostedProvidersUseAreAccepted(
       String query, String mode, String binding, boolean direct, int seconds) {
     var postgres = postgres("postgresql://ada@db/likes?" + query);
 

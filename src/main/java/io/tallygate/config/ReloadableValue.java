@@ -5,13 +5,13 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * Some settings that may come from files, with the last good value that those held.
+ * A value that is read from files again and again, and keeps its last good state.
  *
- * <p>The first half of a key is a valid key, so a file that is being written cannot be told by its
- * content. A change therefore counts only once two reads in a row agree on it.
+ * <p>A half-written file can look valid: the first half of a key is a key too. A change therefore
+ * takes effect only when two reads in a row agree on it.
  */
-final class Reloadable<T> {
-  private static final Logger log = LoggerFactory.getLogger(Reloadable.class);
+final class ReloadableValue<T> {
+  private static final Logger log = LoggerFactory.getLogger(ReloadableValue.class);
 
   private sealed interface Reading<V> {}
 
@@ -26,7 +26,7 @@ final class Reloadable<T> {
   private Reading<T> confirmed;
 
   /** The reader throws a {@link SettingsException} for a file that cannot be used. */
-  Reloadable(String name, T value, Supplier<T> reader) {
+  ReloadableValue(String name, T value, Supplier<T> reader) {
     this.name = name;
     this.reader = reader;
     this.value = value;
