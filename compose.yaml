@@ -1,5 +1,6 @@
-# One gateway with its stores, for a laptop. Build the image first: see docs/kubernetes.md.
-# The keys here are no secret, so the ports stay on loopback and the stores publish none.
+# Runs one gateway with its stores on a laptop. Build the image first, as in docs/kubernetes.md.
+# Anyone can read the keys in this file, so the gateway's ports are published on loopback only, and
+# the stores' ports are not published.
 name: tallygate
 
 services:
@@ -22,7 +23,7 @@ services:
     security_opt: ["no-new-privileges:true"]
     mem_limit: 1g
     stop_grace_period: 30s
-    # Also stops the gateway first, so that it can store what it acknowledged.
+    # This also stops the gateway before the stores, so that it can store the writes it acknowledged.
     depends_on:
       postgres:
         condition: service_healthy

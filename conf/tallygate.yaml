@@ -1,27 +1,27 @@
 # An example settings file. Point TALLYGATE_CONFIG at a copy of it.
-# Outside `types`, every value shown is the default. See docs/settings.md.
+# Every value outside `types` is the default. docs/settings.md describes each setting.
 
 listen: 127.0.0.1:8080       # the public API
 adminListen: 127.0.0.1:9090  # health, status and admin
 
-# Secrets are best left to the environment, or to files of their own:
+# Keep secrets out of this file. Put them in the environment, or in files of their own:
 # serviceKeysFile: /run/secrets/service-keys
 # adminKeysFile: /run/secrets/admin-keys
 
 # Each type lists its counters, in the order in which replies show them.
 types:
   post:
-    # A user holds one reaction of a group, so a dislike replaces a like.
+    # A user holds at most one reaction of a group, so a dislike replaces a like.
     like:    { kind: reaction, group: vote, write: users, list: public, trending: true }
     dislike: { kind: reaction, group: vote, write: users }
     collect: { kind: reaction, write: users }
     view:    { kind: tally, write: users }
-    # Only backends add shares, and each is in PostgreSQL before its reply.
+    # Only backends may add shares, and each reply waits until PostgreSQL has the share.
     share:   { kind: tally, durable: true }
     comment: { kind: comments, write: users, list: public, events: true }
   user:
     follow:  { kind: reaction, write: users }
-    # The public sees followers, but not how often a profile was opened.
+    # Anyone sees the number of followers, but only the user sees the visits to their profile.
     visit:   { kind: tally, read: owner }
     unread:  { kind: exact, read: owner, ownerMayReset: true }
   item:
@@ -34,10 +34,10 @@ postgres:
 redis:
   # urlFile: /run/secrets/redis-url
   # caFile: /etc/ssl/redis-ca.pem
-  maxBacklog: 500000         # changes that may wait for PostgreSQL
-  cacheTtl: 24h              # how long a quiet target stays cached
+  maxBacklog: 500000         # how many changes may wait in Redis for PostgreSQL
+  cacheTtl: 24h              # how long a target stays cached after its last write
 
-# Users' tokens and the next two sections are explained in docs/access.md.
+# docs/access.md explains the sections `jwt`, `http` and `limits`.
 jwt:
   # jwksUrl: https://id.example/.well-known/jwks.json
   # issuer: https://id.example/
@@ -49,8 +49,8 @@ jwt:
   leeway: 30s
 
 http:
-  corsOrigins: []            # pages that may call, such as https://app.example
-  trustedProxies: []         # whose X-Forwarded-For is believed, such as 10.0.0.0/8
+  corsOrigins: []            # origins whose pages may call, such as https://app.example
+  trustedProxies: []         # proxies whose X-Forwarded-For is trusted, such as 10.0.0.0/8
   publicMaxAge: 2s           # how long a CDN may keep an anonymous read
   idleTimeout: 2m
   bodyTimeout: 30s
@@ -59,19 +59,19 @@ http:
 
 limits:
   userWritesPerHour: 3600
-  addressWritesPerMinute: 0  # 0 is off
+  addressWritesPerMinute: 0  # 0 turns the limit off
 
 sharding:                    # see docs/shards.md
-  writesPerShard: 30000      # a second; 0 is off
+  writesPerShard: 30000      # writes a second; 0 turns automatic splitting off
   splitAfter: 10s
   mergeAfter: 10m
 
 reconcile:
-  at: "03:00"                # UTC, or off
+  at: "03:00"                # a time in UTC, or off
 
 summary:
   # webhookUrlFile: /run/secrets/summary-webhook
 
 logFormat: text              # or json
-# eventLoops: 4              # one for each core unless set
-shutdownDelay: 0s            # raise it to let a load balancer notice first
+# eventLoops: 4              # the default is one for each core
+shutdownDelay: 0s            # raise it, so that a load balancer notices a stop in time

@@ -3,7 +3,8 @@ kind: HorizontalPodAutoscaler
 metadata:
   name: tallygate
   annotations:
-    # What PostgreSQL must allow at maxReplicas during a rollout. docs/kubernetes.md has the sum.
+    # The connections that PostgreSQL must allow during a rollout at maxReplicas.
+    # docs/kubernetes.md shows the calculation.
     tallygate/postgres-connections: "120"
 spec:
   scaleTargetRef:
@@ -12,7 +13,7 @@ spec:
     name: tallygate
   minReplicas: 3
   maxReplicas: 10
-  # Never add the backlog here: PostgreSQL sets the drain's pace, and more gateways only load it.
+  # Do not scale on the backlog. PostgreSQL sets the drain's pace, and more gateways only add load.
   metrics:
     - type: Resource
       resource:
@@ -22,7 +23,7 @@ spec:
           averageUtilization: 70
   behavior:
     scaleUp:
-      # A new JVM is busy compiling, which must not call for yet more of them.
+      # A new JVM uses a lot of CPU while it compiles, which must not cause yet more pods to start.
       stabilizationWindowSeconds: 60
     scaleDown:
       stabilizationWindowSeconds: 300

@@ -5,7 +5,7 @@ metadata:
   labels:
     app.kubernetes.io/name: tallygate
 spec:
-  # "replicas" is left to the autoscaler, or each apply would reset it.
+  # There is no "replicas", because each apply would reset the number that the autoscaler chose.
   selector:
     matchLabels:
       app.kubernetes.io/name: tallygate
@@ -13,18 +13,19 @@ spec:
     rollingUpdate:
       maxSurge: 1
       maxUnavailable: 0
-  # Paces a rollout. A stopping pod still holds connections, and maxSurge does not count it.
+  # This slows a rollout down. A stopping pod still holds PostgreSQL connections, and maxSurge does
+  # not count it, so a fast rollout could use them all up.
   minReadySeconds: 15
-  # Longer than the startup probe waits.
+  # This must be longer than the startup probe waits.
   progressDeadlineSeconds: 900
   template:
     metadata:
       labels:
         app.kubernetes.io/name: tallygate
     spec:
-      # Covers shutdownDelay, and the 25 s that a gateway may need after it.
+      # This covers shutdownDelay, and the 25 s that a gateway may need after it.
       terminationGracePeriodSeconds: 45
-      # Or the Services would add TALLYGATE_PORT and the like among the settings.
+      # Service links would add variables such as TALLYGATE_PORT, which look like settings.
       enableServiceLinks: false
       automountServiceAccountToken: false
       securityContext:
@@ -76,7 +77,7 @@ spec:
             limits:
               cpu: "2"
               memory: 1Gi
-          # The port opens only after the migrations, which get 10 minutes.
+          # The port opens only after the migrations have run, so this probe waits 10 minutes.
           startupProbe:
             httpGet:
               path: /health/live
@@ -84,7 +85,8 @@ spec:
             periodSeconds: 2
             timeoutSeconds: 2
             failureThreshold: 300
-          # On the serving port, because some ingress controllers copy their health check from here.
+          # This uses the public port, because some ingress controllers copy their health check
+          # from here.
           readinessProbe:
             httpGet:
               path: /health/ready
@@ -92,7 +94,8 @@ spec:
             periodSeconds: 3
             timeoutSeconds: 3
             failureThreshold: 3
-          # Patient, and blind to the stores: a restart drops the gateway's copy of unstored writes.
+          # A restart drops the gateway's replay buffer, so this probe is slow to give up, and
+          # ignores the stores.
           livenessProbe:
             httpGet:
               path: /health/live

@@ -4,5 +4,5 @@ metadata:
   name: tallygate
   labels:
     pod-security.kubernetes.io/enforce: restricted
-    # "enforce" looks only at pods. This reports a Deployment whose pods would be refused.
+    # "enforce" checks only pods. This also warns of a Deployment whose pods would be refused.
     pod-security.kubernetes.io/warn: restricted

@@ -1,4 +1,4 @@
-# Opens the public port alone. Probes and "kubectl port-forward" still reach the admin port.
+# Opens only the public port. Probes and "kubectl port-forward" still reach the admin port.
 apiVersion: networking.k8s.io/v1
 kind: NetworkPolicy
 metadata:

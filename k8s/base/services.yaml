@@ -12,7 +12,7 @@ spec:
       port: 8080
       targetPort: http
 ---
-# Kept apart, so that making the Service above a LoadBalancer does not publish the admin port.
+# The admin port has its own Service, so that making the one above a LoadBalancer does not publish it.
 apiVersion: v1
 kind: Service
 metadata:

@@ -1,13 +1,15 @@
 # The gateways' settings; see docs/settings.md. Secrets come from the Secret "tallygate".
 
-# No more than the CPU limit. Without a limit, the default would be every core of the node.
+# Keep this at or below the pod's CPU limit. In a pod without a limit, the default would be one
+# event loop for every core of the node.
 eventLoops: 2
 
-# Time for every proxy to learn that the pod is leaving. Part of terminationGracePeriodSeconds.
+# This gives every proxy time to learn that the pod is leaving. It counts toward
+# terminationGracePeriodSeconds.
 shutdownDelay: 10s
 
 postgres:
-  # For each gateway. Part of the budget in autoscaler.yaml.
+  # Each gateway may open this many. The connection budget in autoscaler.yaml depends on it.
   connections: 8
 
 types:

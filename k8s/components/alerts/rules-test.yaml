@@ -1,4 +1,4 @@
-# For promtool, which bin/test runs on the spec of rules.yaml. Values are a minute apart.
+# Tests of the rules in rules.yaml, which bin/test runs with promtool. Samples are a minute apart.
 rule_files: [spec.yaml]
 tests:
   - interval: 1m

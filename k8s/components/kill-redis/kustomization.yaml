@@ -1,4 +1,4 @@
-# A Chaos Mesh experiment: kills the trial's Redis with all its data, once, when it is applied.
+# A Chaos Mesh experiment that kills the trial's Redis, with all its data, once when it is applied.
 apiVersion: kustomize.config.k8s.io/v1alpha1
 kind: Component
 resources:

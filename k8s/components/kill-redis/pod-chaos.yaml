@@ -6,7 +6,7 @@ spec:
   action: pod-kill
   mode: one
   gracePeriod: 0
-  # With no "namespaces", Chaos Mesh looks only in the experiment's own.
+  # Without "namespaces", Chaos Mesh looks for pods only in the experiment's own namespace.
   selector:
     labelSelectors:
       app.kubernetes.io/name: tallygate-redis

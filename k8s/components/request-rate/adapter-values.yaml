@@ -1,7 +1,8 @@
-# Values for the Helm chart of prometheus-adapter, which hands the rate to the autoscaler.
+# Values for the Helm chart of prometheus-adapter, which gives the request rate to the autoscaler.
 rules:
   custom:
-    # Probes give even an idle pod a series, so "or" reports 0 for it in place of no value.
+    # A pod without public requests would have no value. Its health probes still give it a series,
+    # which the "or" turns into a rate of 0.
     - seriesQuery: tallygate_http_request_seconds_count{namespace!="",pod!=""}
       resources:
         overrides:

@@ -1,4 +1,5 @@
-# Scales on requests as well as CPU. Needs service-monitor, and adapter-values.yaml in the adapter.
+# Scales on the request rate as well as on CPU. It needs the component service-monitor, and
+# prometheus-adapter installed with adapter-values.yaml.
 apiVersion: kustomize.config.k8s.io/v1alpha1
 kind: Component
 patches:

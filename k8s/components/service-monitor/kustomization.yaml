@@ -1,4 +1,4 @@
-# Has the Prometheus Operator scrape each gateway, and lets Prometheus reach the admin port.
+# Makes the Prometheus Operator scrape each gateway, and lets Prometheus reach the admin port.
 apiVersion: kustomize.config.k8s.io/v1alpha1
 kind: Component
 resources:

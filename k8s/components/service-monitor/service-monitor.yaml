@@ -5,7 +5,7 @@ metadata:
   labels:
     app.kubernetes.io/name: tallygate
 spec:
-  # Gives the series job="tallygate".
+  # This gives every series the label job="tallygate", which the alerts rely on.
   jobLabel: app.kubernetes.io/name
   selector:
     matchLabels:

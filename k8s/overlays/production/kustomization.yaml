@@ -1,4 +1,4 @@
-# Gateways alone. The Secret "tallygate" points them at a managed Redis and PostgreSQL.
+# Runs only the gateways. The Secret "tallygate" points them at a managed Redis and PostgreSQL.
 apiVersion: kustomize.config.k8s.io/v1beta1
 kind: Kustomization
 namespace: tallygate

@@ -36,7 +36,7 @@ spec:
                 secretKeyRef:
                   name: tallygate
                   key: store-password
-            # Below the mount, because initdb must own an empty folder.
+            # The data goes in a subfolder of the mount, because initdb must own an empty folder.
             - name: PGDATA
               value: /var/lib/postgresql/data/pgdata
           resources:
@@ -47,7 +47,8 @@ spec:
               memory: 1Gi
           readinessProbe:
             exec:
-              # Over TCP, which the server that sets the database up does not listen on.
+              # The probe uses TCP, so that the temporary server that initialises the database,
+              # which does not listen on TCP, does not count as ready.
               command: [pg_isready, --host=127.0.0.1, --username=tallygate]
             periodSeconds: 3
             timeoutSeconds: 3

@@ -3,7 +3,7 @@ kind: Deployment
 metadata:
   name: tallygate-redis
 spec:
-  # Two at once would split the gateways between them.
+  # If an old and a new Redis ran at once, some gateways would use one and some the other.
   strategy:
     type: Recreate
   selector:
