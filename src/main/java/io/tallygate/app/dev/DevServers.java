@@ -6,10 +6,10 @@ import java.nio.file.Path;
 import java.util.List;
 
 /**
- * A private Redis and PostgreSQL whose data stays in one folder from start to start.
+ * A private Redis and PostgreSQL that keep their data in one folder between runs.
  *
  * <p>Once started, they run until {@link #close}, even while the JVM shuts down, so that the
- * gateway can drain first. Servers that outlive a killed JVM are stopped by the next start.
+ * gateway can drain first. If the JVM is killed, the next start stops the servers it left behind.
  */
 public final class DevServers implements AutoCloseable {
   private final FolderLock lock;
@@ -20,7 +20,7 @@ public final class DevServers implements AutoCloseable {
   private DevServers(Path folder) throws IOException {
     var redisFolder = Files.createDirectories(folder.resolve("redis"));
     lock = FolderLock.acquire(folder);
-    redisPassword = Secrets.password(redisFolder.resolve("password"));
+    redisPassword = SecretFiles.password(redisFolder.resolve("password"));
     redis = new LocalRedis(redisFolder, redisSettings(redisPassword));
     postgres = new LocalPostgres(folder.resolve("postgres"), List.of());
   }
@@ -40,17 +40,17 @@ public final class DevServers implements AutoCloseable {
     }
   }
 
-  /** Returns the URL of Redis, which holds its password. */
+  /** Returns the URL of Redis, including its password. */
   public String redisUrl() {
     return "redis://default:%s@%s:%s".formatted(redisPassword, Loopback.HOST, redis.port());
   }
 
-  /** Returns the URL of PostgreSQL, which holds its password. */
+  /** Returns the URL of PostgreSQL, including its password. */
   public String postgresUrl() {
     return postgres.url();
   }
 
-  /** Stops both servers and frees the folder. A repeat does nothing. */
+  /** Stops both servers and unlocks the folder. Calling it again does nothing. */
   @Override
   public synchronized void close() {
     try (lock;
@@ -59,7 +59,7 @@ public final class DevServers implements AutoCloseable {
     }
   }
 
-  /** Until this returns the caller cannot close the servers, so a hook covers an early Ctrl-C. */
+  /** The caller cannot close the servers yet, so a shutdown hook does that on an early Ctrl-C. */
   private synchronized void startBoth() {
     var hook = new Thread(this::close, "dev-servers-stop");
     Runtime.getRuntime().addShutdownHook(hook);
@@ -70,11 +70,11 @@ public final class DevServers implements AutoCloseable {
       close();
       throw e;
     } finally {
-      withdraw(hook);
+      removeHook(hook);
     }
   }
 
-  private static void withdraw(Thread hook) {
+  private static void removeHook(Thread hook) {
     try {
       Runtime.getRuntime().removeShutdownHook(hook);
     } catch (IllegalStateException shuttingDown) {

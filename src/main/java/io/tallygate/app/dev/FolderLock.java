@@ -9,9 +9,9 @@ import java.nio.file.Path;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 
-/** Keeps a folder to one user at a time. The system releases it when that process dies. */
+/** An exclusive lock on a folder. The operating system releases it if the process dies. */
 final class FolderLock implements AutoCloseable {
-  /** Closing any channel to a file drops the process's lock on it, so none is opened twice. */
+  /** Closing any channel to a file drops this process's lock, so we never open a second one. */
   private static final Set<Path> held = ConcurrentHashMap.newKeySet();
 
   private final Path folder;

@@ -15,8 +15,8 @@ import java.util.regex.Pattern;
 /**
  * The machine's PostgreSQL on a free loopback port, with its files in one folder.
  *
- * <p>It always asks for a password: its superuser can run programs, and every local user can reach
- * the port.
+ * <p>It always requires a password, because every local user can reach the port and the superuser
+ * can run programs.
  */
 public final class LocalPostgres implements AutoCloseable {
   private static final String SUPERUSER = "postgres";
@@ -49,8 +49,8 @@ public final class LocalPostgres implements AutoCloseable {
   public void start() {
     try {
       var programs = Programs.postgresFolder();
-      var account = PostgresAccount.reaching(Files.createDirectories(folder), programs);
-      server.stopSurvivor();
+      var account = PostgresAccount.withAccessTo(Files.createDirectories(folder), programs);
+      server.stopLeftover();
       if (!Files.exists(data)) {
         createCluster(programs, account);
       }
@@ -75,7 +75,7 @@ public final class LocalPostgres implements AutoCloseable {
     }
   }
 
-  /** Returns the server's first process while it runs. */
+  /** Returns the server's main process (the postmaster) while it runs. */
   public Optional<ProcessHandle> process() {
     return server.running();
   }
@@ -86,34 +86,35 @@ public final class LocalPostgres implements AutoCloseable {
     server.stop();
   }
 
-  /** The cluster gets its name last, so that an interrupted start leaves no half of one. */
+  /** The folder is renamed last, so that an interrupted start leaves no half-created cluster. */
   private void createCluster(Path programs, PostgresAccount account) throws IOException {
-    var draft = folder.resolve("data.new");
-    if (Files.exists(draft)) {
-      MoreFiles.deleteRecursively(draft, ALLOW_INSECURE);
+    var temporary = folder.resolve("data.new");
+    if (Files.exists(temporary)) {
+      MoreFiles.deleteRecursively(temporary, ALLOW_INSECURE);
     }
-    Secrets.password(passwordFile);
-    account.own(passwordFile);
-    account.own(Files.createDirectory(draft));
-    server.prepare(account.command(initdbCommand(programs, draft)));
-    Files.move(draft, data);
+    SecretFiles.password(passwordFile);
+    account.takeOwnership(passwordFile);
+    account.takeOwnership(Files.createDirectory(temporary));
+    server.prepare(account.command(initdbCommand(programs, temporary)));
+    Files.move(temporary, data);
   }
 
   private List<String> initdbCommand(Path programs, Path target) {
-    var words = new ArrayList<>(List.of(programs.resolve("initdb").toString()));
-    words.addAll(List.of("--pgdata=" + target, "--pwfile=" + passwordFile));
-    words.addAll(INITDB_OPTIONS);
+    var command = new ArrayList<>(List.of(programs.resolve("initdb").toString()));
+    command.addAll(List.of("--pgdata=" + target, "--pwfile=" + passwordFile));
+    command.addAll(INITDB_OPTIONS);
     if (settings.contains("fsync=off")) {
-      words.add("--no-sync");
+      command.add("--no-sync");
     }
-    return words;
+    return command;
   }
 
   private List<String> serverCommand(Path programs) {
-    var words = new ArrayList<>(List.of(programs.resolve("postgres").toString()));
-    words.addAll(List.of("-D", data.toString(), "-h", Loopback.HOST, "-p", Integer.toString(port)));
-    words.add("--unix_socket_directories=");
-    settings.forEach(setting -> words.add("--" + setting));
-    return words;
+    var command = new ArrayList<>(List.of(programs.resolve("postgres").toString()));
+    command.addAll(
+        List.of("-D", data.toString(), "-h", Loopback.HOST, "-p", Integer.toString(port)));
+    command.add("--unix_socket_directories=");
+    settings.forEach(setting -> command.add("--" + setting));
+    return command;
   }
 }

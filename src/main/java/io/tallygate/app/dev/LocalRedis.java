@@ -35,7 +35,7 @@ public final class LocalRedis implements AutoCloseable {
     try {
       Files.createDirectories(folder);
       Files.setPosixFilePermissions(folder, PosixFilePermissions.fromString("rwx------"));
-      server.stopSurvivor();
+      server.stopLeftover();
       server.start(command(writeSettings()), READY);
     } catch (IOException e) {
       throw new DevException("Cannot start Redis in " + folder, e);
@@ -62,16 +62,16 @@ public final class LocalRedis implements AutoCloseable {
     var lines = new ArrayList<>(List.of("bind " + Loopback.HOST, "port " + port, "save \"\""));
     lines.addAll(settings);
     var file = folder.resolve("redis.conf");
-    Secrets.write(file, String.join("\n", lines) + "\n");
+    SecretFiles.write(file, String.join("\n", lines) + "\n");
     return file;
   }
 
   private List<String> command(Path settingsFile) {
-    var words =
+    var command =
         new ArrayList<>(List.of(Programs.redisServer().toString(), settingsFile.toString()));
     if (settings.stream().anyMatch(line -> line.startsWith("sentinel "))) {
-      words.add("--sentinel");
+      command.add("--sentinel");
     }
-    return words;
+    return command;
   }
 }

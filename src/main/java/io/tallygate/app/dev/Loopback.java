@@ -12,11 +12,11 @@ import java.util.concurrent.ThreadLocalRandom;
 public final class Loopback {
   public static final String HOST = "127.0.0.1";
 
-  // Below the ephemeral range, so that no outgoing socket takes a port while its server restarts.
+  // Below the ephemeral range, so no outgoing connection can take the port of a restarting server.
   private static final int FIRST_PORT = 20_000;
   private static final int LAST_PORT = 32_000;
   private static final int ATTEMPTS = 1000;
-  private static final Set<Integer> given = ConcurrentHashMap.newKeySet();
+  private static final Set<Integer> handedOut = ConcurrentHashMap.newKeySet();
 
   private Loopback() {}
 
@@ -24,7 +24,7 @@ public final class Loopback {
   public static int freePort() {
     return ThreadLocalRandom.current()
         .ints(ATTEMPTS, FIRST_PORT, LAST_PORT)
-        .filter(port -> given.add(port) && isFree(port))
+        .filter(port -> handedOut.add(port) && isFree(port))
         .findFirst()
         .orElseThrow(() -> new DevException("Found no free port on " + HOST));
   }

@@ -8,23 +8,23 @@ import java.util.Optional;
 import java.util.regex.Pattern;
 
 /**
- * Remembers a child process, so that it can be found after its parent was killed.
+ * Records a child process, so that it can be found after its parent was killed.
  *
- * <p>An id alone could name a stranger. The file therefore also holds the start time, which tells a
- * reused id, and its own path, which tells a copy of a folder whose servers still run.
+ * <p>The file also holds the start time, to detect that another process has reused the id, and its
+ * own path, so that a copy of the folder never claims the servers of the original.
  */
 record PidFile(Path file) {
   private static final Pattern CONTENT = Pattern.compile("(\\d{1,18}) (\\d{1,18}) (.+)");
 
-  /** Linux derives start times from the time of boot, which moves as the clock is corrected. */
+  /** Linux derives start times from the boot time, which shifts when the clock is corrected. */
   private static final long TOLERANCE_SECONDS = 5;
 
   void write(ProcessHandle process) throws IOException {
     Files.writeString(file, process.pid() + " " + startSecond(process) + " " + file);
   }
 
-  /** Returns the remembered process, if it still runs. */
-  Optional<ProcessHandle> survivor() throws IOException {
+  /** Returns the recorded process, if it still runs. */
+  Optional<ProcessHandle> runningProcess() throws IOException {
     var content = CONTENT.matcher(Files.exists(file) ? Files.readString(file) : "");
     if (!content.matches() || !content.group(3).equals(file.toString())) {
       return Optional.empty();

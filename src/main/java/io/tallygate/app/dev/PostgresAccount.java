@@ -8,39 +8,39 @@ import java.util.List;
 import java.util.stream.Stream;
 
 /**
- * The account that PostgreSQL runs as: the user's own, or {@code nobody} in place of root, which
- * PostgreSQL refuses.
+ * The account that PostgreSQL runs as. It is the user's own, except that PostgreSQL refuses to run
+ * as root, so {@code nobody} is used instead.
  *
- * @param launcher the words that go before a command to run it in the account
+ * @param launcher the prefix that makes a command run in this account
  */
 record PostgresAccount(List<String> launcher) {
   private static final String NOBODY = "nobody";
 
-  /** Without the secure bit, {@code access(2)} would ignore the capability. */
-  private static final List<String> PASS_CLOSED_FOLDERS =
+  /** Lets the account enter private folders. The secure bit makes access(2) honour that. */
+  private static final List<String> BYPASS_PERMISSIONS =
       List.of(
           "--securebits=+no_setuid_fixup",
           "--inh-caps=+dac_override",
           "--ambient-caps=+dac_override");
 
   /** Returns the least privileged account that can enter both folders. */
-  static PostgresAccount reaching(Path folder, Path programs) {
+  static PostgresAccount withAccessTo(Path folder, Path programs) {
     if (!id("-u").equals("0")) {
       return new PostgresAccount(List.of());
     }
-    return Stream.of(List.<String>of(), PASS_CLOSED_FOLDERS)
+    return Stream.of(List.<String>of(), BYPASS_PERMISSIONS)
         .map(PostgresAccount::nobody)
         .filter(account -> account.canEnter(folder) && account.canEnter(programs))
         .findFirst()
-        .orElseThrow(() -> unreachable(folder, programs));
+        .orElseThrow(() -> noAccess(folder, programs));
   }
 
-  List<String> command(List<String> words) {
-    return Stream.concat(launcher.stream(), words.stream()).toList();
+  List<String> command(List<String> arguments) {
+    return Stream.concat(launcher.stream(), arguments.stream()).toList();
   }
 
   /** Makes the account the owner of a file or folder. */
-  void own(Path path) throws IOException {
+  void takeOwnership(Path path) throws IOException {
     if (!launcher.isEmpty()) {
       var users = path.getFileSystem().getUserPrincipalLookupService();
       Files.setOwner(path, users.lookupPrincipalByName(NOBODY));
@@ -53,10 +53,10 @@ record PostgresAccount(List<String> launcher) {
 
   private static PostgresAccount nobody(List<String> privileges) {
     var setpriv = Programs.find("setpriv").orElseThrow(PostgresAccount::noSetpriv);
-    var words = new ArrayList<>(List.of(setpriv.toString(), "--clear-groups"));
-    words.addAll(List.of("--reuid=" + id("-u", NOBODY), "--regid=" + id("-g", NOBODY)));
-    words.addAll(privileges);
-    return new PostgresAccount(List.copyOf(words));
+    var command = new ArrayList<>(List.of(setpriv.toString(), "--clear-groups"));
+    command.addAll(List.of("--reuid=" + id("-u", NOBODY), "--regid=" + id("-g", NOBODY)));
+    command.addAll(privileges);
+    return new PostgresAccount(List.copyOf(command));
   }
 
   private static String id(String... arguments) {
@@ -70,7 +70,7 @@ record PostgresAccount(List<String> launcher) {
         "PostgreSQL refuses to run as root: install setpriv (util-linux), or use another account");
   }
 
-  private static DevException unreachable(Path folder, Path programs) {
+  private static DevException noAccess(Path folder, Path programs) {
     return new DevException(
         "PostgreSQL runs as nobody in place of root, and nobody cannot enter %s or %s"
             .formatted(folder, programs));

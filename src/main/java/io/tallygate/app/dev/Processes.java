@@ -16,7 +16,7 @@ import java.util.Optional;
 import java.util.function.BooleanSupplier;
 import java.util.stream.Stream;
 
-/** Signals processes by their id, and waits for them within a bound. */
+/** Sends signals to processes by their id, and waits for them with a timeout. */
 public final class Processes {
   /** A POSIX signal. */
   public enum Signal {
@@ -28,8 +28,8 @@ public final class Processes {
   }
 
   private static final Duration POLL_INTERVAL = Duration.ofMillis(10);
-  private static final Duration STOP_LIMIT = Duration.ofSeconds(30);
-  private static final Duration KILL_LIMIT = Duration.ofSeconds(10);
+  private static final Duration STOP_TIMEOUT = Duration.ofSeconds(30);
+  private static final Duration KILL_TIMEOUT = Duration.ofSeconds(10);
 
   private Processes() {}
 
@@ -42,41 +42,41 @@ public final class Processes {
     }
   }
 
-  /** Halts a process and all its descendants, and returns them. */
+  /** Suspends a process and all its descendants, and returns them. */
   public static List<ProcessHandle> freeze(ProcessHandle root) {
-    // The root goes first, so that it starts no child that the list would miss.
+    // The root is suspended first, so that it cannot start a child after the list is made.
     signal(Signal.STOP, List.of(root));
-    var family = family(root);
-    signal(Signal.STOP, family);
-    return family;
+    var tree = tree(root);
+    signal(Signal.STOP, tree);
+    return tree;
   }
 
-  /** Lets a frozen process and its descendants go on. */
+  /** Resumes a frozen process and its descendants. */
   public static void thaw(ProcessHandle root) {
-    signal(Signal.CONT, family(root));
+    signal(Signal.CONT, tree(root));
   }
 
-  /** Asks a process to exit, and kills it if it has not within the bound. */
+  /** Asks a process to exit, and kills it if it is still running after a timeout. */
   public static void stop(ProcessHandle root, Signal request) {
     signal(request, List.of(root));
     thaw(root);
-    if (!await(() -> hasEnded(root), request == Signal.QUIT ? KILL_LIMIT : STOP_LIMIT)) {
+    if (!await(() -> hasEnded(root), request == Signal.QUIT ? KILL_TIMEOUT : STOP_TIMEOUT)) {
       kill(root);
     }
   }
 
   /** Ends a process and its descendants with no chance to clean up. */
   public static void kill(ProcessHandle root) {
-    var family = freeze(root);
-    family.forEach(ProcessHandle::destroyForcibly);
-    if (!await(() -> family.stream().allMatch(Processes::hasEnded), KILL_LIMIT)) {
+    var tree = freeze(root);
+    tree.forEach(ProcessHandle::destroyForcibly);
+    if (!await(() -> tree.stream().allMatch(Processes::hasEnded), KILL_TIMEOUT)) {
       throw new DevException("Process " + root.pid() + " does not end");
     }
   }
 
-  /** Polls the condition, and returns whether it held within the limit. */
-  static boolean await(BooleanSupplier condition, Duration limit) {
-    long deadline = System.nanoTime() + limit.toNanos();
+  /** Polls the condition, and returns whether it became true before the timeout. */
+  static boolean await(BooleanSupplier condition, Duration timeout) {
+    long deadline = System.nanoTime() + timeout.toNanos();
     while (!condition.getAsBoolean()) {
       if (System.nanoTime() - deadline > 0) {
         return false;
@@ -90,7 +90,7 @@ public final class Processes {
   static Optional<String> run(List<String> command) {
     try {
       var process = new ProcessBuilder(command).redirectError(Redirect.DISCARD).start();
-      if (!process.waitFor(KILL_LIMIT.toSeconds(), SECONDS)) {
+      if (!process.waitFor(KILL_TIMEOUT.toSeconds(), SECONDS)) {
         process.destroyForcibly();
         throw new DevException(command.get(0) + " does not finish");
       }
@@ -104,13 +104,11 @@ public final class Processes {
     }
   }
 
-  private static List<ProcessHandle> family(ProcessHandle root) {
+  private static List<ProcessHandle> tree(ProcessHandle root) {
     return root.isAlive() ? Stream.concat(Stream.of(root), root.descendants()).toList() : List.of();
   }
 
-  /**
-   * An orphan counts as alive until it is reaped, which a container's first process may never do.
-   */
+  /** Java counts a zombie as alive, and a container's init process may never reap an orphan. */
   private static boolean hasEnded(ProcessHandle process) {
     return !process.isAlive() || (!isOurChild(process) && isZombie(process));
   }

@@ -13,8 +13,8 @@ import java.util.Optional;
 import java.util.stream.Stream;
 
 /**
- * Finds the machine's programs. {@code PATH} comes first, so that it can select a version. The
- * scripts in {@code bin/} search the same folders to decide what to install.
+ * Finds installed programs. {@code PATH} is searched first, so that a user can choose a version.
+ * The scripts in {@code bin/} search the same folders to decide what to install.
  */
 public final class Programs {
   private Programs() {}
@@ -29,7 +29,7 @@ public final class Programs {
   }
 
   static Path redisServer() {
-    // A link stays unresolved: Debian's one binary picks its job by the name it is called by.
+    // A symbolic link is not resolved, because Debian's binary chooses its role by its own name.
     return find("redis-server", "valkey-server")
         .orElseThrow(() -> missing("redis-server or valkey-server"));
   }

@@ -14,48 +14,49 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The one process that runs in a server's folder, with its log.
+ * The process of one server, with the log and the PID file in its folder.
  *
- * <p>It has its own session where {@code setsid} exists, so Ctrl-C does not reach it. Readiness is
- * read from its log, so a stranger on the same port is never spoken to.
+ * <p>Where {@code setsid} exists, it runs in its own session so that Ctrl-C does not reach it. Its
+ * log tells when it is ready, so we never connect to another program that took the port.
  */
 final class ServerProcess {
-  private static final Duration START_LIMIT = Duration.ofMinutes(2);
-  private static final Pattern TROUBLE = Pattern.compile("(?i)fatal|error|failed|could not|can't");
+  private static final Duration START_TIMEOUT = Duration.ofMinutes(2);
+  private static final Pattern ERROR_LINE =
+      Pattern.compile("(?i)fatal|error|failed|could not|can't");
 
   private final String name;
   private final Path folder;
   private final Path log;
   private final PidFile pidFile;
-  private final Signal stopRequest;
+  private final Signal stopSignal;
   private volatile @Nullable Process process;
 
-  ServerProcess(String name, Path folder, Signal stopRequest) {
+  ServerProcess(String name, Path folder, Signal stopSignal) {
     this.name = name;
     this.folder = folder;
     this.log = folder.resolve("server.log");
     this.pidFile = new PidFile(folder.resolve("server.pid"));
-    this.stopRequest = stopRequest;
+    this.stopSignal = stopSignal;
   }
 
   /** Stops the process that an earlier start left running in this folder, if there is one. */
-  void stopSurvivor() throws IOException {
-    pidFile.survivor().ifPresent(survivor -> Processes.stop(survivor, stopRequest));
+  void stopLeftover() throws IOException {
+    pidFile.runningProcess().ifPresent(leftover -> Processes.stop(leftover, stopSignal));
   }
 
-  /** Starts the server and waits until its log matches. */
+  /** Starts the server and waits until its log matches the pattern. */
   void start(List<String> command, Pattern ready) throws IOException {
     var started = launch(command);
-    Processes.await(() -> !started.isAlive() || ready.matcher(readLog()).find(), START_LIMIT);
+    Processes.await(() -> !started.isAlive() || ready.matcher(readLog()).find(), START_TIMEOUT);
     if (!started.isAlive() || !ready.matcher(readLog()).find()) {
       throw failure(started);
     }
   }
 
-  /** Runs a step of preparation to its end. */
+  /** Runs a setup command, such as {@code initdb}, and waits for it to succeed. */
   void prepare(List<String> command) throws IOException {
     var started = launch(command);
-    if (!Processes.await(() -> !started.isAlive(), START_LIMIT) || started.exitValue() != 0) {
+    if (!Processes.await(() -> !started.isAlive(), START_TIMEOUT) || started.exitValue() != 0) {
       throw failure(started);
     }
   }
@@ -65,13 +66,13 @@ final class ServerProcess {
   }
 
   void stop() {
-    running().ifPresent(handle -> Processes.stop(handle, stopRequest));
+    running().ifPresent(handle -> Processes.stop(handle, stopSignal));
   }
 
   private Process launch(List<String> command) throws IOException {
-    var words = new ArrayList<>(command);
-    Programs.find("setsid").ifPresent(setsid -> words.add(0, setsid.toString()));
-    var builder = new ProcessBuilder(words).directory(folder.toFile());
+    var fullCommand = new ArrayList<>(command);
+    Programs.find("setsid").ifPresent(setsid -> fullCommand.add(0, setsid.toString()));
+    var builder = new ProcessBuilder(fullCommand).directory(folder.toFile());
     builder.environment().put("LC_ALL", "C");
     var started = builder.redirectErrorStream(true).redirectOutput(log.toFile()).start();
     process = started;
@@ -82,7 +83,7 @@ final class ServerProcess {
   private DevException failure(Process started) {
     var fallback = started.isAlive() ? "it took too long" : "exit code " + started.exitValue();
     Processes.kill(started.toHandle());
-    var reason = readLog().lines().filter(TROUBLE.asPredicate()).reduce((earlier, last) -> last);
+    var reason = readLog().lines().filter(ERROR_LINE.asPredicate()).reduce((earlier, last) -> last);
     return new DevException(
         "%s did not start: %s (see %s)".formatted(name, reason.orElse(fallback).strip(), log));
   }

@@ -18,12 +18,12 @@ import java.util.List;
 import org.junit.jupiter.api.Test;
 
 class DevServersTest {
-  private static final Duration LIMIT = Duration.ofMinutes(1);
+  private static final Duration TIMEOUT = Duration.ofMinutes(1);
 
   private final Path folder = Cleanup.temporaryFolder().resolve("with space");
 
   @Test
-  void dataIsThereAtTheNextStartEvenUnderAClosedFolder() throws IOException {
+  void dataSurvivesARestartEvenInsideAPrivateFolder() throws IOException {
     Files.setPosixFilePermissions(folder.getParent(), PosixFilePermissions.fromString("rwx------"));
     try (var servers = DevServers.start(folder)) {
       write(servers);
@@ -42,7 +42,7 @@ class DevServersTest {
       assertThatThrownBy(() -> DevServers.start(folder))
           .isInstanceOf(DevException.class)
           .hasMessageContaining("Another `dev` is using " + folder);
-      assertThat(Command.run(otherDev(), LIMIT).err()).contains("Another `dev` is using");
+      assertThat(Command.run(otherDev(), TIMEOUT).err()).contains("Another `dev` is using");
       assertWritten(servers);
     }
   }
@@ -50,11 +50,11 @@ class DevServersTest {
   @Test
   void serversOfAKilledDevAreReplacedAndKeepTheirData() {
     var killed = Command.start(otherDev());
-    Waiting.until("it has written", LIMIT, () -> killed.getInputStream().available() > 0);
+    Waiting.until("it has written", TIMEOUT, () -> killed.getInputStream().available() > 0);
     var orphans = killed.children().toList();
     Cleanup.<AutoCloseable>atExit(() -> orphans.forEach(Processes::kill));
     killed.toHandle().destroyForcibly();
-    Command.awaitExit(killed, LIMIT);
+    Command.awaitExit(killed, TIMEOUT);
 
     try (var servers = DevServers.start(folder)) {
       assertWritten(servers);
@@ -78,15 +78,16 @@ class DevServersTest {
   }
 
   @Test
-  void strangerWithARememberedProcessIdIsLeftAlone() throws IOException {
+  void anotherProcessWithTheRecordedIdIsLeftAlone() throws IOException {
     var file = Files.createDirectories(folder).resolve("server.pid");
     var pidFile = new PidFile(file);
     pidFile.write(ProcessHandle.current());
-    assertThat(pidFile.survivor()).contains(ProcessHandle.current());
+    assertThat(pidFile.runningProcess()).contains(ProcessHandle.current());
 
-    assertThat(new PidFile(Files.copy(file, folder.resolve("copy.pid"))).survivor()).isEmpty();
+    assertThat(new PidFile(Files.copy(file, folder.resolve("copy.pid"))).runningProcess())
+        .isEmpty();
     Files.writeString(file, ProcessHandle.current().pid() + " 1000000000 " + file);
-    assertThat(pidFile.survivor()).isEmpty();
+    assertThat(pidFile.runningProcess()).isEmpty();
   }
 
   @Test
@@ -112,7 +113,9 @@ class DevServersTest {
     assertThat(new Sql(servers.postgresUrl()).number("SELECT total FROM likes")).isEqualTo(7);
   }
 
-  /** Starts the servers in another process, writes to them, says so, and waits to be killed. */
+  /**
+   * Starts the servers in another process, writes to them, prints a line, and waits to be killed.
+   */
   static final class OtherDev {
     private OtherDev() {}
 
@@ -120,7 +123,7 @@ class DevServersTest {
       try (var servers = DevServers.start(Path.of(arguments[0]))) {
         write(servers);
         System.out.println("written");
-        Thread.sleep(LIMIT.toMillis());
+        Thread.sleep(TIMEOUT.toMillis());
       }
     }
   }

@@ -14,7 +14,7 @@ import java.util.Map;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 
-/** Runs {@code bin/lib} on a pretend machine, whose package managers only copy a file. */
+/** Runs {@code bin/lib} on a simulated machine, whose package managers only copy a file. */
 class InstallScriptTest {
   private static final String REQUIRE_REDIS =
       """
@@ -30,7 +30,7 @@ class InstallScriptTest {
       home.resolve(".cache/tallygate/conda/redis-server/bin/redis-server");
 
   @BeforeEach
-  void equipMachine() throws IOException {
+  void installBasicPrograms() throws IOException {
     Files.createDirectory(path);
     for (var name : List.of("dirname", "env", "cp", "mkdir", "true")) {
       Files.createSymbolicLink(path.resolve(name), Programs.find(name).orElseThrow());
@@ -49,7 +49,7 @@ class InstallScriptTest {
   }
 
   @Test
-  void missingRedisComesFromTheSystem() throws IOException {
+  void missingRedisIsInstalledFromTheSystemPackages() throws IOException {
     addAptGet();
     addMicromamba();
 
@@ -57,7 +57,7 @@ class InstallScriptTest {
   }
 
   @Test
-  void condaForgeStepsInWhenTheSystemRefuses() throws IOException {
+  void condaForgeIsUsedWhenTheSystemInstallFails() throws IOException {
     program("apt-get", "exit 100");
     addMicromamba();
 
@@ -65,7 +65,7 @@ class InstallScriptTest {
   }
 
   @Test
-  void oldRedisIsPassedOverAndNotUpgraded() throws IOException {
+  void oldRedisIsSkippedAndNotUpgraded() throws IOException {
     program("redis-server", "echo 'Redis server v=6.0.16'");
     addAptGet();
     assertThat(requireRedis().err()).contains("too old");

@@ -7,13 +7,13 @@ import java.nio.file.StandardCopyOption;
 import java.security.SecureRandom;
 import java.util.HexFormat;
 
-/** Passwords, and files that only their owner can read. */
-final class Secrets {
+/** Writes passwords and other secrets to files that only their owner can read. */
+final class SecretFiles {
   private static final SecureRandom RANDOM = new SecureRandom();
 
-  private Secrets() {}
+  private SecretFiles() {}
 
-  /** Returns the password kept in the file, which is made up on first use. It is safe in a URL. */
+  /** Returns the password in the file, generating it on first use. It is safe to put in a URL. */
   static String password(Path file) throws IOException {
     if (!Files.exists(file)) {
       var bytes = new byte[24];
@@ -23,10 +23,10 @@ final class Secrets {
     return Files.readString(file).strip();
   }
 
-  /** Replaces the file in one step, with mode 0600. */
+  /** Replaces the file atomically, with mode 0600. */
   static void write(Path file, String text) throws IOException {
-    // A temporary file has that mode from the moment it exists.
-    var draft = Files.createTempFile(file.resolveSibling("."), "secret", null);
-    Files.move(Files.writeString(draft, text), file, StandardCopyOption.ATOMIC_MOVE);
+    // A temporary file is created with that mode, so others can never read it.
+    var temporary = Files.createTempFile(file.resolveSibling("."), "secret", null);
+    Files.move(Files.writeString(temporary, text), file, StandardCopyOption.ATOMIC_MOVE);
   }
 }
