@@ -272,6 +272,9 @@
         <configuration>
           <!-- The tests mostly wait for other processes, which have better use for the cores. -->
           <argLine>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC</argLine>
+          <!-- Shared gateways stay up once started, and use CPU even when idle. In this order, the
+               fault tests run before most of them start. The order is also the same on every machine. -->
+          <runOrder>alphabetical</runOrder>
         </configuration>
       </plugin>
       <plugin>
@@ -359,7 +362,7 @@
   </build>
 
   <profiles>
-    <!-- Error Prone on all code, NullAway on the source. bin/test turns it on. -->
+    <!-- Error Prone on all code, and NullAway on the main source. A full bin/test turns it on. -->
     <profile>
       <id>lint</id>
       <build>
@@ -487,7 +490,7 @@
                   <TALLYGATE_ADMIN_LISTEN>0.0.0.0:9090</TALLYGATE_ADMIN_LISTEN>
                 </environment>
                 <jvmFlags>
-                  <!-- The other half is for network buffers, compiled code and threads. -->
+                  <!-- The other half of the memory is for network buffers, compiled code and threads. -->
                   <jvmFlag>-XX:MaxRAMPercentage=50</jvmFlag>
                   <!-- Under 2 GB the JVM would pick the serial collector, with its long pauses. -->
                   <jvmFlag>-XX:+UseG1GC</jvmFlag>
