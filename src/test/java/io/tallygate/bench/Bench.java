@@ -14,7 +14,7 @@ import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 import picocli.CommandLine.TypeConversionException;
 
-/** The command line of the benchmark. */
+/** The command line of {@code bin/bench}. */
 @Command(
     name = "bin/bench",
     showDefaultValues = true,
@@ -42,7 +42,7 @@ public final class Bench implements Callable<Integer> {
       paramLabel = "CASE",
       showDefaultValue = Visibility.NEVER,
       description = "Any of ${COMPLETION-CANDIDATES}. Default: those before sale.")
-  private List<Case> cases = Case.DEFAULTS;
+  private List<BenchCase> cases = BenchCase.DEFAULTS;
 
   @Option(names = "--all", description = "Runs every case.")
   private boolean all;
@@ -99,7 +99,7 @@ public final class Bench implements Callable<Integer> {
   public static void main(String[] arguments) {
     System.exit(
         new CommandLine(new Bench())
-            .registerConverter(Case.class, Case::named)
+            .registerConverter(BenchCase.class, BenchCase::named)
             .registerConverter(int.class, Bench::positive)
             .execute(arguments));
   }
@@ -109,10 +109,10 @@ public final class Bench implements Callable<Integer> {
     System.out.println(conditions());
     System.out.println(Report.heading());
     int exitCode = 0;
-    for (var each : all ? List.of(Case.values()) : cases) {
+    for (var each : all ? List.of(BenchCase.values()) : cases) {
       var clock = Stopwatch.createStarted();
       try {
-        each.measurement().accept(rig(each));
+        each.measurement().accept(runnerFor(each));
         System.out.println(Report.note(each, "took " + clock.elapsed().toSeconds() + " s"));
       } catch (BenchException e) {
         System.err.println(Report.note(each, "FAILED: " + e.getMessage()));
@@ -122,8 +122,8 @@ public final class Bench implements Callable<Integer> {
     return exitCode;
   }
 
-  private Rig rig(Case measured) {
-    return new Rig(
+  private CaseRunner runnerFor(BenchCase measured) {
+    return new CaseRunner(
         measured,
         new Wrk(wrkThreads, connections),
         gatewayJvm(),
@@ -153,7 +153,7 @@ public final class Bench implements Callable<Integer> {
             System.getProperty("os.arch"),
             System.getProperty("java.version"),
             String.join(" ", gatewayJvm().flags()),
-            String.join(" ", Tallygate.POSTGRES_SETTINGS),
+            String.join(" ", GatewayUnderTest.POSTGRES_SETTINGS),
             connections,
             idleConnections,
             rounds,

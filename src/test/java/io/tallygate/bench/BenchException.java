@@ -1,6 +1,6 @@
 package io.tallygate.bench;
 
-/** The benchmark has no figure that can be trusted. The message says why. */
+/** A case failed, so its results cannot be trusted. The message says why. */
 final class BenchException extends RuntimeException {
   BenchException(String message) {
     super(message);

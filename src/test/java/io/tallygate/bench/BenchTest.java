@@ -5,17 +5,19 @@ import static org.assertj.core.api.Assertions.assertThatCode;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.tallygate.bench.Comparison.Round;
-import io.tallygate.bench.Wrk.Answers;
+import io.tallygate.bench.Wrk.ResponseStats;
 import java.time.Duration;
 import java.util.List;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class BenchTest {
-  private final Answers answers = new Answers(1000, 5, 0, 0);
+  private final ResponseStats answers = new ResponseStats(1000, 5, 0, 0);
 
   @Test
   void lostOrDoubledWritesFailTheCheck() {
-    var expected = ExpectedTotal.exactly(50).after(answers, 100, Request.LIKE.gain());
+    var expected = ExpectedTotal.exactly(50).after(answers, 100, RequestTemplate.LIKE.gain());
 
     assertThatCode(() -> List.of(1050L, 1155L).forEach(expected::check)).doesNotThrowAnyException();
     assertThatThrownBy(() -> expected.check(1049)).isInstanceOf(BenchException.class);
@@ -26,14 +28,14 @@ class BenchTest {
   void readsMayChangeNothing() {
     var before = ExpectedTotal.exactly(50);
 
-    assertThat(before.after(answers, 100, Request.FEED.gain())).isEqualTo(before);
+    assertThat(before.after(answers, 100, RequestTemplate.FEED.gain())).isEqualTo(before);
   }
 
   @Test
   void reportShowsTheMedianRoundAndTheFailuresOfAll() {
     var rounds = List.of(round(4000, 0), round(1000, 7), round(2000, 0));
 
-    var rows = Report.rows(Case.LIKE_HOT, new Comparison("Tallygate", "Webdis", rounds));
+    var rows = Report.rows(BenchCase.LIKE_HOT, new Comparison("Tallygate", "Webdis", rounds));
 
     assertThat(rows)
         .isEqualToNormalizingWhitespace(
@@ -43,12 +45,24 @@ class BenchTest {
             """);
   }
 
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        StoreStatements.INSERT_REACTIONS,
+        StoreStatements.ADD_TO_COUNTS,
+        TrendingCase.RANK
+      })
+  void productStatementsThatTheBenchmarkLoadsExist(String resource) {
+    assertThat(ScriptResources.read(resource)).isNotBlank();
+  }
+
   private static Round round(long confirmed, long failed) {
     return new Round(run(confirmed, failed), run(4000, 0));
   }
 
-  private static Run run(long confirmed, long failed) {
+  private static TimedRun run(long confirmed, long failed) {
     var cpu = List.of(Duration.ofSeconds(1), Duration.ofMillis(100));
-    return new Run(new Answers(confirmed, failed, 1500, 9000), Duration.ofSeconds(2), cpu);
+    return new TimedRun(
+        new ResponseStats(confirmed, failed, 1500, 9000), Duration.ofSeconds(2), cpu);
   }
 }

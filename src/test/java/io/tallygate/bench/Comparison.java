@@ -5,10 +5,13 @@ import static java.util.Comparator.comparingDouble;
 import java.util.List;
 import java.util.function.Function;
 
-/** Two contenders that took turns, so that a slow spell of the machine hit both alike. */
+/**
+ * The results of two contenders. They ran in turns, so that a slow period of the machine affected
+ * both alike.
+ */
 record Comparison(String subject, String baseline, List<Round> rounds) {
   /** One run of each contender. */
-  record Round(Run subject, Run baseline) {
+  record Round(TimedRun subject, TimedRun baseline) {
     double ratio() {
       return subject.rate() / baseline.rate();
     }
@@ -32,7 +35,7 @@ record Comparison(String subject, String baseline, List<Round> rounds) {
   }
 
   /** Returns how many requests of one contender failed in all rounds. */
-  long failed(Function<Round, Run> side) {
+  long failed(Function<Round, TimedRun> side) {
     return rounds.stream().map(side).mapToLong(run -> run.answers().failed()).sum();
   }
 }

@@ -9,16 +9,16 @@ import java.util.function.Function;
  *
  * @param broken whether it runs with a fault, so that requests may fail
  */
-record Contender(String name, Function<Duration, Run> load, boolean broken) {
-  Contender(String name, Function<Duration, Run> load) {
+record Contender(String name, Function<Duration, TimedRun> load, boolean broken) {
+  Contender(String name, Function<Duration, TimedRun> load) {
     this(name, load, false);
   }
 
-  Run run(Duration length) {
+  TimedRun run(Duration length) {
     return load.apply(length);
   }
 
-  void checkFailures(List<Run> runs) {
+  void checkFailures(List<TimedRun> runs) {
     long failed = runs.stream().mapToLong(run -> run.answers().failed()).sum();
     if (failed > 0 && !broken) {
       throw new BenchException(

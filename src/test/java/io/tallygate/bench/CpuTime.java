@@ -32,7 +32,10 @@ final class CpuTime {
     return process.info().totalCpuDuration().orElse(Duration.ZERO);
   }
 
-  /** PostgreSQL's vacuum workers come and go during a run. Only Linux tells what they used. */
+  /**
+   * PostgreSQL's vacuum workers start and exit during a run, so the time of exited children counts
+   * too. Only Linux reports it.
+   */
   private static Duration ofExitedChildren(ProcessHandle process) {
     try {
       var stat = Files.readString(Path.of("/proc", "" + process.pid(), "stat"), ISO_8859_1);

@@ -1,6 +1,6 @@
 package io.tallygate.bench;
 
-import io.tallygate.bench.Wrk.Answers;
+import io.tallygate.bench.Wrk.ResponseStats;
 
 /** The range that a stored total must lie in, given what the clients were told. */
 record ExpectedTotal(long least, long most) {
@@ -9,7 +9,7 @@ record ExpectedTotal(long least, long most) {
   }
 
   /** A confirmed request must count. One that failed, or that wrk left unanswered, may. */
-  ExpectedTotal after(Answers answers, int connections, int gainPerRequest) {
+  ExpectedTotal after(ResponseStats answers, int connections, int gainPerRequest) {
     long possible = answers.confirmed() + answers.failed() + connections;
     return new ExpectedTotal(
         least + answers.confirmed() * gainPerRequest, most + possible * gainPerRequest);

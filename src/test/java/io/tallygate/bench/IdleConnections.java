@@ -57,7 +57,10 @@ final class IdleConnections implements AutoCloseable {
     }
   }
 
-  /** The first read takes what is left of the reply. */
+  /**
+   * The first read consumes what is left of the reply, so only the second can see the end of the
+   * stream.
+   */
   private boolean isOpen(SocketChannel connection) {
     try {
       return connection.read(ignored.clear()) >= 0 && connection.read(ignored.clear()) == 0;

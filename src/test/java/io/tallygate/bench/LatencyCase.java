@@ -3,22 +3,22 @@ package io.tallygate.bench;
 import java.time.Duration;
 import java.util.List;
 
-/** Likes of one post at half of Webdis's top rate. */
+/** Measures the latency of likes of one post, sent at half of Webdis's top rate. */
 final class LatencyCase {
   private LatencyCase() {}
 
-  static void measure(Rig rig) {
-    int rate = (int) (topRate(rig) / 2);
-    try (var tallygate = Tallygate.start(rig, Workload.HOT);
-        var webdis = Webdis.start(rig, Workload.HOT)) {
-      var generator = new FixedRate(rate, rig.wrk().connections());
+  static void measure(CaseRunner runner) {
+    int rate = (int) (topRate(runner) / 2);
+    try (var tallygate = GatewayUnderTest.start(runner, Workload.HOT);
+        var webdis = Webdis.start(runner, Workload.HOT)) {
+      var generator = new FixedRateGenerator(rate, runner.wrk().connections());
       var ours = new Contender("Tallygate", length -> tallygate.run(length, generator));
       var both = List.of(new Contender("Webdis", length -> webdis.run(length, generator)), ours);
-      rig.warmUp(new Contender("Tallygate", tallygate::run));
+      runner.warmUp(new Contender("Tallygate", tallygate::run));
       both.forEach(each -> each.run(Duration.ofSeconds(1)));
-      var runs = rig.alternate(both);
+      var runs = runner.alternate(both);
       for (int i = 0; i < both.size(); i++) {
-        rig.note(
+        runner.note(
             "%-11s at %,d/s: p50 %s ms, p99 %s ms",
             both.get(i).name(),
             rate,
@@ -29,10 +29,13 @@ final class LatencyCase {
     }
   }
 
-  /** On a Webdis of its own, which may pass replies that wrk left behind to later connections. */
-  private static double topRate(Rig rig) {
-    try (var webdis = Webdis.start(rig, Workload.HOT)) {
-      return webdis.run(rig.length()).rate();
+  /**
+   * Uses a separate Webdis, because Webdis may deliver replies that wrk did not wait for to later
+   * connections.
+   */
+  private static double topRate(CaseRunner runner) {
+    try (var webdis = Webdis.start(runner, Workload.HOT)) {
+      return webdis.run(runner.length()).rate();
     }
   }
 }

@@ -6,7 +6,10 @@ import java.time.Duration;
 import java.util.TreeMap;
 import java.util.function.Function;
 
-/** Pages of long lists, one at a time, and what the index for a user's list costs each write. */
+/**
+ * Measures the time to read one page of a long list, and what the index for a user's list costs
+ * each write.
+ */
 final class ListsCase {
   private static final String REACTORS = "/v1/targets/post/1/reactions/like";
   private static final String COLLECTED = "/v1/users/collector/reactions/post/like";
@@ -16,23 +19,25 @@ final class ListsCase {
 
   private ListsCase() {}
 
-  static void measure(Rig rig) {
-    try (var tallygate = Tallygate.start(rig, Workload.HOT)) {
-      tallygate.whileStopped(() -> measureIndex(rig, tallygate.postgres()));
-      tallygate.seed(rig.scaled(5_000_000), 1, rig.scaled(100_000));
-      var first = page("Page 1", REACTORS, rig, tallygate);
-      var deep = page("Page 1,000", deepPath(tallygate.client()), rig, tallygate);
-      var user = page("User's page", COLLECTED, rig, tallygate);
-      rig.warmUp(first);
-      rig.compare(first, deep, user);
+  static void measure(CaseRunner runner) {
+    try (var tallygate = GatewayUnderTest.start(runner, Workload.HOT)) {
+      tallygate.whileStopped(() -> measureIndex(runner, tallygate.postgres()));
+      tallygate.seed(runner.scaled(5_000_000), 1, runner.scaled(100_000));
+      var first = page("Page 1", REACTORS, runner, tallygate);
+      var deep = page("Page 1,000", deepPath(tallygate.client()), runner, tallygate);
+      var user = page("User's page", COLLECTED, runner, tallygate);
+      runner.warmUp(first);
+      runner.compare(first, deep, user);
     }
   }
 
-  private static Contender page(String name, String path, Rig rig, Tallygate tallygate) {
+  private static Contender page(
+      String name, String path, CaseRunner runner, GatewayUnderTest tallygate) {
     if (tallygate.client().call("GET", path).items().size() != PAGE_SIZE) {
       throw new BenchException(name + " is not full");
     }
-    return new Contender(name, length -> tallygate.request(rig.wrk().alone(), "GET", path, length));
+    return new Contender(
+        name, length -> tallygate.request(runner.wrk().withOneConnection(), "GET", path, length));
   }
 
   private static String deepPath(Client client) {
@@ -45,28 +50,29 @@ final class ListsCase {
   }
 
   /** Each run stores the same number of rows in an empty table, and leaves it empty. */
-  private static void measureIndex(Rig rig, TestPostgres postgres) {
+  private static void measureIndex(CaseRunner runner, TestPostgres postgres) {
     var sql = postgres.sql();
     var statements = new StoreStatements(postgres);
     var definition = sql.column("SELECT pg_get_indexdef(?::regclass)", INDEX).get(0);
     var bytesPerRow = new TreeMap<String, Long>();
-    Function<String, Run> fill =
+    Function<String, TimedRun> fill =
         label -> {
-          var run = statements.store(rig.scaled(200_000));
-          bytesPerRow.put(label, sql.number(Tallygate.REACTION_BYTES) / run.answers().confirmed());
+          var run = statements.store(runner.scaled(200_000));
+          bytesPerRow.put(
+              label, sql.number(GatewayUnderTest.REACTION_BYTES) / run.answers().confirmed());
           sql.run("TRUNCATE tallygate.reaction_rows, tallygate.count_rows");
           return run;
         };
-    Function<Duration, Run> fillWithout =
+    Function<Duration, TimedRun> fillWithout =
         length -> {
           sql.run("DROP INDEX " + INDEX);
           var run = fill.apply("no index");
           sql.run(definition);
           return run;
         };
-    rig.compare(
+    runner.compare(
         new Contender("No index", fillWithout),
         new Contender("With index", length -> fill.apply("with index")));
-    rig.note("bytes a row: %s", bytesPerRow);
+    runner.note("bytes a row: %s", bytesPerRow);
   }
 }

@@ -1,6 +1,6 @@
 package io.tallygate.bench;
 
-import io.tallygate.bench.Wrk.Answers;
+import io.tallygate.bench.Wrk.ResponseStats;
 import io.tallygate.testing.TestPostgres;
 import java.time.Duration;
 import java.util.List;
@@ -20,27 +20,30 @@ final class Pgbench {
   /** A transaction adds {@code gain} to the total, and counts as that many requests. */
   Pgbench(TestPostgres postgres, String statements, int connections, int gain, String totalQuery) {
     this.postgres = postgres;
-    this.script = Tools.file("BEGIN;\n" + statements + "COMMIT;\n");
+    this.script = StoreTools.file("BEGIN;\n" + statements + "COMMIT;\n");
     this.connections = connections;
     this.gain = gain;
     this.totalQuery = totalQuery;
   }
 
-  /** It opens its connections within the time that it is given, so a crowd gets longer. */
-  Run run(Duration length) {
+  /**
+   * pgbench opens its connections within the time that it is given, so it gets a second more for
+   * every 50 of them.
+   */
+  TimedRun run(Duration length) {
     return run("--time=" + (length.toSeconds() + connections / 50));
   }
 
-  Run repeat(int transactions) {
+  TimedRun repeat(int transactions) {
     return run("--transactions=" + transactions);
   }
 
   /** The rate is pgbench's own, which leaves out the time to connect. */
-  private Run run(String limit) {
+  private TimedRun run(String limit) {
     long totalBefore = postgres.sql().number(totalQuery);
     var cpuBefore = CpuTime.of(postgres);
     var output =
-        Tools.run(
+        StoreTools.run(
             "pgbench",
             "--no-vacuum",
             "--protocol=prepared",
@@ -57,8 +60,8 @@ final class Pgbench {
     double seconds = transactions / Double.parseDouble(report.group(2));
     ExpectedTotal.exactly(totalBefore + transactions * gain)
         .check(postgres.sql().number(totalQuery));
-    return new Run(
-        Answers.untimed(transactions * gain, 0),
+    return new TimedRun(
+        ResponseStats.untimed(transactions * gain, 0),
         Duration.ofNanos((long) (seconds * 1e9)),
         List.of(Duration.ZERO, Duration.ZERO, cpu));
   }

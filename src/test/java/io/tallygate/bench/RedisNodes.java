@@ -27,7 +27,7 @@ record RedisNodes(List<TestRedis> all, String url) implements AutoCloseable {
       node.command("CLUSTER", "MEET", Loopback.HOST, first.port(), busPort);
     }
     Waiting.until(
-        "the cluster is whole",
+        "every node sees all slots",
         Duration.ofMinutes(1),
         () -> nodes.stream().allMatch(RedisNodes::seesAllSlots));
     return new RedisNodes(nodes, "redis-cluster://" + first.address());

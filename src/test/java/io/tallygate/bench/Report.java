@@ -28,7 +28,7 @@ final class Report {
             "ratio (worst, best)");
   }
 
-  static String rows(Case measured, Comparison result) {
+  static String rows(BenchCase measured, Comparison result) {
     var median = result.median();
     var ratio =
         format("%.2f (%.2f, %.2f)", median.ratio(), result.worst().ratio(), result.best().ratio());
@@ -42,13 +42,13 @@ final class Report {
         + row("", result.baseline(), median.baseline(), result.failed(Round::baseline), "");
   }
 
-  static String note(Case measured, String text) {
+  static String note(BenchCase measured, String text) {
     return format("%-20s %s", measured, text);
   }
 
-  /** Returns the median of a figure, with its least and greatest in brackets. */
-  static <T> String spread(List<T> runs, ToDoubleFunction<T> figure) {
-    var sorted = runs.stream().mapToDouble(figure).sorted().toArray();
+  /** Returns the median of a value over the runs, with its minimum and maximum in brackets. */
+  static <T> String spread(List<T> runs, ToDoubleFunction<T> value) {
+    var sorted = runs.stream().mapToDouble(value).sorted().toArray();
     return format(
         "%,.2f (%,.2f, %,.2f)", sorted[sorted.length / 2], sorted[0], sorted[sorted.length - 1]);
   }
@@ -57,7 +57,7 @@ final class Report {
     return micros == 0 ? "-" : format("%.2f", micros / 1e3);
   }
 
-  private static String row(String label, String server, Run run, long failed, String ratio) {
+  private static String row(String label, String server, TimedRun run, long failed, String ratio) {
     return format(
             ROW,
             label,
@@ -73,7 +73,7 @@ final class Report {
         .stripTrailing();
   }
 
-  private static String cpu(Run run, int server) {
+  private static String cpu(TimedRun run, int server) {
     var micros = run.cpuMicrosPerRequest();
     return server < micros.size() && micros.get(server) > 0
         ? format("%.1f", micros.get(server))

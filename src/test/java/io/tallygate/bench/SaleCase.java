@@ -20,11 +20,11 @@ final class SaleCase {
       INSERT INTO holds (item, expires_at) VALUES (1, now() + interval '10 minutes');
       """;
 
-  private final Tallygate tallygate;
+  private final GatewayUnderTest tallygate;
   private final Wrk wrk;
   private ExpectedTotal expected = ExpectedTotal.exactly(0);
 
-  private SaleCase(Tallygate tallygate, Wrk wrk) {
+  private SaleCase(GatewayUnderTest tallygate, Wrk wrk) {
     this.tallygate = tallygate;
     this.wrk = wrk;
     tallygate.client().call("PUT", PLENTY, JsonObject.of("total", 1_000_000_000));
@@ -32,28 +32,29 @@ final class SaleCase {
     tallygate.client().call("PUT", SOLD_OUT + "/reservations/last");
   }
 
-  static void measure(Rig rig) {
-    try (var tallygate = Tallygate.start(rig, Workload.HOT, CONFIG, RedisNodes.single())) {
+  static void measure(CaseRunner runner) {
+    try (var tallygate =
+        GatewayUnderTest.start(runner, Workload.HOT, CONFIG, RedisNodes.single())) {
       var postgres = tallygate.postgres();
       postgres.sql().run(TABLES);
       var pgbench =
-          new Pgbench(postgres, RESERVE, rig.wrk().connections(), 1, "SELECT held FROM stock");
-      var sale = new SaleCase(tallygate, rig.wrk());
+          new Pgbench(postgres, RESERVE, runner.wrk().connections(), 1, "SELECT held FROM stock");
+      var sale = new SaleCase(tallygate, runner.wrk());
       var granted = new Contender("Granted", sale::grant);
       var refused = new Contender("Sold out", sale::refuse);
-      rig.warmUp(granted, refused);
-      rig.compare(new Contender("pgbench", pgbench::run), granted, refused);
+      runner.warmUp(granted, refused);
+      runner.compare(new Contender("pgbench", pgbench::run), granted, refused);
     }
   }
 
-  private Run grant(Duration length) {
+  private TimedRun grant(Duration length) {
     var run = tallygate.request(wrk, "PUT", PLENTY + "/reservations/{user}", length);
     expected = expected.after(run.answers(), wrk.connections(), 1);
     expected.check(held(PLENTY));
     return run;
   }
 
-  private Run refuse(Duration length) {
+  private TimedRun refuse(Duration length) {
     var run =
         tallygate.request(wrk.expecting(409), "PUT", SOLD_OUT + "/reservations/{user}", length);
     ExpectedTotal.exactly(1).check(held(SOLD_OUT));

@@ -5,18 +5,19 @@ import java.util.Collections;
 import java.util.Comparator;
 import java.util.stream.Stream;
 
-/** One hot post on a cluster of three nodes, whole and split. */
+/** Measures one hot post on a cluster of three nodes, unsplit and split into shards. */
 final class ShardsCase {
   private static final int NODES = 3;
-  private static final String CONFIG = Tallygate.CONFIG + "sharding: { writesPerShard: 0 }";
+  private static final String CONFIG = GatewayUnderTest.CONFIG + "sharding: { writesPerShard: 0 }";
 
   private ShardsCase() {}
 
-  static void measure(Rig rig) {
-    try (var tallygate = Tallygate.start(rig, Workload.HOT, CONFIG, RedisNodes.cluster(NODES))) {
-      var layouts = Stream.of(1, 3, 12).map(shards -> split(shards, rig, tallygate)).toList();
-      rig.warmUp(layouts.get(0), layouts.get(1));
-      var runs = rig.alternate(layouts);
+  static void measure(CaseRunner runner) {
+    try (var tallygate =
+        GatewayUnderTest.start(runner, Workload.HOT, CONFIG, RedisNodes.cluster(NODES))) {
+      var layouts = Stream.of(1, 3, 12).map(shards -> split(shards, runner, tallygate)).toList();
+      runner.warmUp(layouts.get(0), layouts.get(1));
+      var runs = runner.alternate(layouts);
       for (int i = 0; i < layouts.size(); i++) {
         var sorted =
             runs.get(i).stream()
@@ -24,7 +25,7 @@ final class ShardsCase {
                 .toList();
         var median = sorted.get(sorted.size() / 2);
         var cpu = median.cpuMicrosPerRequest();
-        rig.note(
+        runner.note(
             "%-11s %,.0f/s; CPU microseconds/like: busiest node %s, nodes %.2f %.2f %.2f, gateway %.1f, Postgres %.1f",
             layouts.get(i).name(),
             median.rate(),
@@ -40,7 +41,7 @@ final class ShardsCase {
   }
 
   /** Each layout has a post of its own. */
-  private static Contender split(int shards, Rig rig, Tallygate tallygate) {
+  private static Contender split(int shards, CaseRunner runner, GatewayUnderTest tallygate) {
     var id = "in-" + shards;
     var reply =
         tallygate
@@ -49,13 +50,13 @@ final class ShardsCase {
     if (reply.status() != 200) {
       throw new BenchException("The post was not split: " + reply.text());
     }
-    Generator generator =
+    LoadGenerator generator =
         (url, method, path, targets, length) ->
-            rig.wrk().send(url, method, path.replace("{target}", id), targets, length);
+            runner.wrk().send(url, method, path.replace("{target}", id), targets, length);
     return new Contender("Shards: " + shards, length -> tallygate.run(length, generator));
   }
 
-  private static double busiestNode(Run run) {
+  private static double busiestNode(TimedRun run) {
     return Collections.max(run.cpuMicrosPerRequest().subList(1, NODES + 1));
   }
 }

@@ -4,10 +4,14 @@ import io.tallygate.testing.TestPostgres;
 import java.time.Duration;
 
 /**
- * The two statements with which the drain stores a full round of new reactions to one target, with
- * no gateway. PostgreSQL makes up their arrays, in the drain's order.
+ * Runs, without a gateway, the two statements with which the drain stores a full batch of new
+ * reactions to one target. PostgreSQL generates their array parameters, sorted as the drain sorts
+ * them.
  */
 final class StoreStatements {
+  static final String INSERT_REACTIONS = "/sql/counters/store/insert_reactions.sql";
+  static final String ADD_TO_COUNTS = "/sql/counters/store/add_to_counts.sql";
+
   private static final int ROWS = 12_000;
   private static final String TOTAL =
       "SELECT coalesce(sum(value), 0) FROM tallygate.counts WHERE counter = 'collect'";
@@ -16,7 +20,7 @@ final class StoreStatements {
 
   StoreStatements(TestPostgres postgres) {
     postgres.sql().run("CREATE SEQUENCE fans CACHE " + ROWS);
-    var collect = Tallygate.reaction("collect", "collect");
+    var collect = GatewayUnderTest.reaction("collect", "collect");
     var now = filled("(extract(epoch FROM now()) * 1e6)::bigint");
     var users =
         "ARRAY(SELECT nextval('fans') * 2654435761 % 4294967296 || '-0-1'"
@@ -25,7 +29,7 @@ final class StoreStatements {
             + ") ORDER BY 1)";
     var insert =
         bind(
-            "insert_reactions",
+            INSERT_REACTIONS,
             users,
             filled("'0'::text"),
             filled(collect.groupId()),
@@ -33,21 +37,22 @@ final class StoreStatements {
             now,
             now,
             filled(false));
-    var move = bind("add_to_counts", one("'0'"), one(collect.id()), one(Tallygate.POST), one(ROWS));
+    var move =
+        bind(ADD_TO_COUNTS, one("'0'"), one(collect.id()), one(GatewayUnderTest.POST), one(ROWS));
     pgbench = new Pgbench(postgres, insert + move, 1, ROWS, TOTAL);
   }
 
-  Run run(Duration length) {
+  TimedRun run(Duration length) {
     return pgbench.run(length);
   }
 
   /** Rounds up to whole transactions. */
-  Run store(int rows) {
+  TimedRun store(int rows) {
     return pgbench.repeat((rows + ROWS - 1) / ROWS);
   }
 
-  private static String bind(String name, String... parameters) {
-    var statement = Scripts.read("/sql/counters/store/" + name + ".sql").replaceAll("--.*", "");
+  private static String bind(String resource, String... parameters) {
+    var statement = ScriptResources.read(resource).replaceAll("--.*", "");
     for (int i = 0; i < parameters.length; i++) {
       statement = statement.replace("$" + (i + 1), parameters[i]);
     }

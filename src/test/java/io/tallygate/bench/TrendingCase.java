@@ -10,8 +10,12 @@ import java.util.List;
 import java.util.concurrent.atomic.LongAccumulator;
 import java.util.stream.IntStream;
 
-/** Trending with a million targets in the window, and what its scans cost the likes. */
+/**
+ * Measures trending with a million targets in the window, and how much its scans slow the likes.
+ */
 final class TrendingCase {
+  static final String RANK = "/sql/features/trending/rank.sql";
+
   private static final String CONFIG =
       "types: { post: { like: { kind: reaction, group: vote, trending: true } } }";
   private static final String PATH = "/v1/trending/post/like";
@@ -23,47 +27,51 @@ final class TrendingCase {
       FROM tallygate.count_rows
       """;
   private static final String SCANS =
-      "SELECT count(*) FROM pg_stat_activity WHERE state = 'active' AND query LIKE '-- Ranks%'";
+      "SELECT count(*) FROM pg_stat_activity WHERE state = 'active' AND starts_with(query, ?)";
 
-  private final Tallygate tallygate;
+  private final GatewayUnderTest tallygate;
   private final Sql sql;
 
-  private TrendingCase(Tallygate tallygate) {
+  private TrendingCase(GatewayUnderTest tallygate) {
     this.tallygate = tallygate;
     this.sql = tallygate.postgres().sql();
   }
 
-  static void measure(Rig rig) {
-    try (var tallygate = Tallygate.start(rig, Workload.SPREAD, CONFIG, RedisNodes.single())) {
-      int targets = rig.scaled(1_000_000);
+  static void measure(CaseRunner runner) {
+    try (var tallygate =
+        GatewayUnderTest.start(runner, Workload.SPREAD, CONFIG, RedisNodes.single())) {
+      int targets = runner.scaled(1_000_000);
       tallygate.seed(targets, targets, 0);
       var trending = new TrendingCase(tallygate);
       trending.sql.run(SEED_GAINS);
       trending.sql.run("VACUUM (ANALYZE) tallygate.hourly_gains");
-      var scans = IntStream.range(0, rig.rounds()).mapToObj(trending::scan).toList();
-      rig.note("a scan of %,d targets: %s ms", targets, Report.spread(scans, Duration::toMillis));
-      trending.compare(rig);
+      var scans = IntStream.range(0, runner.rounds()).mapToObj(trending::scan).toList();
+      runner.note(
+          "a scan of %,d targets: %s ms", targets, Report.spread(scans, Duration::toMillis));
+      trending.compare(runner);
     }
   }
 
-  private void compare(Rig rig) {
+  private void compare(CaseRunner runner) {
     var quietBacklog = new LongAccumulator(Math::max, 0);
     var busyBacklog = new LongAccumulator(Math::max, 0);
     var answers =
         new Contender(
-            "Answers", length -> settled(tallygate.request(rig.wrk(), "GET", PATH, length)));
-    rig.warmUp(new Contender("Likes", tallygate::run), answers);
-    rig.compare(
+            "Answers",
+            length -> afterScansEnd(tallygate.request(runner.wrk(), "GET", PATH, length)));
+    runner.warmUp(new Contender("Likes", tallygate::run), answers);
+    runner.compare(
         new Contender("No callers", length -> like(length, quietBacklog, () -> {})),
-        new Contender("Refreshing", length -> like(length, busyBacklog, () -> ask(24))));
-    rig.note(
+        new Contender(
+            "Refreshing", length -> like(length, busyBacklog, () -> requestTrending(24))));
+    runner.note(
         "largest backlog: %,d refreshing, %,d with no callers",
         busyBacklog.get(), quietBacklog.get());
-    ask(24);
-    var runs = rig.alternate(List.of(answers)).get(0);
-    rig.note(
+    requestTrending(24);
+    var runs = runner.alternate(List.of(answers)).get(0);
+    runner.note(
         "answers: %s a second, p99 %s ms",
-        Report.spread(runs, Run::rate),
+        Report.spread(runs, TimedRun::rate),
         Report.spread(runs, run -> run.answers().p99Micros() / 1e3));
     answers.checkFailures(runs);
     ExpectedTotal.exactly(tallygate.storedTotal())
@@ -73,18 +81,18 @@ final class TrendingCase {
   /** Nobody has asked for this window before, so the caller waits for its scan. */
   private Duration scan(int number) {
     var clock = Stopwatch.createStarted();
-    ask(25 + number);
+    requestTrending(25 + number);
     return clock.elapsed();
   }
 
-  private void ask(int hours) {
+  private void requestTrending(int hours) {
     var reply = tallygate.client().call("GET", PATH + "?hours=" + hours);
     if (reply.status() != 200 || reply.items().isEmpty() || reply.body().containsKey("degraded")) {
       throw new BenchException("Trending answered " + reply.status() + ": " + reply.text());
     }
   }
 
-  private Run like(Duration length, LongAccumulator backlog, Runnable caller) {
+  private TimedRun like(Duration length, LongAccumulator backlog, Runnable caller) {
     var run = Together.start(1, only -> tallygate.run(length));
     var polls = List.<Runnable>of(caller, () -> backlog.accumulate(tallygate.backlog()));
     Together.run(
@@ -96,12 +104,13 @@ final class TrendingCase {
           }
           return poll;
         });
-    return settled(run.join().get(0));
+    return afterScansEnd(run.join().get(0));
   }
 
   /** A scan that outlasts its run must not slow the next one. */
-  private Run settled(Run run) {
-    Waiting.until("no scan runs", Duration.ofMinutes(1), () -> sql.number(SCANS) == 0);
+  private TimedRun afterScansEnd(TimedRun run) {
+    String firstLine = ScriptResources.read(RANK).lines().findFirst().orElseThrow();
+    Waiting.until("no scan runs", Duration.ofMinutes(1), () -> sql.number(SCANS, firstLine) == 0);
     return run;
   }
 }

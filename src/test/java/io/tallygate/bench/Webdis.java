@@ -18,11 +18,11 @@ import java.util.Optional;
 import java.util.regex.Pattern;
 
 /**
- * The yardstick: Webdis, a gateway to Redis written in C, with a Redis of its own. It makes one
- * script call per request, checks no credentials, and stores nothing.
+ * The baseline: Webdis, an HTTP gateway to Redis written in C, with a Redis of its own. It makes
+ * one script call per request, checks no credentials, and stores nothing on disk.
  */
 final class Webdis implements Server {
-  private static final Duration START_LIMIT = Duration.ofSeconds(20);
+  private static final Duration START_TIMEOUT = Duration.ofSeconds(20);
   private static final Pattern CLEAN_CALLS =
       Pattern.compile("cmdstat_evalsha:calls=(\\d+),.*rejected_calls=0,failed_calls=0");
 
@@ -37,28 +37,30 @@ final class Webdis implements Server {
     this.workload = workload;
     this.wrk = wrk;
     var request = workload.request();
-    var sha = redis.command("SCRIPT", "LOAD", Scripts.read(request.webdisScript()));
+    var sha = redis.command("SCRIPT", "LOAD", ScriptResources.read(request.webdisScript()));
     path = "/EVALSHA/" + sha + "/0/" + request.webdisArguments();
     process = launch(writeSettings(threads));
   }
 
-  static Webdis start(Rig rig, Workload workload) {
-    var webdis = new Webdis(workload, rig.wrk(), rig.webdisThreads());
+  static Webdis start(CaseRunner runner, Workload workload) {
+    var webdis = new Webdis(workload, runner.wrk(), runner.webdisThreads());
     var client = new Client(webdis.port, webdis.port, null, null);
-    Waiting.until("Webdis answers", START_LIMIT, () -> client.call("GET", "/PING").status() == 200);
-    var seed = Scripts.read("webdis-seed.lua");
-    webdis.redis.command("EVAL", seed, 0, rig.scaled(workload.earlierLikes()), workload.targets());
+    Waiting.until(
+        "Webdis answers", START_TIMEOUT, () -> client.call("GET", "/PING").status() == 200);
+    var seed = ScriptResources.read("webdis-seed.lua");
+    webdis.redis.command(
+        "EVAL", seed, 0, runner.scaled(workload.earlierLikes()), workload.targets());
     return webdis;
   }
 
-  Run run(Duration length) {
+  TimedRun run(Duration length) {
     return run(length, wrk);
   }
 
-  Run run(Duration length, Generator generator) {
+  TimedRun run(Duration length, LoadGenerator generator) {
     redis.command("CONFIG", "RESETSTAT");
     var run =
-        Run.measure(
+        TimedRun.measure(
             List.of(this, redis),
             () -> generator.send(url(), "GET", path, workload.targets(), length));
     checkScriptRan(run.answers().confirmed());
@@ -108,7 +110,7 @@ final class Webdis implements Server {
             .put("daemonize", false)
             .put("verbosity", 0)
             .put("logfile", folder.resolve("webdis.log").toString());
-    return Tools.file(settings.encode());
+    return StoreTools.file(settings.encode());
   }
 
   private static Process launch(String settings) {

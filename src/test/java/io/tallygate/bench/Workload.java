@@ -10,7 +10,7 @@ import com.google.errorprone.annotations.Immutable;
  *     PostgreSQL and not in its cache
  */
 @Immutable
-record Workload(Request request, int targets, int earlierLikes) {
-  static final Workload HOT = new Workload(Request.LIKE, 1, 0);
-  static final Workload SPREAD = new Workload(Request.LIKE, 100_000, 0);
+record Workload(RequestTemplate request, int targets, int earlierLikes) {
+  static final Workload HOT = new Workload(RequestTemplate.LIKE, 1, 0);
+  static final Workload SPREAD = new Workload(RequestTemplate.LIKE, 100_000, 0);
 }

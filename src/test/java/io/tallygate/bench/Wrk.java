@@ -11,9 +11,11 @@ import java.util.OptionalInt;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.jspecify.annotations.Nullable;
 
-/** The load generator: each connection sends its next request as soon as it has an answer. */
-record Wrk(int threads, int connections, @Nullable Members members, OptionalInt expectedStatus)
-    implements Generator {
+/**
+ * A closed-loop load generator: each connection sends its next request as soon as it has a reply.
+ */
+record Wrk(int threads, int connections, @Nullable UserTokens members, OptionalInt expectedStatus)
+    implements LoadGenerator {
 
   /** A slower answer counts as failed. */
   private static final Duration TIMEOUT = Duration.ofSeconds(10);
@@ -23,28 +25,28 @@ record Wrk(int threads, int connections, @Nullable Members members, OptionalInt 
    *
    * @param failed error statuses, time-outs and broken connections
    */
-  record Answers(long confirmed, long failed, long p50Micros, long p99Micros) {
-    static Answers untimed(long confirmed, long failed) {
-      return new Answers(confirmed, failed, 0, 0);
+  record ResponseStats(long confirmed, long failed, long p50Micros, long p99Micros) {
+    static ResponseStats untimed(long confirmed, long failed) {
+      return new ResponseStats(confirmed, failed, 0, 0);
     }
   }
 
-  private static final String SCRIPT = Tools.file(Scripts.read("traffic.lua"));
+  private static final String SCRIPT = StoreTools.file(ScriptResources.read("traffic.lua"));
 
-  /** Keeps the users of each run apart. */
+  /** Numbers the runs, so that no two of them use the same user ids. */
   private static final AtomicInteger runs = new AtomicInteger();
 
   Wrk(int threads, int connections) {
     this(threads, connections, null, OptionalInt.empty());
   }
 
-  /** Presents the members' tokens in place of the service key. */
-  Wrk as(Members others) {
-    return new Wrk(threads, connections, others, expectedStatus);
+  /** Sends the users' tokens instead of the service key. */
+  Wrk as(UserTokens tokens) {
+    return new Wrk(threads, connections, tokens, expectedStatus);
   }
 
   /** Sends one request at a time. */
-  Wrk alone() {
+  Wrk withOneConnection() {
     return new Wrk(1, 1, members, expectedStatus);
   }
 
@@ -54,7 +56,7 @@ record Wrk(int threads, int connections, @Nullable Members members, OptionalInt 
   }
 
   @Override
-  public Answers send(String url, String method, String path, int targets, Duration length) {
+  public ResponseStats send(String url, String method, String path, int targets, Duration length) {
     var words = options(length);
     words.addAll(
         List.of(
@@ -65,7 +67,7 @@ record Wrk(int threads, int connections, @Nullable Members members, OptionalInt 
             "" + targets,
             "" + runs.incrementAndGet(),
             members == null ? GatewayProcess.SERVICE_KEY : "{token}",
-            "" + Members.COUNT));
+            "" + UserTokens.COUNT));
     if (members != null) {
       words.add(members.tokens().toString());
     }
@@ -92,8 +94,8 @@ record Wrk(int threads, int connections, @Nullable Members members, OptionalInt 
             "--script=" + SCRIPT));
   }
 
-  private static Answers answers(JsonObject report) {
-    return new Answers(
+  private static ResponseStats answers(JsonObject report) {
+    return new ResponseStats(
         report.getLong("confirmed"),
         report.getLong("failed"),
         report.getLong("p50Micros"),

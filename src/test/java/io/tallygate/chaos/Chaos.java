@@ -11,7 +11,7 @@ import picocli.CommandLine.Option;
 import picocli.CommandLine.ParameterException;
 import picocli.CommandLine.Spec;
 
-/** The command line of the long run. */
+/** The command line of {@code bin/chaos}. */
 @Command(
     name = "bin/chaos",
     showDefaultValues = true,
@@ -61,16 +61,17 @@ public final class Chaos implements Callable<Integer> {
           command.commandLine(), "--faults must be at least 0, and --rate at least " + MAX_BATCH);
     }
     System.err.println("Seed " + seed);
-    try (var deployment = new Deployment(topology.start(new Access.Open()), 2, "")) {
-      var load = new Traffic.Load(rate, MAX_BATCH, ROAMING_WRITERS);
-      var result = new LongRun(deployment.start(), load, seed).run(faults, System.err::println);
+    try (var deployment = new Deployment(topology.start(new RedisAccess.Open()), 2, "")) {
+      var load = new BackgroundTraffic.Load(rate, MAX_BATCH, ROAMING_WRITERS);
+      var result =
+          new RandomFaultRun(deployment.start(), load, seed).run(faults, System.err::println);
       print(result);
       return result.passed() ? 0 : 1;
     }
   }
 
-  private void print(LongRun.Result result) {
-    Findings findings = result.findings();
+  private void print(RandomFaultRun.Result result) {
+    Violations violations = result.violations();
     print("seed", seed);
     print("topology", topology.name().toLowerCase(Locale.ROOT));
     print("faults", faults);
@@ -79,12 +80,12 @@ public final class Chaos implements Callable<Integer> {
     print("reservations", result.reservations());
     print("comments", result.comments());
     print("reshards", result.reshards());
-    print("lost", findings.lost());
-    print("doubled", findings.doubled());
-    print("stale", findings.stale());
+    print("lost", violations.lost());
+    print("doubled", violations.doubled());
+    print("stale", violations.stale());
     print("longest pause", result.longestPause().toMillis() + " ms");
     result.unexpectedStatuses().forEach(status -> print("wrong status", status));
-    findings.cases().forEach(System.out::println);
+    violations.cases().forEach(System.out::println);
   }
 
   private static void print(String label, Object value) {

@@ -1,7 +1,7 @@
 package io.tallygate.chaos;
 
 import io.tallygate.app.dev.Loopback;
-import io.tallygate.chaos.Access.Node;
+import io.tallygate.chaos.RedisAccess.Node;
 import io.tallygate.testing.Relay;
 import io.tallygate.testing.TestRedis;
 import io.tallygate.testing.Waiting;
@@ -14,12 +14,12 @@ import java.util.stream.Stream;
 final class ClusterRedis implements RedisSetup {
   private static final int MASTERS = 3;
   private static final int SLOTS = 16384;
-  private static final int MIGRATE_LIMIT_MILLIS = 5000;
+  private static final int MIGRATE_TIMEOUT_MILLIS = 5000;
 
-  private final Access access;
+  private final RedisAccess access;
   private final List<Node> nodes;
 
-  ClusterRedis(Access access) {
+  ClusterRedis(RedisAccess access) {
     this.access = access;
     this.nodes = Stream.generate(this::startNode).limit(2 * MASTERS).toList();
     for (int i = 0; i < MASTERS; i++) {
@@ -36,7 +36,7 @@ final class ClusterRedis implements RedisSetup {
     nodes.subList(0, MASTERS).forEach(this::attachReplica);
   }
 
-  /** A replica may take over however old its copy is. */
+  /** The settings let a replica be promoted however old its data is. */
   private Node startNode() {
     return access.start(
         TestRedis::startClusterNode,
@@ -54,7 +54,7 @@ final class ClusterRedis implements RedisSetup {
     String id = id(master);
     Waiting.until(
         "the replica knows its master",
-        SETTLE_LIMIT,
+        CONVERGENCE_TIMEOUT,
         () -> replica.command("CLUSTER", "NODES").contains(id));
     replica.command("CLUSTER", "REPLICATE", id);
   }
@@ -82,27 +82,35 @@ final class ClusterRedis implements RedisSetup {
         .orElseThrow();
   }
 
-  /** Does something to a master, and waits until its replica has taken its place. */
+  /** Applies a fault to a master, and waits until its replica has been promoted. */
   void failOver(Node master, Consumer<TestRedis> cause) {
     cause.accept(master.server());
-    Waiting.until("the replica is promoted", SETTLE_LIMIT, partnerOf(master)::isMaster);
+    Waiting.until("the replica is promoted", CONVERGENCE_TIMEOUT, partnerOf(master)::isMaster);
   }
 
   /**
-   * Moves the slot of one of a master's keys to another master, pausing with half the keys moved.
+   * Moves the slot of one of a master's keys to another master, and runs {@code halfway} when half
+   * of the slot's keys have moved.
    */
   void migrate(Node source, String keySuffix, Runnable halfway) {
     String slot = source.command("CLUSTER", "KEYSLOT", keyOf(source, keySuffix).orElseThrow());
-    Node sink = masters().stream().filter(node -> !node.equals(source)).findFirst().orElseThrow();
-    sink.command("CLUSTER", "SETSLOT", slot, "IMPORTING", id(source));
-    source.command("CLUSTER", "SETSLOT", slot, "MIGRATING", id(sink));
+    Node destination =
+        masters().stream().filter(node -> !node.equals(source)).findFirst().orElseThrow();
+    destination.command("CLUSTER", "SETSLOT", slot, "IMPORTING", id(source));
+    source.command("CLUSTER", "SETSLOT", slot, "MIGRATING", id(destination));
     moveKeys(
-        source, sink, slot, Long.parseLong(source.command("CLUSTER", "COUNTKEYSINSLOT", slot)) / 2);
+        source,
+        destination,
+        slot,
+        Long.parseLong(source.command("CLUSTER", "COUNTKEYSINSLOT", slot)) / 2);
     halfway.run();
-    Waiting.until("the slot is empty", SETTLE_LIMIT, () -> moveKeys(source, sink, slot, 1000) == 0);
-    Stream.concat(Stream.of(sink, source), masters().stream())
+    Waiting.until(
+        "the slot is empty",
+        CONVERGENCE_TIMEOUT,
+        () -> moveKeys(source, destination, slot, 1000) == 0);
+    Stream.concat(Stream.of(destination, source), masters().stream())
         .distinct()
-        .forEach(master -> master.command("CLUSTER", "SETSLOT", slot, "NODE", id(sink)));
+        .forEach(master -> master.command("CLUSTER", "SETSLOT", slot, "NODE", id(destination)));
   }
 
   /** Moves a partition to another master, if this one has any left. */
@@ -112,11 +120,12 @@ final class ClusterRedis implements RedisSetup {
     }
   }
 
-  private static int moveKeys(Node source, Node sink, String slot, long most) {
-    List<String> keys = source.command("CLUSTER", "GETKEYSINSLOT", slot, most).lines().toList();
+  private static int moveKeys(Node source, Node destination, String slot, long maxKeys) {
+    List<String> keys = source.command("CLUSTER", "GETKEYSINSLOT", slot, maxKeys).lines().toList();
     if (!keys.isEmpty()) {
       Stream<Object> words =
-          Stream.of("MIGRATE", Loopback.HOST, sink.port(), "", 0, MIGRATE_LIMIT_MILLIS, "KEYS");
+          Stream.of(
+              "MIGRATE", Loopback.HOST, destination.port(), "", 0, MIGRATE_TIMEOUT_MILLIS, "KEYS");
       source.command(Stream.concat(words, keys.stream()).toArray());
     }
     return keys.size();
@@ -125,15 +134,15 @@ final class ClusterRedis implements RedisSetup {
   @Override
   public void heal() {
     RedisSetup.super.heal();
-    Waiting.until("the cluster is whole", SETTLE_LIMIT, this::isWhole);
+    Waiting.until("the cluster is healthy", CONVERGENCE_TIMEOUT, this::isHealthy);
   }
 
-  private boolean isWhole() {
+  private boolean isHealthy() {
     return nodes.stream().filter(Node::isSyncedReplica).count() == MASTERS
-        && nodes.stream().allMatch(ClusterRedis::seesAllWell);
+        && nodes.stream().allMatch(ClusterRedis::seesHealthyCluster);
   }
 
-  private static boolean seesAllWell(Node node) {
+  private static boolean seesHealthyCluster(Node node) {
     String peers = node.command("CLUSTER", "NODES");
     return node.command("CLUSTER", "INFO").contains("cluster_state:ok")
         && !peers.contains("fail")

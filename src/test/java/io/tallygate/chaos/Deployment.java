@@ -13,19 +13,20 @@ import java.util.stream.Stream;
 
 /** Gateways over one PostgreSQL and one Redis setup, all of which may be broken. */
 final class Deployment implements AutoCloseable {
-  private static final Duration NOTICE_LIMIT = Duration.ofSeconds(30);
+  private static final Duration DETECTION_TIMEOUT = Duration.ofSeconds(30);
 
   private final RedisSetup redis;
-  private final List<Site> sites;
+  private final List<GatewayNode> nodes;
   private TestPostgres postgres;
 
   /**
-   * A gateway with its own network to the stores.
+   * A gateway that reaches the stores through relays of its own, so that a test can cut it off
+   * alone.
    *
-   * @param toRedis carries traffic only to a single Redis without TLS, because the others name
-   *     their own addresses
+   * @param toRedis is used only with a single Redis without TLS. In the other setups, the gateway
+   *     connects to the addresses that Redis announces.
    */
-  record Site(GatewayProcess gateway, Relay toPostgres, Relay toRedis) {
+  record GatewayNode(GatewayProcess gateway, Relay toPostgres, Relay toRedis) {
     Client client() {
       return gateway.client();
     }
@@ -34,7 +35,7 @@ final class Deployment implements AutoCloseable {
     void await(String store, String state) {
       Waiting.until(
           "%s is %s for the gateway on port %d".formatted(store, state, gateway.port()),
-          NOTICE_LIMIT,
+          DETECTION_TIMEOUT,
           () -> state.equals(client().status().body().getString(store)));
     }
 
@@ -52,15 +53,15 @@ final class Deployment implements AutoCloseable {
   Deployment(RedisSetup redis, int gateways, String settings) {
     this.redis = redis;
     this.postgres = TestPostgres.start();
-    this.sites = Stream.generate(() -> newSite(settings)).limit(gateways).toList();
+    this.nodes = Stream.generate(() -> newNode(settings)).limit(gateways).toList();
   }
 
-  private Site newSite(String settings) {
+  private GatewayNode newNode(String settings) {
     var toPostgres = Relay.to(postgres);
     var toRedis = Relay.to(redis.nodes().get(0).server());
     var gateway = GatewayProcess.of(toPostgres.url(), redis.url(toRedis));
     gateway.jvmFlags(ProductLog.FLAG);
-    return new Site(gateway.config(Counters.CONFIG + settings), toPostgres, toRedis);
+    return new GatewayNode(gateway.config(WorkloadCounters.CONFIG + settings), toPostgres, toRedis);
   }
 
   Deployment start() {
@@ -80,15 +81,18 @@ final class Deployment implements AutoCloseable {
     return postgres.sql();
   }
 
-  List<Site> sites() {
-    return sites;
+  List<GatewayNode> nodes() {
+    return nodes;
   }
 
   List<Client> clients() {
-    return sites.stream().map(Site::client).toList();
+    return nodes.stream().map(GatewayNode::client).toList();
   }
 
-  /** Ends the primary for good, and puts a standby in its place. No gateway is told. */
+  /**
+   * Stops the primary permanently and promotes the standby. The gateways have to find that out
+   * themselves.
+   */
   void promote(TestPostgres standby) {
     postgres.close();
     standby.promote();
@@ -96,37 +100,40 @@ final class Deployment implements AutoCloseable {
   }
 
   void awaitEverywhere(String store, String state) {
-    sites.forEach(site -> site.await(store, state));
+    nodes.forEach(node -> node.await(store, state));
   }
 
-  /** Ends every fault, and waits until all gateways see both stores. A dead Redis returns empty. */
+  /**
+   * Ends every fault, and waits until all gateways report both stores as up. A Redis that was
+   * killed restarts empty.
+   */
   void heal() {
     postgres.thaw();
     if (postgres.process().isEmpty()) {
       postgres.restart();
     }
     redis.heal();
-    sites.forEach(Deployment::revive);
-    sites.forEach(site -> site.gateway().awaitReady());
+    nodes.forEach(Deployment::revive);
+    nodes.forEach(node -> node.gateway().awaitReady());
     awaitEverywhere("postgres", "up");
     awaitEverywhere("redis", "up");
   }
 
-  private static void revive(Site site) {
-    site.toPostgres().release();
-    site.toRedis().release();
-    site.gateway().thaw();
-    if (site.gateway().process().isEmpty()) {
-      site.gateway().launch();
+  private static void revive(GatewayNode node) {
+    node.toPostgres().release();
+    node.toRedis().release();
+    node.gateway().thaw();
+    if (node.gateway().process().isEmpty()) {
+      node.gateway().launch();
     }
   }
 
   @Override
   public void close() {
-    for (Site site : sites) {
-      site.gateway().close();
-      site.toPostgres().close();
-      site.toRedis().close();
+    for (GatewayNode node : nodes) {
+      node.gateway().close();
+      node.toPostgres().close();
+      node.toRedis().close();
     }
     redis.close();
     postgres.close();

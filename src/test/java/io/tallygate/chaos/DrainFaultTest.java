@@ -13,26 +13,28 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 
 /**
- * The draining gateway is stopped at each step of a round, and the other must finish it.
+ * Stops the draining gateway at each step of a drain batch, and checks that the other gateway
+ * finishes the batch.
  *
- * <p>Each test starts with the first gateway's drain waiting for a row lock, in a round that holds
- * one view. The second gateway cannot reach PostgreSQL, so it takes no round until then.
+ * <p>Each test starts with the first gateway's drain waiting for a row lock, in a batch that holds
+ * one view. The second gateway is cut off from PostgreSQL, so it drains nothing until the test lets
+ * it take over.
  */
-class DrainFaultTest extends Scenarios {
-  private static final Duration STEP_LIMIT = Duration.ofSeconds(20);
+class DrainFaultTest extends FaultTestBase {
+  private static final Duration STEP_TIMEOUT = Duration.ofSeconds(20);
 
   private CountLock rowLock;
 
   @BeforeEach
   void stallTheDrain() throws SQLException {
-    trial.confirm(first.client(), workload.view());
-    trial.awaitDrained();
+    experiment.confirm(first.client(), workload.view());
+    experiment.awaitDrained();
     second.cutOffFromPostgres();
     rowLock = new CountLock(deployment.sql());
     rowLock.lockRows(workload.largeTarget());
-    trial.confirm(second.client(), workload.view());
+    experiment.confirm(second.client(), workload.view());
     rowLock.awaitWaiters(1);
-    trial.burst(first.client());
+    experiment.burst(first.client());
   }
 
   @AfterEach
@@ -47,7 +49,7 @@ class DrainFaultTest extends Scenarios {
 
     assertThat(storedViews()).isOne();
     letTheSecondTakeOver();
-    trial.verify();
+    experiment.verify();
   }
 
   @Test
@@ -57,34 +59,34 @@ class DrainFaultTest extends Scenarios {
       new Thread(locking).start();
       rowLock.awaitWaiters(2);
       rowLock.release();
-      assertThat(locking.get(STEP_LIMIT.toSeconds(), TimeUnit.SECONDS)).isEqualTo(2);
+      assertThat(locking.get(STEP_TIMEOUT.toSeconds(), TimeUnit.SECONDS)).isEqualTo(2);
 
       first.gateway().kill();
     }
 
     letTheSecondTakeOver();
-    trial.verify();
+    experiment.verify();
   }
 
   @Test
-  void drainKilledBeforeTheSettleDoublesNothing() throws SQLException {
-    killWithTheSettleOnItsWay();
+  void drainKilledBeforeItAcknowledgesDoublesNothing() throws SQLException {
+    killWithTheAcknowledgementInFlight();
     first.toRedis().cut();
 
     letTheSecondTakeOver();
-    trial.verify();
+    experiment.verify();
   }
 
   @Test
-  void settleThatArrivesAfterATakeoverChangesNothing() throws SQLException {
-    killWithTheSettleOnItsWay();
+  void acknowledgementThatArrivesAfterATakeoverChangesNothing() throws SQLException {
+    killWithTheAcknowledgementInFlight();
     letTheSecondTakeOver();
-    trial.confirm(second.client().durable(), workload.view());
-    trial.confirm(second.client(), workload.view());
+    experiment.confirm(second.client().durable(), workload.view());
+    experiment.confirm(second.client(), workload.view());
 
     first.toRedis().release();
 
-    trial.verify();
+    experiment.verify();
   }
 
   @Test
@@ -93,10 +95,10 @@ class DrainFaultTest extends Scenarios {
     rowLock.release();
 
     letTheSecondTakeOver();
-    trial.burst(second.client());
+    experiment.burst(second.client());
     first.gateway().thaw();
 
-    trial.verify();
+    experiment.verify();
   }
 
   private long lockTableAndCountViews(CountLock lock) throws SQLException {
@@ -104,12 +106,16 @@ class DrainFaultTest extends Scenarios {
     return lock.count(workload.largeTarget(), "view");
   }
 
-  /** The gateway takes a second to give up on Redis, long after it has sent the settle. */
-  private void killWithTheSettleOnItsWay() throws SQLException {
+  /**
+   * Kills the first gateway while the relay holds its acknowledgement of the batch. The gateway
+   * takes a second to give up on Redis, so a degraded answer shows that it has sent the
+   * acknowledgement by then.
+   */
+  private void killWithTheAcknowledgementInFlight() throws SQLException {
     first.toRedis().hold();
     rowLock.release();
-    Waiting.until("the round is committed", STEP_LIMIT, () -> storedViews() >= 2);
-    Waiting.until("Redis is given up on", STEP_LIMIT, () -> isDegraded(readLarge(first)));
+    Waiting.until("the batch is committed", STEP_TIMEOUT, () -> storedViews() >= 2);
+    Waiting.until("Redis is given up on", STEP_TIMEOUT, () -> isDegraded(readLarge(first)));
     first.gateway().kill();
   }
 
@@ -117,7 +123,7 @@ class DrainFaultTest extends Scenarios {
     assertThat(second.client().status().body().getLong("backlog")).isPositive();
     second.toPostgres().release();
     second.await("postgres", "up");
-    second.client().awaitDrained(STEP_LIMIT);
+    second.client().awaitDrained(STEP_TIMEOUT);
     assertThat(readLarge(second).count("view")).isEqualTo(storedViews());
   }
 }

@@ -6,7 +6,7 @@ import java.time.Duration;
 import org.junit.jupiter.api.Test;
 
 /** What an operator is told during a fault. */
-class FaultReportTest extends Scenarios {
+class FaultReportTest extends FaultTestBase {
   @Test
   void backlogIsNotZeroWhileAnotherGatewayHoldsTheOnlyCopy() {
     writeWithoutPostgres();
@@ -19,7 +19,7 @@ class FaultReportTest extends Scenarios {
         "there is a backlog",
         Duration.ofSeconds(2),
         () -> second.client().status().body().getLong("backlog") > 0);
-    trial.verify();
+    experiment.verify();
   }
 
   @Test
@@ -38,13 +38,13 @@ class FaultReportTest extends Scenarios {
   }
 
   private void assertLoggedOnce(String store, Runnable fault) {
-    trial.startTraffic();
+    experiment.startTraffic();
     int before = first.gateway().log().length();
 
     fault.run();
     first.await(store, "down");
-    trial.awaitProgress();
-    trial.verify();
+    experiment.awaitProgress();
+    experiment.verify();
 
     assertThat(first.gateway().log().substring(before).lines())
         .satisfiesExactly(

@@ -10,59 +10,59 @@ import java.util.concurrent.CompletableFuture;
 import org.junit.jupiter.api.Test;
 
 /** Gateways die, freeze, stop, and start at bad times. */
-class GatewayFaultTest extends Scenarios {
-  private static final Duration NOTICE_LIMIT = Duration.ofSeconds(10);
+class GatewayFaultTest extends FaultTestBase {
+  private static final Duration TIMEOUT = Duration.ofSeconds(10);
 
   @Test
   void killedGatewayLosesNothing() {
-    trial.startTraffic();
+    experiment.startTraffic();
 
     first.gateway().kill();
 
-    trial.awaitProgress();
-    trial.close();
+    experiment.awaitProgress();
+    experiment.close();
     second.client().awaitDrained();
-    assertThat(workload.history().check(trial.stored()).cases()).isEmpty();
-    trial.verify();
+    assertThat(workload.history().check(experiment.stored()).cases()).isEmpty();
+    experiment.verify();
   }
 
   @Test
-  void frozenGatewayHoldsNobodyUpAndDoublesNothing() {
-    trial.startTraffic();
+  void frozenGatewayBlocksNoOtherAndDoublesNothing() {
+    experiment.startTraffic();
 
     first.gateway().freeze();
     Waiting.until(
         "the other gateway stores a write",
         Duration.ofSeconds(20),
-        () -> workload.send(second.client().durable(), workload.like()) == Fate.CONFIRMED);
+        () -> workload.send(second.client().durable(), workload.like()) == ClientOutcome.CONFIRMED);
     assertStays(
         "the other gateway serves",
         Duration.ofMillis(1500),
         () -> readLarge(second).status() == 200);
     first.gateway().thaw();
 
-    trial.verify();
+    experiment.verify();
   }
 
   @Test
   void durableWritesSurviveTheLossOfRedisAndTheGatewayTogether() {
-    trial.burst(first.client().durable());
+    experiment.burst(first.client().durable());
 
     first.gateway().freeze();
     redis().kill();
     first.gateway().kill();
 
-    trial.verify();
+    experiment.verify();
   }
 
   @Test
   void sigtermTurnsReadinessOffAndFinishesRequests() throws SQLException {
-    trial.confirm(first.client().durable(), workload.view());
+    experiment.confirm(first.client().durable(), workload.view());
     second.cutOffFromPostgres();
-    CompletableFuture<Fate> underWay;
+    CompletableFuture<ClientOutcome> inFlight;
     try (var lock = new CountLock(deployment.sql())) {
       lock.lockRows(workload.largeTarget());
-      underWay =
+      inFlight =
           CompletableFuture.supplyAsync(
               () -> workload.send(first.client().durable(), workload.view()));
       lock.awaitWaiters(1);
@@ -71,16 +71,16 @@ class GatewayFaultTest extends Scenarios {
 
       Waiting.until(
           "it is not ready",
-          NOTICE_LIMIT,
+          TIMEOUT,
           () -> first.client().admin("GET", "/health/ready").status() == 503);
     }
-    assertThat(underWay).succeedsWithin(NOTICE_LIMIT).isEqualTo(Fate.CONFIRMED);
+    assertThat(inFlight).succeedsWithin(TIMEOUT).isEqualTo(ClientOutcome.CONFIRMED);
     first.gateway().awaitExit();
-    trial.verify();
+    experiment.verify();
   }
 
   @Test
-  void sigtermLeavesNothingInRedisAlone() {
+  void sigtermWaitsUntilTheBacklogIsStored() {
     writeWithoutPostgres();
 
     first.gateway().signalTermination();
@@ -90,7 +90,7 @@ class GatewayFaultTest extends Scenarios {
     first.gateway().awaitExit();
 
     redis().kill();
-    trial.verify();
+    experiment.verify();
   }
 
   @Test
@@ -99,9 +99,9 @@ class GatewayFaultTest extends Scenarios {
 
     first.gateway().restart();
 
-    trial.confirm(first.client(), workload.like());
+    experiment.confirm(first.client(), workload.like());
     assertThat(isDegraded(readLarge(first))).isTrue();
-    trial.verify();
+    experiment.verify();
   }
 
   @Test
@@ -125,8 +125,8 @@ class GatewayFaultTest extends Scenarios {
 
     first.gateway().awaitReady();
 
-    trial.confirm(first.client(), workload.like());
-    trial.confirm(first.client(), workload.view());
-    trial.verify();
+    experiment.confirm(first.client(), workload.like());
+    experiment.confirm(first.client(), workload.view());
+    experiment.verify();
   }
 }

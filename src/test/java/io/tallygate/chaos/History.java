@@ -4,55 +4,55 @@ import static java.util.stream.Collectors.toMap;
 
 import com.google.common.collect.HashMultiset;
 import com.google.common.collect.Multiset;
-import io.tallygate.chaos.Write.Addition;
-import io.tallygate.chaos.Write.Vote;
+import io.tallygate.chaos.Write.Increment;
+import io.tallygate.chaos.Write.Tap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 
-/** Every write that clients sent, with its fate. Safe from any thread. */
+/** Every write that clients sent, with its outcome. Thread-safe. */
 final class History {
-  private final Votes votes = new Votes();
-  private final Additions additions = new Additions();
-  private final Multiset<Fate> fates = HashMultiset.create();
+  private final ReactionModel reactions = new ReactionModel();
+  private final TallyModel tallies = new TallyModel();
+  private final Multiset<ClientOutcome> outcomes = HashMultiset.create();
   private final Set<String> targets = new HashSet<>();
 
-  /** The user who voted last comes last. */
-  private final Map<String, Set<String>> targetsByVoter = new LinkedHashMap<>(16, 0.75f, true);
+  /** In access order, so the user who tapped most recently comes last. */
+  private final Map<String, Set<String>> targetsByUser = new LinkedHashMap<>(16, 0.75f, true);
 
-  synchronized void record(Write write, Fate fate) {
-    fates.add(fate);
+  synchronized void record(Write write, ClientOutcome outcome) {
+    outcomes.add(outcome);
     targets.add(write.target());
-    if (write instanceof Vote vote) {
-      votes.record(vote, fate);
-      targetsByVoter.computeIfAbsent(vote.user(), any -> new HashSet<>()).add(vote.target());
-    } else if (write instanceof Addition addition) {
-      additions.record(addition, fate);
+    if (write instanceof Tap tap) {
+      reactions.record(tap, outcome);
+      targetsByUser.computeIfAbsent(tap.user(), any -> new HashSet<>()).add(tap.target());
+    } else if (write instanceof Increment increment) {
+      tallies.record(increment, outcome);
     }
   }
 
   /** Compares PostgreSQL's rows with what the writes allow. */
-  synchronized Findings check(Stored stored) {
-    var findings = new Findings();
-    votes.check(stored, findings);
-    additions.check(stored, findings);
-    return findings;
+  synchronized Violations check(StoredState stored) {
+    var violations = new Violations();
+    reactions.check(stored, violations);
+    tallies.check(stored, violations);
+    return violations;
   }
 
-  synchronized int count(Fate fate) {
-    return fates.count(fate);
+  synchronized int count(ClientOutcome outcome) {
+    return outcomes.count(outcome);
   }
 
   synchronized List<String> targets() {
     return List.copyOf(targets);
   }
 
-  /** Returns the users who voted last, each with all the targets that they voted on. */
-  synchronized Map<String, List<String>> latestVoters(int limit) {
-    return targetsByVoter.entrySet().stream()
-        .skip(Math.max(0, targetsByVoter.size() - limit))
-        .collect(toMap(Map.Entry::getKey, voter -> List.copyOf(voter.getValue())));
+  /** Returns the users who tapped most recently, each with all the targets that they tapped on. */
+  synchronized Map<String, List<String>> latestUsers(int limit) {
+    return targetsByUser.entrySet().stream()
+        .skip(Math.max(0, targetsByUser.size() - limit))
+        .collect(toMap(Map.Entry::getKey, entry -> List.copyOf(entry.getValue())));
   }
 }

@@ -1,14 +1,14 @@
 package io.tallygate.chaos;
 
-import static io.tallygate.chaos.Fate.CONFIRMED;
-import static io.tallygate.chaos.Fate.REFUSED;
-import static io.tallygate.chaos.Fate.UNKNOWN;
+import static io.tallygate.chaos.ClientOutcome.CONFIRMED;
+import static io.tallygate.chaos.ClientOutcome.REFUSED;
+import static io.tallygate.chaos.ClientOutcome.UNKNOWN;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.tallygate.chaos.Stored.Count;
-import io.tallygate.chaos.Stored.Reaction;
-import io.tallygate.chaos.Write.Addition;
-import io.tallygate.chaos.Write.Vote;
+import io.tallygate.chaos.StoredState.Count;
+import io.tallygate.chaos.StoredState.Reaction;
+import io.tallygate.chaos.Write.Increment;
+import io.tallygate.chaos.Write.Tap;
 import java.util.Map;
 import java.util.Set;
 import java.util.stream.IntStream;
@@ -16,19 +16,21 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.junit.jupiter.api.Test;
 
-/** The history accepts what the promises allow, and can fail in each way. */
+/**
+ * The history accepts every state that the guarantees allow, and detects each kind of violation.
+ */
 class HistoryTest {
   private final History history = new History();
 
-  private record Faults(long lost, long doubled) {}
+  private record Totals(long lost, long doubled) {}
 
-  private static final Faults NONE = new Faults(0, 0);
-  private static final Faults LOST = new Faults(1, 0);
-  private static final Faults DOUBLED = new Faults(0, 1);
+  private static final Totals NONE = new Totals(0, 0);
+  private static final Totals LOST = new Totals(1, 0);
+  private static final Totals DOUBLED = new Totals(0, 1);
 
   @Test
-  void confirmedVoteMustBeStored() {
-    history.record(vote("like", true), CONFIRMED);
+  void confirmedTapMustBeStored() {
+    history.record(tap("like", true), CONFIRMED);
 
     assertThat(withReaction("like", 1)).isEqualTo(NONE);
     assertThat(withReaction("dislike", 1)).isEqualTo(LOST);
@@ -37,27 +39,27 @@ class HistoryTest {
 
   @Test
   void confirmedRemovalEmptiesTheWholeGroup() {
-    history.record(vote("like", true), CONFIRMED);
-    history.record(vote("dislike", false), CONFIRMED);
+    history.record(tap("like", true), CONFIRMED);
+    history.record(tap("dislike", false), CONFIRMED);
 
     assertThat(withNothing()).isEqualTo(NONE);
     assertThat(withReaction("like", 1)).isEqualTo(LOST);
   }
 
   @Test
-  void unknownVoteMayWinUntilALaterOneIsConfirmed() {
-    history.record(vote("like", true), CONFIRMED);
-    history.record(vote("dislike", true), UNKNOWN);
+  void unknownTapMayWinUntilALaterOneIsConfirmed() {
+    history.record(tap("like", true), CONFIRMED);
+    history.record(tap("dislike", true), UNKNOWN);
     assertThat(withReaction("like", 1)).isEqualTo(NONE);
     assertThat(withReaction("dislike", 1)).isEqualTo(NONE);
 
-    history.record(vote("like", true), CONFIRMED);
+    history.record(tap("like", true), CONFIRMED);
     assertThat(withReaction("dislike", 1)).isEqualTo(LOST);
   }
 
   @Test
-  void refusedOrUnsentVoteMustNotBeStored() {
-    history.record(vote("like", true), REFUSED);
+  void refusedOrUnsentTapMustNotBeStored() {
+    history.record(tap("like", true), REFUSED);
 
     assertThat(withReaction("like", 1)).isEqualTo(DOUBLED);
     assertThat(withReaction("collect", 1)).isEqualTo(DOUBLED);
@@ -65,16 +67,16 @@ class HistoryTest {
 
   @Test
   void reactionCountMustEqualItsRows() {
-    history.record(vote("like", true), CONFIRMED);
+    history.record(tap("like", true), CONFIRMED);
 
     assertThat(withReaction("like", 0)).isEqualTo(LOST);
     assertThat(withReaction("like", 2)).isEqualTo(DOUBLED);
   }
 
   @Test
-  void tallyLiesBetweenItsConfirmedAndItsPossibleAdditions() {
+  void tallyLiesBetweenItsConfirmedAndItsPossibleIncrements() {
     Stream.of(CONFIRMED, CONFIRMED, UNKNOWN, REFUSED)
-        .forEach(fate -> history.record(view(1, null), fate));
+        .forEach(outcome -> history.record(view(1, null), outcome));
 
     assertThat(IntStream.rangeClosed(1, 4).mapToObj(this::withViews))
         .containsExactly(LOST, NONE, NONE, DOUBLED);
@@ -83,21 +85,21 @@ class HistoryTest {
   @Test
   void repeatedKeyCountsOnce() {
     Stream.of(UNKNOWN, CONFIRMED, CONFIRMED, UNKNOWN)
-        .forEach(fate -> history.record(view(1, "key"), fate));
+        .forEach(outcome -> history.record(view(1, "key"), outcome));
 
     assertThat(IntStream.rangeClosed(0, 2).mapToObj(this::withViews))
         .containsExactly(LOST, NONE, DOUBLED);
   }
 
   @Test
-  void neitherADoubledNorAnUnknownAdditionHidesALostOne() {
+  void neitherADoubledNorAnUnknownIncrementHidesALostOne() {
     history.record(view(1, null), CONFIRMED);
     history.record(view(4, null), CONFIRMED);
     history.record(view(16, null), UNKNOWN);
 
     assertThat(withViews(1 + 4 + 16)).isEqualTo(NONE);
     assertThat(withViews(1 + 16)).isEqualTo(LOST);
-    assertThat(withViews(4 + 4)).isEqualTo(new Faults(1, 1));
+    assertThat(withViews(4 + 4)).isEqualTo(new Totals(1, 1));
   }
 
   @Test
@@ -105,31 +107,31 @@ class HistoryTest {
     assertThat(withViews(7)).isEqualTo(DOUBLED);
   }
 
-  private static Vote vote(String counter, boolean on) {
-    return new Vote("clip", counter, "ada", on);
+  private static Tap tap(String counter, boolean on) {
+    return new Tap("clip", counter, "ada", on);
   }
 
-  private static Addition view(long delta, @Nullable String key) {
-    return new Addition("clip", "view", delta, key);
+  private static Increment view(long delta, @Nullable String key) {
+    return new Increment("clip", "view", delta, key);
   }
 
-  private Faults withNothing() {
-    return check(new Stored(Map.of(), Set.of()));
+  private Totals withNothing() {
+    return check(new StoredState(Map.of(), Set.of()));
   }
 
-  private Faults withReaction(String counter, long count) {
+  private Totals withReaction(String counter, long count) {
     return check(
-        new Stored(
+        new StoredState(
             Map.of(new Count("clip", counter), count),
             Set.of(new Reaction("clip", counter, "ada"))));
   }
 
-  private Faults withViews(long total) {
-    return check(new Stored(Map.of(new Count("clip", "view"), total), Set.of()));
+  private Totals withViews(long total) {
+    return check(new StoredState(Map.of(new Count("clip", "view"), total), Set.of()));
   }
 
-  private Faults check(Stored stored) {
-    Findings findings = history.check(stored);
-    return new Faults(findings.lost(), findings.doubled());
+  private Totals check(StoredState stored) {
+    Violations violations = history.check(stored);
+    return new Totals(violations.lost(), violations.doubled());
   }
 }

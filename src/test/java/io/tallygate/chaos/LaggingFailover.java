@@ -11,31 +11,34 @@ import java.util.Random;
 import org.awaitility.Awaitility;
 
 /**
- * A failover to a standby that lacks the last commits. Those may be lost, and must then leave the
- * cache too. Nothing else may be lost: not what was stored before, and not what is acknowledged
- * while there is no primary.
+ * A failover to a standby that lacks the last commits. Those commits may be lost, and must then
+ * disappear from the cache too. Writes that were stored earlier, or acknowledged while there was no
+ * primary, must survive.
  */
 final class LaggingFailover {
   private static final int LOST_WRITES = 300;
-  private static final Duration HEAL_LIMIT = Duration.ofSeconds(10);
+  private static final Duration HEAL_TIMEOUT = Duration.ofSeconds(10);
 
   private final Deployment deployment;
-  private final Trial trial;
+  private final Experiment experiment;
   private final Random random;
   private final Workload lagging = new Workload();
   private TestPostgres standby;
 
-  LaggingFailover(Deployment deployment, Trial trial, Random random) {
+  LaggingFailover(Deployment deployment, Experiment experiment, Random random) {
     this.deployment = deployment;
-    this.trial = trial;
+    this.experiment = experiment;
     this.random = random;
   }
 
-  /** The trial's traffic rests while the standby lags, so that none of its writes is excused. */
+  /**
+   * Pauses the experiment's traffic while the standby lags, so that none of its writes is allowed
+   * to be lost.
+   */
   void begin() {
     standby = deployment.postgres().startStandby();
     deployment.heal();
-    trial.whileDrained(
+    experiment.whileDrained(
         () -> {
           deployment.postgres().stopWaitingForStandby();
           standby.crash();
@@ -48,7 +51,7 @@ final class LaggingFailover {
     Client gateway = deployment.clients().get(0);
     List<Write> writes = lagging.mix("lagging", random, LOST_WRITES);
     Likes.send(gateway.durable(), writes.stream().map(write -> write.asChange(gateway)).toList());
-    writes.forEach(write -> lagging.history().record(write, Fate.UNKNOWN));
+    writes.forEach(write -> lagging.history().record(write, ClientOutcome.UNKNOWN));
     assertThat(gateway.withType("item").add(lagging.prefix(), "stock", 5, "k").count("stock"))
         .isEqualTo(5);
   }
@@ -56,15 +59,16 @@ final class LaggingFailover {
   /** Fails unless the gateways come to show what the new primary has. */
   void end() {
     standby.restart();
-    deployment.sites().forEach(site -> site.toPostgres().redirect(standby));
+    deployment.nodes().forEach(node -> node.toPostgres().redirect(standby));
     deployment.promote(standby);
     deployment.heal();
-    Awaitility.await().atMost(HEAL_LIMIT).untilAsserted(this::assertHealed);
+    Awaitility.await().atMost(HEAL_TIMEOUT).untilAsserted(this::assertHealed);
   }
 
   private void assertHealed() {
-    Stored stored = Stored.read(deployment.sql(), lagging.prefix());
-    assertThat(new Checker(lagging.history(), stored).check(deployment.clients()).cases())
+    StoredState stored = StoredState.read(deployment.sql(), lagging.prefix());
+    assertThat(
+            new ConsistencyChecker(lagging.history(), stored).check(deployment.clients()).cases())
         .isEmpty();
     for (Client gateway : deployment.clients()) {
       assertThat(gateway.withType("item").read(lagging.prefix()).count("stock")).isZero();

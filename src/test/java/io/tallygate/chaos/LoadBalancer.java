@@ -19,9 +19,12 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 
-/** HAProxy in front of gateways, which need not run yet. It follows their readiness. */
+/**
+ * HAProxy in front of gateways, which need not be running yet. It sends requests to those that are
+ * ready.
+ */
 final class LoadBalancer implements AutoCloseable {
-  private static final Duration LIMIT = Duration.ofSeconds(60);
+  private static final Duration TIMEOUT = Duration.ofSeconds(60);
   private static final Splitter CELLS = Splitter.on(',');
 
   private final int port = Loopback.freePort();
@@ -42,7 +45,7 @@ final class LoadBalancer implements AutoCloseable {
     process = Command.start(command.redirectErrorStream(true).redirectOutput(log.toFile()));
     Waiting.until(
         "HAProxy listens",
-        LIMIT,
+        TIMEOUT,
         () -> !process.isAlive() || client.admin("GET", "/;csv").status() == 200);
     if (!process.isAlive()) {
       throw new AssertionError("HAProxy exited:\n" + Files.readString(log));
@@ -54,11 +57,14 @@ final class LoadBalancer implements AutoCloseable {
     return client;
   }
 
-  /** Waits until a health check has had this result. Before the first, a gateway counts as up. */
+  /**
+   * Waits until a health check has had this result. HAProxy treats a gateway as up until its first
+   * check, so the status alone would not do.
+   */
   void awaitChecked(GatewayProcess gateway, boolean ready) {
     Waiting.until(
         "HAProxy finds %s %s".formatted(name(gateway), ready ? "ready" : "not ready"),
-        LIMIT,
+        TIMEOUT,
         () ->
             ready
                 ? statistic(gateway, "check_status").equals("L7OK")
@@ -68,7 +74,7 @@ final class LoadBalancer implements AutoCloseable {
   /** Waits until the gateway has answered this many more requests with success. */
   void awaitServed(GatewayProcess gateway, int requests) {
     long goal = served(gateway) + requests;
-    Waiting.until(name(gateway) + " serves its share", LIMIT, () -> served(gateway) >= goal);
+    Waiting.until(name(gateway) + " serves its share", TIMEOUT, () -> served(gateway) >= goal);
   }
 
   @Override

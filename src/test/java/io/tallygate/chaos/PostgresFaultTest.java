@@ -2,8 +2,8 @@ package io.tallygate.chaos;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.tallygate.chaos.Deployment.Site;
-import io.tallygate.chaos.Write.Vote;
+import io.tallygate.chaos.Deployment.GatewayNode;
+import io.tallygate.chaos.Write.Tap;
 import io.tallygate.testing.Client;
 import io.tallygate.testing.Waiting;
 import java.time.Duration;
@@ -12,51 +12,51 @@ import java.util.Random;
 import java.util.concurrent.CompletableFuture;
 import org.junit.jupiter.api.Test;
 
-/** PostgreSQL goes away, alone or together with Redis. */
-class PostgresFaultTest extends Scenarios {
+/** PostgreSQL becomes unavailable, alone or together with Redis. */
+class PostgresFaultTest extends FaultTestBase {
   private static final int BATCH = 500;
 
-  /** For a request that meets a fault which the gateway has yet to notice. */
-  private static final Duration FIRST_REFUSAL_LIMIT = Duration.ofSeconds(8);
+  /** How long a request may take when the gateway has not noticed the fault yet. */
+  private static final Duration UNDETECTED_FAULT_TIMEOUT = Duration.ofSeconds(8);
 
-  private static final Duration PROMPT = Duration.ofSeconds(2);
+  private static final Duration SHORT_TIMEOUT = Duration.ofSeconds(2);
 
   @Test
   void cachedTargetsGoOnWhilePostgresIsCrashed() {
-    trial.startTraffic();
+    experiment.startTraffic();
 
     deployment.postgres().crash();
 
     assertOnlyCachedTargetsGoOn();
-    trial.verify();
+    experiment.verify();
   }
 
   @Test
   void cachedTargetsGoOnWhilePostgresIsFrozen() {
-    trial.startTraffic();
+    experiment.startTraffic();
 
     deployment.postgres().freeze();
 
     assertOnlyCachedTargetsGoOn();
-    trial.verify();
+    experiment.verify();
   }
 
   @Test
-  void failoverToALaggingStandbyLosesOnlyWhatThatLacks() {
-    trial.startTraffic();
-    var failover = new LaggingFailover(deployment, trial, new Random(SEED));
+  void failoverToALaggingStandbyLosesOnlyUnreplicatedCommits() {
+    experiment.startTraffic();
+    var failover = new LaggingFailover(deployment, experiment, new Random(SEED));
 
     failover.begin();
-    trial.awaitProgress();
+    experiment.awaitProgress();
     failover.end();
 
-    trial.verify();
+    experiment.verify();
   }
 
   @Test
   void requestThatMeetsAFreezingPostgresIsAnsweredInTime() {
-    Client impatient = first.client().withTimeout(FIRST_REFUSAL_LIMIT);
-    Vote like = workload.like();
+    Client impatient = first.client().withTimeout(UNDETECTED_FAULT_TIMEOUT);
+    Tap like = workload.like();
     deployment.postgres().freeze();
 
     var lookup =
@@ -65,34 +65,34 @@ class PostgresFaultTest extends Scenarios {
     assertUnavailable(impatient.read(workload.prefix() + "uncached"));
 
     assertThat(isDegraded(lookup.join())).isTrue();
-    workload.history().record(like, Fate.CONFIRMED);
-    trial.verify();
+    workload.history().record(like, ClientOutcome.CONFIRMED);
+    experiment.verify();
   }
 
   @Test
   void durableWriteIsNotConfirmedWithoutPostgres() {
-    deployment.sites().forEach(Site::cutOffFromPostgres);
+    deployment.nodes().forEach(GatewayNode::cutOffFromPostgres);
 
     assertUnavailable(workload.view().sendAlone(first.client().durable()));
 
-    workload.history().record(workload.view(), Fate.UNKNOWN);
-    trial.verify();
+    workload.history().record(workload.view(), ClientOutcome.UNKNOWN);
+    experiment.verify();
   }
 
   @Test
   void fullBacklogRefusesWritesAndThenRecovers() {
-    deployment.sites().forEach(Site::cutOffFromPostgres);
+    deployment.nodes().forEach(GatewayNode::cutOffFromPostgres);
     var views = Collections.nCopies(BATCH, workload.view());
     for (int sent = 0; sent < MAX_BACKLOG; sent += BATCH) {
-      assertThat(workload.send(first.client(), views)).containsOnly(Fate.CONFIRMED);
+      assertThat(workload.send(first.client(), views)).containsOnly(ClientOutcome.CONFIRMED);
     }
 
-    assertUnavailable(workload.view().sendAlone(second.client().withTimeout(PROMPT)));
+    assertUnavailable(workload.view().sendAlone(second.client().withTimeout(SHORT_TIMEOUT)));
     assertThat(readLarge(second).count("view")).isEqualTo(MAX_BACKLOG);
     assertThat(second.client().status().body().getLong("backlog")).isEqualTo(MAX_BACKLOG);
 
-    trial.verify();
-    trial.confirm(second.client(), workload.view());
+    experiment.verify();
+    experiment.confirm(second.client(), workload.view());
   }
 
   @Test
@@ -100,33 +100,36 @@ class PostgresFaultTest extends Scenarios {
     deployment.postgres().freeze();
     redis().freeze();
 
-    assertUnavailable(workload.view().sendAlone(first.client().withTimeout(FIRST_REFUSAL_LIMIT)));
-    workload.history().record(workload.view(), Fate.UNKNOWN);
-    Waiting.until("the gateway is not ready", FIRST_REFUSAL_LIMIT, () -> !first.client().isReady());
+    assertUnavailable(
+        workload.view().sendAlone(first.client().withTimeout(UNDETECTED_FAULT_TIMEOUT)));
+    workload.history().record(workload.view(), ClientOutcome.UNKNOWN);
+    Waiting.until(
+        "the gateway is not ready", UNDETECTED_FAULT_TIMEOUT, () -> !first.client().isReady());
 
-    assertUnavailable(first.client().withTimeout(PROMPT).read(workload.largeTarget()));
+    assertUnavailable(first.client().withTimeout(SHORT_TIMEOUT).read(workload.largeTarget()));
     assertThat(first.client().admin("GET", "/health/live").status()).isEqualTo(200);
-    trial.verify();
+    experiment.verify();
   }
 
   @Test
   void bothStoresDyingUnderTrafficLosesNothing() {
-    trial.startTraffic();
+    experiment.startTraffic();
 
     deployment.postgres().crash();
-    trial.awaitProgress();
+    experiment.awaitProgress();
     redis().kill();
 
-    assertUnavailable(first.client().withTimeout(PROMPT).read(workload.largeTarget()));
-    trial.verify();
+    assertUnavailable(first.client().withTimeout(SHORT_TIMEOUT).read(workload.largeTarget()));
+    experiment.verify();
   }
 
   private void assertOnlyCachedTargetsGoOn() {
     deployment.awaitEverywhere("postgres", "down");
-    trial.confirm(first.client(), workload.like());
-    trial.confirm(second.client(), workload.view());
-    trial.burst(first.client());
+    experiment.confirm(first.client(), workload.like());
+    experiment.confirm(second.client(), workload.view());
+    experiment.burst(first.client());
     assertThat(first.client().isReady()).isTrue();
-    assertUnavailable(first.client().withTimeout(PROMPT).read(workload.prefix() + "uncached"));
+    assertUnavailable(
+        first.client().withTimeout(SHORT_TIMEOUT).read(workload.prefix() + "uncached"));
   }
 }

@@ -2,14 +2,14 @@ package io.tallygate.chaos;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.tallygate.chaos.Write.Vote;
+import io.tallygate.chaos.Write.Tap;
 import io.tallygate.testing.Waiting;
 import java.time.Duration;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 
-/** A single Redis dies, forgets, stalls and fills up. */
-class RedisFaultTest extends Scenarios {
+/** A single Redis is killed, loses data, freezes, and runs out of memory. */
+class RedisFaultTest extends FaultTestBase {
   @Override
   @AfterEach
   void endFaults() {
@@ -20,31 +20,31 @@ class RedisFaultTest extends Scenarios {
 
   @Test
   void writesGoOnWhileRedisIsDeadAndAfterItReturnsEmpty() {
-    trial.startTraffic();
+    experiment.startTraffic();
 
     redis().kill();
-    trial.awaitProgress();
+    experiment.awaitProgress();
     assertThat(isDegraded(readLarge(first))).isTrue();
     redis().restartEmpty();
 
-    trial.verify();
-    assertThat(trial.longestPause()).isLessThan(FALLBACK_LIMIT);
+    experiment.verify();
+    assertThat(experiment.longestPause()).isLessThan(MAX_FALLBACK_PAUSE);
   }
 
   @Test
   void olderCopyOfRedisIsNeverShown() {
-    trial.burst(first.client());
-    trial.awaitDrained();
+    experiment.burst(first.client());
+    experiment.awaitDrained();
     redis().save();
-    trial.confirm(first.client(), workload.view());
-    trial.burst(first.client());
-    trial.verify();
+    experiment.confirm(first.client(), workload.view());
+    experiment.burst(first.client());
+    experiment.verify();
 
     redis().restartFromSave();
     deployment.awaitEverywhere("redis", "up");
 
     assertThat(readLarge(second).count("view")).isEqualTo(storedViews());
-    trial.verify();
+    experiment.verify();
   }
 
   @Test
@@ -52,99 +52,100 @@ class RedisFaultTest extends Scenarios {
     writeWithoutPostgres();
     redis().save();
     deployment.heal();
-    trial.startTraffic();
+    experiment.startTraffic();
 
     redis().restartFromSave();
 
-    trial.verify();
+    experiment.verify();
   }
 
   @Test
-  void onlyBacklogSurvivesTheLossOfRedis() {
+  void undrainedWritesSurviveTheLossOfRedis() {
     writeWithoutPostgres();
 
     redis().restartEmpty();
 
-    trial.verify();
+    experiment.verify();
   }
 
   @Test
   void writesGoOnWhileRedisIsFrozenAndItsLateScriptsChangeNothing() {
-    trial.startTraffic();
+    experiment.startTraffic();
 
     redis().freeze();
     deployment.awaitEverywhere("redis", "down");
-    trial.awaitProgress();
+    experiment.awaitProgress();
     redis().thaw();
 
-    trial.verify();
-    assertThat(trial.longestPause()).isLessThan(FALLBACK_LIMIT);
+    experiment.verify();
+    assertThat(experiment.longestPause()).isLessThan(MAX_FALLBACK_PAUSE);
   }
 
   @Test
   void likeThatReachesRedisLateDoesNotUndoItsRemoval() {
-    Vote like = workload.like();
+    Tap like = workload.like();
     first.client().read(like.target(), like.user());
     first.toRedis().hold();
-    trial.confirm(first.client(), like);
-    trial.confirm(second.client().durable(), new Vote(like.target(), "like", like.user(), false));
+    experiment.confirm(first.client(), like);
+    experiment.confirm(
+        second.client().durable(), new Tap(like.target(), "like", like.user(), false));
 
     first.toRedis().release();
 
-    trial.verify();
+    experiment.verify();
   }
 
   @Test
-  void additionWhoseReplyIsLostCountsOnce() {
+  void incrementWhoseReplyIsLostCountsOnce() {
     first.toRedis().holdReplies();
 
-    trial.confirm(first.client(), workload.view());
+    experiment.confirm(first.client(), workload.view());
     first.toRedis().cut();
 
-    trial.verify();
+    experiment.verify();
     assertThat(storedViews()).isOne();
   }
 
   @Test
   void flushesLoseNothing() {
-    trial.startTraffic();
+    experiment.startTraffic();
 
     for (int i = 0; i < 4; i++) {
       redis().command("FLUSHALL");
-      trial.awaitProgress();
+      experiment.awaitProgress();
     }
 
-    trial.verify();
+    experiment.verify();
   }
 
   @Test
   void flushedScriptsGoUnnoticed() {
     redis().command("SCRIPT", "FLUSH");
     assertThat(isDegraded(readLarge(first))).isFalse();
-    trial.startTraffic();
+    experiment.startTraffic();
 
     redis().command("SCRIPT", "FLUSH");
 
-    trial.verify();
-    assertThat(workload.history().count(Fate.UNKNOWN)).isZero();
+    experiment.verify();
+    assertThat(workload.history().count(ClientOutcome.UNKNOWN)).isZero();
   }
 
   @Test
   void writesGoOnWhileRedisIsOutOfMemory() {
-    trial.startTraffic();
+    experiment.startTraffic();
 
     limitMemory(1, "noeviction");
     deployment.awaitEverywhere("redis", "down");
-    trial.awaitProgress();
+    experiment.awaitProgress();
     limitMemory(0, "noeviction");
 
-    trial.verify();
-    assertThat(workload.history().count(Fate.UNKNOWN)).isZero();
+    experiment.verify();
+    assertThat(workload.history().count(ClientOutcome.UNKNOWN)).isZero();
   }
 
   @Test
   void evictionUnderTrafficLosesNothing() {
-    trial.startTraffic();
+    experiment.startTraffic();
     long goal = info("evicted_keys") + 500;
     var filler = new byte[100_000];
 
@@ -152,14 +153,14 @@ class RedisFaultTest extends Scenarios {
     for (int i = 0; i < 5000 && info("evicted_keys") < goal; i++) {
       redis().command("SET", "filler-" + i, filler, "EX", 10);
     }
-    trial.awaitProgress();
+    experiment.awaitProgress();
 
     assertThat(info("evicted_keys")).isGreaterThanOrEqualTo(goal);
-    trial.verify();
+    experiment.verify();
   }
 
   @Test
-  void evictionSparesTargetsThatPostgresLacks() {
+  void evictionSparesDirtyTargets() {
     String clean = workload.prefix() + "clean";
     first.client().read(clean);
     writeWithoutPostgres();
@@ -168,15 +169,16 @@ class RedisFaultTest extends Scenarios {
     limitMemory(1, "volatile-lru");
     Waiting.until(
         "all that can go is evicted",
-        FALLBACK_LIMIT,
+        MAX_FALLBACK_PAUSE,
         () -> redis().command("INFO", "keyspace").contains("expires=0,"));
     limitMemory(0, "volatile-lru");
     second.await("redis", "up");
 
-    Waiting.until("the target is served", FALLBACK_LIMIT, () -> readLarge(second).status() == 200);
+    Waiting.until(
+        "the target is served", MAX_FALLBACK_PAUSE, () -> readLarge(second).status() == 200);
     assertThat(readLarge(second).count("view")).isEqualTo(views);
     assertUnavailable(second.client().read(clean));
-    trial.verify();
+    experiment.verify();
   }
 
   @Test
@@ -184,24 +186,24 @@ class RedisFaultTest extends Scenarios {
     first.toRedis().cut();
     first.await("redis", "down");
 
-    trial.confirm(first.client(), workload.view());
+    experiment.confirm(first.client(), workload.view());
 
     Waiting.until(
         "the other shows it", Duration.ofSeconds(10), () -> readLarge(second).count("view") == 1);
     assertThat(isDegraded(readLarge(second))).isFalse();
-    trial.verify();
+    experiment.verify();
   }
 
   @Test
-  void gatewaysOnDifferentPathsAgreeAfterwards() {
-    trial.startTraffic();
+  void gatewaysAgreeAfterOnlyOneOfThemLostRedis() {
+    experiment.startTraffic();
 
     first.toRedis().cut();
     first.await("redis", "down");
-    trial.awaitProgress();
-    trial.awaitProgress();
+    experiment.awaitProgress();
+    experiment.awaitProgress();
 
-    trial.verify();
+    experiment.verify();
   }
 
   private void limitMemory(long bytes, String policy) {

@@ -1,13 +1,13 @@
 package io.tallygate.chaos;
 
-import io.tallygate.chaos.Access.Node;
+import io.tallygate.chaos.RedisAccess.Node;
 import io.tallygate.testing.Relay;
 import java.time.Duration;
 import java.util.List;
 
 /** The Redis servers of a deployment. */
 sealed interface RedisSetup extends AutoCloseable permits SingleRedis, SentinelRedis, ClusterRedis {
-  Duration SETTLE_LIMIT = Duration.ofSeconds(40);
+  Duration CONVERGENCE_TIMEOUT = Duration.ofSeconds(40);
 
   /** The URL for a gateway, through its relay where that is possible. */
   String url(Relay relay);
@@ -27,7 +27,7 @@ sealed interface RedisSetup extends AutoCloseable permits SingleRedis, SentinelR
         .forEach(node -> node.server().restartEmpty());
   }
 
-  /** Drops a target from the cache as Redis itself may: only while it has a TTL. */
+  /** Removes a target from the cache if it has a TTL, which is when Redis itself may evict it. */
   default void evict(String target) {
     var script = "return redis.call('PTTL', KEYS[1]) > 0 and redis.call('UNLINK', KEYS[1]) or 0";
     for (Node master : masters()) {

@@ -11,12 +11,17 @@ import java.util.List;
 import java.util.Random;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
-/** Does with processes what an autoscaler and a rollout do with pods. Nobody retries a request. */
+/**
+ * Adds, removes and replaces gateway processes as an autoscaler and a rollout do with pods. No
+ * request is retried, so every failure shows.
+ */
+@Tag("slow")
 class ScalingTest {
-  private static final Traffic.Load LOAD = new Traffic.Load(400, 4, 5);
-  private static final int SHARE = 40;
+  private static final BackgroundTraffic.Load LOAD = new BackgroundTraffic.Load(400, 4, 5);
+  private static final int REQUESTS_PER_GATEWAY = 40;
 
   private final String database = Servers.newDatabase();
   private final String redis = Servers.newRedis();
@@ -29,7 +34,7 @@ class ScalingTest {
   }
 
   @Test
-  void oneToFourToOneAndARolloutFailNoRequestAndLoseNoWrite() throws IOException {
+  void scalingUpAndDownAndARolloutFailNoRequestAndLoseNoWrite() throws IOException {
     long seed = new Random().nextLong();
     System.out.println("Seed " + seed);
     var first = gateways.get(0).start();
@@ -38,36 +43,40 @@ class ScalingTest {
 
     try (var proxy = new LoadBalancer(gateways)) {
       gateways.forEach(gateway -> proxy.awaitChecked(gateway, gateway.equals(first)));
-      var traffic = new Traffic(workload, List.of(proxy.client()), LOAD, seed);
+      var traffic = new BackgroundTraffic(workload, List.of(proxy.client()), LOAD, seed);
       try (traffic) {
-        proxy.awaitServed(first, SHARE);
+        proxy.awaitServed(first, REQUESTS_PER_GATEWAY);
         added.forEach(gateway -> add(proxy, gateway));
         remove(added);
         add(proxy, successor);
         remove(List.of(first));
-        proxy.awaitServed(successor, SHARE);
+        proxy.awaitServed(successor, REQUESTS_PER_GATEWAY);
       }
     }
 
     History history = workload.history();
-    System.out.println(history.count(Fate.CONFIRMED) + " writes confirmed");
-    assertThat(history.count(Fate.UNKNOWN) + history.count(Fate.REFUSED))
+    System.out.println(history.count(ClientOutcome.CONFIRMED) + " writes confirmed");
+    assertThat(history.count(ClientOutcome.UNKNOWN) + history.count(ClientOutcome.REFUSED))
         .as("failed writes, with the logs %s", gateways.stream().map(GatewayProcess::log).toList())
         .isZero();
     successor.client().awaitDrained();
-    var checker = new Checker(history, Stored.read(new Sql(database), workload.prefix()));
+    var checker =
+        new ConsistencyChecker(history, StoredState.read(new Sql(database), workload.prefix()));
     assertThat(checker.check(List.of(successor.client())).cases()).isEmpty();
   }
 
   private GatewayProcess gateway() {
     return GatewayProcess.of(database, redis)
         .jvmFlags(ProductLog.FLAG)
-        .config(Counters.CONFIG + "shutdownDelay: 2s\n");
+        .config(WorkloadCounters.CONFIG + "shutdownDelay: 2s\n");
   }
 
-  /** One at a time: pods have their own CPU, while these would starve each other as they start. */
+  /**
+   * Gateways are added one at a time. Pods have CPU of their own, but these processes would starve
+   * each other if they started together.
+   */
   private static void add(LoadBalancer proxy, GatewayProcess joining) {
-    proxy.awaitServed(joining.start(), SHARE);
+    proxy.awaitServed(joining.start(), REQUESTS_PER_GATEWAY);
   }
 
   private static void remove(List<GatewayProcess> leaving) {

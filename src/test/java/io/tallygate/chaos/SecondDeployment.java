@@ -6,14 +6,20 @@ import io.tallygate.testing.GatewayProcess;
 import io.tallygate.testing.Statuses;
 import io.tallygate.testing.TestPostgres;
 
-/** A gateway on another database and the same Redis. Any write that it took would be found lost. */
+/**
+ * A gateway that uses another database and the same Redis. If it drained any of the first
+ * deployment's writes, the check would report them as lost.
+ */
 final class SecondDeployment {
   private final Deployment deployment;
   private final boolean isCopy;
   private TestPostgres postgres;
   private GatewayProcess gateway;
 
-  /** A copy is a promoted standby, and otherwise the database is a new one. */
+  /**
+   * With {@code isCopy}, its database is a promoted standby of the first one. Otherwise it is a new
+   * database.
+   */
   SecondDeployment(Deployment deployment, boolean isCopy) {
     this.deployment = deployment;
     this.isCopy = isCopy;
@@ -21,8 +27,8 @@ final class SecondDeployment {
 
   void begin() {
     postgres = isCopy ? promotedCopy() : TestPostgres.start();
-    String redisUrl = deployment.redis().url(deployment.sites().get(0).toRedis());
-    gateway = GatewayProcess.of(postgres.url(), redisUrl).config(Counters.CONFIG).start();
+    String redisUrl = deployment.redis().url(deployment.nodes().get(0).toRedis());
+    gateway = GatewayProcess.of(postgres.url(), redisUrl).config(WorkloadCounters.CONFIG).start();
   }
 
   private TestPostgres promotedCopy() {
@@ -33,7 +39,10 @@ final class SecondDeployment {
     return copy;
   }
 
-  /** Fails unless it has kept to itself, and says why. */
+  /**
+   * Fails unless the gateway has refused to use Redis, reports why, and has kept its writes in its
+   * own database.
+   */
   void end() {
     Statuses.awaitRedisDown(gateway.client(), "belongs to another");
     assertThat(gateway.client().react("second-deployment", "like", "ada").count("like")).isOne();

@@ -1,7 +1,7 @@
 package io.tallygate.chaos;
 
 import io.tallygate.app.dev.Loopback;
-import io.tallygate.chaos.Access.Node;
+import io.tallygate.chaos.RedisAccess.Node;
 import io.tallygate.testing.Relay;
 import io.tallygate.testing.TestRedis;
 import io.tallygate.testing.Waiting;
@@ -12,17 +12,17 @@ import java.util.function.Consumer;
 final class SentinelRedis implements RedisSetup {
   private static final String NAME = "likes";
 
-  private final Access access;
+  private final RedisAccess access;
   private final List<Node> nodes;
   private final Node sentinel;
   private final Relay toSentinel;
 
-  SentinelRedis(Access access) {
+  SentinelRedis(RedisAccess access) {
     this.access = access;
     Node master = access.start(TestRedis::start);
     Node replica =
         access.start(TestRedis::start, "replicaof %s %d".formatted(Loopback.HOST, master.port()));
-    Waiting.until("the replica has a copy", SETTLE_LIMIT, replica::isSyncedReplica);
+    Waiting.until("the replica has a copy", CONVERGENCE_TIMEOUT, replica::isSyncedReplica);
     this.nodes = List.of(master, replica);
     this.sentinel =
         access.startSentinel(
@@ -36,7 +36,9 @@ final class SentinelRedis implements RedisSetup {
   @Override
   public String url(Relay relay) {
     Node entry =
-        access instanceof Access.Open ? new Node(sentinel.server(), toSentinel.port()) : sentinel;
+        access instanceof RedisAccess.Open
+            ? new Node(sentinel.server(), toSentinel.port())
+            : sentinel;
     return access.url("-sentinel", List.of(entry)) + "/" + NAME;
   }
 
@@ -45,7 +47,10 @@ final class SentinelRedis implements RedisSetup {
     return nodes;
   }
 
-  /** Keeps it from answering gateways. A frozen one would start no failover for 30 s afterwards. */
+  /**
+   * Keeps the sentinel from answering gateways. Freezing it would not do, because it would then
+   * start no failover for 30 s.
+   */
   void silenceSentinel() {
     toSentinel.hold();
   }
@@ -61,11 +66,11 @@ final class SentinelRedis implements RedisSetup {
     return nodes.get(1 - nodes.indexOf(master()));
   }
 
-  /** Does something to the master, and waits until the replica has taken its place. */
+  /** Applies a fault to the master, and waits until the replica has been promoted. */
   void failOver(Consumer<TestRedis> cause) {
     Node former = master();
     cause.accept(former.server());
-    Waiting.until("the replica is promoted", SETTLE_LIMIT, () -> !master().equals(former));
+    Waiting.until("the replica is promoted", CONVERGENCE_TIMEOUT, () -> !master().equals(former));
   }
 
   /** Asks for a failover, which leaves the old master taking writes until {@link #heal}. */
@@ -78,10 +83,11 @@ final class SentinelRedis implements RedisSetup {
   public void heal() {
     toSentinel.release();
     RedisSetup.super.heal();
-    Waiting.until("the sentinel has a master and a replica", SETTLE_LIMIT, this::settle);
+    Waiting.until(
+        "the sentinel has a master and a replica", CONVERGENCE_TIMEOUT, this::restoreRoles);
   }
 
-  private boolean settle() {
+  private boolean restoreRoles() {
     if (!sentinel.command("SENTINEL", "MASTER", NAME).contains("\nflags\nmaster\n")) {
       return false;
     }

@@ -2,30 +2,30 @@ package io.tallygate.chaos;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.tallygate.chaos.Access.Node;
+import io.tallygate.chaos.RedisAccess.Node;
 import io.tallygate.testing.TestRedis;
 import java.time.Duration;
 import org.junit.jupiter.api.Test;
 
 /** Gateways follow the master that the sentinel names. */
-class SentinelTest extends Scenarios {
+class SentinelTest extends FaultTestBase {
   private SentinelRedis redis;
 
   @Override
   Deployment deploy() {
-    redis = new SentinelRedis(new Access.Open());
+    redis = new SentinelRedis(new RedisAccess.Open());
     return new Deployment(redis, 2, "").start();
   }
 
   @Test
   void gatewaysMoveToTheReplicaWhenTheMasterDies() {
-    trial.startTraffic();
+    experiment.startTraffic();
 
     redis.failOver(TestRedis::kill);
 
     deployment.awaitEverywhere("redis", "up");
-    trial.verify();
-    assertThat(trial.longestPause()).isLessThan(FALLBACK_LIMIT);
+    experiment.verify();
+    assertThat(experiment.longestPause()).isLessThan(MAX_FALLBACK_PAUSE);
   }
 
   @Test
@@ -39,17 +39,17 @@ class SentinelTest extends Scenarios {
     redis.failOver(TestRedis::kill);
 
     replica.command("CONFIG", "SET", "masterauth", "");
-    trial.verify();
+    experiment.verify();
   }
 
   @Test
   void deposedMasterThatStillTakesWritesLosesNothing() {
-    trial.startTraffic();
+    experiment.startTraffic();
 
     redis.switchMasters();
 
     assertStays("reads go on", Duration.ofSeconds(2), () -> readLarge(first).status() == 200);
-    trial.verify();
+    experiment.verify();
   }
 
   @Test
@@ -58,7 +58,7 @@ class SentinelTest extends Scenarios {
 
     assertStays("Redis is in use", Duration.ofMillis(2500), () -> !isDegraded(readLarge(first)));
 
-    trial.burst(first.client());
-    trial.verify();
+    experiment.burst(first.client());
+    experiment.verify();
   }
 }

@@ -18,41 +18,43 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
 /** Targets are split across the nodes of a Redis Cluster, and merged again. */
-class ShardsTest extends Scenarios {
-  private static final Duration LIMIT = Duration.ofSeconds(40);
+class ShardsTest extends FaultTestBase {
+  private static final Duration TIMEOUT = Duration.ofSeconds(40);
 
   private ClusterRedis cluster;
 
   @Override
   Deployment deploy() {
-    cluster = new ClusterRedis(new Access.Open());
+    cluster = new ClusterRedis(new RedisAccess.Open());
     cluster.heal();
     return new Deployment(
             cluster, 2, "sharding: { writesPerShard: 800, splitAfter: 2s, mergeAfter: 2s }")
         .start();
   }
 
-  /** A target that the workload's checker does not look at. */
+  /**
+   * Sets the number of shards of a target that the workload's checker ignores, and returns its id.
+   */
   private String split(int shards) {
     String id = "own-" + workload.prefix();
-    assertThat(Reshuffling.set(first.client(), id, shards).status()).isEqualTo(200);
+    assertThat(RandomResharder.setShards(first.client(), id, shards).status()).isEqualTo(200);
     return id;
   }
 
   @Test
-  void usersInARowSpreadEvenlyOverAllNodes() {
+  void consecutiveUserIdsSpreadEvenlyOverAllNodes() {
     String id = split(3);
 
     Likes.byFans(second.client(), id, 0, 1500);
 
-    trial.awaitDrained();
+    experiment.awaitDrained();
     var shares =
         "SELECT value FROM tallygate.shard_counts, tallygate.layouts WHERE shard = ANY (shards) AND target = ?";
     assertThat(deployment.sql().column(shares, id))
         .hasSize(3)
         .allMatch(share -> Math.abs(Long.parseLong(share) - 500) < 100);
     assertThat(cluster.masters()).allMatch(node -> !node.command("KEYS", "*/*:" + id).isBlank());
-    assertThat(Reshuffling.get(second.client(), id)).isEqualTo(3);
+    assertThat(RandomResharder.shardsOf(second.client(), id)).isEqualTo(3);
     assertThat(first.client().read(id).count("like")).isEqualTo(1500);
   }
 
@@ -94,15 +96,15 @@ class ShardsTest extends Scenarios {
   }
 
   @Test
-  void changesUnderTrafficFailNoWriteAndShowNoCountGoingBack() {
+  void reshardingUnderTrafficFailsNoWriteAndLowersNoCount() {
     String large = workload.largeTarget();
-    trial.startTraffic();
+    experiment.startTraffic();
 
-    try (var reshuffling =
-        new Reshuffling(workload, deployment.clients(), Duration.ofMillis(100), SEED)) {
-      for (int n = 0; reshuffling.changes() < 15; n++) {
+    try (var resharder =
+        new RandomResharder(workload, deployment.clients(), Duration.ofMillis(100), SEED)) {
+      for (int n = 0; resharder.changes() < 15; n++) {
         Reply before = deployment.clients().get(n % 2).read(large);
-        trial.confirm(deployment.clients().get(n % 2), workload.view());
+        experiment.confirm(deployment.clients().get(n % 2), workload.view());
         Reply after = deployment.clients().get((n + 1) % 2).read(large);
         if (!isDegraded(before) && !isDegraded(after)) {
           assertThat(after.count("view")).isGreaterThan(before.count("view"));
@@ -110,16 +112,16 @@ class ShardsTest extends Scenarios {
       }
     }
 
-    trial.verify();
-    assertThat(workload.history().count(Fate.UNKNOWN)).isZero();
+    experiment.verify();
+    assertThat(workload.history().count(ClientOutcome.UNKNOWN)).isZero();
   }
 
   @Test
   void theReconcilerRepairsASplitTargetOnlyIfItIsWrong() {
-    Reshuffling.set(first.client(), workload.largeTarget(), 3);
-    trial.startTraffic();
+    RandomResharder.setShards(first.client(), workload.largeTarget(), 3);
+    experiment.startTraffic();
     assertThat(Reconciles.run(first.client()).getLong("repaired")).isZero();
-    trial.awaitDrained();
+    experiment.awaitDrained();
 
     deployment
         .sql()
@@ -129,15 +131,15 @@ class ShardsTest extends Scenarios {
             TestStore.LIKE.id());
 
     assertThat(Reconciles.run(first.client()).getLong("repaired")).isPositive();
-    trial.verify();
+    experiment.verify();
   }
 
   @Test
-  void aChangeThatADeadGatewayLeftIsFinished() {
+  void reshardingThatADeadGatewayBeganIsFinished() {
     // A gateway that runs this code for the first time may take longer than a request can wait.
     String warmUp = split(2);
     deployment.clients().forEach(client -> Likes.byFans(client, warmUp, 0, 500));
-    trial.startTraffic();
+    experiment.startTraffic();
     var begin =
         """
         WITH begun AS (
@@ -150,44 +152,47 @@ class ShardsTest extends Scenarios {
 
     deployment.sql().run(begin, target.id(), target.type(), target.partitionHash() % 16);
 
-    Waiting.until("it is split", LIMIT, () -> Reshuffling.get(first.client(), target.id()) == 2);
-    trial.verify();
-    assertThat(workload.history().count(Fate.UNKNOWN)).isZero();
+    Waiting.until(
+        "it is split", TIMEOUT, () -> RandomResharder.shardsOf(first.client(), target.id()) == 2);
+    experiment.verify();
+    assertThat(workload.history().count(ClientOutcome.UNKNOWN)).isZero();
   }
 
   @Test
-  void aChangePassesOverAFrozenNodeWhoseOldShardsThenHeal() {
-    Reshuffling.set(first.client(), workload.largeTarget(), 3);
-    trial.startTraffic();
+  void reshardingSkipsAFrozenNodeWhoseOldShardsHealLater() {
+    RandomResharder.setShards(first.client(), workload.largeTarget(), 3);
+    experiment.startTraffic();
     cluster.masters().get(0).server().freeze();
 
-    assertThat(Reshuffling.set(second.client(), workload.largeTarget(), 2).status()).isEqualTo(200);
+    assertThat(RandomResharder.setShards(second.client(), workload.largeTarget(), 2).status())
+        .isEqualTo(200);
 
-    trial.awaitProgress();
-    trial.verify();
+    experiment.awaitProgress();
+    experiment.verify();
   }
 
   @Test
-  void aHotTargetIsSplitByItselfAndMergedAfterwards() {
+  void aHotTargetIsSplitAndLaterMergedAutomatically() {
     String id = split(1);
     var fans = new AtomicInteger();
 
     Waiting.until(
         "it is split",
-        LIMIT,
+        TIMEOUT,
         () -> {
           deployment
               .clients()
               .forEach(client -> Likes.byFans(client, id, fans.get(), fans.addAndGet(500)));
-          return Reshuffling.get(first.client(), id) > 1;
+          return RandomResharder.shardsOf(first.client(), id) > 1;
         });
 
-    assertThat(Reshuffling.get(first.client(), id)).isLessThanOrEqualTo(cluster.masters().size());
+    assertThat(RandomResharder.shardsOf(first.client(), id))
+        .isLessThanOrEqualTo(cluster.masters().size());
     assertThat(second.client().status().body().getJsonArray("hottest").getJsonObject(0).getMap())
         .containsEntry("type", "post")
         .containsEntry("id", id)
         .containsKeys("rate", "shards");
-    Waiting.until("it is merged", LIMIT, () -> Reshuffling.get(first.client(), id) == 1);
+    Waiting.until("it is merged", TIMEOUT, () -> RandomResharder.shardsOf(first.client(), id) == 1);
     assertThat(second.client().read(id).count("like")).isEqualTo(fans.get());
   }
 }

@@ -6,7 +6,7 @@ enum Topology {
   SENTINEL,
   CLUSTER;
 
-  RedisSetup start(Access access) {
+  RedisSetup start(RedisAccess access) {
     return switch (this) {
       case SINGLE -> new SingleRedis(access);
       case SENTINEL -> new SentinelRedis(access);

@@ -2,8 +2,8 @@ package io.tallygate.chaos;
 
 import com.google.common.collect.Sets;
 import com.google.common.math.LongMath;
-import io.tallygate.chaos.Write.Addition;
-import io.tallygate.chaos.Write.Vote;
+import io.tallygate.chaos.Write.Increment;
+import io.tallygate.chaos.Write.Tap;
 import io.tallygate.testing.Client;
 import io.tallygate.testing.Reply;
 import java.time.Duration;
@@ -18,26 +18,27 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Makes up writes, sends them, and records their fates. Safe from any thread.
+ * Generates writes, sends them, and records their outcomes. Thread-safe.
  *
- * <p>One target is large, so that Redis holds only some of its members. The small ones are cached
- * whole, and give way to new ones as additions use up their digits.
+ * <p>One target is large, so that Redis caches only some of its members. The other targets are
+ * small and cached completely. Each increment of a small target uses up one digit of its total (see
+ * {@link TallyModel}), and a new target takes over when the digits run out.
  */
 final class Workload {
-  /** Past 250 members, a target is loaded in part. */
+  /** A target with more than 250 members is cached with only some of them. */
   static final int MEMBERS_OF_A_LARGE_TARGET = 300;
 
   private static final int DIGITS = 24;
   private static final int RECENT_TARGETS = 8;
-  private static final int REGULARS = 6;
+  private static final int RETURNING_USERS = 6;
   private static final Duration LONGER_THAN_ANY_FREEZE = Duration.ofSeconds(60);
   private static final Set<Integer> EXPECTED_STATUSES = Set.of(0, 200, 503);
-  private static final Set<Integer> DECIDED_STATUSES = Set.of(201, 204, 409);
+  private static final Set<Integer> RESERVATION_AND_COMMENT_STATUSES = Set.of(201, 204, 409);
 
   private final String prefix = UUID.randomUUID().toString().substring(0, 8) + "-";
   private final History history = new History();
-  private final Sales sales = new Sales(prefix);
-  private final Discussion discussion = new Discussion(largeTarget());
+  private final ReservationWorkload reservations = new ReservationWorkload(prefix);
+  private final CommentWorkload comments = new CommentWorkload(largeTarget());
   private final AtomicLong digitsUsed = new AtomicLong();
   private final AtomicLong names = new AtomicLong();
   private final Set<Integer> unexpectedStatuses = Sets.newConcurrentHashSet();
@@ -55,95 +56,103 @@ final class Workload {
     return history;
   }
 
-  Sales sales() {
-    return sales;
+  ReservationWorkload reservations() {
+    return reservations;
   }
 
-  Discussion discussion() {
-    return discussion;
+  CommentWorkload comments() {
+    return comments;
   }
 
-  /** Buys or comments, which PostgreSQL decides. Each request goes to any of the gateways. */
-  void shopOrTalk(List<Client> gateways, Random random) {
+  /**
+   * Makes a reservation or a comment, both of which PostgreSQL decides. Each request goes to a
+   * random gateway.
+   */
+  void reserveOrComment(List<Client> gateways, Random random) {
     Supplier<Client> any =
         () -> gateways.get(random.nextInt(gateways.size())).withTimeout(LONGER_THAN_ANY_FREEZE);
     for (Reply reply :
-        random.nextInt(4) > 0 ? sales.buy(any, random) : discussion.talk(any, random)) {
+        random.nextInt(4) > 0 ? reservations.buy(any, random) : comments.postThread(any, random)) {
       if (!EXPECTED_STATUSES.contains(reply.status())
-          && !DECIDED_STATUSES.contains(reply.status())) {
+          && !RESERVATION_AND_COMMENT_STATUSES.contains(reply.status())) {
         unexpectedStatuses.add(reply.status());
       }
     }
   }
 
-  /** The statuses that no fault excuses. */
+  /** Returns the HTTP statuses seen so far that are wrong even during a fault. */
   Set<Integer> unexpectedStatuses() {
     return Set.copyOf(unexpectedStatuses);
   }
 
   /** A like of the large target by a new user. */
-  Vote like() {
-    return new Vote(largeTarget(), "like", "user-" + names.incrementAndGet(), true);
+  Tap like() {
+    return new Tap(largeTarget(), "like", "user-" + names.incrementAndGet(), true);
   }
 
-  /** An addition to the large target, with no key. */
-  Addition view() {
-    return new Addition(largeTarget(), "view", 1, null);
+  /** An increment of the large target, with no idempotency key. */
+  Increment view() {
+    return new Increment(largeTarget(), "view", 1, null);
   }
 
-  /** Returns writes of all kinds. Callers that give different names share no user. */
+  /** Returns random writes of all kinds. Callers with different names never share a user. */
   List<Write> mix(String caller, Random random, int size) {
     return Stream.generate(() -> next(caller, random)).limit(size).toList();
   }
 
-  Fate send(Client gateway, Write write) {
+  ClientOutcome send(Client gateway, Write write) {
     Reply reply = write.sendAlone(gateway.withTimeout(LONGER_THAN_ANY_FREEZE));
-    return record(write, reply.status(), Fate.of(reply));
+    return record(write, reply.status(), ClientOutcome.of(reply));
   }
 
-  /** Sends one batch, and returns the fate of each write. */
-  List<Fate> send(Client gateway, List<? extends Write> writes) {
+  /** Sends one batch, and returns the outcome of each write. */
+  List<ClientOutcome> send(Client gateway, List<? extends Write> writes) {
     var changes = writes.stream().map(write -> write.asChange(gateway)).toList();
     Reply reply = gateway.withTimeout(LONGER_THAN_ANY_FREEZE).changes(changes);
     if (reply.status() != 200) {
-      return writes.stream().map(write -> record(write, reply.status(), Fate.of(reply))).toList();
+      return writes.stream()
+          .map(write -> record(write, reply.status(), ClientOutcome.of(reply)))
+          .toList();
     }
     var statuses = reply.results().stream().map(result -> result.getInteger("status")).toList();
     return IntStream.range(0, writes.size())
-        .mapToObj(i -> record(writes.get(i), statuses.get(i), Fate.of(statuses.get(i))))
+        .mapToObj(i -> record(writes.get(i), statuses.get(i), ClientOutcome.of(statuses.get(i))))
         .toList();
   }
 
-  private Fate record(Write write, int status, Fate fate) {
+  private ClientOutcome record(Write write, int status, ClientOutcome outcome) {
     if (!EXPECTED_STATUSES.contains(status)) {
       unexpectedStatuses.add(status);
     }
-    history.record(write, fate);
-    return fate;
+    history.record(write, outcome);
+    return outcome;
   }
 
-  /** Most votes on the large target are a user's only one, so that no later vote hides a loss. */
+  /**
+   * Most taps on the large target are their user's only one, so that no later tap can hide a loss.
+   */
   private Write next(String caller, Random random) {
-    String regular = caller + "-" + random.nextInt(REGULARS);
+    String returningUser = caller + "-" + random.nextInt(RETURNING_USERS);
     return switch (random.nextInt(10)) {
       case 0, 1 -> like();
-      case 2 -> vote(largeTarget(), regular, random);
-      case 3, 4, 5 -> vote(recentTarget(random), regular, random);
-      case 6 -> random.nextBoolean() ? view() : new Addition(largeTarget(), "share", 1, newKey());
-      case 7 -> traceableAddition(newKey());
-      default -> traceableAddition(null);
+      case 2 -> tap(largeTarget(), returningUser, random);
+      case 3, 4, 5 -> tap(recentTarget(random), returningUser, random);
+      case 6 -> random.nextBoolean() ? view() : new Increment(largeTarget(), "share", 1, newKey());
+      case 7 -> traceableIncrement(newKey());
+      default -> traceableIncrement(null);
     };
   }
 
-  private static Vote vote(String target, String user, Random random) {
-    String counter = Counters.REACTIONS.get(random.nextInt(Counters.REACTIONS.size()));
-    return new Vote(target, counter, user, random.nextInt(4) > 0);
+  private static Tap tap(String target, String user, Random random) {
+    String counter =
+        WorkloadCounters.REACTIONS.get(random.nextInt(WorkloadCounters.REACTIONS.size()));
+    return new Tap(target, counter, user, random.nextInt(4) > 0);
   }
 
-  private Addition traceableAddition(@Nullable String key) {
+  private Increment traceableIncrement(@Nullable String key) {
     long digit = digitsUsed.getAndIncrement();
-    long delta = LongMath.pow(Additions.BASE, (int) (digit % DIGITS));
-    return new Addition(prefix + digit / DIGITS, "view", delta, key);
+    long delta = LongMath.pow(TallyModel.BASE, (int) (digit % DIGITS));
+    return new Increment(prefix + digit / DIGITS, "view", delta, key);
   }
 
   String recentTarget(Random random) {

@@ -5,7 +5,7 @@ import io.tallygate.testing.Reply;
 import io.vertx.core.json.JsonObject;
 import org.jspecify.annotations.Nullable;
 
-/** One thing that a client asks for. Each kind has an {@link Account} in the {@link History}. */
+/** A write that a client sends. The {@link History} has a {@link CounterModel} for each kind. */
 sealed interface Write {
   String target();
 
@@ -15,8 +15,11 @@ sealed interface Write {
   /** Sends it as a request of its own. */
   Reply sendAlone(Client client);
 
-  /** A reaction, or its removal. A user's next vote is sent only after this one has ended. */
-  record Vote(String target, String counter, String user, boolean on) implements Write {
+  /**
+   * Sets or clears a reaction. A user's next tap is sent only after this one has been answered or
+   * has failed.
+   */
+  record Tap(String target, String counter, String user, boolean on) implements Write {
     @Override
     public JsonObject asChange(Client client) {
       return client.change(on ? "react" : "unreact", target, counter).put("user", user);
@@ -28,8 +31,8 @@ sealed interface Write {
     }
   }
 
-  /** An addition to a tally. Only one with a key may be sent again. */
-  record Addition(String target, String counter, long delta, @Nullable String key)
+  /** An increment of a tally. It may be sent again only if it has an idempotency key. */
+  record Increment(String target, String counter, long delta, @Nullable String key)
       implements Write {
     @Override
     public JsonObject asChange(Client client) {

@@ -18,10 +18,13 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
-/** Checks what an API server cannot: that the numbers in {@code k8s/} fit each other. */
+/**
+ * Checks that the numbers in {@code k8s/} are consistent with each other, which a Kubernetes API
+ * server cannot check.
+ */
 class ManifestsTest {
-  /** What docs/operations.md asks for after {@code shutdownDelay}. */
-  private static final Duration STOP_LIMIT = Duration.ofSeconds(25);
+  /** The time that docs/operations.md says a gateway needs to stop, after {@code shutdownDelay}. */
+  private static final Duration TIME_TO_STOP = Duration.ofSeconds(25);
 
   private static final int SUPERUSER_CONNECTIONS = 3;
   private static final Map<String, String> SECRET =
@@ -57,7 +60,7 @@ class ManifestsTest {
   @Test
   void stopSequenceFitsTheGracePeriod() {
     assertThat(settings.shutdownDelay()).isPositive();
-    assertThat(settings.shutdownDelay().plus(STOP_LIMIT))
+    assertThat(settings.shutdownDelay().plus(TIME_TO_STOP))
         .isLessThanOrEqualTo(Duration.ofSeconds(number(pod, "/terminationGracePeriodSeconds")));
   }
 
@@ -73,7 +76,7 @@ class ManifestsTest {
   }
 
   @Test
-  void trialsPostgresAllowsTheBudget() throws IOException {
+  void postgresOfTheTrialOverlayAllowsTheConnectionBudget() throws IOException {
     var postgres = read("k8s/overlays/trial/postgres.yaml");
     var argument = postgres.requiredAt("/spec/template/spec/containers/0/args/2").asText();
 

@@ -16,9 +16,9 @@ import org.openqa.selenium.chrome.ChromeOptions;
 import org.openqa.selenium.logging.LogEntry;
 import org.openqa.selenium.logging.LogType;
 
-/** One headless Chromium, which runs until the JVM exits. Elements go by CSS selectors. */
+/** One headless Chromium, which runs until the JVM exits. Elements are named by CSS selectors. */
 public final class Browser {
-  private static final Duration LIMIT = Duration.ofSeconds(30);
+  private static final Duration TIMEOUT = Duration.ofSeconds(30);
   private static final ChromeDriver DRIVER = start();
 
   private Browser() {}
@@ -32,7 +32,7 @@ public final class Browser {
     return DRIVER.executeScript(script, arguments);
   }
 
-  /** Returns what a reader sees of an element: nothing if it is hidden or absent. */
+  /** Returns an element's visible text, which is empty if the element is hidden or absent. */
   public static String text(String selector) {
     var script =
         """
@@ -44,7 +44,7 @@ public final class Browser {
 
   public static void awaitText(String selector, String... parts) {
     Awaitility.await()
-        .atMost(LIMIT)
+        .atMost(TIMEOUT)
         .pollDelay(Duration.ZERO)
         .untilAsserted(() -> assertThat(text(selector)).as(selector).contains(parts));
   }
@@ -60,7 +60,10 @@ public final class Browser {
     field.sendKeys(text + "\n");
   }
 
-  /** Returns the errors since the last call, among them what a page's policy has blocked. */
+  /**
+   * Returns the console errors since the last call, including anything that the content security
+   * policy blocked.
+   */
   public static List<String> takeErrors() {
     return DRIVER.manage().logs().get(LogType.BROWSER).getAll().stream()
         .map(LogEntry::getMessage)

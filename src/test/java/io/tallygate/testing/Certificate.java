@@ -18,7 +18,10 @@ public record Certificate(Path file, Path keyFile) {
     return create("ip:" + Loopback.HOST);
   }
 
-  /** A certificate for nothing but this alternative name, such as {@code dns:localhost}. */
+  /**
+   * Returns a certificate that is valid only for this subject alternative name, such as {@code
+   * dns:localhost}.
+   */
   public static Certificate create(String name) {
     var folder = Cleanup.temporaryFolder();
     var storeFile = folder.resolve("store.p12");

@@ -11,7 +11,7 @@ import java.nio.file.attribute.PosixFilePermissions;
 import java.util.Deque;
 import java.util.concurrent.ConcurrentLinkedDeque;
 
-/** Ends whatever tests left open when the JVM exits, newest first. */
+/** Closes whatever tests left open when the JVM exits, newest first. */
 public final class Cleanup {
   private static final Deque<AutoCloseable> open = new ConcurrentLinkedDeque<>();
 

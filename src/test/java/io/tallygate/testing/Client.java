@@ -22,10 +22,10 @@ import org.jspecify.annotations.Nullable;
 public final class Client {
   private static final String AUTHORIZATION = "Authorization";
   private static final Duration TIMEOUT = Duration.ofSeconds(15);
-  private static final Duration DRAIN_LIMIT = Duration.ofSeconds(30);
+  private static final Duration DRAIN_TIMEOUT = Duration.ofSeconds(30);
 
-  private final Transport api;
-  private final Transport admin;
+  private final HttpTransport api;
+  private final HttpTransport admin;
   private final String type;
   private final List<String> query;
 
@@ -33,7 +33,7 @@ public final class Client {
     this(transport(port, serviceKey), transport(adminPort, adminKey), "post", List.of());
   }
 
-  private Client(Transport api, Transport admin, String type, List<String> query) {
+  private Client(HttpTransport api, HttpTransport admin, String type, List<String> query) {
     this.api = api;
     this.admin = admin;
     this.type = type;
@@ -143,13 +143,13 @@ public final class Client {
 
   /** Waits until every acknowledged write is in PostgreSQL. */
   public void awaitDrained() {
-    awaitDrained(DRAIN_LIMIT);
+    awaitDrained(DRAIN_TIMEOUT);
   }
 
-  public void awaitDrained(Duration limit) {
+  public void awaitDrained(Duration timeout) {
     Waiting.until(
         "the backlog is 0",
-        limit,
+        timeout,
         () -> status().body().getValue("backlog") instanceof Number n && n.longValue() == 0);
   }
 
@@ -165,18 +165,18 @@ public final class Client {
     return body == null ? null : body.toString().getBytes(UTF_8);
   }
 
-  private static Transport transport(int port, @Nullable String key) {
+  private static HttpTransport transport(int port, @Nullable String key) {
     var headers = key == null ? Map.<String, String>of() : Map.of(AUTHORIZATION, "Bearer " + key);
-    return new Transport(port, headers, TIMEOUT);
+    return new HttpTransport(port, headers, TIMEOUT);
   }
 
-  private static Transport with(Transport transport, String name, @Nullable String value) {
+  private static HttpTransport with(HttpTransport transport, String name, @Nullable String value) {
     var headers = new HashMap<>(transport.headers());
     headers.compute(name, (same, old) -> value);
-    return new Transport(transport.port(), Map.copyOf(headers), transport.timeout());
+    return new HttpTransport(transport.port(), Map.copyOf(headers), transport.timeout());
   }
 
-  private static Transport with(Transport transport, Duration timeout) {
-    return new Transport(transport.port(), transport.headers(), timeout);
+  private static HttpTransport with(HttpTransport transport, Duration timeout) {
+    return new HttpTransport(transport.port(), transport.headers(), timeout);
   }
 }

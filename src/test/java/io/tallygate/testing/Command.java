@@ -26,28 +26,28 @@ public final class Command {
   }
 
   /** Runs a command to its end. */
-  public static Result run(ProcessBuilder command, Duration limit) {
+  public static Result run(ProcessBuilder command, Duration timeout) {
     var folder = Cleanup.temporaryFolder();
     var out = folder.resolve("out");
     var err = folder.resolve("err");
     var process = start(command.redirectOutput(out.toFile()).redirectError(err.toFile()));
     try {
-      return new Result(awaitExit(process, limit), Files.readString(out), Files.readString(err));
+      return new Result(awaitExit(process, timeout), Files.readString(out), Files.readString(err));
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
   }
 
-  /** Returns the exit code, or kills the process and fails at the limit. */
-  public static int awaitExit(Process process, Duration limit) {
+  /** Returns the exit code. At the timeout it kills the process and fails. */
+  public static int awaitExit(Process process, Duration timeout) {
     try {
-      if (process.waitFor(limit.toMillis(), MILLISECONDS)) {
+      if (process.waitFor(timeout.toMillis(), MILLISECONDS)) {
         return process.exitValue();
       }
     } catch (InterruptedException e) {
       Thread.currentThread().interrupt();
     }
     process.destroyForcibly();
-    throw new AssertionError("Process " + process.pid() + " did not exit within " + limit);
+    throw new AssertionError("Process " + process.pid() + " did not exit within " + timeout);
   }
 }

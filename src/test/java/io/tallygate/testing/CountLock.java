@@ -6,7 +6,7 @@ import java.time.Duration;
 
 /** A transaction that holds locks on stored counts, to stop a drain at a chosen step. */
 public final class CountLock implements AutoCloseable {
-  private static final Duration WAIT_LIMIT = Duration.ofSeconds(10);
+  private static final Duration TIMEOUT = Duration.ofSeconds(10);
   private static final String WAITERS =
       """
       SELECT count(*) FROM pg_locks
@@ -36,19 +36,20 @@ public final class CountLock implements AutoCloseable {
     }
   }
 
-  /** Reads a count past the locks. */
+  /** Reads a count inside this transaction, which its own locks do not block. */
   public long count(String target, String counter) throws SQLException {
     var query = "SELECT coalesce(sum(value), 0) FROM tallygate.counts WHERE id = ? AND counter = ?";
     return number(query, target, counter);
   }
 
   /**
-   * Waits until this many transactions wait for this one, and will go on waiting: one that took
-   * taps for a user's first gives way after 50 ms, and starts again.
+   * Waits until this many transactions have been blocked by this one for 150 ms. A shorter wait may
+   * not last: a drain that assumed its taps were their users' first gives up after 50 ms, and
+   * starts again.
    */
   public void awaitWaiters(int count) {
     Waiting.until(
-        count + " wait for the lock", WAIT_LIMIT, () -> sql.number(WAITERS, backend) >= count);
+        count + " wait for the lock", TIMEOUT, () -> sql.number(WAITERS, backend) >= count);
   }
 
   public void release() throws SQLException {

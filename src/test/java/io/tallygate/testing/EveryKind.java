@@ -4,8 +4,9 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Gateways with a counter of every kind, which the tests of those kinds share. Two have one Redis,
- * and a third has none, and a database of its own. They run until the JVM exits.
+ * Gateways with a counter of every kind, shared by the tests of those kinds. Two of them share a
+ * Redis and a database. The third has no Redis, and a database of its own. They run until the JVM
+ * exits.
  */
 public final class EveryKind {
   public static final String CONFIG =
@@ -40,7 +41,7 @@ public final class EveryKind {
 
   private EveryKind() {}
 
-  /** For a test that must hold with Redis and without. */
+  /** Returns one gateway with Redis and one without, for a test that must hold on both. */
   public static List<Client> setups() {
     return List.of(FIRST, WITHOUT_REDIS);
   }

@@ -12,10 +12,14 @@ import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.TimeoutException;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import redis.clients.jedis.exceptions.JedisConnectionException;
 
-/** A fault test proves nothing unless its fault really happens. */
+/**
+ * Checks that the test servers really break as told, since a fault test proves nothing otherwise.
+ */
+@Tag("slow")
 class FixtureTest {
   @Test
   void newStoresShareNothing() {

@@ -35,8 +35,8 @@ public final class GatewayProcess implements Server {
           view:    { kind: tally }
       """;
 
-  private static final Duration START_LIMIT = Duration.ofSeconds(90);
-  private static final Duration EXIT_LIMIT = Duration.ofMinutes(2);
+  private static final Duration START_TIMEOUT = Duration.ofSeconds(90);
+  private static final Duration EXIT_TIMEOUT = Duration.ofMinutes(2);
 
   private final int port = Loopback.freePort();
   private final int adminPort = Loopback.freePort();
@@ -66,14 +66,14 @@ public final class GatewayProcess implements Server {
   }
 
   /**
-   * Replaces the settings file. Unless that sets the nightly reconcile it is off, so that no test
-   * depends on the time of day.
+   * Replaces the settings file. The nightly reconcile is turned off unless the file mentions it, so
+   * that no test depends on the time of day.
    */
   public GatewayProcess config(String yaml) {
-    var whole = yaml.contains("reconcile:") ? yaml : yaml + "\nreconcile: { at: off }\n";
+    var text = yaml.contains("reconcile:") ? yaml : yaml + "\nreconcile: { at: off }\n";
     try {
       var file = Files.createDirectories(folder).resolve("tallygate.yaml");
-      return setting("TALLYGATE_CONFIG", Files.writeString(file, whole).toString());
+      return setting("TALLYGATE_CONFIG", Files.writeString(file, text).toString());
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
@@ -111,7 +111,7 @@ public final class GatewayProcess implements Server {
 
   public GatewayProcess awaitReady() {
     var description = "the gateway that logs to " + logFile + " is ready";
-    Waiting.until(description, START_LIMIT, () -> !process.isAlive() || client.isReady());
+    Waiting.until(description, START_TIMEOUT, () -> !process.isAlive() || client.isReady());
     if (!process.isAlive()) {
       throw new AssertionError("The gateway exited with " + process.exitValue() + ":\n" + log());
     }
@@ -135,12 +135,12 @@ public final class GatewayProcess implements Server {
   }
 
   public int awaitExit() {
-    return Command.awaitExit(process, EXIT_LIMIT);
+    return Command.awaitExit(process, EXIT_TIMEOUT);
   }
 
   /** Runs a command such as {@code migrate} to its end, with this gateway's settings. */
   public Command.Result run(String... arguments) {
-    return Command.run(command(arguments), EXIT_LIMIT);
+    return Command.run(command(arguments), EXIT_TIMEOUT);
   }
 
   public Client client() {

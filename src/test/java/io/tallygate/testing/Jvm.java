@@ -4,7 +4,11 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 
-/** How to run a Java program in a child JVM: the flags, then the words that name the program. */
+/**
+ * How to run a Java program in a child JVM.
+ *
+ * @param program the arguments that name the program, such as {@code -jar} and a path
+ */
 public record Jvm(List<String> flags, List<String> program) {
   private static final String HEAP = "-Xmx256m";
 
@@ -20,7 +24,7 @@ public record Jvm(List<String> flags, List<String> program) {
         List.of("-cp", ClassArchive.CLASS_PATH, mainClass));
   }
 
-  /** A runnable jar, in a JVM that is tuned for nothing. */
+  /** A runnable jar, in a JVM with default tuning. */
   public static Jvm ofJar(Path jar) {
     return new Jvm(List.of(HEAP), List.of("-jar", jar.toAbsolutePath().toString()));
   }

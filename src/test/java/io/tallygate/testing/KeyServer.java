@@ -14,7 +14,9 @@ import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** An identity provider's JWKS endpoint, on loopback. It is broken until it has keys to publish. */
+/**
+ * An identity provider's JWKS endpoint, on loopback. It answers 500 until it has keys to publish.
+ */
 public final class KeyServer implements AutoCloseable {
   private final HttpServer server;
   private final AtomicInteger fetches = new AtomicInteger();

@@ -17,14 +17,14 @@ import java.util.Locale;
 import java.util.Map;
 
 /**
- * Checks replies against the OpenAPI document, as in {@code OpenApi.check(client.read("42"))}.
+ * Checks replies against the OpenAPI document, as in {@code check(client.read("42"))}.
  *
- * <p>It is stricter than a client should be: a field that the document does not name fails, as does
- * a problem whose code is not among its response's examples.
+ * <p>It is stricter than a client should be. A field that the document does not name fails, and so
+ * does a problem whose code is not among the examples of its response.
  */
 public final class OpenApi {
   private static final String LOCATION = "urn:tallygate:openapi";
-  private static final JsonNode DOCUMENT = closed(ApiDocs.joinedDocument());
+  private static final JsonNode DOCUMENT = forbidUnknownFields(ApiDocs.joinedDocument());
   private static final SchemaRegistry SCHEMAS = schemas();
 
   private OpenApi() {}
@@ -49,7 +49,7 @@ public final class OpenApi {
     return DOCUMENT.at(operation(reply)).get("operationId").asText();
   }
 
-  /** Returns what the schema at this JSON pointer finds wrong with a value. */
+  /** Returns the errors of a value against the schema at this JSON pointer. */
   public static List<String> faults(String schema, String json) {
     var location = SchemaLocation.of(LOCATION + "#" + schema);
     var errors = SCHEMAS.getSchema(location).validate(json, InputFormat.JSON);
@@ -120,7 +120,7 @@ public final class OpenApi {
     return new AssertionError("Against the OpenAPI document, " + fault + ", in " + reply);
   }
 
-  private static JsonNode closed(JsonNode document) {
+  private static JsonNode forbidUnknownFields(JsonNode document) {
     for (JsonNode schema : document.findParents("properties")) {
       ((ObjectNode) schema).putIfAbsent("additionalProperties", BooleanNode.FALSE);
     }

@@ -9,7 +9,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
-/** The check of replies can fail, in each way that it should. */
+/** The validator rejects each kind of reply that the OpenAPI document does not allow. */
 class OpenApiTest {
   private static final String TARGET = "/v1/targets/post/1";
   private static final String JSON = "application/json";

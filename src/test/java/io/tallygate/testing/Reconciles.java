@@ -7,7 +7,7 @@ import java.time.Duration;
 
 /** Runs reconcile jobs through the admin listener. */
 public final class Reconciles {
-  private static final Duration LIMIT = Duration.ofSeconds(30);
+  private static final Duration TIMEOUT = Duration.ofSeconds(30);
 
   private Reconciles() {}
 
@@ -26,7 +26,7 @@ public final class Reconciles {
   public static JsonObject awaitDone(Client client, String path) {
     Waiting.until(
         "the job has ended",
-        LIMIT,
+        TIMEOUT,
         () -> !"running".equals(client.admin("GET", path).body().getString("state")));
     var job = client.admin("GET", path).body();
     assertThat(job.getString("state")).as("%s", job).isEqualTo("done");

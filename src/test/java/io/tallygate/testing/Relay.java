@@ -14,10 +14,13 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
 
-/** A TCP relay to a local server: a network between a gateway and a store that a test can break. */
+/**
+ * A TCP relay in front of a local server. It stands for the network between a gateway and a store,
+ * and a test can break it.
+ */
 public final class Relay implements AutoCloseable {
   private static final int CONNECT_TIMEOUT_MILLIS = 5000;
-  private static final Duration HOLD_LIMIT = Duration.ofMinutes(10);
+  private static final Duration MAX_HOLD = Duration.ofMinutes(10);
 
   private final int port = Loopback.freePort();
   private final String url;
@@ -53,7 +56,10 @@ public final class Relay implements AutoCloseable {
     return url;
   }
 
-  /** Delays all bytes until {@link #release}, even those whose sender hangs up meanwhile. */
+  /**
+   * Holds back all bytes until {@link #release}. They are delivered then even if their sender has
+   * disconnected.
+   */
   public void hold() {
     requests.shut();
     replies.shut();
@@ -93,36 +99,38 @@ public final class Relay implements AutoCloseable {
   private void acceptAll() {
     try {
       while (true) {
-        var near = listener.accept();
-        inBackground(() -> relay(near));
+        var clientSide = listener.accept();
+        inBackground(() -> relay(clientSide));
       }
     } catch (IOException closed) {
       closeQuietly(listener);
     }
   }
 
-  private void relay(Socket near) {
-    var far = new Socket();
-    sockets.addAll(Set.of(near, far));
-    if (!cut && connect(far)) {
-      var back = CompletableFuture.runAsync(() -> pump(far, near, replies), Relay::inBackground);
-      pump(near, far, requests);
+  private void relay(Socket clientSide) {
+    var serverSide = new Socket();
+    sockets.addAll(Set.of(clientSide, serverSide));
+    if (!cut && connect(serverSide)) {
+      var back =
+          CompletableFuture.runAsync(
+              () -> copy(serverSide, clientSide, replies), Relay::inBackground);
+      copy(clientSide, serverSide, requests);
       back.join();
     }
-    disconnect(near);
-    disconnect(far);
+    disconnect(clientSide);
+    disconnect(serverSide);
   }
 
-  private boolean connect(Socket far) {
+  private boolean connect(Socket serverSide) {
     try {
-      far.connect(Loopback.address(serverPort), CONNECT_TIMEOUT_MILLIS);
+      serverSide.connect(Loopback.address(serverPort), CONNECT_TIMEOUT_MILLIS);
       return true;
     } catch (IOException refused) {
       return false;
     }
   }
 
-  private static void pump(Socket source, Socket sink, Gate gate) {
+  private static void copy(Socket source, Socket sink, Gate gate) {
     var buffer = new byte[65_536];
     try {
       sink.setTcpNoDelay(true);
@@ -169,7 +177,7 @@ public final class Relay implements AutoCloseable {
     }
 
     boolean pass() throws InterruptedException {
-      return opened.await(HOLD_LIMIT.toSeconds(), TimeUnit.SECONDS);
+      return opened.await(MAX_HOLD.toSeconds(), TimeUnit.SECONDS);
     }
   }
 }

@@ -7,11 +7,11 @@ import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What a gateway answered.
+ * A gateway's HTTP response.
  *
  * @param path as it was sent, with its query
- * @param status 0 if no whole answer came, in which case {@code text} says why
- * @param headers looked up in any letter case
+ * @param status 0 if no complete response came, in which case {@code text} says why
+ * @param headers are case-insensitive
  */
 public record Reply(String method, String path, int status, MultiMap headers, String text) {
   static Reply none(String method, String path, Exception cause) {

@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import java.util.stream.Stream;
 
-/** What {@code /metrics} gave a caller with no key. */
+/** The text of {@code /metrics}, fetched without a key. */
 public record Scrape(String text) {
   public static Scrape of(Client client) {
     var reply = client.withBearer(null).admin("GET", "/metrics");

@@ -5,8 +5,9 @@ import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Supplier;
 
 /**
- * Stores for tests that break none: containers where a Docker engine answers, local processes
- * otherwise. {@code -Dservers=local} always picks the latter. All run until the JVM exits.
+ * Redis and PostgreSQL for tests that do not break them. They are containers if a Docker engine is
+ * available, and local processes otherwise or with {@code -Dservers=local}. All run until the JVM
+ * exits.
  */
 public final class Servers {
   private static final boolean IN_CONTAINERS =
@@ -24,7 +25,10 @@ public final class Servers {
     return server.substring(0, server.lastIndexOf('/') + 1) + name;
   }
 
-  /** Returns the URL of a new Redis: a whole server, because scripts and memory are per server. */
+  /**
+   * Returns the URL of a new Redis. It is a server of its own, because scripts and memory are
+   * shared across a server's databases.
+   */
   public static String newRedis() {
     return IN_CONTAINERS ? Containers.startRedis() : TestRedis.start().url();
   }

@@ -5,9 +5,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.vertx.core.json.JsonObject;
 import java.time.Duration;
 
-/** Waits for what a gateway says of its stores. */
+/** Waits until a gateway reports a certain state of Redis. */
 public final class Statuses {
-  private static final Duration LIMIT = Duration.ofSeconds(20);
+  private static final Duration TIMEOUT = Duration.ofSeconds(20);
 
   private Statuses() {}
 
@@ -15,7 +15,7 @@ public final class Statuses {
   public static void awaitCacheInUse(Client client, String id) {
     Waiting.until(
         "the cache is in use",
-        LIMIT,
+        TIMEOUT,
         () -> {
           Reply reply = client.read(id);
           return reply.status() == 200
@@ -28,7 +28,7 @@ public final class Statuses {
   public static void awaitRedisDown(Client client, String cause) {
     Waiting.until(
         "Redis is down: " + cause,
-        LIMIT,
+        TIMEOUT,
         () -> {
           JsonObject status = client.status().body();
           return "down".equals(status.getString("redis"))

@@ -6,9 +6,15 @@ import java.time.Duration;
 import java.time.LocalDate;
 import java.util.List;
 
-/** Reaches behind a gateway's back, so that tests need not know the private tables and keys. */
+/**
+ * Reads and changes a gateway's private tables and keys directly, so that tests need not know their
+ * layout.
+ */
 public final class Tampering {
-  /** The constraint that {@link #refuseBannedUsers} adds, as refusals name it. */
+  /**
+   * The name of the constraint that {@link #refuseBannedUsers} adds, which appears in PostgreSQL's
+   * errors.
+   */
   public static final String BAN = "no_banned_users";
 
   private Tampering() {}
@@ -24,7 +30,7 @@ public final class Tampering {
     sql.run("ALTER TABLE tallygate.reaction_rows DROP CONSTRAINT IF EXISTS " + BAN);
   }
 
-  /** Adds to every stored count of the target, and to none of its rows. */
+  /** Makes the target's stored counts wrong: adds to each, without adding reaction rows. */
   public static void skewCounts(Sql sql, String id, long by) {
     sql.run("UPDATE tallygate.count_rows SET value = value + ? WHERE target = ?", by, id);
   }
@@ -40,7 +46,7 @@ public final class Tampering {
     sql.run("DELETE FROM tallygate.count_rows WHERE target = ?", id);
   }
 
-  /** Returns how many rows remember additions that had no key. */
+  /** Returns how many rows record increments that had no idempotency key. */
   public static long serialRows(Sql sql) {
     return sql.number("SELECT count(*) FROM tallygate.addition_serials");
   }
@@ -54,21 +60,21 @@ public final class Tampering {
     return "tallygate:*}:[td]:*:" + idPattern;
   }
 
-  /** Drops a target from the cache as Redis itself may: only while it has a TTL. */
+  /** Removes a target from the cache if it has a TTL, which is when Redis itself may evict it. */
   public static void evict(RedisCommands redis, String id) {
     var script = "return redis.call('PTTL', KEYS[1]) > 0 and redis.call('UNLINK', KEYS[1]) or 0";
     cachedKeys(redis, id).forEach(key -> redis.text("EVAL", script, 1, key));
   }
 
-  /** Waits until the cache has acted on every repair marker. */
+  /** Waits until every invalidation has been applied to the cache. */
   public static void awaitRepairs(Sql sql) {
     Waiting.until(
-        "no marker is left",
+        "no invalidation is left",
         Duration.ofSeconds(10),
         () -> sql.number("SELECT count(*) FROM tallygate.repair_markers") == 0);
   }
 
-  /** Moves the expiry of a target's reservations back. */
+  /** Makes a target's reservations expire earlier. */
   public static void ageReservations(Sql sql, String id, Duration by) {
     sql.run(
         "UPDATE tallygate.reservations SET expires_at = expires_at - ? * interval '1 second' WHERE target = ?",

@@ -15,8 +15,8 @@ import java.util.List;
 import java.util.Optional;
 
 /**
- * The machine's PgBouncer in transaction mode. It hands its few sessions out in turn, so a client
- * that relies on keeping one fails at once.
+ * A local PgBouncer in transaction mode. It hands out its few sessions round-robin, so a client
+ * that relies on keeping one session fails at once.
  */
 public final class TestPooler implements Server {
   public static final int SESSIONS = 4;

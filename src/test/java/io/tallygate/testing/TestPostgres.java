@@ -16,17 +16,21 @@ import java.util.stream.Stream;
 
 /** A local PostgreSQL for one test. */
 public final class TestPostgres implements Server {
-  /** Commits outlive a killed server without fsync, because the system still has its writes. */
-  private static final List<String> QUICK = List.of("fsync=off", "max_connections=300");
+  /**
+   * Even without fsync, commits survive a killed server, because the operating system still has its
+   * writes.
+   */
+  private static final List<String> DEFAULT_SETTINGS = List.of("fsync=off", "max_connections=300");
 
-  private static final Duration STANDBY_LIMIT = Duration.ofSeconds(60);
+  private static final Duration TIMEOUT = Duration.ofSeconds(60);
 
   private final Path folder = Cleanup.temporaryFolder();
   private final LocalPostgres postgres;
 
   private TestPostgres(String... settings) {
     postgres =
-        new LocalPostgres(folder, Stream.concat(QUICK.stream(), Stream.of(settings)).toList());
+        new LocalPostgres(
+            folder, Stream.concat(DEFAULT_SETTINGS.stream(), Stream.of(settings)).toList());
   }
 
   /** Starts a server with these settings, each as {@code name=value}. */
@@ -36,7 +40,10 @@ public final class TestPostgres implements Server {
     return server;
   }
 
-  /** Starts a standby that every later commit waits for. This server restarts, to be copied. */
+  /**
+   * Starts a synchronous standby. This server is stopped while its files are copied, and then
+   * restarted.
+   */
   public TestPostgres startStandby() {
     var standby = Cleanup.atExit(new TestPostgres("primary_conninfo=" + url()));
     postgres.close();
@@ -46,7 +53,7 @@ public final class TestPostgres implements Server {
     sql().run("ALTER SYSTEM SET synchronous_standby_names = '*'");
     sql().run("SELECT pg_reload_conf()");
     var synced = "SELECT count(*) FROM pg_stat_replication WHERE sync_state = 'sync'";
-    Waiting.until("the standby is in step", STANDBY_LIMIT, () -> sql().number(synced) == 1);
+    Waiting.until("the standby is synchronous", TIMEOUT, () -> sql().number(synced) == 1);
     return standby;
   }
 
@@ -89,8 +96,7 @@ public final class TestPostgres implements Server {
     var query = "SELECT pg_conf_load_time()";
     var before = sql().column(query);
     sql().run("SELECT pg_reload_conf()");
-    Waiting.until(
-        "the settings are read", STANDBY_LIMIT, () -> !sql().column(query).equals(before));
+    Waiting.until("the settings are read", TIMEOUT, () -> !sql().column(query).equals(before));
   }
 
   private void write(String name, String text) {
@@ -116,7 +122,7 @@ public final class TestPostgres implements Server {
     var script = "cp -Rp data password \"$0\" && touch \"$0/data/standby.signal\"";
     var copy =
         new ProcessBuilder("sh", "-c", script, standby.toString()).directory(folder.toFile());
-    var result = Command.run(copy, STANDBY_LIMIT);
+    var result = Command.run(copy, TIMEOUT);
     if (result.exitCode() != 0) {
       throw new IllegalStateException("Cannot copy PostgreSQL's files: " + result.err());
     }

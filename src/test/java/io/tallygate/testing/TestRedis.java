@@ -47,7 +47,9 @@ public final class TestRedis implements Server {
     return start(join(cluster, settings));
   }
 
-  /** Starts a sentinel that needs no second opinion to replace this server after a second. */
+  /**
+   * Starts a sentinel with a quorum of one, which replaces this server after a second of silence.
+   */
   public TestRedis startSentinel(String masterName, String... settings) {
     var sentinel =
         List.of(

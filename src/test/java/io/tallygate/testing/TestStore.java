@@ -27,9 +27,12 @@ import java.util.Map;
 import java.util.Set;
 import java.util.function.Supplier;
 
-/** A store on a new database with the default counters, for blocking calls from any thread. */
+/**
+ * A {@link ChangeStore} on a new database with the default counters. Its methods block, and may be
+ * called from any thread.
+ */
 public final class TestStore implements AutoCloseable {
-  private static final long LIMIT_SECONDS = 60;
+  private static final long TIMEOUT_SECONDS = 60;
 
   public static final TargetType POST = Settings.load(Map.of()).types().type("post");
   public static final Counter LIKE = POST.counter("like");
@@ -85,7 +88,7 @@ public final class TestStore implements AutoCloseable {
     return results.stream().map(WriteResult::status).toList();
   }
 
-  /** Returns what is stored about these members of a target, and maybe about others. */
+  /** Returns a snapshot that covers these members of a target, and possibly others. */
   public TargetSnapshot facts(
       String id, List<String> users, List<IncrementId.IdempotencyKey> keys) {
     return facts(id, TargetQuery.Scope.COUNTS, users, keys);
@@ -121,6 +124,9 @@ public final class TestStore implements AutoCloseable {
   }
 
   private static <T> T join(Future<T> work) {
-    return work.toCompletionStage().toCompletableFuture().orTimeout(LIMIT_SECONDS, SECONDS).join();
+    return work.toCompletionStage()
+        .toCompletableFuture()
+        .orTimeout(TIMEOUT_SECONDS, SECONDS)
+        .join();
   }
 }

@@ -8,9 +8,12 @@ import java.util.concurrent.Executors;
 import java.util.function.IntFunction;
 import java.util.stream.IntStream;
 
-/** Runs the same work on several threads at once. Each is given its number, from zero. */
+/**
+ * Runs the same work on several threads at once. The work receives its thread's number, counted
+ * from zero.
+ */
 public final class Together {
-  private static final long LIMIT_SECONDS = 120;
+  private static final long TIMEOUT_SECONDS = 120;
 
   private Together() {}
 
@@ -19,7 +22,7 @@ public final class Together {
     return start(threads, work).join();
   }
 
-  /** As {@link #run}, without waiting. The future fails at a time limit. */
+  /** Like {@link #run}, but does not wait. The future fails at a timeout. */
   public static <T> CompletableFuture<List<T>> start(int threads, IntFunction<T> work) {
     var pool = Executors.newFixedThreadPool(threads);
     var each =
@@ -28,7 +31,7 @@ public final class Together {
             .toList();
     pool.shutdown();
     return CompletableFuture.allOf(each.toArray(CompletableFuture<?>[]::new))
-        .orTimeout(LIMIT_SECONDS, SECONDS)
+        .orTimeout(TIMEOUT_SECONDS, SECONDS)
         .thenApply(done -> each.stream().map(CompletableFuture::join).toList());
   }
 }

@@ -25,7 +25,10 @@ public final class Transfers {
   private final Settings settings;
   private final Importer.Destination destination;
 
-  /** It is given no Redis, so a cache learns of everything through repair markers. */
+  /**
+   * The importer gets no Redis, so a gateway's cache learns of its writes only through
+   * invalidations.
+   */
   public Transfers(Sql sql) {
     this.settings =
         Settings.load(

@@ -10,10 +10,10 @@ public final class Waiting {
 
   private Waiting() {}
 
-  /** Returns once the condition holds, and fails with its description at the limit. */
-  public static void until(String description, Duration limit, Callable<Boolean> condition) {
+  /** Returns once the condition holds. At the timeout it fails with the description. */
+  public static void until(String description, Duration timeout, Callable<Boolean> condition) {
     Awaitility.await(description)
-        .atMost(limit)
+        .atMost(timeout)
         .pollDelay(Duration.ZERO)
         .pollInterval(POLL_INTERVAL)
         .dontCatchUncaughtExceptions()

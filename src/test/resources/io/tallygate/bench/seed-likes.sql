@@ -3,7 +3,7 @@
 -- :likes      each by a user of its own, whose id sorts among those of the load
 -- :targets    posts that share them evenly; ids are 1 to that number
 -- :collected  more posts, each liked by the one user "collector"
--- :counter, :type, :group  the numbers of the like
+-- :counter, :type, :group  the numeric ids of the like counter, its type and its group
 --
 -- Rows come in the order of the primary key, and the indexes are built afterwards.
 SET search_path = tallygate;

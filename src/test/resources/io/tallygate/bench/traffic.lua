@@ -10,8 +10,9 @@
 --
 -- A reply below 400 is confirmed, or only one with the status in $EXPECTED_STATUS if that is set.
 --
--- Members take turns at one target, and move to a new one once all have had theirs. {turn} passes
--- the turn on and is that target; a later {member} or {token} is of the member whose turn it is.
+-- The members are the users who have tokens. They like one target in turn, and move to a new target
+-- once all have liked it. {turn} advances to the next member, and expands to the current target.
+-- A {member} or {token} after it expands to that member's number or token.
 local cumulativeWeights = {}
 local literals, draws = {}, {}
 local userNumber, userSuffix = 0, nil
@@ -27,7 +28,7 @@ local function drawTarget()
   return low
 end
 
--- An odd stride visits every 32-bit number once, in an order that no index benefits from.
+-- An odd stride gives every 32-bit number once, in a scattered order that does not flatter an index.
 local function drawUser()
   userNumber = (userNumber + 2654435761) % 4294967296
   return userNumber .. userSuffix

@@ -1,0 +1,202 @@
+package io.tallygate.bench;
+
+import com.google.common.collect.ImmutableList;
+import io.tallygate.bench.Wrk.ResponseStats;
+import io.tallygate.model.Counter;
+import io.tallygate.model.CounterKind;
+import io.tallygate.model.CounterOptions;
+import io.tallygate.model.TargetType;
+import io.tallygate.testing.Client;
+import io.tallygate.testing.GatewayProcess;
+import io.tallygate.testing.Server;
+import io.tallygate.testing.TestPostgres;
+import io.tallygate.testing.Waiting;
+import java.time.Duration;
+import java.util.List;
+import java.util.function.Supplier;
+
+/** A gateway under load, with a Redis and a PostgreSQL of its own. */
+final class GatewayUnderTest implements AutoCloseable {
+  static final List<String> POSTGRES_SETTINGS =
+      List.of("fsync=on", "shared_buffers=1GB", "max_wal_size=4GB");
+
+  private static final Duration TIMEOUT = Duration.ofMinutes(3);
+
+  static final String CONFIG =
+      """
+      types:
+        post:
+          like:    { kind: reaction, group: vote, write: users }
+          dislike: { kind: reaction, group: vote }
+          collect: { kind: reaction }
+          view:    { kind: tally }
+      http: { idleTimeout: 1h, maxConnections: 200000 }
+      """;
+
+  static final int POST = TargetType.of("post", List.of()).id();
+  static final String REACTION_BYTES = "SELECT pg_total_relation_size('tallygate.reaction_rows')";
+
+  private final IdleConnections idle = new IdleConnections();
+  private final TestPostgres postgres =
+      TestPostgres.start(POSTGRES_SETTINGS.toArray(String[]::new));
+  private final RedisNodes redis;
+  private final GatewayProcess gateway;
+  private final Client client;
+  private final Workload workload;
+  private final CaseRunner runner;
+  private ExpectedTotal expected = ExpectedTotal.exactly(0);
+
+  private GatewayUnderTest(CaseRunner runner, Workload workload, RedisNodes redis) {
+    this.workload = workload;
+    this.runner = runner;
+    this.redis = redis;
+    gateway = GatewayProcess.of(postgres.url(), redis.url());
+    client = gateway.client();
+  }
+
+  static GatewayUnderTest start(CaseRunner runner, Workload workload) {
+    return start(runner, workload, CONFIG, RedisNodes.single());
+  }
+
+  static GatewayUnderTest start(
+      CaseRunner runner, Workload workload, String config, RedisNodes redis) {
+    var tallygate = new GatewayUnderTest(runner, workload, redis);
+    tallygate.gateway.config(config).jvm(runner.gatewayJvm()).start();
+    if (workload.earlierLikes() > 0) {
+      tallygate.seed(runner.scaled(workload.earlierLikes()), workload.targets(), 0);
+    }
+    tallygate.awaitRedis();
+    return tallygate;
+  }
+
+  /**
+   * Returns a reaction counter of posts, which knows the numeric ids that PostgreSQL stores it
+   * under.
+   */
+  static Counter reaction(String name, String group) {
+    return Counter.of(
+        "post", name, CounterKind.REACTION, group, CounterOptions.defaultsOf(CounterKind.REACTION));
+  }
+
+  Client client() {
+    return client;
+  }
+
+  TestPostgres postgres() {
+    return postgres;
+  }
+
+  RedisNodes redis() {
+    return redis;
+  }
+
+  /** Stores likes in bulk before any load, as {@code seed-likes.sql} describes. */
+  void seed(int likes, int targets, int collected) {
+    var like = reaction("like", "vote");
+    var script = StoreTools.file(ScriptResources.read("seed-likes.sql"));
+    whileStopped(
+        () ->
+            StoreTools.run(
+                "psql",
+                "--no-psqlrc",
+                "--set=ON_ERROR_STOP=1",
+                "--set=likes=" + likes,
+                "--set=targets=" + targets,
+                "--set=collected=" + collected,
+                "--set=counter=" + like.id(),
+                "--set=type=" + POST,
+                "--set=group=" + like.groupId(),
+                "--file=" + script,
+                postgres.url()));
+    expected = ExpectedTotal.exactly(likes + collected);
+    expected.check(storedTotal());
+  }
+
+  void whileStopped(Runnable work) {
+    gateway.terminate();
+    work.run();
+    gateway.start();
+    awaitRedis();
+  }
+
+  TimedRun run(Duration length) {
+    return run(length, runner.wrk());
+  }
+
+  TimedRun run(Duration length, LoadGenerator generator) {
+    var request = workload.request();
+    return measure(
+        () ->
+            generator.send(
+                gateway.url(), request.method(), request.path(), workload.targets(), length));
+  }
+
+  /** Times the workload's traffic until all of it is in PostgreSQL, then checks what is stored. */
+  TimedRun measure(Supplier<ResponseStats> load) {
+    var run = time(load);
+    expected = expected.after(run.answers(), runner.wrk().connections(), workload.request().gain());
+    expected.check(storedTotal());
+    return run;
+  }
+
+  /** Times requests that are not the workload's. The caller checks their effect. */
+  TimedRun request(LoadGenerator generator, String method, String path, Duration length) {
+    return time(() -> generator.send(gateway.url(), method, path, 1, length));
+  }
+
+  void checkAlive() {
+    if (gateway.process().isEmpty()) {
+      throw new BenchException("The gateway died:\n" + gateway.log());
+    }
+  }
+
+  /** Kills Redis just before the run, so that the time to notice is part of it. */
+  TimedRun runWithRedisDead(Duration length) {
+    redis.first().kill();
+    var run = run(length);
+    redis.first().restartEmpty();
+    awaitRedis();
+    return run;
+  }
+
+  /** Lets the gateway exit by itself, so that a profiler in its JVM can write its file. */
+  @Override
+  public void close() {
+    try (postgres;
+        redis;
+        gateway;
+        idle) {
+      gateway.terminate();
+    }
+  }
+
+  private TimedRun time(Supplier<ResponseStats> load) {
+    idle.open(gateway.port(), runner.idleConnections());
+    var servers = ImmutableList.<Server>builder().add(gateway).addAll(redis.all()).add(postgres);
+    var run = TimedRun.measure(servers.build(), () -> drained(load.get()));
+    idle.checkStillOpen();
+    return run;
+  }
+
+  private ResponseStats drained(ResponseStats answers) {
+    checkAlive();
+    client.awaitDrained(TIMEOUT);
+    return answers;
+  }
+
+  long backlog() {
+    return client.status().body().getLong("backlog");
+  }
+
+  long storedTotal() {
+    var query = "SELECT coalesce(sum(value), 0) FROM tallygate.counts WHERE counter = ?";
+    return postgres.sql().number(query, workload.request().counter());
+  }
+
+  private void awaitRedis() {
+    Waiting.until(
+        "the gateway uses Redis",
+        TIMEOUT,
+        () -> "up".equals(client.status().body().getString("redis")));
+  }
+}

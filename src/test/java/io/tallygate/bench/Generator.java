@@ -1,9 +1,0 @@
-package io.tallygate.bench;
-
-import io.tallygate.bench.Wrk.Answers;
-import java.time.Duration;
-
-/** Sends requests for a given time, and fills in the placeholders of their path. */
-interface Generator {
-  Answers send(String url, String method, String path, int targets, Duration length);
-}
