@@ -153,7 +153,7 @@ public final class Bench implements Callable<Integer> {
             System.getProperty("os.arch"),
             System.getProperty("java.version"),
             String.join(" ", gatewayJvm().flags()),
-            String.join(" ", GatewayUnderTest.POSTGRES_SETTINGS),
+            String.join(" ", MeasuredGateway.POSTGRES_SETTINGS),
             connections,
             idleConnections,
             rounds,

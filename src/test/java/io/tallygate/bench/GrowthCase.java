@@ -27,11 +27,11 @@ final class GrowthCase {
     }
   }
 
-  private static GatewayUnderTest start(CaseRunner runner, int likes) {
+  private static MeasuredGateway start(CaseRunner runner, int likes) {
     var redis =
         RedisNodes.single(
             "maxmemory " + redisMegabytes(runner) + "mb", "maxmemory-policy volatile-lru");
-    var tallygate = GatewayUnderTest.start(runner, Workload.SPREAD, GatewayUnderTest.CONFIG, redis);
+    var tallygate = MeasuredGateway.start(runner, Workload.SPREAD, MeasuredGateway.CONFIG, redis);
     var clock = Stopwatch.createStarted();
     tallygate.seed(likes, runner.scaled(Workload.SPREAD.targets()), 0);
     runner.note("seeded %,d likes in %d s", likes, clock.elapsed().toSeconds());
@@ -42,14 +42,14 @@ final class GrowthCase {
     return Math.max(LEAST_REDIS_MEGABYTES, runner.scaled(REDIS_MEGABYTES));
   }
 
-  private static void noteSizes(CaseRunner runner, GatewayUnderTest tallygate, int seeded) {
+  private static void noteSizes(CaseRunner runner, MeasuredGateway tallygate, int seeded) {
     long likes = tallygate.storedTotal();
     var redis = tallygate.redis();
     double cached = redis.info("used_memory");
     runner.note(
         "%,d likes at the end; bytes a like: PostgreSQL %d, Redis %.1f (%.1f a like of the load)",
         likes,
-        tallygate.postgres().sql().number(GatewayUnderTest.REACTION_BYTES) / likes,
+        tallygate.postgres().sql().number(MeasuredGateway.REACTION_BYTES) / likes,
         cached / likes,
         cached / (likes - seeded));
     runner.note(

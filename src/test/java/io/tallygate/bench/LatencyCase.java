@@ -9,7 +9,7 @@ final class LatencyCase {
 
   static void measure(CaseRunner runner) {
     int rate = (int) (topRate(runner) / 2);
-    try (var tallygate = GatewayUnderTest.start(runner, Workload.HOT);
+    try (var tallygate = MeasuredGateway.start(runner, Workload.HOT);
         var webdis = Webdis.start(runner, Workload.HOT)) {
       var generator = new FixedRateGenerator(rate, runner.wrk().connections());
       var ours = new Contender("Tallygate", length -> tallygate.run(length, generator));

@@ -20,7 +20,7 @@ final class ListsCase {
   private ListsCase() {}
 
   static void measure(CaseRunner runner) {
-    try (var tallygate = GatewayUnderTest.start(runner, Workload.HOT)) {
+    try (var tallygate = MeasuredGateway.start(runner, Workload.HOT)) {
       tallygate.whileStopped(() -> measureIndex(runner, tallygate.postgres()));
       tallygate.seed(runner.scaled(5_000_000), 1, runner.scaled(100_000));
       var first = page("Page 1", REACTORS, runner, tallygate);
@@ -32,7 +32,7 @@ final class ListsCase {
   }
 
   private static Contender page(
-      String name, String path, CaseRunner runner, GatewayUnderTest tallygate) {
+      String name, String path, CaseRunner runner, MeasuredGateway tallygate) {
     if (tallygate.client().call("GET", path).items().size() != PAGE_SIZE) {
       throw new BenchException(name + " is not full");
     }
@@ -59,7 +59,7 @@ final class ListsCase {
         label -> {
           var run = statements.store(runner.scaled(200_000));
           bytesPerRow.put(
-              label, sql.number(GatewayUnderTest.REACTION_BYTES) / run.answers().confirmed());
+              label, sql.number(MeasuredGateway.REACTION_BYTES) / run.answers().confirmed());
           sql.run("TRUNCATE tallygate.reaction_rows, tallygate.count_rows");
           return run;
         };

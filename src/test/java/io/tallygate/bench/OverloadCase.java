@@ -18,19 +18,18 @@ final class OverloadCase {
   private static final int EXCESS = 10;
   private static final Duration TIMEOUT = Duration.ofMinutes(3);
 
-  private final GatewayUnderTest tallygate;
+  private final MeasuredGateway tallygate;
   private final LikeSender sender;
 
-  private OverloadCase(GatewayUnderTest tallygate) {
+  private OverloadCase(MeasuredGateway tallygate) {
     this.tallygate = tallygate;
     this.sender = new LikeSender(tallygate.client());
   }
 
   static void measure(CaseRunner runner) {
     var config =
-        GatewayUnderTest.CONFIG + "redis: { maxBacklog: " + runner.scaled(DEFAULT_BACKLOG) + " }";
-    try (var tallygate =
-        GatewayUnderTest.start(runner, Workload.HOT, config, RedisNodes.single())) {
+        MeasuredGateway.CONFIG + "redis: { maxBacklog: " + runner.scaled(DEFAULT_BACKLOG) + " }";
+    try (var tallygate = MeasuredGateway.start(runner, Workload.HOT, config, RedisNodes.single())) {
       var overload = new OverloadCase(tallygate);
       runner.warmUp(new Contender("Tallygate", overload::fillCache));
       tallygate.postgres().crash();

@@ -20,11 +20,11 @@ final class SaleCase {
       INSERT INTO holds (item, expires_at) VALUES (1, now() + interval '10 minutes');
       """;
 
-  private final GatewayUnderTest tallygate;
+  private final MeasuredGateway tallygate;
   private final Wrk wrk;
   private ExpectedTotal expected = ExpectedTotal.exactly(0);
 
-  private SaleCase(GatewayUnderTest tallygate, Wrk wrk) {
+  private SaleCase(MeasuredGateway tallygate, Wrk wrk) {
     this.tallygate = tallygate;
     this.wrk = wrk;
     tallygate.client().call("PUT", PLENTY, JsonObject.of("total", 1_000_000_000));
@@ -33,8 +33,7 @@ final class SaleCase {
   }
 
   static void measure(CaseRunner runner) {
-    try (var tallygate =
-        GatewayUnderTest.start(runner, Workload.HOT, CONFIG, RedisNodes.single())) {
+    try (var tallygate = MeasuredGateway.start(runner, Workload.HOT, CONFIG, RedisNodes.single())) {
       var postgres = tallygate.postgres();
       postgres.sql().run(TABLES);
       var pgbench =

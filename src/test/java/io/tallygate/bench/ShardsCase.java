@@ -8,13 +8,13 @@ import java.util.stream.Stream;
 /** Measures one hot post on a cluster of three nodes, unsplit and split into shards. */
 final class ShardsCase {
   private static final int NODES = 3;
-  private static final String CONFIG = GatewayUnderTest.CONFIG + "sharding: { writesPerShard: 0 }";
+  private static final String CONFIG = MeasuredGateway.CONFIG + "sharding: { writesPerShard: 0 }";
 
   private ShardsCase() {}
 
   static void measure(CaseRunner runner) {
     try (var tallygate =
-        GatewayUnderTest.start(runner, Workload.HOT, CONFIG, RedisNodes.cluster(NODES))) {
+        MeasuredGateway.start(runner, Workload.HOT, CONFIG, RedisNodes.cluster(NODES))) {
       var layouts = Stream.of(1, 3, 12).map(shards -> split(shards, runner, tallygate)).toList();
       runner.warmUp(layouts.get(0), layouts.get(1));
       var runs = runner.alternate(layouts);
@@ -41,7 +41,7 @@ final class ShardsCase {
   }
 
   /** Each layout has a post of its own. */
-  private static Contender split(int shards, CaseRunner runner, GatewayUnderTest tallygate) {
+  private static Contender split(int shards, CaseRunner runner, MeasuredGateway tallygate) {
     var id = "in-" + shards;
     var reply =
         tallygate

@@ -20,7 +20,7 @@ final class StoreStatements {
 
   StoreStatements(TestPostgres postgres) {
     postgres.sql().run("CREATE SEQUENCE fans CACHE " + ROWS);
-    var collect = GatewayUnderTest.reaction("collect", "collect");
+    var collect = MeasuredGateway.reaction("collect", "collect");
     var now = filled("(extract(epoch FROM now()) * 1e6)::bigint");
     var users =
         "ARRAY(SELECT nextval('fans') * 2654435761 % 4294967296 || '-0-1'"
@@ -38,7 +38,7 @@ final class StoreStatements {
             now,
             filled(false));
     var move =
-        bind(ADD_TO_COUNTS, one("'0'"), one(collect.id()), one(GatewayUnderTest.POST), one(ROWS));
+        bind(ADD_TO_COUNTS, one("'0'"), one(collect.id()), one(MeasuredGateway.POST), one(ROWS));
     pgbench = new Pgbench(postgres, insert + move, 1, ROWS, TOTAL);
   }
 

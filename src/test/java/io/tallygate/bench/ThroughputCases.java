@@ -11,7 +11,7 @@ final class ThroughputCases {
 
   static Consumer<CaseRunner> besideWebdis(Workload workload) {
     return runner -> {
-      try (var tallygate = GatewayUnderTest.start(runner, workload);
+      try (var tallygate = MeasuredGateway.start(runner, workload);
           var webdis = Webdis.start(runner, workload)) {
         var ours = new Contender("Tallygate", tallygate::run);
         webdis.run(Duration.ofSeconds(1));
@@ -22,7 +22,7 @@ final class ThroughputCases {
   }
 
   static void withRedisDead(CaseRunner runner) {
-    try (var tallygate = GatewayUnderTest.start(runner, Workload.HOT)) {
+    try (var tallygate = MeasuredGateway.start(runner, Workload.HOT)) {
       compare(
           runner,
           new Contender("Tallygate", tallygate::run),
@@ -33,8 +33,8 @@ final class ThroughputCases {
   static void withTokens(CaseRunner runner) {
     var userTokens = UserTokens.create();
     var workload = new Workload(RequestTemplate.TOKEN_USER_LIKE, 1, 0);
-    var config = GatewayUnderTest.CONFIG + userTokens.settings();
-    try (var tallygate = GatewayUnderTest.start(runner, workload, config, RedisNodes.single())) {
+    var config = MeasuredGateway.CONFIG + userTokens.settings();
+    try (var tallygate = MeasuredGateway.start(runner, workload, config, RedisNodes.single())) {
       compare(
           runner,
           new Contender("Service key", tallygate::run),
@@ -44,7 +44,7 @@ final class ThroughputCases {
 
   /** Both rates count likes, not requests or transactions. */
   static void inBatches(CaseRunner runner) {
-    try (var tallygate = GatewayUnderTest.start(runner, Workload.HOT)) {
+    try (var tallygate = MeasuredGateway.start(runner, Workload.HOT)) {
       var sender = new LikeSender(tallygate.client());
       var statements = new StoreStatements(tallygate.postgres());
       var batches =

@@ -29,17 +29,17 @@ final class TrendingCase {
   private static final String SCANS =
       "SELECT count(*) FROM pg_stat_activity WHERE state = 'active' AND starts_with(query, ?)";
 
-  private final GatewayUnderTest tallygate;
+  private final MeasuredGateway tallygate;
   private final Sql sql;
 
-  private TrendingCase(GatewayUnderTest tallygate) {
+  private TrendingCase(MeasuredGateway tallygate) {
     this.tallygate = tallygate;
     this.sql = tallygate.postgres().sql();
   }
 
   static void measure(CaseRunner runner) {
     try (var tallygate =
-        GatewayUnderTest.start(runner, Workload.SPREAD, CONFIG, RedisNodes.single())) {
+        MeasuredGateway.start(runner, Workload.SPREAD, CONFIG, RedisNodes.single())) {
       int targets = runner.scaled(1_000_000);
       tallygate.seed(targets, targets, 0);
       var trending = new TrendingCase(tallygate);

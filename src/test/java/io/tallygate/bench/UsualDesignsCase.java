@@ -29,7 +29,7 @@ final class UsualDesignsCase {
   private UsualDesignsCase() {}
 
   static void measure(CaseRunner runner) {
-    try (var tallygate = GatewayUnderTest.start(runner, Workload.HOT);
+    try (var tallygate = MeasuredGateway.start(runner, Workload.HOT);
         var redis = TestRedis.start()) {
       var postgres = tallygate.postgres();
       postgres.sql().run(TABLES);

@@ -16,7 +16,7 @@ import java.util.List;
 import java.util.function.Supplier;
 
 /** A gateway under load, with a Redis and a PostgreSQL of its own. */
-final class GatewayUnderTest implements AutoCloseable {
+final class MeasuredGateway implements AutoCloseable {
   static final List<String> POSTGRES_SETTINGS =
       List.of("fsync=on", "shared_buffers=1GB", "max_wal_size=4GB");
 
@@ -46,7 +46,7 @@ final class GatewayUnderTest implements AutoCloseable {
   private final CaseRunner runner;
   private ExpectedTotal expected = ExpectedTotal.exactly(0);
 
-  private GatewayUnderTest(CaseRunner runner, Workload workload, RedisNodes redis) {
+  private MeasuredGateway(CaseRunner runner, Workload workload, RedisNodes redis) {
     this.workload = workload;
     this.runner = runner;
     this.redis = redis;
@@ -54,13 +54,13 @@ final class GatewayUnderTest implements AutoCloseable {
     client = gateway.client();
   }
 
-  static GatewayUnderTest start(CaseRunner runner, Workload workload) {
+  static MeasuredGateway start(CaseRunner runner, Workload workload) {
     return start(runner, workload, CONFIG, RedisNodes.single());
   }
 
-  static GatewayUnderTest start(
+  static MeasuredGateway start(
       CaseRunner runner, Workload workload, String config, RedisNodes redis) {
-    var tallygate = new GatewayUnderTest(runner, workload, redis);
+    var tallygate = new MeasuredGateway(runner, workload, redis);
     tallygate.gateway.config(config).jvm(runner.gatewayJvm()).start();
     if (workload.earlierLikes() > 0) {
       tallygate.seed(runner.scaled(workload.earlierLikes()), workload.targets(), 0);
