@@ -1,4 +1,4 @@
 package io.tallygate.model;
 
-/** What a request gets: the target as it stands, or the reason why not. */
+/** The answer to a request: a view of its target, or the problem that prevented one. */
 public sealed interface Answer permits TargetView, Problem {}

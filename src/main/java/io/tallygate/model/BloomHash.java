@@ -5,9 +5,9 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import com.google.common.hash.Hashing;
 
 /**
- * What stands for a member in a target's Bloom filter: 32 bits that pick a word, and a mask of bits
- * in it. Gateways share filters, and the keys of erased users keep this hash, so it must not
- * change.
+ * Hashes a member for its target's Bloom filter. The high 32 bits pick a word of the filter, and
+ * the low 32 are the bits to set in it. The function must never change, because gateways share
+ * filters and the keys of erased users are stored with this hash.
  */
 public final class BloomHash {
 

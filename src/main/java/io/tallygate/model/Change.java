@@ -18,7 +18,7 @@ public sealed interface Change {
   /** The same change, made through one of its target's shards. */
   Change viaShard(Target shard);
 
-  /** Sets or clears a user's reaction in a group. Its time is its version. */
+  /** A tap, which sets or clears a user's reaction in a group. Its time is its version. */
   record ReactionChange(Target target, int counter, int group, String user, boolean on, long at)
       implements Change {
 
@@ -32,7 +32,7 @@ public sealed interface Change {
     }
   }
 
-  /** Adds to a tally, once for each identity. */
+  /** Adds to a tally. Copies with the same id count only once. */
   record Increment(Target target, int counter, String user, long delta, IncrementId id, long at)
       implements Change {
     @Override

@@ -1,24 +1,22 @@
 package io.tallygate.model;
 
+import com.google.common.collect.Sets;
 import java.util.List;
+import java.util.Set;
 
 /**
  * A stored count, as callers see it.
  *
- * @param revision rises with each change of a count that PostgreSQL decides; 0 for the others
+ * @param revision rises with each change of a count that PostgreSQL decides under a row lock (exact
+ *     counters and comments), and is 0 for the others
  */
 public record Count(int counter, long value, long revision) {
-  /** Whether two lists show the same. A count that is absent is zero. */
+  /** Whether two lists hold the same counts. A count that is absent is taken as zero. */
   public static boolean agree(List<Count> some, List<Count> others) {
-    return covers(some, others) && covers(others, some);
+    return nonZero(some).equals(nonZero(others));
   }
 
-  private static boolean covers(List<Count> some, List<Count> others) {
-    for (Count other : others) {
-      if ((other.value != 0 || other.revision != 0) && !some.contains(other)) {
-        return false;
-      }
-    }
-    return true;
+  private static Set<Count> nonZero(List<Count> counts) {
+    return Sets.filter(Set.copyOf(counts), count -> count.value != 0 || count.revision != 0);
   }
 }

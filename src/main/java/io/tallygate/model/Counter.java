@@ -8,7 +8,7 @@ package io.tallygate.model;
 public record Counter(
     int id, String name, CounterKind kind, int groupId, String group, CounterOptions options) {
 
-  /** The largest count, either side of zero: the largest integer that JSON and Lua keep exact. */
+  /** The limit of a count, either side of zero. JSON and Lua keep no larger integer exact. */
   public static final long MAX_COUNT = (1L << 53) - 1;
 
   public static Counter of(

@@ -1,6 +1,6 @@
 package io.tallygate.model;
 
-/** What a counter counts, which decides the store that judges its writes. */
+/** What a counter counts. Reactions and tallies go to Redis first, the others to PostgreSQL. */
 public enum CounterKind {
   REACTION,
   TALLY,

@@ -1,7 +1,7 @@
 package io.tallygate.model;
 
 /**
- * Who may use a counter, and what its changes feed.
+ * Who may use a counter, and which features follow its changes.
  *
  * @param usersWrite whether a user's token may write; a service always may
  * @param publicList whether anyone may see reactors, comments and trending

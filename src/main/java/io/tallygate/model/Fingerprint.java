@@ -6,7 +6,7 @@ import com.google.common.hash.Hashing;
 import java.nio.ByteBuffer;
 import java.util.UUID;
 
-/** Recognises a text without keeping it, exactly as the SQL function {@code fingerprint} does. */
+/** Hashes a text that must be recognised but not kept, as the SQL {@code fingerprint} does. */
 public final class Fingerprint {
 
   private Fingerprint() {}

@@ -1,40 +1,42 @@
 package io.tallygate.model;
 
-/** What tells a second copy of an addition from a second addition. */
+/** Identifies an increment, so that a second copy of it is not counted as a new one. */
 public sealed interface IncrementId {
 
-  /** A caller's idempotency key, with its scope on the target. With no user, that is empty. */
+  /** A caller's key, scoped to a counter and a user (or to none, if the user is empty). */
   record IdempotencyKey(int counter, String user, String text) implements IncrementId {
 
-    /** No id has a control character, so this starts no user's. */
-    private static final String FINGERPRINT = "\n";
+    /** Starts a fingerprint. No user's id can start so, as ids have no control characters. */
+    private static final String FINGERPRINT_PREFIX = "\n";
 
-    /** Its name among a target's members, which no user can have. */
+    /** The key's name among a target's members. It cannot clash with a user's id. */
     public String member() {
       return counter + "\n" + user + "\n" + text;
     }
 
     /**
-     * The form in which an erased user's key is stored. A fingerprint of the user and the text
-     * takes the user's place, as the SQL function {@code key_fingerprint} makes it. The text
-     * becomes the key's {@link BloomHash}, so that a filter that is built later still knows the
+     * The form in which an erased user's key is stored. The user is replaced by a fingerprint of
+     * the user and the text, as in the SQL function {@code key_fingerprint}. The text is replaced
+     * by the key's {@link BloomHash}, so that a Bloom filter that is built later still includes the
      * key.
      */
     public IdempotencyKey fingerprinted() {
       return new IdempotencyKey(
-          counter, FINGERPRINT + Fingerprint.of(user + "\n" + text), Long.toString(bloomHash()));
+          counter,
+          FINGERPRINT_PREFIX + Fingerprint.of(user + "\n" + text),
+          Long.toString(bloomHash()));
     }
 
     public boolean isFingerprinted() {
-      return user.startsWith(FINGERPRINT);
+      return user.startsWith(FINGERPRINT_PREFIX);
     }
 
-    /** The same in both forms. */
+    /** The hash is the same whether or not the key is fingerprinted. */
     public long bloomHash() {
       return isFingerprinted() ? Long.parseLong(text) : BloomHash.of(member());
     }
   }
 
-  /** Given by a gateway: each event loop draws a random origin, and numbers from zero. */
+  /** The id of an increment with no key. Each event loop counts from 0 under a random origin. */
   record Serial(long origin, long number) implements IncrementId {}
 }

@@ -5,9 +5,10 @@ import java.util.List;
 import java.util.Map;
 
 /**
- * What is known of some of a target's members: the users who reacted, and the keys that were used.
+ * Some or all of a target's members: the users who reacted, and the idempotency keys that were
+ * used.
  *
- * @param users each user's reactions, removals included
+ * @param users each user's reactions, tombstones included
  * @param keys the delta that each key came with
  */
 public record Members(

@@ -1,9 +1,9 @@
 package io.tallygate.model;
 
 /**
- * A refusal, in the terms of RFC 9457.
+ * An error response, in the terms of RFC 9457.
  *
- * @param code a stable word for programs
+ * @param code a stable name for programs to match on
  * @param detail the cause, for people
  * @param retryAfterSeconds when to try again, or 0 if waiting will not help
  */
@@ -23,7 +23,7 @@ public record Problem(int status, String code, String detail, int retryAfterSeco
     return new Problem(status, code, detail, 0);
   }
 
-  /** A fault or a bound is in the way. A write may or may not have happened. */
+  /** A 503, for a fault or an overload. A write that gets one may still have been applied. */
   public static Problem unavailable(String detail) {
     return new Problem(503, "unavailable", detail, 1);
   }

@@ -3,7 +3,7 @@ package io.tallygate.model;
 import java.time.Instant;
 import org.jspecify.annotations.Nullable;
 
-/** What a caller asks about one target, once its input and its rights have been checked. */
+/** A request about one target, after its input has been validated and its caller authorised. */
 public sealed interface Request {
   TargetType type();
 
@@ -13,10 +13,8 @@ public sealed interface Request {
   /** The acting user, whose reactions the answer shows. */
   @Nullable String user();
 
-  /** Shows a target. */
   record Read(TargetType type, String id, @Nullable String user) implements Request {}
 
-  /** A request that changes a counter. */
   sealed interface Write extends Request {
     Counter counter();
 
@@ -37,7 +35,11 @@ public sealed interface Request {
       boolean on,
       @Nullable Instant at,
       boolean durable)
-      implements Write {}
+      implements Write {
+    public React withTime(@Nullable Instant time) {
+      return new React(type, id, user, counter, on, time, durable);
+    }
+  }
 
   /** Adds to a count, at most once for each {@code key}. */
   record Add(

@@ -3,8 +3,8 @@ package io.tallygate.model;
 import java.util.List;
 
 /**
- * The shards of one target. A count is the sum of their shares. The first has all that the others
- * have not, so a new layout starts without moving anything.
+ * The shards of one target. A count is the sum of the shards' shares. The first shard's share is
+ * the total minus those of the others, so a new layout can start without moving any data.
  */
 public record ShardLayout(List<Long> shards, State state) {
   public static final ShardLayout UNSPLIT = new ShardLayout(List.of(Target.UNSPLIT), State.STEADY);
@@ -13,11 +13,11 @@ public record ShardLayout(List<Long> shards, State state) {
   public enum State {
     STEADY,
     CHANGING,
-    /** Changing for so long that requests should go past the cache. */
+    /** The change is taking so long that requests should bypass the cache. */
     OVERDUE
   }
 
-  public boolean serves(Target part) {
-    return state == State.STEADY && shards.contains(part.shard());
+  public boolean serves(Target shard) {
+    return state == State.STEADY && shards.contains(shard.shard());
   }
 }

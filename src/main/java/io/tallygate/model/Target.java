@@ -7,16 +7,16 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The thing that is counted, as the stores know it.
+ * The thing that is counted, such as one post.
  *
  * @param type the {@link TargetType#id()}
- * @param shard names one part of a split target, which the cache takes for a target of its own
+ * @param shard names one shard of a split target. The cache treats each as a target of its own.
  */
 public record Target(int type, String id, long shard) {
   /** The shard of a target that is not split. */
   public static final long UNSPLIT = 0;
 
-  /** The low bits of any other shard are its partition. Part of the stored format. */
+  /** This many low bits of any other shard hold its partition. Stored data depends on it. */
   public static final int PARTITION_BITS = 10;
 
   public Target(int type, String id) {
@@ -27,7 +27,7 @@ public record Target(int type, String id, long shard) {
     return shard == UNSPLIT;
   }
 
-  /** Written out, because every request hashes its target several times. */
+  /** Written by hand for speed, because every request hashes its target several times. */
   @Override
   public int hashCode() {
     return 31 * (31 * id.hashCode() + type) + Long.hashCode(shard);

@@ -5,7 +5,7 @@ import java.util.List;
 import java.util.Set;
 
 /**
- * What to find out about one target.
+ * What to read from PostgreSQL about one target.
  *
  * @param scope what is wanted besides the named users and keys
  */
@@ -20,22 +20,22 @@ public record TargetQuery(
     return new TargetQuery(target, Scope.COUNTS, new HashSet<>(users), Set.of());
   }
 
-  /** Each includes the one before. */
+  /** Each scope includes the one before it. */
   public enum Scope {
     NAMED_MEMBERS(0),
     COUNTS(0),
-    /** All members too, if they cost little more than a lookup. */
+    /** All members too, if reading them costs little more than looking one up. */
     ALL_IF_TINY(32),
     /** All members too, if they are few. */
     ALL_IF_SMALL(250);
 
     private final int maxRows;
 
-    Scope(int mostRows) {
-      this.maxRows = mostRows;
+    Scope(int maxRows) {
+      this.maxRows = maxRows;
     }
 
-    /** A target with more rows than this is not read whole. */
+    /** If a target has more rows than this, only its named members are read. */
     public int maxRows() {
       return maxRows;
     }

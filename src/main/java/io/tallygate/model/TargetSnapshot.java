@@ -4,13 +4,12 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What PostgreSQL holds about one target, as far as it was asked.
+ * What PostgreSQL returned for a {@link TargetQuery}.
  *
- * @param counts null unless they were asked for. A shard's are its share.
- * @param complete whether the members are all that the target has; otherwise they are all of those
- *     that were asked for
- * @param movedTo the target's layout, if that does not serve the shard that was asked about. The
- *     counts are then the whole target's, and must not be cached.
+ * @param counts null unless the query asked for them. For a shard, they are its share.
+ * @param complete whether these are all of the target's members, and not only the named ones
+ * @param movedTo the target's current layout, if the queried shard is closed. The counts are then
+ *     those of the whole target, and must not be cached.
  */
 public record TargetSnapshot(
     @Nullable List<Count> counts,

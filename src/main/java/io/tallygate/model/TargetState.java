@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
 public final class TargetState {
   private final Map<String, List<Reaction>> users = new HashMap<>();
 
-  /** Each counter's id, and then its value. There are too few for a map to pay. */
+  /** Pairs of a counter's id and its value. There are too few for a map to be faster. */
   private long[] counts = new long[8];
 
   private int used;
@@ -42,7 +42,7 @@ public final class TargetState {
     users.put(user, reactions);
   }
 
-  /** The reaction that the tap would meet. */
+  /** The user's current reaction in the tap's group, if there is one. */
   public @Nullable Reaction reactionMetBy(Change.ReactionChange tap) {
     for (Reaction reaction : reactionsOf(tap.user())) {
       if (reaction.group() == tap.group()) {
@@ -61,7 +61,7 @@ public final class TargetState {
     }
   }
 
-  /** Steps back over a change, for a state that was read after the batch. */
+  /** Reverses {@link #apply}, for a state that was read after the batch had been stored. */
   public void undo(Change change, WriteResult result) {
     result.forEachDelta(change, (counter, delta) -> addToCount(counter, -delta));
     if (change instanceof Change.ReactionChange tap && result.status().accepted()) {

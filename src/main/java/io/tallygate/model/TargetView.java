@@ -5,11 +5,11 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A target as one request left it.
+ * A target as it was just after one request.
  *
  * @param counts one for each of the type's counters, in their order
- * @param mine the reactions of the request's user, in the same order; null with no user, or if a
- *     fault hides them
+ * @param mine the reactions of the request's user, in the same order. It is null if there is no
+ *     user, or if a fault kept them from being read.
  * @param changed whether the request changed anything; false for a read
  * @param degraded whether a fault may have made this answer stale
  */

@@ -3,10 +3,10 @@ package io.tallygate.model;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A verdict with its circumstances.
+ * What happened to one change.
  *
- * @param before the reaction that a tap met, if there was one
- * @param reason why PostgreSQL would not take the change; otherwise empty
+ * @param before for a tap, the user's earlier reaction in that group, if there was one
+ * @param reason why PostgreSQL refused the change, or empty if it did not
  */
 public record WriteResult(WriteStatus status, @Nullable Reaction before, String reason) {
 
@@ -14,13 +14,12 @@ public record WriteResult(WriteStatus status, @Nullable Reaction before, String 
     return new WriteResult(status, before, "");
   }
 
-  /** Receives the movements of counts. */
   @FunctionalInterface
   public interface DeltaConsumer {
     void accept(int counter, long delta);
   }
 
-  /** Tells the mover how the change moved its target's counts. */
+  /** Reports each count that the change altered. A tap that switches choices alters two. */
   public void forEachDelta(Change change, DeltaConsumer consumer) {
     if (status != WriteStatus.CHANGED) {
       return;

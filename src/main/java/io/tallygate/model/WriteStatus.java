@@ -1,19 +1,19 @@
 package io.tallygate.model;
 
-/** What a store made of one change. */
+/** How Redis or PostgreSQL handled one change. */
 public enum WriteStatus {
   CHANGED,
-  /** A repeat, or an addition of zero. */
+  /** It is a repeat, or an increment of zero. */
   UNCHANGED,
-  /** A later tap, with another choice, stands. */
+  /** It lost to a later tap with another choice. */
   SUPERSEDED,
-  /** It is from before its user was erased, or before a removal that has been purged. */
+  /** It is dated before its user's erasure, or before a removal whose tombstone is purged. */
   DROPPED,
-  /** The key came before with another delta. */
+  /** Its idempotency key was used before with another delta. */
   KEY_REUSED,
   /** The count would leave its range. */
   OVERFLOW,
-  /** PostgreSQL will not take it, for another reason than its count. */
+  /** PostgreSQL refused it for a reason other than the range of its count. */
   REFUSED;
 
   /** Whether the caller is told that the write succeeded. */

@@ -1,4 +1,4 @@
-/** The words of the product: counters, targets, changes and answers. Depends on nothing else. */
+/** The product's values and rules: counters, targets, changes and answers. */
 @NullMarked
 package io.tallygate.model;
 

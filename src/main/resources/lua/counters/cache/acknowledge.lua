@@ -1,80 +1,79 @@
 #!lua flags=allow-oom
--- Ends a round of the drain, all at once: puts PostgreSQL's counts under the cached ones, repairs
--- what was marked, acknowledges and trims the entries, and moves the stored mark.
+-- Acknowledges a stored drain batch. In one atomic step it resyncs the given targets with PostgreSQL,
+-- acknowledges and trims the entries, and advances the stored watermark.
 --
--- KEYS[1]  hash    the partition's state
--- KEYS[2]  stream  the partition's changes
--- KEYS[3]  absent  the scratch key
--- KEYS[4…] hashes  the targets that were not released
--- ARGV[1]  packed: epoch, round, the new stored mark, whether a change was refused, the number of
---          changes, how many of them were skipped, the entries' ids, and an array for each target:
---            what to do: 0 nothing more, 1 doubt its records, 2 drop it
---            the first and the last of this epoch's entries that touched it, or 0 and 0
---            its head after that last one, or false
+-- KEYS     the state, the stream, the scratch key and the targets to resync (see lib/target.lua)
+-- ARGV[1]  packed: the epoch, the batch's number, the new stored watermark, whether a change was
+--          refused, the number of changes, how many of them were not accepted, the entries' ids,
+--          and an array for each target:
+--            what to do besides correcting counts: 0 nothing, 1 invalidate its members, 2 drop it
+--            the batch's first and last entry of this epoch that changed it, or 0 and 0
+--            its header after that last entry, or false
 --            its counts in PostgreSQL: id, value, revision…
--- ARGV[2]  the TTL of a target with nothing to store, in ms
+-- ARGV[2]  the TTL of a clean target, in ms
 --
--- Reply: the positions, from 0, of the targets that cannot be put right until a later round has
--- stored more of their entries; or nil if the round is over, and nothing was done
+-- Reply: the positions, from 0, of the targets that cannot be fully resynced until a later batch has
+-- stored more of their entries; or nil if the batch was already over, and nothing was done
 
 --#include partition
 --#include target
 
-local DOUBT, DROP = 1, 2
+local INVALIDATE_MEMBERS, DROP = 1, 2
 
-local epoch, round, stored, refused, changes, skipped, ids, targets = cmsgpack.unpack(ARGV[1])
-local state = trustedState()
-if not state or state.epoch ~= epoch or state.round ~= round then
+local epoch, batch, stored, refused, changes, skipped, ids, targets = cmsgpack.unpack(ARGV[1])
+local state = validState()
+if not state or state.epoch ~= epoch or state.batch ~= batch then
   return nil
 end
 state.committed = stored
 
--- Returns whether a count was wrong. The heads in the stream lack the correction, so it ends the
--- generation, and none of them is compared again.
-local function correct(head, earlier, counts)
-  if not (earlier and rebase(head, earlier, counts)) then
+-- Returns whether a count was wrong. The headers in the stream lack the correction, so it starts a
+-- new generation, which keeps them from being compared again.
+local function correctCounts(header, earlier, counts)
+  if not (earlier and rebase(header, earlier, counts)) then
     return false
   end
-  head[SINCE], head[GENERATION] = state.last, nextGeneration(state)
+  header[SYNCED_AT], header[GENERATION] = state.last, nextGeneration(state)
   return true
 end
 
 -- Returns whether the target now has all that PostgreSQL has.
-local function settle(key, action, first, last, drainedHead, counts)
-  local head = readHead(key, state)
-  if not head or head[COVERAGE] == STUB or action == DROP then
-    forget(key) -- this also voids a load that is under way
+local function resync(key, action, first, last, drainedHeader, counts)
+  local header = readHeader(key, state)
+  if not header or header[COVERAGE] == PLACEHOLDER or action == DROP then
+    dropTarget(key) -- this also cancels the lease of any fill that is under way
     return true
   end
-  -- A target that was loaded while entries of its own were waiting has not seen their members.
-  local missedMembers = action == DOUBT or (first > 0 and first <= head[SINCE])
-  adoptDecided(head, counts)
-  local earlier = head[LAST] <= stored and head or (last > head[SINCE] and unpackHead(drainedHead, state))
-  if correct(head, earlier, counts) or missedMembers then
-    head[SUSPECT], head[SIEVE] = 1, 0
+  -- If the target was loaded while its own entries were waiting, the load missed their members.
+  local missedMembers = action == INVALIDATE_MEMBERS or (first > 0 and first <= header[SYNCED_AT])
+  adoptDecidedCounts(header, counts)
+  local earlier = header[LAST_ENTRY] <= stored and header
+    or (last > header[SYNCED_AT] and unpackHeader(drainedHeader, state))
+  if correctCounts(header, earlier, counts) or missedMembers then
+    header[STALE_MEMBERS], header[FILTER_SCALE] = 1, 0
   end
-  local clean = head[LAST] <= stored
-  if clean and head[SUSPECT] == 1 then
-    forget(key)
+  local clean = header[LAST_ENTRY] <= stored
+  if clean and header[STALE_MEMBERS] == 1 then
+    dropTarget(key)
     return true
   end
-  if head[DOUBTFUL_UNTIL] > 0 and head[DOUBTFUL_UNTIL] <= stored then
-    redis.call('UNLINK', doubtfulOf(key))
-    head[DOUBTFUL_UNTIL], head[GENERATION] = 0, nextGeneration(state)
+  if header[OVERLAY_UNTIL] > 0 and header[OVERLAY_UNTIL] <= stored then
+    redis.call('UNLINK', overlayOf(key))
+    header[OVERLAY_UNTIL], header[GENERATION] = 0, nextGeneration(state)
   end
-  if head[SUSPECT] == 1 and head[DOUBTFUL_UNTIL] == 0 then
-    doubtRecords(state, key, head)
+  if header[STALE_MEMBERS] == 1 and header[OVERLAY_UNTIL] == 0 then
+    invalidateMembers(state, key, header)
   end
-  redis.call('HSET', key, HEAD, packHead(head))
+  redis.call('HSET', key, HEADER, packHeader(header))
   if clean then
     redis.call('PEXPIRE', key, ARGV[2])
   end
-  return earlier and head[SUSPECT] == 0
+  return earlier and header[STALE_MEMBERS] == 0
 end
 
 local unfinished = {}
 for at, target in ipairs(targets) do
-  if not settle(KEYS[BEFORE_TARGETS + at], unpack(target)) then
+  if not resync(KEYS[BEFORE_TARGETS + at], unpack(target)) then
     unfinished[#unfinished + 1] = at - 1
   end
 end
@@ -85,11 +84,11 @@ if #ids > 0 then
   redis.call('XTRIM', STREAM, 'MINID', entryEpoch .. '-' .. digits(number + 1))
 end
 local isEmpty = redis.call('XLEN', STREAM) == 0
-local function less(count, drained)
+local function remaining(count, drained)
   return digits(isEmpty and 0 or math.max(count - drained, 0))
 end
-redis.call('HSET', STATE, 'committed', digits(stored), 'stored', digits(stored), 
-  'backlog', less(state.backlog, changes), 'skipped', less(state.skipped, skipped),
+redis.call('HSET', STATE, 'committed', digits(stored), 'stored', digits(stored),
+  'backlog', remaining(state.backlog, changes), 'skipped', remaining(state.skipped, skipped),
   'refused', digits(refused and stored or state.refused),
-  'generation', digits(state.generation), 'round', digits(round + 1), 'lease', 0)
+  'generation', digits(state.generation), 'round', digits(batch + 1), 'lease', 0)
 return unfinished

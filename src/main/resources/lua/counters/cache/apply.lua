@@ -1,34 +1,31 @@
 #!lua
--- Answers one event loop's batch of reads and writes: one read and one write for each target, and
--- one stream entry for all of them.
+-- Runs one event loop's batch of reads and writes. It reads and writes each target once, and appends
+-- one stream entry for the whole batch.
 --
--- KEYS[1]  hash    the partition's state
--- KEYS[2]  stream  the partition's changes
--- KEYS[3]  absent  the scratch key
--- KEYS[4…] hashes  the target of each visit
--- ARGV[1]  the visits, packed in one flat array, because each table costs Lua an allocation. Each is:
+-- KEYS     the state, the stream, the scratch key and the targets (see lib/target.lua)
+-- ARGV[1]  packed as one flat array, because each table costs Lua an allocation. For each target:
 --            the number of members, and the number of changes
---            false, true (PostgreSQL is away: do without facts), or facts about all the members:
---              {token, whole, records: {field: record}, and if they were read, counts: id, value, revision…}
+--            the cache fill: false for none, true if PostgreSQL is unavailable, or a snapshot that
+--              covers the members: {lease, complete, records: {field: record}, counts (if read)}
 --            the members' fields
---            for each change, its member (from 1, or 0), and then either a choice and a reaction,
---              or a counter and a delta
--- ARGV[2]  for each visit, the prints of its members
--- ARGV[3]  the same changes in their stored format, which is passed on unread
--- ARGV[4]  the backlog, in changes, at which no more are taken
--- ARGV[5]  the TTL of a target with nothing to store, in ms
+--            for each change, its member (from 1, or 0 for none), and then either a choice and a
+--              reaction, or a counter and a delta
+-- ARGV[2]  the Bloom hashes of all the members, in the same order
+-- ARGV[3]  the same changes as ChangeCodec encodes them, which go into the entry unread
+-- ARGV[4]  the backlog, in changes, at which no more are accepted
+-- ARGV[5]  the TTL of a clean target, in ms
 -- ARGV[6]  when the gateway sent the call, in microseconds since 1970
 --
--- Reply, packed: the mark; then, unless it is untrusted, the changes' verdicts, and a flat array with
--- for each visit:
---   its head, as it was before the changes
---   false if facts are needed, and nothing was applied; true if it was answered; or, if it was
---     answered without them, an array that says for each member whether it is in doubt
---   if it was answered, each member's record before the changes, or false for none
+-- Reply, packed: the watermarks. If they are valid, the status of each change follows, and then a
+-- flat array with, for each target:
+--   its header from before the changes
+--   false for a miss, where nothing was applied; true for a hit; or, for a hit that had to do without
+--     PostgreSQL, an array that says for each member whether it is unknown
+--   for a hit, each member's record from before the changes, or false for none
 --
--- The entry holds: count, changes, verdicts, heads (for each visit that applied something, the
--- position of its last change and the head after it), and sent. Repeats and losers are logged too,
--- because the cache may be wrong about them.
+-- The entry's fields are count, changes, verdicts (the statuses), heads (for each changed target, the
+-- position of its last change and its new header) and sent. Repeats and superseded taps go into the
+-- entry too, because the cache may be wrong about them.
 
 --#include partition
 --#include target
@@ -39,104 +36,104 @@
 local MAX_RECORDS = 50000
 local NOTHING = {}
 
-local state = trustedState()
+local state = validState()
 if not state then
-  return cmsgpack.pack(markOf(nil))
+  return cmsgpack.pack(watermarksOf(nil))
 end
 
 local call, try, type, unpack = redis.call, redis.pcall, type, unpack
-local input, prints, ttl = cmsgpack.unpack(ARGV[1]), ARGV[2], ARGV[5]
+local input, hashes, ttl = cmsgpack.unpack(ARGV[1]), ARGV[2], ARGV[5]
 local full = state.backlog >= tonumber(ARGV[4])
 local entry, firstGeneration = state.last + 1, state.generation
-local answers, verdicts, heads = {}, {}, {}
-local answered, judged, accepted = 0, 0, 0
+local answers, statuses, headers = {}, {}, {}
+local answered, processed, accepted = 0, 0, 0
 
--- The visit in hand. Its fields follow input[fields], and its prints follow `printed` others.
-local key, members, changes, evidence, fields
-local printed = 0
--- The fields and records that it has yet to write.
+-- The current target. Its fields follow input[fields], and its hashes follow `hashOffset` others.
+local key, members, changes, fill, fields
+local hashOffset = 0
+-- The fields and records that have yet to be written to it.
 local writes, written = {}, 0
 
--- Returns the head, and a list of the head and the members' records.
+-- Returns the header, and a list of the header and the members' records.
 local function fetch()
   if members == 0 then
-    return try('HGET', key, HEAD), NOTHING
+    return try('HGET', key, HEADER), NOTHING
   end
-  local found = try('HMGET', key, HEAD, unpack(input, fields + 1, fields + members))
+  local found = try('HMGET', key, HEADER, unpack(input, fields + 1, fields + members))
   return found[1], found
 end
 
-local function keep(member, record)
+local function queueWrite(member, record)
   writes[written + 1], writes[written + 2], written = input[fields + member], record, written + 2
 end
 
 local function skipChanges()
-  for at = judged + 1, judged + changes do
-    verdicts[at] = SKIPPED
+  for at = processed + 1, processed + changes do
+    statuses[at] = SKIPPED
   end
-  judged = judged + changes
+  processed = processed + changes
 end
 
 -- Returns whether any change must be stored.
-local function applyChanges(head, found, inDoubt, sieve)
-  local acceptedBefore, newcomers = accepted, sieve and {}
+local function applyChanges(header, found, unknown, filter)
+  local acceptedBefore, newcomers = accepted, filter and {}
   for at = fields + members + 1, fields + members + 3 * changes, 3 do
-    local member, what = input[at], input[at + 2]
-    local rule = type(what) == 'string' and tap or add
-    local verdict, record = rule(head, member > 0 and (found[1 + member] or ''), input[at + 1], what)
+    local member, operand = input[at], input[at + 2]
+    local rule = type(operand) == 'string' and applyTap or applyIncrement
+    local status, record = rule(header, member > 0 and (found[1 + member] or ''), input[at + 1], operand)
     if record then
       found[1 + member] = record
-      if inDoubt[member] then
-        call('HSET', doubtfulOf(key), input[fields + member], record)
-        head[DOUBTFUL_UNTIL] = entry
+      if unknown[member] then
+        call('HSET', overlayOf(key), input[fields + member], record)
+        header[OVERLAY_UNTIL] = entry
       else
-        keep(member, record)
+        queueWrite(member, record)
       end
-      if sieve then
+      if filter then
         newcomers[#newcomers + 1] = member
       end
     end
-    judged, accepted = judged + 1, verdict <= BEHIND and accepted + 1 or accepted
-    verdicts[judged] = verdict
+    processed, accepted = processed + 1, status <= SUPERSEDED and accepted + 1 or accepted
+    statuses[processed] = status
   end
-  if sieve and #newcomers > 0 then
-    addToSieve(sieve, newcomers)
+  if filter and #newcomers > 0 then
+    addToFilter(filter, newcomers)
   end
   return accepted > acceptedBefore
 end
 
-local function shrink(head)
-  head[SIZE] = call('HLEN', key) - 1
-  if head[SIZE] > MAX_RECORDS / 2 then
-    doubtRecords(state, key, head)
+local function shrink(header)
+  header[SIZE] = call('HLEN', key) - 1
+  if header[SIZE] > MAX_RECORDS / 2 then
+    invalidateMembers(state, key, header)
   end
-  call('HSET', key, HEAD, packHead(head))
-  if head[LAST] <= state.committed then
+  call('HSET', key, HEADER, packHeader(header))
+  if header[LAST_ENTRY] <= state.committed then
     call('PEXPIRE', key, ttl)
   end
 end
 
-local function write(head, changed)
-  local wasClean = head[LAST] <= state.committed
-  local size = head[SIZE] + written / 2 -- an overwritten record counts again, until shrink looks
-  head[SIZE], head[LAST] = size < 65535 and size or 65535, changed and entry or head[LAST]
-  local packed = packHead(head)
-  call('HSET', key, HEAD, packed, unpack(writes, 1, written))
+local function write(header, changed)
+  local wasClean = header[LAST_ENTRY] <= state.committed
+  local size = header[SIZE] + written / 2 -- an overwrite counts again, until shrink recounts
+  header[SIZE], header[LAST_ENTRY] = size < 65535 and size or 65535, changed and entry or header[LAST_ENTRY]
+  local packed = packHeader(header)
+  call('HSET', key, HEADER, packed, unpack(writes, 1, written))
   written = 0
   if changed then
-    local at = #heads
-    heads[at + 1], heads[at + 2] = judged, packed
+    local at = #headers
+    headers[at + 1], headers[at + 2] = processed, packed
     if wasClean then
       call('PERSIST', key)
     end
   end
-  if size > MAX_RECORDS and head[DOUBTFUL_UNTIL] == 0 then
-    shrink(head)
+  if size > MAX_RECORDS and header[OVERLAY_UNTIL] == 0 then
+    shrink(header)
   end
 end
 
-local function answer(packed, head, found, inDoubt, sieve)
-  answers[answered + 1], answers[answered + 2] = packed, inDoubt == NOTHING or inDoubt
+local function answer(packed, header, found, unknown, filter)
+  answers[answered + 1], answers[answered + 2] = packed, unknown == NOTHING or unknown
   for member = 1, members do
     answers[answered + 2 + member] = found[1 + member]
   end
@@ -145,71 +142,73 @@ local function answer(packed, head, found, inDoubt, sieve)
   if full then
     skipChanges()
   else
-    changed = applyChanges(head, found, inDoubt, sieve)
+    changed = applyChanges(header, found, unknown, filter)
   end
   if changed or written > 0 then
-    write(head, changed)
+    write(header, changed)
   end
 end
 
-local function askForFacts(packed)
+local function answerMiss(packed)
   answers[answered + 1], answers[answered + 2], answered = packed, false, answered + 2
   skipChanges()
 end
 
-local function answerPartial(packed, head, found, facts)
-  local sieve = members > 0 and head[SIEVE] ~= 0 and readSieve(sieveOf(key), head[SIEVE], prints, printed, members)
-  if knowsAll(found, not facts and sieve) then
-    return answer(packed, head, found, NOTHING, sieve)
-  elseif not facts and evidence ~= true then
-    return askForFacts(packed)
+local function answerPartial(packed, header, found, snapshot)
+  local filter = members > 0 and header[FILTER_SCALE] ~= 0
+    and readFilter(filterOf(key), header[FILTER_SCALE], hashes, hashOffset, members)
+  if knowsAll(found, not snapshot and filter) then
+    return answer(packed, header, found, NOTHING, filter)
+  elseif not snapshot and fill ~= true then
+    return answerMiss(packed)
   end
   local named = {unpack(input, fields + 1, fields + members)}
-  local gaps = fillGaps(key, head, found, named, facts and facts.records or NOTHING)
-  for member = 1, facts and members or 0 do
+  local gaps = fillGaps(key, header, found, named, snapshot and snapshot.records or NOTHING)
+  for member = 1, snapshot and members or 0 do
     if gaps[member] then
-      keep(member, found[1 + member])
+      queueWrite(member, found[1 + member])
     end
   end
-  answer(packed, head, found, facts and NOTHING or gaps, sieve)
+  answer(packed, header, found, snapshot and NOTHING or gaps, filter)
 end
 
-local function visit()
+local function processTarget()
   local packed, found = fetch()
-  local head = unpackHead(packed, state)
-  if not head then
-    plant(state, key)
-    return visit()
-  elseif head[COVERAGE] == WHOLE then
-    return answer(packed, head, found, NOTHING, false)
+  local header = unpackHeader(packed, state)
+  if not header then
+    putPlaceholder(state, key)
+    return processTarget()
+  elseif header[COVERAGE] == COMPLETE then
+    return answer(packed, header, found, NOTHING, false)
   end
-  local facts = evidence and factsIn(evidence, head)
-  if head[COVERAGE] == PARTIAL then
-    answerPartial(packed, head, found, facts)
-  elseif facts and facts.counts then
-    install(state, key, head, facts, ttl)
-    visit()
+  local snapshot = fill and snapshotIn(fill, header)
+  if header[COVERAGE] == PARTIAL then
+    answerPartial(packed, header, found, snapshot)
+  elseif snapshot and snapshot.counts then
+    installSnapshot(state, key, header, snapshot, ttl)
+    processTarget()
   else
-    askForFacts(packed)
+    answerMiss(packed)
   end
 end
 
 local from = 1
 for at = BEFORE_TARGETS + 1, BEFORE_TARGETS + TARGETS do
-  key, members, changes, evidence, fields = KEYS[at], input[from], input[from + 1], input[from + 2], from + 2
-  visit()
-  from, printed = from + 3 + members + 3 * changes, printed + members
+  key, members, changes, fill, fields = KEYS[at], input[from], input[from + 1], input[from + 2], from + 2
+  processTarget()
+  from, hashOffset = from + 3 + members + 3 * changes, hashOffset + members
 end
 
-local packedVerdicts = cmsgpack.pack(verdicts)
+local packedStatuses = cmsgpack.pack(statuses)
 if accepted > 0 then
   call('XADD', STREAM, digits(state.epoch) .. '-' .. digits(entry),
-    'count', digits(judged), 'changes', ARGV[3], 'verdicts', packedVerdicts, 'heads', cmsgpack.pack(heads),
-    'sent', ARGV[6])
-  state.last, state.backlog, state.skipped = entry, state.backlog + judged, state.skipped + judged - accepted
+    'count', digits(processed), 'changes', ARGV[3], 'verdicts', packedStatuses,
+    'heads', cmsgpack.pack(headers), 'sent', ARGV[6])
+  state.last, state.backlog = entry, state.backlog + processed
+  state.skipped = state.skipped + processed - accepted
 end
 if accepted > 0 or state.generation ~= firstGeneration then
   call('HSET', STATE, 'last', digits(state.last), 'backlog', digits(state.backlog),
     'skipped', digits(state.skipped), 'generation', digits(state.generation))
 end
-return cmsgpack.pack(markOf(state)) .. packedVerdicts .. cmsgpack.pack(answers)
+return cmsgpack.pack(watermarksOf(state)) .. packedStatuses .. cmsgpack.pack(answers)

@@ -1,31 +1,27 @@
 #!lua flags=allow-oom
--- Looks at cached targets that a scan has found, and drops those of older epochs.
+-- Picks the clean targets from those that a scan has found, and drops any of older epochs.
 --
--- KEYS[1]  hash    the partition's state
--- KEYS[2]  stream  the partition's changes
--- KEYS[3]  absent  the scratch key
--- KEYS[4…] hashes  the targets
+-- KEYS     the state, the stream, the scratch key and the targets (see lib/target.lua)
 --
--- Reply: {position from 0, head} for each target that has nothing to store; or nil if the state is
--- untrusted
+-- Reply: {position from 0, header} for each clean target; or nil if the epoch is invalid
 
 --#include partition
 --#include target
 
-local state = trustedState()
+local state = validState()
 if not state then
   return nil
 end
 
-local settled = {}
+local cleanTargets = {}
 for at = 1, TARGETS do
   local key = KEYS[BEFORE_TARGETS + at]
-  local packed = redis.pcall('HGET', key, HEAD)
-  local head = unpackHead(packed, state)
-  if not head then
-    forget(key)
-  elseif head[COVERAGE] ~= STUB and head[LAST] <= state.stored then
-    settled[#settled + 1] = {at - 1, packed}
+  local packed = redis.pcall('HGET', key, HEADER)
+  local header = unpackHeader(packed, state)
+  if not header then
+    dropTarget(key)
+  elseif header[COVERAGE] ~= PLACEHOLDER and header[LAST_ENTRY] <= state.stored then
+    cleanTargets[#cleanTargets + 1] = {at - 1, packed}
   end
 end
-return settled
+return cleanTargets

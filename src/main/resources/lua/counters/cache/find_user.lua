@@ -1,23 +1,19 @@
 #!lua flags=allow-oom
--- Finds the cached targets that name a user, by their record or by one of their idempotency keys.
--- What can be dropped without asking PostgreSQL goes at once: targets of older epochs, and records
--- that only say that the user has done nothing.
+-- Finds the cached targets that name a user, in a record or in an idempotency key. It drops at once
+-- what needs no check with PostgreSQL: targets of older epochs, and the user's empty records.
 --
--- KEYS[1]  hash    the partition's state
--- KEYS[2]  stream  the partition's changes
--- KEYS[3]  absent  the scratch key
--- KEYS[4…] hashes  the targets
+-- KEYS     the state, the stream, the scratch key and the targets (see lib/target.lua)
 -- ARGV[1]  the user
 --
--- Reply: {how many targets it looked at, the positions from 0 of those that still name the user};
--- or nil if the state is untrusted. It stops early rather than hold Redis up.
+-- Reply: {how many targets it checked, the positions from 0 of those that still name the user}; or
+-- nil if the epoch is invalid. It may stop early, so that it does not block Redis for long.
 
 --#include partition
 --#include target
 
 local MAX_FIELDS, FIELDS_PER_SCAN = 50000, 1000
 
-local state = trustedState()
+local state = validState()
 if not state then
   return nil
 end
@@ -45,15 +41,15 @@ local function namesUser(hash)
   return false
 end
 
-local looked, found = 0, {}
-while looked < TARGETS and fields < MAX_FIELDS do
-  local key = KEYS[BEFORE_TARGETS + looked + 1]
-  local head = readHead(key, state)
-  if not head then
-    forget(key)
-  elseif namesUser(key) or (head[DOUBTFUL_UNTIL] > 0 and namesUser(doubtfulOf(key))) then
-    found[#found + 1] = looked
+local checked, found = 0, {}
+while checked < TARGETS and fields < MAX_FIELDS do
+  local key = KEYS[BEFORE_TARGETS + checked + 1]
+  local header = readHeader(key, state)
+  if not header then
+    dropTarget(key)
+  elseif namesUser(key) or (header[OVERLAY_UNTIL] > 0 and namesUser(overlayOf(key))) then
+    found[#found + 1] = checked
   end
-  looked = looked + 1
+  checked = checked + 1
 end
-return {looked, found}
+return {checked, found}

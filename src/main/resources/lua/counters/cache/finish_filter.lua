@@ -1,29 +1,27 @@
 #!lua
--- Adds the members that PostgreSQL holds to a target's sieve, and puts it to use.
+-- Adds the members that PostgreSQL holds to a target's Bloom filter, and puts the filter to use.
 --
--- KEYS[1]  hash    the partition's state
--- KEYS[2]  stream  the partition's changes
--- KEYS[3]  absent  the scratch key
--- KEYS[4…] hashes  the target, as target.lua lists it
+-- KEYS     the state, the stream, the scratch key and one target (see lib/target.lua)
 -- ARGV[1]  the name of the build
--- ARGV[2]  the bits to add, laid out as the sieve is
--- ARGV[3]  the sieve's TTL, in ms
+-- ARGV[2]  the bits to add, in the layout of the filter
+-- ARGV[3]  the filter's TTL, in ms
 --
--- Reply: 1, or 0 if the build was voided by a repair, an eviction, an epoch or another build
+-- Reply: 1, or 0 if an invalidation, an eviction, a new epoch or another build has cancelled it
 
 --#include partition
 --#include target
 
-local state, key = trustedState(), KEYS[BEFORE_TARGETS + 1]
-local head, sieve = state and readHead(key, state), sieveOf(key)
-if not head or head[SIEVE] >= 0 or redis.call('BITFIELD_RO', sieve, 'GET', 'i32', 0)[1] ~= tonumber(ARGV[1]) then
+local state, key = validState(), KEYS[BEFORE_TARGETS + 1]
+local header, filter = state and readHeader(key, state), filterOf(key)
+if not header or header[FILTER_SCALE] >= 0
+    or redis.call('BITFIELD_RO', filter, 'GET', 'i32', 0)[1] ~= tonumber(ARGV[1]) then
   return 0
 end
 
 redis.call('SET', SCRATCH, ARGV[2])
-redis.call('BITOP', 'OR', sieve, sieve, SCRATCH)
+redis.call('BITOP', 'OR', filter, filter, SCRATCH)
 redis.call('UNLINK', SCRATCH)
-redis.call('PEXPIRE', sieve, ARGV[3])
-head[SIEVE] = -head[SIEVE]
-redis.call('HSET', key, HEAD, packHead(head))
+redis.call('PEXPIRE', filter, ARGV[3])
+header[FILTER_SCALE] = -header[FILTER_SCALE]
+redis.call('HSET', key, HEADER, packHeader(header))
 return 1

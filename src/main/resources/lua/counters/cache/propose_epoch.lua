@@ -1,11 +1,10 @@
 #!lua flags=allow-oom
--- The first of two steps to a new epoch: names it, and stops the old one from answering. Gateways
--- that race here get the same name, so that Redis and PostgreSQL cannot end up with different ones.
+-- The first of two steps to a new epoch: picks its number, and closes the old one. Gateways that race
+-- here get the same number, so that Redis and PostgreSQL cannot end up with different epochs.
 --
--- KEYS[1]  hash    the partition's state
--- KEYS[2]  stream  the partition's changes
+-- KEYS     the partition's state and its change stream
 -- ARGV[1]  the epoch must be above this
--- ARGV[2]  a small random number, which keeps two servers from choosing the same name
+-- ARGV[2]  a small random number, which keeps two servers from picking the same epoch
 -- ARGV[3]  the gateway's time, in microseconds since 1970
 --
 -- Reply: the epoch, which may already be open; or 0 if the partition has another owner
@@ -30,9 +29,9 @@ if redis.call('EXISTS', STREAM) == 1 then
   end
 end
 
--- A load's token is the epoch plus a generation, and none may fit a later epoch.
-local lastToken = current + (fields[5] or 0)
-local epoch = math.max(tonumber(ARGV[3]), above, lastToken, latestEntry) + 1 + ARGV[2]
+-- A fill lease is the epoch plus a generation, and an old lease must not be valid in the new epoch.
+local lastLease = current + (fields[5] or 0)
+local epoch = math.max(tonumber(ARGV[3]), above, lastLease, latestEntry) + 1 + ARGV[2]
 redis.pcall('XGROUP', 'CREATE', STREAM, GROUP, '0', 'MKSTREAM') -- fails if the group is there
 redis.call('HSET', STATE, 'identity', IDENTITY, 'epoch', digits(epoch), 'open', 0, 'backlog', fields[4] or 0,
   'last', 0, 'committed', 0, 'stored', 0, 'refused', 0, 'generation', 0, 'round', 0, 'lease', 0, 'roster', 0)

@@ -1,14 +1,12 @@
 #!lua flags=no-writes
--- Tells whose a partition is.
+-- Reads which database a partition belongs to.
 --
--- KEYS[1]  hash    the partition's state
--- KEYS[2]  stream  the partition's changes
--- KEYS[3]  zset    the owner's gateways that have not stopped, by the time of their last heartbeat
+-- KEYS     the state, the stream and the set of the owner's gateways (see lib/partition.lua)
 --
--- Reply: {owner or "", heartbeats, gateways, epoch, the entries in the stream}
+-- Reply: {owner or "", heartbeats, the number of gateways, epoch, the number of stream entries}
 --
--- Version 0.1 names no owner and sends no heartbeats. Its gateways count as one while they drain,
--- and an epoch that it has only proposed gives way to that of its backlog.
+-- Version 0.1 records no owner and sends no heartbeats. Its gateways are reported as one while they
+-- drain. If it has only proposed its epoch, the epoch of its backlog is reported instead.
 
 local DRAINING_WITHIN_MS = 3000
 

@@ -1,11 +1,10 @@
 #!lua flags=no-writes
--- Tells how far a partition is stored.
+-- Reads how far a partition's stream has been written and stored.
 --
--- KEYS[1]  hash    the partition's state
--- KEYS[2]  stream  the partition's changes
+-- KEYS     the partition's state and its change stream
 --
--- Reply, packed: the mark. Its backlog is there even if the state is untrusted, unless that belongs
--- to another deployment.
+-- Reply: the watermarks, packed. They include the backlog even if the epoch is invalid, unless the
+-- partition belongs to another deployment.
 --#include partition
 local BACKLOG = 5
 
@@ -13,10 +12,10 @@ local function deploymentOf(owner)
   return string.match(owner, '^[^/]*')
 end
 
-local mark = markOf(trustedState())
+local watermarks = watermarksOf(validState())
 local owner, backlog, skipped = unpack(redis.call('HMGET', STATE, 'owner', 'backlog', 'skipped'))
 if not owner or deploymentOf(owner) == deploymentOf(OWNER) then
   -- The count starts again at 0 if the state is lost and the stream is not.
-  mark[BACKLOG] = math.max((backlog or 0) - (skipped or 0), redis.call('XLEN', STREAM))
+  watermarks[BACKLOG] = math.max((backlog or 0) - (skipped or 0), redis.call('XLEN', STREAM))
 end
-return cmsgpack.pack(mark)
+return cmsgpack.pack(watermarks)

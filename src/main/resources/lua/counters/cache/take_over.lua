@@ -1,12 +1,10 @@
 #!lua flags=allow-oom
--- Makes the caller's database the partition's owner. The stream is kept, and the epoch ends, so
--- that nothing that was cached for the last owner is shown.
+-- Makes the caller's database the partition's owner. The stream is kept, but the epoch ends, so that
+-- nothing that was cached for the last owner is shown.
 --
--- KEYS[1]  hash    the partition's state
--- KEYS[2]  stream  the partition's changes
--- KEYS[3]  zset    the owner's gateways that have not stopped, by the time of their last heartbeat
--- ARGV[1]  the owner that read_owner.lua gave
--- ARGV[2]  the heartbeats that it gave
+-- KEYS     the state, the stream and the set of the owner's gateways (see lib/partition.lua)
+-- ARGV[1]  the owner that read_owner.lua returned
+-- ARGV[2]  the heartbeats that it returned
 -- ARGV[3]  the gateway's id
 -- ARGV[4]  its time, in ms since 1970
 --

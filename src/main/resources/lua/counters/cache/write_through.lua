@@ -1,11 +1,8 @@
 #!lua flags=allow-oom
--- Shows the cache counts that PostgreSQL has just decided. A target that is being loaded takes them
--- too, and keeps them if its load turns out older. One that is absent will load them.
+-- Writes counts that PostgreSQL has just decided into the cache. A placeholder takes them too, and
+-- keeps them if its fill turns out to be older. An absent target is skipped, as it will load them.
 --
--- KEYS[1]  hash    the partition's state
--- KEYS[2]  stream  the partition's changes
--- KEYS[3]  absent  the scratch key
--- KEYS[4…] hashes  the targets
+-- KEYS     the state, the stream, the scratch key and the targets (see lib/target.lua)
 -- ARGV[1]  packed: for each target, its counts: id, value, revision…
 --
 -- Reply: nothing
@@ -13,11 +10,11 @@
 --#include partition
 --#include target
 
-local state = trustedState()
+local state = validState()
 for at, counts in ipairs(state and cmsgpack.unpack(ARGV[1]) or {}) do
-  local head = readHead(KEYS[BEFORE_TARGETS + at], state)
-  if head then
-    adoptDecided(head, counts)
-    redis.call('HSET', KEYS[BEFORE_TARGETS + at], HEAD, packHead(head))
+  local header = readHeader(KEYS[BEFORE_TARGETS + at], state)
+  if header then
+    adoptDecidedCounts(header, counts)
+    redis.call('HSET', KEYS[BEFORE_TARGETS + at], HEADER, packHeader(header))
   end
 end

@@ -1,4 +1,4 @@
--- $1 a target, $2 where to stop counting. One row: its reactions, tombstones and keys.
+-- One row: how many reactions, tombstones and idempotency keys target $1 has, counting up to $2.
 SELECT count(*) FROM (
   SELECT FROM reaction_rows WHERE target = $1 AND choice >= 0
   UNION ALL

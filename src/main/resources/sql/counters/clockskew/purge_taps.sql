@@ -1,4 +1,4 @@
--- Deletes up to $1 early taps that were received before the purge floor.
+-- Deletes up to $1 future-dated taps (early_taps) that were received before the purge floor.
 -- One row: whether there may be more.
 WITH deleted AS (
   DELETE FROM early_taps WHERE ctid = ANY (ARRAY(

@@ -1,5 +1,5 @@
--- Locks counts, and creates those that are absent: FOR UPDATE would lock no absent row.
--- $1 targets, $2 counters, $3 types: distinct.
+-- Locks counts. It creates those that are absent, because FOR UPDATE cannot lock an absent row.
+-- $1 targets, $2 counters, $3 types, with no count twice.
 INSERT INTO count_rows AS stored (target, counter, type, value)
 SELECT *, 0 FROM unnest($1::text[], $2::integer[], $3::integer[]) AS wanted (target, counter, type)
 ORDER BY target COLLATE "C", counter

@@ -1,8 +1,8 @@
--- Writes each locked count that has changed, once. One that was created only to be locked goes.
+-- Writes each locked count that has changed, and deletes any that was created only to be locked.
 -- $1 targets, $2 counters, $3 1 if it has changed; what to add to $4 value, $5 held, $6 writes.
 -- Rows: the counts as callers see them: type, target, counter, value, revision, and the shard that
--- shows them. Unchanged ones are among them,
--- because a repeat must not be answered before the cache shows its first attempt.
+-- shows them. Unchanged counts are included, because a repeated request must not be answered before
+-- the cache shows its first attempt.
 WITH locked AS MATERIALIZED (
   SELECT found.*, wanted.changed = 1 AS changed, more_value, more_held, more_writes
   FROM unnest($1::text[], $2::integer[], $3::integer[], $4::bigint[], $5::bigint[], $6::bigint[])
@@ -23,10 +23,10 @@ WITH locked AS MATERIALIZED (
   SET value = excluded.value, held = excluded.held, writes = excluded.writes, revision = excluded.revision
   RETURNING type, target, counter, value - held, revision
 )
-SELECT standing.*,
-  coalesce((SELECT shards[1] FROM layouts WHERE target = standing.target AND type = standing.type), 0)
+SELECT shown.*,
+  coalesce((SELECT shards[1] FROM layouts WHERE target = shown.target AND type = shown.type), 0)
 FROM (
   SELECT * FROM revised
   UNION ALL
   SELECT type, target, counter, value - held, revision FROM locked WHERE NOT changed AND held IS NOT NULL
-) AS standing
+) AS shown

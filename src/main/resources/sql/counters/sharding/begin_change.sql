@@ -1,5 +1,5 @@
--- Closes a target's shards, and names the next ones, unless another change is under way or the
--- number stays. A choice by hand is never replaced by an automatic one.
+-- Closes a target's shards and picks the next ones, unless another change is under way or their
+-- number would stay the same. An automatic choice never replaces one that was made by hand.
 -- $1 type, $2 target, $3 the partition of each next shard, $4 whether the choice is automatic.
 INSERT INTO layouts AS stored (type, target, shards, next, automatic, since)
 SELECT $1::integer, $2::text, '{0}', CASE WHEN cardinality($3::integer[]) = 1 THEN '{0}'

@@ -1,4 +1,4 @@
--- Deletes up to $1 shares of shards that are gone, and the heat of gateways that are.
+-- Deletes up to $1 shares of closed shards, and the write rates (heat) of gateways that are gone.
 -- One row: whether there may be more.
 WITH shares AS (
   DELETE FROM shard_counts WHERE ctid = ANY (ARRAY(

@@ -1,4 +1,5 @@
--- Rows: the $1 hottest targets on all gateways together: type, its name, target, rate, shards.
+-- Rows: the $1 targets with the highest write rates (heat) on all gateways together: type, the
+-- type's name, target, rate, and number of shards.
 SELECT type, (SELECT min(known.type) FROM counters AS known WHERE type_id = hottest.type), target, rate,
   coalesce((SELECT cardinality(shards) FROM layouts WHERE target = hottest.target AND type = hottest.type), 1)
 FROM (

@@ -1,4 +1,4 @@
--- $1 a gateway; $2 types, $3 targets and $4 writes a second of its hottest targets.
+-- Records gateway $1's hottest targets in heat: $2 types, $3 targets, $4 writes a second.
 INSERT INTO heat (gateway, seen_at, types, targets, rates)
 VALUES ($1, now(), $2::integer[], $3::text[], $4::bigint[])
 ON CONFLICT (gateway) DO UPDATE

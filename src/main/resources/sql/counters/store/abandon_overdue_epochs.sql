@@ -1,5 +1,5 @@
--- Ends the epoch of each partition that holds more than its share of $1 markers.
--- Its markers stay until the next claim, and no more are written.
+-- Ends the epoch of each partition that has more than its share of $1 invalidations
+-- (repair_markers). Those stay until the next epoch is claimed, but no more are added.
 UPDATE partitions
 SET live = false
 WHERE live AND EXISTS (

@@ -1,8 +1,8 @@
--- Marks targets for repair in each live epoch but the one that their changes came through. A change
--- that did not come through one of its target's present shards marks them all, in any epoch.
--- The transaction must hold the epochs, which keeps layouts as they are too.
--- $1 types, $2 targets, $3 shards, $4 the placements of the whole targets; $5 the epoch that the
--- changes came through, or 0; $6 whether their members may have changed.
+-- Adds invalidations (repair_markers) for targets, unless their changes came through the live epoch.
+-- A change that did not come through one of its target's present shards invalidates them all, in any
+-- epoch. The transaction must hold the shared lock on epochs, which keeps layouts as they are too.
+-- $1 types, $2 targets, $3 shards, $4 the partition hashes of the unsplit targets; $5 the epoch that
+-- the changes came through, or 0; $6 whether their members may have changed.
 -- One row: the purge floor.
 WITH changed AS MATERIALIZED (
   SELECT changed.*, coalesce(
@@ -10,7 +10,7 @@ WITH changed AS MATERIALIZED (
   FROM unnest($1::integer[], $2::text[], $3::bigint[], $4::integer[]) AS changed (type, target, shard, home)
   WHERE EXISTS (SELECT FROM partitions WHERE live AND epoch <> $5::bigint)
     OR EXISTS (SELECT FROM layouts) OR 0 <> ANY ($3::bigint[])
-), marked AS (
+), added AS (
   INSERT INTO repair_markers (partition, type, target, shard, members)
   SELECT holder.id, changed.type, changed.target, part, $6::boolean
   FROM changed,

@@ -1,4 +1,4 @@
--- Adds to the shares of shards. Their counts must be locked.
+-- Adds to shards' shares of counts. The counts themselves must be locked.
 -- $1 shards, $2 counters, $3 deltas: distinct.
 INSERT INTO shard_counts AS stored (shard, counter, value)
 SELECT * FROM unnest($1::bigint[], $2::integer[], $3::bigint[])

@@ -1,5 +1,5 @@
 -- Makes $2 the live epoch of partition $1, if it is later than the last. The epochs must be locked.
--- A new epoch starts with an empty cache, so the old one's markers go.
+-- A new epoch starts with an empty cache, so the invalidations (repair_markers) are deleted.
 -- One row: whether $2 is now live, and the latest epoch.
 WITH claimed AS (
   UPDATE partitions SET epoch = $2, live = true, claimed_at = clock_timestamp()

@@ -1,4 +1,4 @@
--- Inserts the idempotency keys that are absent. The others keep their delta, and live longer.
+-- Inserts the idempotency keys that are absent. The others keep their delta, but are kept longer.
 -- $1 targets, $2 counters, $3 users, $4 keys, $5 deltas, $6 times: distinct, in lock order.
 -- Rows: those that were already there.
 WITH claimed AS (

@@ -1,7 +1,7 @@
--- Inserts the rows that are absent, and locks the others without changing them.
--- $1 users, $2 targets, $3 groups, $4 choices, $5 versions, $6 places, $7 whether in trending:
--- distinct, in lock order.
--- Rows: those that were already there. Only an upsert can tell: FOR UPDATE locks no absent row.
+-- Inserts the reactions that are absent, and locks the others without changing them. It is an upsert
+-- because FOR UPDATE cannot lock an absent row.
+-- $1 users, $2 targets, $3 groups, $4 choices, $5 versions, $6 the times that lists show, $7 whether
+-- in trending: distinct, in lock order. Rows: those that were already there.
 WITH claimed AS (
   INSERT INTO reaction_rows AS stored (user_id, target, group_id, choice, version, at, in_trending)
   SELECT * FROM unnest(

@@ -1,5 +1,5 @@
 -- Creates $1 partitions if there are none. One row: how many there are.
--- Epochs are times, and these start at the present, so no cache from before them is ever trusted.
+-- Epochs are times, and these start at the present, so no cache from before them is ever valid.
 WITH created AS (
   INSERT INTO partitions (id, epoch)
   SELECT generate_series(0, $1::integer - 1), (extract(epoch FROM now()) * 1000000)::bigint

@@ -1,2 +1,2 @@
--- $1 the ids of letters whose changes are now stored, or erased.
+-- Deletes the dead letters with the ids $1, whose changes have been stored or erased.
 DELETE FROM dead_letters WHERE id = ANY ($1::bigint[])

@@ -1,5 +1,5 @@
--- $1 partition, $2 the ids of markers that the cache has acted on.
--- Markers that are locked are already being deleted.
+-- Deletes the invalidations (repair_markers) of partition $1 with the ids $2, once they are applied.
+-- Locked rows are skipped, because another transaction is already deleting them.
 DELETE FROM repair_markers
 WHERE partition = $1 AND id = ANY (ARRAY(
   SELECT id FROM repair_markers

@@ -1,5 +1,5 @@
--- Moves idempotency keys under their fingerprints, if they are stored by name.
--- $1 targets, $2 counters, $3 users, $4 keys; $5 and $6 what takes the place of the user and the key.
+-- Replaces idempotency keys that are stored under their user's name with their fingerprinted form.
+-- $1 targets, $2 counters, $3 users, $4 keys; $5 and $6 what replaces the user and the key.
 WITH named AS MATERIALIZED (
   SELECT place, wanted.target, wanted.counter, new_user_id, new_key
   FROM unnest($1::text[], $2::integer[], $3::text[], $4::text[], $5::text[], $6::text[])

@@ -1,9 +1,9 @@
--- Reads counts, and how they are split, in one snapshot. $1 types, $2 targets.
--- Rows, by the target's position from 1:
---   each count as callers see it: counter, value, revision, two nulls, and how many rows of
---   reactions it stands for
---   for a split target, each share: counter (or null), value, shard; then the layout's shards, and
---   its state, which is OVERDUE once it has been changing for a second; and 0
+-- Reads targets' counts, and how they are split, in one snapshot. $1 types, $2 targets.
+-- There are two kinds of row, each after the target's position from 1:
+--   a count as callers see it: counter, value, revision, two nulls, and how many rows of reactions
+--     it stands for
+--   for a split target, a share: counter (or null), value, shard, the layout's shards, its state
+--     (OVERDUE once it has been changing for a second), and 0
 SELECT position::integer, counter, value - coalesce(held, 0), coalesce(revision, 0), NULL::bigint[], NULL::text,
   CASE WHEN counter IN (SELECT id FROM counters WHERE kind = 'reaction')
     THEN value - coalesce((SELECT start FROM imported_counts WHERE target = found.target AND counter = found.counter), 0)

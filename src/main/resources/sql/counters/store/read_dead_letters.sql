@@ -1,4 +1,4 @@
--- Rows: at most $2 letters with ids above $1, oldest first; if $3, those whose callers were told too.
+-- Rows: at most $2 dead letters with ids above $1, oldest first. If $3, the final ones are included.
 SELECT id, change, reason, refused_at FROM dead_letters
 WHERE id > $1 AND ($3::boolean OR final_at IS NULL)
 ORDER BY id LIMIT $2::integer

@@ -1,8 +1,8 @@
--- $1 partition, $2 epoch, $3 the most markers.
--- Rows: none unless that is the partition's live epoch; else its oldest markers, or one of nulls.
-SELECT marker.id, marker.type, marker.target, marker.members, marker.shard
+-- Rows: the oldest $3 invalidations (repair_markers) of partition $1, or one row of nulls if it has
+-- none. There are no rows unless $2 is its live epoch.
+SELECT pending.id, pending.type, pending.target, pending.members, pending.shard
 FROM partitions
 LEFT JOIN LATERAL (
   SELECT * FROM repair_markers WHERE partition = partitions.id ORDER BY id LIMIT $3::integer
-) AS marker ON true
+) AS pending ON true
 WHERE partitions.id = $1 AND epoch = $2 AND live

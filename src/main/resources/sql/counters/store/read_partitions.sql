@@ -4,7 +4,7 @@
 --   the instance, which changes with every restart, failover, copy and restore
 --   the latest epoch, and whether it is live
 --   whether a live gateway still holds changes that it acknowledged before that epoch
---   the first and the last id of the repair markers, or 0 and 0
+--   the first and the last id of its invalidations (repair_markers), or 0 and 0
 --   whether a gateway of version 0.1 is alive
 SELECT deployment.id,
   concat_ws('.', extract(epoch FROM pg_postmaster_start_time()),

@@ -1,2 +1,2 @@
--- Makes this transaction fail at a lock long before a wait for it could be found to be a deadlock.
+-- Makes this transaction give up on a lock long before PostgreSQL would detect a deadlock.
 SELECT set_config('lock_timeout', '50ms', true)

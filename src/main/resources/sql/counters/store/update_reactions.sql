@@ -1,5 +1,4 @@
--- Overwrites rows that this transaction has claimed.
--- $1 users, $2 targets, $3 groups, $4 choices, $5 versions, $6 places, $7 whether in trending.
+-- Overwrites reactions that claim_reactions.sql has locked, and takes the same parameters.
 INSERT INTO reaction_rows (user_id, target, group_id, choice, version, at, in_trending)
 SELECT * FROM unnest(
   $1::text[], $2::text[], $3::integer[], $4::integer[], $5::bigint[], $6::bigint[], $7::boolean[])

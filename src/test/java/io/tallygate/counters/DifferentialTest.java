@@ -32,7 +32,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 class DifferentialTest {
   private static final int ROUNDS = 3;
   private static final int STEPS_PER_ROUND = 70;
-  private static final Duration RELOAD_LIMIT = Duration.ofSeconds(15);
+  private static final Duration RELOAD_TIMEOUT = Duration.ofSeconds(15);
 
   private static final String CONFIG =
       RandomChanges.CONFIG + "redis: { partitions: 2, cacheTtl: 1s }\n";
@@ -77,7 +77,7 @@ class DifferentialTest {
     gateways.forEach(GatewayProcess::close);
   }
 
-  /** With 140 users and as many keys, a target is too large to be loaded whole. */
+  /** With 140 users and as many keys, a target is too large for all its members to be loaded. */
   @ParameterizedTest(name = "seed {0}, {1} users and keys to start with, reload: {2}")
   @CsvSource({"1, 0, NONE", "2, 0, FLUSH", "3, 3, FLUSH", "4, 140, FLUSH", "5, 140, EXPIRY"})
   void allAnswerAlike(long seed, int population, Reload reload) {
@@ -127,7 +127,7 @@ class DifferentialTest {
     } else if (reload == Reload.EXPIRY) {
       Waiting.until(
           "the targets have expired",
-          RELOAD_LIMIT,
+          RELOAD_TIMEOUT,
           () -> Tampering.cachedKeys(redis, idPattern).isEmpty());
     }
   }
@@ -138,7 +138,7 @@ class DifferentialTest {
     for (Side side : cached) {
       Waiting.until(
           "no answer is degraded",
-          RELOAD_LIMIT,
+          RELOAD_TIMEOUT,
           () ->
               side.client().feed(probes, null).items().stream()
                   .allMatch(item -> item.containsKey("counts") && !item.containsKey("degraded")));

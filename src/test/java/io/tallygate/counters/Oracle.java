@@ -20,27 +20,27 @@ final class Oracle {
   private final TypeRegistry types;
   private final long start;
   private final Map<Place, Long> counts = new HashMap<>();
-  private final Map<Seat, Held> seats = new HashMap<>();
+  private final Map<UserInGroup, Choice> reactions = new HashMap<>();
   private final Map<Key, Long> keys = new HashMap<>();
-  private final Map<Seat, List<Early>> early = new HashMap<>();
+  private final Map<UserInGroup, List<FutureDated>> futureDated = new HashMap<>();
   private long clock;
 
   /** A counter or a group of one target, by its number. */
   private record Place(String id, int number) {}
 
-  private record Seat(Place group, String user) {}
+  private record UserInGroup(Place group, String user) {}
 
   private record Key(Place counter, @Nullable String user, String text) {}
 
   /** A choice of 0 is none. */
-  private record Held(int choice, long version) {
-    boolean beats(Held other) {
+  private record Choice(int choice, long version) {
+    boolean beats(Choice other) {
       return version > other.version || (version == other.version && choice < other.choice);
     }
   }
 
-  /** A tap that was dated ahead, and the time that it counts from. */
-  private record Early(Held dated, long version) {}
+  /** A future-dated tap, and the time that it counts from. */
+  private record FutureDated(Choice dated, long version) {}
 
   /** An answer without its wording: a target, or the code of a problem. */
   record Result(int status, Object content) {
@@ -67,8 +67,8 @@ final class Oracle {
     var mine = new JsonArray();
     for (Counter counter : type.counters()) {
       shown.put(counter.name(), counts.getOrDefault(new Place(id, counter.id()), 0L));
-      Held held = seats.get(new Seat(new Place(id, counter.groupId()), user));
-      if (held != null && held.choice() == counter.id()) {
+      Choice chosen = reactions.get(new UserInGroup(new Place(id, counter.groupId()), user));
+      if (chosen != null && chosen.choice() == counter.id()) {
         mine.add(counter.name());
       }
     }
@@ -78,32 +78,29 @@ final class Oracle {
 
   private Result tap(JsonObject change, Counter counter) {
     var id = change.getString("id");
-    var seat = new Seat(new Place(id, counter.groupId()), change.getString("user"));
-    Held before = seats.getOrDefault(seat, new Held(0, 0));
+    var userInGroup = new UserInGroup(new Place(id, counter.groupId()), change.getString("user"));
+    Choice before = reactions.getOrDefault(userInGroup, new Choice(0, 0));
     int choice = change.getString("op").equals("react") ? counter.id() : 0;
-    long version = version(change, seat, choice);
-    if (!new Held(choice, version).beats(before)) {
+    long version = version(change, userInGroup, choice);
+    if (!new Choice(choice, version).beats(before)) {
       return written(change, false);
     }
-    seats.put(seat, new Held(choice, version));
+    reactions.put(userInGroup, new Choice(choice, version));
     counts.merge(new Place(id, before.choice()), -1L, Long::sum);
     counts.merge(new Place(id, choice), 1L, Long::sum);
     return written(change, choice != before.choice());
   }
 
-  /**
-   * An early tap counts from its first arrival, or from just before an early tap that is dated
-   * later.
-   */
-  private long version(JsonObject change, Seat seat, int choice) {
+  /** A future-dated tap counts from its first arrival, or from just before one dated later. */
+  private long version(JsonObject change, UserInGroup userInGroup, int choice) {
     clock += TICK;
     Long millis = change.getLong("at");
     if (millis == null || millis * 1000 <= start) {
       return millis == null ? clock : millis * 1000;
     }
-    var dated = new Held(choice, millis * 1000);
-    List<Early> known = early.computeIfAbsent(seat, first -> new ArrayList<>());
-    for (Early each : known) {
+    var dated = new Choice(choice, millis * 1000);
+    List<FutureDated> known = futureDated.computeIfAbsent(userInGroup, first -> new ArrayList<>());
+    for (FutureDated each : known) {
       if (each.dated().equals(dated)) {
         return each.version();
       }
@@ -114,7 +111,7 @@ final class Oracle {
             .mapToLong(each -> each.version() - 1)
             .min()
             .orElse(clock);
-    known.add(new Early(dated, version));
+    known.add(new FutureDated(dated, version));
     return version;
   }
 

@@ -49,7 +49,9 @@ final class RandomChanges {
   }
 
   JsonObject next() {
-    return random.nextInt(5) < 3 ? tap(type(), id(), user()) : addition(type(), id(), userOrNone());
+    return random.nextInt(5) < 3
+        ? tap(type(), id(), user())
+        : increment(type(), id(), userOrNone());
   }
 
   /**
@@ -119,13 +121,13 @@ final class RandomChanges {
     return base == null ? tap : tap.put("at", base.toEpochMilli() + random.nextInt(3));
   }
 
-  private JsonObject addition(String type, String id, @Nullable String user) {
+  private JsonObject increment(String type, String id, @Nullable String user) {
     boolean huge = random.nextInt(3) == 0;
     var deltas =
         huge ? List.of(MAX_COUNT, -MAX_COUNT, MAX_COUNT - 2, 1L, -2L) : List.of(1L, 1L, 0L, -4L);
-    var addition =
+    var increment =
         change("add", type, id, huge ? "share" : "view", user).put("delta", pick(deltas));
-    return random.nextBoolean() ? addition : addition.put("key", "k" + random.nextInt(2));
+    return random.nextBoolean() ? increment : increment.put("key", "k" + random.nextInt(2));
   }
 
   private static JsonObject change(

@@ -30,7 +30,7 @@ class StoredNumbersTest {
 
   @ParameterizedTest
   @CsvSource({"42, 677529970", "042, 1404339502", "文章, 770509713", "👍, 484533310"})
-  void targetsKeepTheirPlacement(String id, int placement) {
-    assertThat(POST.target(id).partitionHash()).isEqualTo(placement);
+  void targetsKeepTheirPartitionHash(String id, int hash) {
+    assertThat(POST.target(id).partitionHash()).isEqualTo(hash);
   }
 }

@@ -2,34 +2,34 @@ package io.tallygate.counters.bloom;
 
 import java.util.concurrent.atomic.AtomicLong;
 
-/** Weighs the lookups that a sieve might have spared against the rows that building it reads. */
+/** Decides when a target's lookups cost more than reading all its rows into a Bloom filter. */
 final class BloomFilterBreakEven {
-  static final int FEWEST_LOOKUPS = 4000;
+  static final int MIN_LOOKUPS = 4000;
 
-  /** One lookup costs about as much as reading this many rows in a row. */
+  /** One lookup costs about as much as scanning this many rows. */
   private static final int ROWS_PER_LOOKUP = 20;
 
   private final AtomicLong lookups = new AtomicLong();
-  private volatile long enough = FEWEST_LOOKUPS;
+  private volatile long threshold = MIN_LOOKUPS;
 
-  /** Returns whether the rows are now worth counting. Safe from any thread. */
+  /** Returns whether there are enough lookups to count the rows. Safe from any thread. */
   boolean add(int more) {
-    return lookups.addAndGet(more) >= enough;
+    return lookups.addAndGet(more) >= threshold;
   }
 
-  /** Takes the lookups so far. Should the count fail, twice as many are needed for the next. */
+  /** Takes the lookups so far. If counting the rows then fails, a retry needs twice as many. */
   long take() {
     long taken = lookups.getAndSet(0);
-    enough = 2 * taken;
+    threshold = 2 * taken;
     return taken;
   }
 
   /**
-   * Whether the lookups that were taken pay for reading these rows. Half the price will do: each
-   * lookup tends to add a row, so the price of the last count is always outdated.
+   * Whether building the filter is cheaper than going on without it. We build at half of
+   * break-even, because the target grows with each lookup and might never reach it.
    */
-  boolean pays(long taken, long rows) {
-    enough = Math.max(FEWEST_LOOKUPS, rows / ROWS_PER_LOOKUP);
-    return 2 * taken > enough;
+  boolean isWorthBuilding(long taken, long rows) {
+    threshold = Math.max(MIN_LOOKUPS, rows / ROWS_PER_LOOKUP);
+    return 2 * taken > threshold;
   }
 }

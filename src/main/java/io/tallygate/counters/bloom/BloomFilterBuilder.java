@@ -23,30 +23,28 @@ import java.time.Duration;
 import java.util.Map;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.atomic.AtomicBoolean;
-import java.util.function.Supplier;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * The worker that builds a sieve wherever lookups come to cost more than reading all of a large
- * target's members once. It builds one at a time. A build that fails only leaves the lookups as
- * they were.
+ * Builds a Bloom filter for each large target whose lookups cost more than reading all its members
+ * once. It builds one at a time. If a build fails, the lookups simply go on.
  */
 public final class BloomFilterBuilder extends VerticleBase {
   private static final Logger log = LoggerFactory.getLogger(BloomFilterBuilder.class);
 
-  /** Leaves room to grow. A sieve that is outgrown causes lookups, and so gets a successor. */
+  /** Leaves room to grow. An outgrown filter causes lookups again, and so gets replaced. */
   private static final int WORDS_PER_ROW = 12;
 
   private static final int MAX_SCALE = 22;
   private static final int MAX_ROWS = 2 << MAX_SCALE;
-  private static final Duration DRAIN_LIMIT = Duration.ofSeconds(30);
+  private static final Duration DRAIN_TIMEOUT = Duration.ofSeconds(30);
 
   private final BloomFilterClient filters;
   private final CacheScanner scanner;
   private final MemberScanner members;
   private final AtomicBoolean building = new AtomicBoolean();
-  private final Map<Target, BloomFilterBreakEven> demands =
+  private final Map<Target, BloomFilterBreakEven> breakEvens =
       Caffeine.newBuilder()
           .maximumSize(1000)
           .expireAfterAccess(Duration.ofMinutes(1))
@@ -60,58 +58,50 @@ public final class BloomFilterBuilder extends VerticleBase {
     this.members = new MemberScanner(database);
   }
 
-  /** Notes lookups that a sieve might have spared. Safe from any thread. */
+  /** Counts lookups that a Bloom filter might have saved. Safe from any thread. */
   public void noteLookups(Target target, int lookups) {
-    BloomFilterBreakEven demand =
-        demands.computeIfAbsent(target, first -> new BloomFilterBreakEven());
-    if (demand.add(lookups) && building.compareAndSet(false, true)) {
-      context.runOnContext(
-          ignored ->
-              consider(target, demand)
-                  .onFailure(
-                      cause -> log.debug("A sieve was not built: {}", OutageLog.describe(cause)))
-                  .onComplete(ended -> building.set(false)));
+    var breakEven = breakEvens.computeIfAbsent(target, first -> new BloomFilterBreakEven());
+    if (breakEven.add(lookups) && building.compareAndSet(false, true)) {
+      context.runOnContext(ignored -> buildIfWorthwhile(target, breakEven));
     }
   }
 
-  private Future<?> consider(Target target, BloomFilterBreakEven demand) {
-    long lookups = demand.take();
-    return members
+  private void buildIfWorthwhile(Target target, BloomFilterBreakEven breakEven) {
+    long lookups = breakEven.take();
+    members
         .count(target, MAX_ROWS)
         .compose(
-            rows -> {
-              if (!demand.pays(lookups, rows) || rows >= MAX_ROWS) {
-                return succeededFuture();
-              }
-              long words = WORDS_PER_ROW * (rows + BloomFilterBreakEven.FEWEST_LOOKUPS);
-              int scale = Math.min(MAX_SCALE, LongMath.log2(words, RoundingMode.CEILING));
-              return build(
-                  new Build(
-                      target.partitionAmong(scanner.partitions()),
-                      target,
-                      scale,
-                      ThreadLocalRandom.current().nextInt() | 1));
-            });
+            rows ->
+                breakEven.isWorthBuilding(lookups, rows) && rows < MAX_ROWS
+                    ? build(target, rows)
+                    : succeededFuture(false))
+        .onFailure(
+            cause -> log.debug("A Bloom filter was not built: {}", OutageLog.describe(cause)))
+        .onComplete(ended -> building.set(false));
   }
 
-  private Future<Boolean> build(Build build) {
+  private Future<Boolean> build(Target target, long rows) {
+    long words = WORDS_PER_ROW * (rows + BloomFilterBreakEven.MIN_LOOKUPS);
+    int scale = Math.min(MAX_SCALE, LongMath.log2(words, RoundingMode.CEILING));
+    int nonZeroName = ThreadLocalRandom.current().nextInt() | 1;
+    var build = new Build(target.partitionAmong(scanner.partitions()), target, scale, nonZeroName);
     return filters
         .begin(build)
-        .compose(
-            begun ->
-                !begun.isValid()
-                    ? succeededFuture(false)
-                    : stored(build.partition(), begun)
-                        .compose(
-                            stored -> members.fill(build.target(), new BloomFilter(build.scale())))
-                        .compose(filled -> filters.finish(build, filled)));
+        .compose(begun -> begun.isValid() ? fill(build, begun) : succeededFuture(false));
   }
 
-  /** What came before the beginning reaches the sieve through PostgreSQL, so it must be there. */
-  private Future<?> stored(Partition partition, Watermarks begun) {
-    Supplier<Future<Watermarks>> look =
-        () -> scanner.watermarks(partition).expecting(now -> now.epoch() == begun.epoch());
-    return Polling.until(vertx, DRAIN_LIMIT, () -> look.get().map(now -> now.hasStoredAllOf(begun)))
-        .expecting(Boolean::booleanValue);
+  /** Members from before the build began are read from PostgreSQL, so it waits for the drain. */
+  private Future<Boolean> fill(Build build, Watermarks begun) {
+    return Polling.until(vertx, DRAIN_TIMEOUT, () -> isStored(build.partition(), begun))
+        .expecting(Boolean::booleanValue)
+        .compose(stored -> members.fill(build.target(), new BloomFilter(build.scale())))
+        .compose(filled -> filters.finish(build, filled));
+  }
+
+  private Future<Boolean> isStored(Partition partition, Watermarks begun) {
+    return scanner
+        .watermarks(partition)
+        .expecting(now -> now.epoch() == begun.epoch())
+        .map(now -> now.hasStoredAllOf(begun));
   }
 }

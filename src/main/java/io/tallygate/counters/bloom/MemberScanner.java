@@ -3,7 +3,7 @@ package io.tallygate.counters.bloom;
 import static io.vertx.core.Future.succeededFuture;
 
 import io.tallygate.counters.cache.BloomFilter;
-import io.tallygate.model.IncrementId;
+import io.tallygate.model.IncrementId.IdempotencyKey;
 import io.tallygate.model.Target;
 import io.tallygate.platform.postgres.Database;
 import io.tallygate.platform.postgres.SqlStatement;
@@ -12,8 +12,9 @@ import io.vertx.sqlclient.Row;
 import java.util.function.Consumer;
 
 /**
- * Reads all that belongs in a sieve from PostgreSQL, a page at a time. A row that changes meanwhile
- * may be missed. Its change is added to the sieve in Redis, or leaves a marker that sees to it.
+ * Reads a target's members from PostgreSQL into a Bloom filter, a page at a time. It may miss a row
+ * that changes meanwhile. That is safe, because such a change either is added to the filter in
+ * Redis, or leaves an invalidation that discards the filter.
  */
 final class MemberScanner {
   private static final SqlStatement COUNT_MEMBERS =
@@ -22,7 +23,7 @@ final class MemberScanner {
   private static final SqlStatement USERS = SqlStatement.load("counters/bloom/read_users");
   private static final SqlStatement KEYS = SqlStatement.load("counters/bloom/read_keys");
 
-  private static final int PAGE = 5000;
+  private static final int PAGE_SIZE = 5000;
   private static final int CURSOR_COLUMNS = 3;
 
   private final Database database;
@@ -31,7 +32,7 @@ final class MemberScanner {
     this.database = database;
   }
 
-  /** Counts the rows that a census would read, no further than the limit. */
+  /** Counts the rows that {@link #fill} would read, and stops at the limit. */
   Future<Long> count(Target target, int limit) {
     return database
         .run(client -> COUNT_MEMBERS.one(client, target.id(), limit))
@@ -43,28 +44,27 @@ final class MemberScanner {
     Consumer<Row> addKey =
         row ->
             filter.addKey(
-                new IncrementId.IdempotencyKey(
-                    row.getInteger(0), row.getString(1), row.getString(2)));
-    return walk(USERS, addUser, -1, 0L, "", PAGE, target.id())
-        .compose(users -> walk(KEYS, addKey, -1, "", "", PAGE, target.id()))
+                new IdempotencyKey(row.getInteger(0), row.getString(1), row.getString(2)));
+    return scan(USERS, addUser, -1, 0L, "", PAGE_SIZE, target.id())
+        .compose(users -> scan(KEYS, addKey, -1, "", "", PAGE_SIZE, target.id()))
         .map(filter);
   }
 
   /** The columns of a page's last row become the first parameters of the next. */
-  private Future<Void> walk(SqlStatement pages, Consumer<Row> add, Object... parameters) {
+  private Future<Void> scan(SqlStatement pages, Consumer<Row> add, Object... parameters) {
     return database
         .run(client -> pages.list(client, row -> row, parameters))
         .compose(
             rows -> {
               rows.forEach(add);
-              if (rows.size() < PAGE) {
+              if (rows.size() < PAGE_SIZE) {
                 return succeededFuture();
               }
               Object[] next = parameters.clone();
               for (int i = 0; i < CURSOR_COLUMNS; i++) {
-                next[i] = rows.get(PAGE - 1).getValue(i);
+                next[i] = rows.get(PAGE_SIZE - 1).getValue(i);
               }
-              return walk(pages, add, next);
+              return scan(pages, add, next);
             });
   }
 }

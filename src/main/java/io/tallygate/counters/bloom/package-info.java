@@ -1,4 +1,4 @@
-/** Builds the sieves that spare new members of a large target, and new targets, their lookup. */
+/** Builds Bloom filters, which spare a large target's new members a lookup in PostgreSQL. */
 @NullMarked
 package io.tallygate.counters.bloom;
 

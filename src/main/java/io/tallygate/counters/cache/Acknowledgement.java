@@ -2,7 +2,7 @@ package io.tallygate.counters.cache;
 
 import static java.util.Objects.requireNonNull;
 
-import io.tallygate.counters.store.InvalidationOutbox;
+import io.tallygate.counters.store.InvalidationOutbox.Invalidation;
 import io.tallygate.model.Count;
 import io.tallygate.model.Target;
 import io.tallygate.model.TargetSnapshot;
@@ -19,25 +19,27 @@ import org.jspecify.annotations.Nullable;
 import org.msgpack.core.MessagePacker;
 
 /**
- * What the end of a round tells the cache about each target that the round concerns.
+ * Collects what the cache must be told about each target once a drain batch is stored.
  *
- * <p>Most need only to be released: the counts that the round moved are those that PostgreSQL has
- * just reached. The others are settled, with all their counts read again.
+ * <p>For most targets, the cached counts equal the totals that PostgreSQL has just reached, and
+ * only the TTL has to be restored. The others are resynced: all their counts are read from
+ * PostgreSQL, and {@code acknowledge.lua} corrects the cached ones.
  */
 public final class Acknowledgement {
-  /** About this many are settled in any case, which also checks the counts that did not move. */
+  /** About this many are resynced anyway, which checks the counts that did not change too. */
   private static final int SAMPLE = 100;
 
+  // What a resync does besides correcting counts. The highest action wins.
   private static final int NOTHING_MORE = 0;
-  private static final int DOUBT = 1;
+  private static final int INVALIDATE_MEMBERS = 1;
   private static final int DROP = 2;
 
   private final DrainBatch batch;
-  private final Map<Target, Line> lines = new HashMap<>();
-  private final List<InvalidationOutbox.Invalidation> invalidations = new ArrayList<>();
+  private final Map<Target, Item> items = new HashMap<>();
+  private final List<Invalidation> invalidations = new ArrayList<>();
   private boolean refused;
 
-  static final class Line {
+  static final class Item {
     private final Target target;
     private int action = NOTHING_MORE;
     private long firstEntry;
@@ -46,7 +48,7 @@ public final class Acknowledgement {
     private boolean differs;
     private List<Count> counts = List.of();
 
-    private Line(Target target) {
+    private Item(Target target) {
       this.target = target;
     }
 
@@ -54,13 +56,13 @@ public final class Acknowledgement {
       return target;
     }
 
-    /** A shard's counts are shares, which the totals cannot confirm. */
-    private boolean isRight() {
+    /** A shard never qualifies: its counts are shares, which a total cannot confirm. */
+    private boolean isInSync() {
       return action == NOTHING_MORE
           && !differs
           && target.isUnsplit()
           && header != null
-          && header.isSound(firstEntry);
+          && header.hasReliableMembers(firstEntry);
     }
 
     private void write(MessagePacker out) throws IOException {
@@ -77,110 +79,107 @@ public final class Acknowledgement {
   public Acknowledgement(DrainBatch batch) {
     this.batch = batch;
     for (StreamEntry entry : batch.entries()) {
-      // Storing the entries of an earlier epoch leaves markers, which come a bounded number at a
-      // time.
+      // Entries of an earlier epoch are left out. Storing them adds invalidations, which reach
+      // the cache in bounded numbers.
       if (entry.epoch() == batch.watermarks().epoch()) {
-        entry.touches().forEach(touch -> note(entry, touch));
+        entry.touches().forEach(touch -> add(entry, touch));
       }
     }
   }
 
-  private void note(StreamEntry entry, StreamEntry.Touch touch) {
-    Line line = lineOf(touch.target());
-    line.firstEntry = line.firstEntry == 0 ? entry.number() : line.firstEntry;
-    line.lastEntry = entry.number();
-    line.header = touch.header();
+  private void add(StreamEntry entry, StreamEntry.Touch touch) {
+    Item item = itemOf(touch.target());
+    item.firstEntry = item.firstEntry == 0 ? entry.number() : item.firstEntry;
+    item.lastEntry = entry.number();
+    item.header = touch.header();
   }
 
-  /** Storing the round has brought a count to this total. */
+  /** Compares a cached count with the total that storing the batch has brought it to. */
   public void compare(Target target, int counter, long total) {
-    Line line = lines.get(target);
-    if (line != null && line.header != null && line.header.numberOf(counter) != total) {
-      line.differs = true;
+    Item item = items.get(target);
+    if (item != null && item.header != null && item.header.numberOf(counter) != total) {
+      item.differs = true;
     }
   }
 
-  /** PostgreSQL has something that the cache has not seen. */
-  public void repair(InvalidationOutbox.Invalidation invalidation) {
+  /** Adds a target that changed in PostgreSQL without the cache seeing it. */
+  public void invalidate(Invalidation invalidation) {
     invalidations.add(invalidation);
-    Line line = lineOf(invalidation.target());
-    line.action = Math.max(line.action, invalidation.members() ? DOUBT : NOTHING_MORE);
-    line.differs = true;
+    Item item = itemOf(invalidation.target());
+    item.action = Math.max(item.action, invalidation.members() ? INVALIDATE_MEMBERS : NOTHING_MORE);
+    item.differs = true;
   }
 
-  /**
-   * The markers that are done with. A count that PostgreSQL decides is always put right at once.
-   */
-  List<InvalidationOutbox.Invalidation> repairedExcept(Set<Target> unfinished) {
+  /** The invalidations that can be deleted. One for counts alone is always applied at once. */
+  List<Invalidation> appliedExcept(Set<Target> unfinished) {
     return invalidations.stream()
-        .filter(
-            invalidation -> !invalidation.members() || !unfinished.contains(invalidation.target()))
+        .filter(each -> !each.members() || !unfinished.contains(each.target()))
         .toList();
   }
 
-  /** The cache has something that PostgreSQL refused. */
+  /** Drops a target from the cache, because it shows a change that PostgreSQL refused. */
   public void drop(Target target) {
-    lineOf(target).action = DROP;
+    itemOf(target).action = DROP;
     refused = true;
   }
 
-  /** Takes out those that need only to be released. */
-  List<Line> takeReleasable() {
-    var releasable = new ArrayList<Line>();
-    int size = lines.size();
-    for (Iterator<Line> all = lines.values().iterator(); all.hasNext(); ) {
-      Line line = all.next();
-      if (line.isRight() && ThreadLocalRandom.current().nextInt(size) >= SAMPLE) {
-        releasable.add(line);
+  /** Removes and returns the targets that need nothing but their TTL. */
+  List<Item> takeInSync() {
+    var inSync = new ArrayList<Item>();
+    int size = items.size();
+    for (Iterator<Item> all = items.values().iterator(); all.hasNext(); ) {
+      Item item = all.next();
+      if (item.isInSync() && ThreadLocalRandom.current().nextInt(size) >= SAMPLE) {
+        inSync.add(item);
         all.remove();
       }
     }
-    return releasable;
+    return inSync;
   }
 
-  /** The cache would not release it. */
-  void putBack(Line line) {
-    lines.put(line.target, line);
+  /** Takes back a target whose generation has changed, and which needs a resync after all. */
+  void putBack(Item item) {
+    items.put(item.target, item);
   }
 
-  /** Those that are to be settled. */
+  /** The targets to resync. */
   public List<Target> targets() {
-    return List.copyOf(lines.keySet());
+    return List.copyOf(items.keySet());
   }
 
-  /** The facts must have been read after the round was stored, and after its markers were read. */
+  /** The snapshot must be read after storing the batch and after reading the invalidations. */
   public void setSnapshot(Target target, TargetSnapshot snapshot) {
-    Line line = lineOf(target);
-    line.counts = requireNonNull(snapshot.counts());
-    line.action = snapshot.movedTo() == null ? line.action : DROP;
+    Item item = itemOf(target);
+    item.counts = requireNonNull(snapshot.counts());
+    item.action = snapshot.movedTo() == null ? item.action : DROP;
   }
 
-  private Line lineOf(Target target) {
-    return lines.computeIfAbsent(target, Line::new);
+  private Item itemOf(Target target) {
+    return items.computeIfAbsent(target, Item::new);
   }
 
-  void writeRelease(MessagePacker out, List<Line> released) throws IOException {
-    writeRound(out).packArrayHeader(released.size());
-    for (Line line : released) {
-      out.packLong(requireNonNull(line.header).generation());
+  void writeGenerations(MessagePacker out, List<Item> inSync) throws IOException {
+    writeBatch(out).packArrayHeader(inSync.size());
+    for (Item item : inSync) {
+      out.packLong(requireNonNull(item.header).generation());
     }
   }
 
   void write(MessagePacker out) throws IOException {
-    writeRound(out).packBoolean(refused);
+    writeBatch(out).packBoolean(refused);
     int size = batch.entries().stream().mapToInt(StreamEntry::size).sum();
     out.packInt(size).packInt(size - batch.accepted());
     out.packArrayHeader(batch.entries().size());
     for (StreamEntry entry : batch.entries()) {
       out.packString(entry.id());
     }
-    out.packArrayHeader(lines.size());
-    for (Line line : lines.values()) {
-      line.write(out);
+    out.packArrayHeader(items.size());
+    for (Item item : items.values()) {
+      item.write(out);
     }
   }
 
-  private MessagePacker writeRound(MessagePacker out) throws IOException {
+  private MessagePacker writeBatch(MessagePacker out) throws IOException {
     return out.packLong(batch.watermarks().epoch())
         .packLong(batch.number())
         .packLong(batch.storedAfter());

@@ -1,18 +1,15 @@
 package io.tallygate.counters.cache;
 
 import io.tallygate.model.BloomHash;
-import io.tallygate.model.IncrementId;
+import io.tallygate.model.IncrementId.IdempotencyKey;
 import java.nio.ByteBuffer;
 
-/**
- * The bits of a sieve that is being built. {@code lua/counters/cache/lib/bloom_filter.lua} has the
- * layout.
- */
+/** A Bloom filter that is being built, in the layout of {@code lib/bloom_filter.lua}. */
 public final class BloomFilter {
   private final int size;
   private final ByteBuffer words;
 
-  /** It has 2^scale words. With one for each member, about 2 new ones in 1,000 are looked up. */
+  /** It has 2^scale words. At one word for each member, about 0.2% of tests are false hits. */
   public BloomFilter(int scale) {
     this.size = 1 << scale;
     this.words = ByteBuffer.allocate(Integer.BYTES * (1 + size));
@@ -22,13 +19,13 @@ public final class BloomFilter {
     add(BloomHash.of(user));
   }
 
-  public void addKey(IncrementId.IdempotencyKey key) {
+  public void addKey(IdempotencyKey key) {
     add(key.bloomHash());
   }
 
-  private void add(long print) {
-    int at = Integer.BYTES * (1 + (int) (print >>> Integer.SIZE) % size);
-    words.putInt(at, words.getInt(at) | (int) print);
+  private void add(long hash) {
+    int at = Integer.BYTES * (1 + (int) (hash >>> Integer.SIZE) % size);
+    words.putInt(at, words.getInt(at) | (int) hash);
   }
 
   byte[] bytes() {

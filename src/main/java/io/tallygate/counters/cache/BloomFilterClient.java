@@ -11,11 +11,11 @@ import io.vertx.redis.client.Response;
 import java.time.Duration;
 import java.util.List;
 
-/** Begins and finishes sieves in Redis. Confined to one context. */
+/** Runs the scripts that begin and finish a Bloom filter's build. Confined to one context. */
 public final class BloomFilterClient {
   private static final LuaScript BEGIN = LuaScript.load("counters/cache/begin_filter");
   private static final LuaScript FINISH = LuaScript.load("counters/cache/finish_filter");
-  private static final Duration BUILD_LIMIT = Duration.ofMinutes(2);
+  private static final Duration BUILD_TIMEOUT = Duration.ofMinutes(2);
 
   private final RedisClient redis;
   private final long ttlMillis;
@@ -25,16 +25,16 @@ public final class BloomFilterClient {
     this.ttlMillis = settings.cacheTtl().toMillis();
   }
 
-  /** One attempt at a sieve, under a name that no other attempt has. */
+  /** One attempt to build a filter. Its name tells it from other attempts. */
   public record Build(Partition partition, Target target, int scale, int name) {}
 
-  /** Returns the mark at the beginning, which is untrusted if no such sieve is needed. */
+  /** Returns the current watermarks, or invalid ones if the target needs no such filter. */
   public Future<Watermarks> begin(Build build) {
-    return run(build, BEGIN, build.scale(), build.name(), BUILD_LIMIT.toMillis())
+    return run(build, BEGIN, build.scale(), build.name(), BUILD_TIMEOUT.toMillis())
         .map(Watermarks::of);
   }
 
-  /** The sieve must have been filled after everything up to the beginning was stored. */
+  /** The filter must be filled after PostgreSQL has every change from before {@link #begin}. */
   public Future<Boolean> finish(Build build, BloomFilter filled) {
     return run(build, FINISH, build.name(), filled.bytes(), ttlMillis).map(Response::toBoolean);
   }

@@ -12,13 +12,14 @@ import io.tallygate.platform.redis.RedisClient;
 import io.tallygate.platform.redis.RedisTopology;
 import io.vertx.core.Future;
 import io.vertx.redis.client.Request;
+import io.vertx.redis.client.Response;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.List;
 import org.msgpack.core.MessageUnpacker;
 
-/** One event loop's way into the cache. Its calls go through the nodes' breakers. */
+/** Reads and writes cached targets for one event loop, through the nodes' circuit breakers. */
 public final class CacheClient {
   /**
    * The most reads or writes in one call. Each brings up to two members, a member takes up to four
@@ -39,94 +40,88 @@ public final class CacheClient {
   }
 
   /**
-   * What came of a batch.
+   * The reply of {@code apply.lua}.
    *
-   * @param results one for each visit; none if the mark is untrusted
-   * @param accepted the number of changes in the entry {@code mark.last()}, if the batch made one
-   * @param entry those changes, in {@link ChangeCodec}
+   * @param results one for each target, or none if the watermarks are invalid
+   * @param accepted how many changes were accepted into the stream entry {@code watermarks.last()}
+   * @param entry those changes, encoded by {@link ChangeCodec}
    */
   @SuppressWarnings("ArrayRecordComponent") // never compared
   public record Reply(
       Watermarks watermarks, List<CacheResult> results, int accepted, byte[] entry) {}
 
-  /** Reads and writes targets in one script call. If it fails, it may have run, or may still. */
+  /** Runs a batch as one script call. After a failure, the script may have run, or run later. */
   public Future<Reply> apply(Partition partition, List<TargetOps> batch) {
-    var packed = new ArrayList<TargetOpsCodec>(batch.size());
+    var codecs = new ArrayList<TargetOpsCodec>(batch.size());
     var changes = new ArrayList<Change>(batch.size());
     int values = 0;
-    int printed = 0;
+    int members = 0;
     for (TargetOps ops : batch) {
       var each = new TargetOpsCodec(ops);
-      packed.add(each);
+      codecs.add(each);
       changes.addAll(ops.changes());
       values += each.values();
-      printed += each.members();
+      members += each.members();
     }
-    var prints = ByteBuffer.allocate(Long.BYTES * printed);
-    byte[] input = pack(packed, values, prints);
+    var hashes = ByteBuffer.allocate(Long.BYTES * members);
+    byte[] input = pack(codecs, values, hashes);
     byte[] encoded = ChangeCodec.encode(changes);
 
     List<String> keys = RedisKeys.of(partition, Lists.transform(batch, TargetOps::target));
+    var call =
+        APPLY.with(keys, input, hashes.array(), encoded, maxBacklog, ttlMillis, Micros.now());
     return redis
-        .run(
-            partition,
-            APPLY.with(keys, input, prints.array(), encoded, maxBacklog, ttlMillis, Micros.now()))
-        .map(reply -> MsgPack.unpack(reply.toBytes(), in -> read(in, packed, changes, encoded)));
+        .run(partition, call)
+        .map(reply -> MsgPack.unpack(reply.toBytes(), in -> read(in, codecs, changes, encoded)));
   }
 
-  private static byte[] pack(List<TargetOpsCodec> visits, int values, ByteBuffer prints) {
+  private static byte[] pack(List<TargetOpsCodec> codecs, int values, ByteBuffer hashes) {
     return MsgPack.pack(
         out -> {
           out.packArrayHeader(values);
-          for (TargetOpsCodec visit : visits) {
-            visit.write(out, prints);
+          for (TargetOpsCodec codec : codecs) {
+            codec.write(out, hashes);
           }
         });
   }
 
   private static Reply read(
-      MessageUnpacker in, List<TargetOpsCodec> visits, List<Change> changes, byte[] encoded)
+      MessageUnpacker in, List<TargetOpsCodec> codecs, List<Change> changes, byte[] encoded)
       throws IOException {
     Watermarks watermarks = Watermarks.read(in);
     if (!watermarks.isValid()) {
       return new Reply(watermarks, List.of(), 0, encoded);
     }
-    WriteStatusCodes verdicts = WriteStatusCodes.read(in);
+    WriteStatusCodes statuses = WriteStatusCodes.read(in);
     in.unpackArrayHeader();
-    var results = new ArrayList<CacheResult>(visits.size());
-    int first = 0;
-    for (TargetOpsCodec visit : visits) {
-      results.add(visit.read(in, verdicts.of(first, visit.changes())));
-      first += visit.changes();
+    var results = new ArrayList<CacheResult>(codecs.size());
+    for (TargetOpsCodec codec : codecs) {
+      results.add(codec.read(in, statuses.next(codec.changes())));
     }
-    List<Change> accepted = verdicts.accepted(changes);
+    List<Change> accepted = statuses.accepted(changes);
     byte[] entry = accepted.size() == changes.size() ? encoded : ChangeCodec.encode(accepted);
     return new Reply(watermarks, results, accepted.size(), entry);
   }
 
-  /**
-   * Fills in those of the glances that Redis can answer. The mark comes last, and vouches for them.
-   */
-  public Future<Watermarks> readHashes(Partition partition, List<HashRead> hashReads) {
+  /** Fills in the reads that Redis can answer. The watermarks come last, to validate them. */
+  public Future<Watermarks> readHashes(Partition partition, List<HashRead> reads) {
     String prefix = RedisKeys.targetPrefix(partition);
-    var reads = new ArrayList<Request>(hashReads.size() + 1);
-    hashReads.forEach(read -> reads.add(read.ask(prefix)));
+    var requests = new ArrayList<Request>(reads.size() + 1);
+    reads.forEach(read -> requests.add(read.request(prefix)));
     return redis
-        .read(partition, reads, Watermarks.ask(partition))
-        .map(
-            replies -> {
-              Watermarks watermarks =
-                  replies.isEmpty()
-                      ? Watermarks.INVALID
-                      : Watermarks.of(replies.get(hashReads.size()));
-              for (int i = 0; watermarks.isValid() && i < hashReads.size(); i++) {
-                hashReads.get(i).read(replies.get(i), watermarks.epoch());
-              }
-              return watermarks;
-            });
+        .read(partition, requests, Watermarks.call(partition))
+        .map(replies -> replies.isEmpty() ? Watermarks.INVALID : fillIn(reads, replies));
+  }
+
+  private static Watermarks fillIn(List<HashRead> reads, List<Response> replies) {
+    Watermarks watermarks = Watermarks.of(replies.get(reads.size()));
+    for (int i = 0; watermarks.isValid() && i < reads.size(); i++) {
+      reads.get(i).read(replies.get(i), watermarks.epoch());
+    }
+    return watermarks;
   }
 
   public Future<Watermarks> watermarks(Partition partition) {
-    return redis.run(partition, Watermarks.ask(partition)).map(Watermarks::of);
+    return redis.run(partition, Watermarks.call(partition)).map(Watermarks::of);
   }
 }

@@ -6,19 +6,19 @@ import static java.util.Objects.requireNonNull;
 import io.tallygate.model.Count;
 import io.tallygate.model.Target;
 import io.tallygate.platform.MsgPack;
+import io.tallygate.platform.async.Groups;
 import io.tallygate.platform.redis.LuaScript;
 import io.tallygate.platform.redis.Partition;
 import io.tallygate.platform.redis.RedisClient;
 import io.tallygate.platform.redis.RedisTopology;
 import io.vertx.core.Future;
-import java.util.ArrayList;
+import io.vertx.redis.client.Response;
 import java.util.List;
 import java.util.Map;
-import java.util.stream.Collectors;
 
-/** Shows the cache counts that PostgreSQL has decided. Confined to one context. */
+/** Copies counts that PostgreSQL has just decided into the cache. Confined to one context. */
 public final class CacheWriteThrough {
-  private static final LuaScript POST = LuaScript.load("counters/cache/write_through");
+  private static final LuaScript SCRIPT = LuaScript.load("counters/cache/write_through");
 
   private final RedisClient redis;
 
@@ -26,20 +26,19 @@ public final class CacheWriteThrough {
     this.redis = topology.newClient(List.of());
   }
 
-  /** Never fails: where Redis is away, the repair markers of these targets do the same later. */
+  /** Never fails. If Redis is unavailable, the targets' invalidations update it later. */
   public Future<?> write(Map<Target, List<Count>> counts) {
-    if (redis.partitions().isEmpty()) {
+    List<Partition> partitions = redis.partitions();
+    if (partitions.isEmpty()) {
       return succeededFuture();
     }
-    List<Partition> partitions = redis.partitions();
-    var posted = new ArrayList<Future<?>>();
-    counts.keySet().stream()
-        .collect(Collectors.groupingBy(target -> target.partitionAmong(partitions)))
-        .forEach((partition, targets) -> posted.add(write(partition, targets, counts)));
-    return Future.join(posted).otherwiseEmpty();
+    var byPartition =
+        new Groups<>(List.copyOf(counts.keySet()), target -> target.partitionAmong(partitions));
+    return Future.join(byPartition.map((partition, own) -> write(partition, own, counts)))
+        .otherwiseEmpty();
   }
 
-  private Future<?> write(
+  private Future<Response> write(
       Partition partition, List<Target> targets, Map<Target, List<Count>> counts) {
     byte[] packed =
         MsgPack.pack(
@@ -49,6 +48,6 @@ public final class CacheWriteThrough {
                 TargetHeader.writeCounts(out, requireNonNull(counts.get(target)));
               }
             });
-    return redis.run(partition, POST.with(RedisKeys.of(partition, targets), packed));
+    return redis.run(partition, SCRIPT.with(RedisKeys.of(partition, targets), packed));
   }
 }

@@ -4,7 +4,8 @@ import static io.vertx.core.Future.succeededFuture;
 
 import com.google.common.collect.Lists;
 import io.tallygate.config.RedisSettings;
-import io.tallygate.counters.store.InvalidationOutbox;
+import io.tallygate.counters.cache.Acknowledgement.Item;
+import io.tallygate.counters.store.InvalidationOutbox.Invalidation;
 import io.tallygate.model.Micros;
 import io.tallygate.model.Target;
 import io.tallygate.platform.MsgPack;
@@ -16,53 +17,44 @@ import io.vertx.core.Future;
 import io.vertx.redis.client.Response;
 import java.time.Duration;
 import java.util.List;
+import java.util.Set;
 import java.util.concurrent.ThreadLocalRandom;
-import java.util.stream.Collectors;
 
-/** The drain's way into Redis. It goes past the breakers, which guard callers' time and not its. */
+/** The drain's calls to Redis. They bypass the circuit breakers, as no caller waits on them. */
 public final class ChangeStream {
   private static final LuaScript TAKE = LuaScript.load("counters/cache/take_batch");
-  private static final LuaScript RELEASE = LuaScript.load("counters/cache/restore_ttl");
-  private static final LuaScript SETTLE = LuaScript.load("counters/cache/acknowledge");
+  private static final LuaScript RESTORE_TTL = LuaScript.load("counters/cache/restore_ttl");
+  private static final LuaScript ACKNOWLEDGE = LuaScript.load("counters/cache/acknowledge");
   private static final LuaScript PROPOSE = LuaScript.load("counters/cache/propose_epoch");
   private static final LuaScript OPEN = LuaScript.load("counters/cache/open_epoch");
 
   private static final Duration LEASE = Duration.ofSeconds(2);
 
-  /** Takes Redis about a millisecond. */
-  private static final int TARGETS_PER_RELEASE = 400;
+  /** Restoring this many TTLs takes Redis about a millisecond. */
+  private static final int TTLS_PER_CALL = 400;
 
   private final RedisClient redis;
   private final long ttlMillis;
 
   public ChangeStream(RedisTopology topology, RedisSettings settings) {
-    this.redis = topology.newClient(List.of(TAKE, RELEASE, SETTLE, PROPOSE, OPEN));
+    this.redis = topology.newClient(List.of(TAKE, RESTORE_TTL, ACKNOWLEDGE, PROPOSE, OPEN));
     this.ttlMillis = settings.cacheTtl().toMillis();
   }
 
   public Future<Watermarks> watermarks(Partition partition) {
-    return redis.runBypassingBreaker(partition, Watermarks.ask(partition)).map(Watermarks::of);
+    return redis.runBypassingBreaker(partition, Watermarks.call(partition)).map(Watermarks::of);
   }
 
   /**
    * Takes entries until they hold at least this many changes, or there are no more.
    *
-   * <p>The server is asked who it is before they are settled. Behind a proxy, a replica that lost
-   * entries could otherwise give their numbers to new ones, and gateways would take the lost for
+   * <p>The server's identity is read again before they are acknowledged. Otherwise, behind a proxy,
+   * a replica that lost entries could reuse their numbers, and gateways would take the lost ones as
    * stored.
    */
   public Future<DrainBatch> take(Partition partition, int changes) {
-    return redis
-        .runBypassingBreaker(
-            partition,
-            TAKE.with(
-                RedisKeys.of(partition), changes, LEASE.toMillis(), System.currentTimeMillis()))
-        .map(
-            reply ->
-                new DrainBatch(
-                    Watermarks.of(reply.get(0)),
-                    reply.get(1).toLong(),
-                    reply.get(2).stream().map(StreamEntry::read).toList()))
+    return run(partition, TAKE, changes, LEASE.toMillis(), System.currentTimeMillis())
+        .map(DrainBatch::read)
         .onSuccess(
             batch -> {
               if (!batch.entries().isEmpty()) {
@@ -71,42 +63,32 @@ public final class ChangeStream {
             });
   }
 
-  /** Lets Redis evict the targets that need no settling, and takes them out of the settlement. */
-  public Future<?> release(Partition partition, Acknowledgement acknowledgement) {
-    Future<?> released = succeededFuture();
-    for (List<Acknowledgement.Line> some :
-        Lists.partition(acknowledgement.takeReleasable(), TARGETS_PER_RELEASE)) {
-      released = released.compose(earlier -> release(partition, acknowledgement, some));
+  /** Restores the TTL of the targets that are in sync, and leaves only those to resync. */
+  public Future<?> restoreTtls(Partition partition, Acknowledgement acknowledgement) {
+    Future<?> restored = succeededFuture();
+    for (List<Item> items : Lists.partition(acknowledgement.takeInSync(), TTLS_PER_CALL)) {
+      restored = restored.compose(earlier -> restoreTtls(partition, acknowledgement, items));
     }
-    return released;
+    return restored;
   }
 
-  private Future<?> release(
-      Partition partition, Acknowledgement acknowledgement, List<Acknowledgement.Line> lines) {
-    List<String> keys =
-        RedisKeys.of(partition, Lists.transform(lines, Acknowledgement.Line::target));
-    byte[] packed = MsgPack.pack(out -> acknowledgement.writeRelease(out, lines));
-    return redis
-        .runBypassingBreaker(partition, RELEASE.with(keys, packed, ttlMillis))
-        .onSuccess(kept -> kept.forEach(at -> acknowledgement.putBack(lines.get(at.toInteger()))));
+  private Future<?> restoreTtls(
+      Partition partition, Acknowledgement acknowledgement, List<Item> items) {
+    byte[] packed = MsgPack.pack(out -> acknowledgement.writeGenerations(out, items));
+    return runOnTargets(partition, RESTORE_TTL, Lists.transform(items, Item::target), packed)
+        .onSuccess(changed -> pick(items, changed).forEach(acknowledgement::putBack));
   }
 
-  /** Returns the markers that the cache has now acted on: none if the round was already over. */
-  public Future<List<InvalidationOutbox.Invalidation>> acknowledge(
+  /** Returns the invalidations that were applied: none if another drain ended the batch. */
+  public Future<List<Invalidation>> acknowledge(
       Partition partition, Acknowledgement acknowledgement) {
     List<Target> targets = acknowledgement.targets();
-    byte[] packed = MsgPack.pack(acknowledgement::write);
-    return redis
-        .runBypassingBreaker(
-            partition, SETTLE.with(RedisKeys.of(partition, targets), packed, ttlMillis))
+    return runOnTargets(partition, ACKNOWLEDGE, targets, MsgPack.pack(acknowledgement::write))
         .map(
             unfinished ->
                 unfinished == null
                     ? List.of()
-                    : acknowledgement.repairedExcept(
-                        unfinished.stream()
-                            .map(at -> targets.get(at.toInteger()))
-                            .collect(Collectors.toSet())));
+                    : acknowledgement.appliedExcept(Set.copyOf(pick(targets, unfinished))));
   }
 
   /**
@@ -116,16 +98,25 @@ public final class ChangeStream {
   public Future<Long> propose(Partition partition, long above) {
     int jitter = ThreadLocalRandom.current().nextInt(1000);
     redis.expireInfo(partition);
-    return redis
-        .runBypassingBreaker(
-            partition, PROPOSE.with(RedisKeys.of(partition), above, jitter, Micros.now()))
-        .map(Response::toLong);
+    return run(partition, PROPOSE, above, jitter, Micros.now()).map(Response::toLong);
   }
 
-  /** Returns whether this call opened it: not if it was open, or the proposal no longer stands. */
+  /** Returns false if the epoch was open already, or is no longer the proposed one. */
   public Future<Boolean> open(Partition partition, long epoch) {
-    return redis
-        .runBypassingBreaker(partition, OPEN.with(RedisKeys.of(partition), epoch))
-        .map(Response::toBoolean);
+    return run(partition, OPEN, epoch).map(Response::toBoolean);
+  }
+
+  private Future<Response> run(Partition partition, LuaScript script, Object... arguments) {
+    return redis.runBypassingBreaker(partition, script.with(RedisKeys.of(partition), arguments));
+  }
+
+  private Future<Response> runOnTargets(
+      Partition partition, LuaScript script, List<Target> targets, byte[] packed) {
+    List<String> keys = RedisKeys.of(partition, targets);
+    return redis.runBypassingBreaker(partition, script.with(keys, packed, ttlMillis));
+  }
+
+  private static <T> List<T> pick(List<T> list, Response positions) {
+    return positions.stream().map(at -> list.get(at.toInteger())).toList();
   }
 }

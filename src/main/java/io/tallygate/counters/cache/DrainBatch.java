@@ -3,8 +3,10 @@ package io.tallygate.counters.cache;
 import com.google.common.collect.Iterables;
 import com.google.common.collect.Sets;
 import io.tallygate.counters.store.ChangeSource;
+import io.tallygate.counters.store.ChangeSource.Cause;
 import io.tallygate.model.Change;
 import io.tallygate.model.Target;
+import io.vertx.redis.client.Response;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -12,11 +14,18 @@ import java.util.Set;
 import java.util.function.Consumer;
 
 /**
- * What one turn of the drain works on. It may have no entries, and still repair.
+ * The stream entries that the drain stores in one step. A batch with none still applies
+ * invalidations.
  *
- * @param number what the settle must quote; negative if there is no round to be had
+ * @param number identifies the batch to {@code acknowledge.lua}. It is negative if the epoch is
+ *     invalid, or another drain has the lease.
  */
 public record DrainBatch(Watermarks watermarks, long number, List<StreamEntry> entries) {
+
+  static DrainBatch read(Response reply) {
+    List<StreamEntry> entries = reply.get(2).stream().map(StreamEntry::read).toList();
+    return new DrainBatch(Watermarks.of(reply.get(0)), reply.get(1).toLong(), entries);
+  }
 
   public boolean granted() {
     return number >= 0;
@@ -37,11 +46,11 @@ public record DrainBatch(Watermarks watermarks, long number, List<StreamEntry> e
   }
 
   /**
-   * The changes to store. One that was refused after its entry was sent is a copy of the refused
-   * request, and is left out. The same change in a later entry is a new request.
+   * The changes to store, without those whose callers have been told that they were refused. If an
+   * entry was sent after the refusal, its change is a new request, and stays in.
    *
    * @param refusedAt when the caller of each refused change was told
-   * @param leftOut gets the target of each change that is left out
+   * @param leftOut receives the target of each change that is left out
    */
   public List<Change> changesExcept(Map<Change, Long> refusedAt, Consumer<Target> leftOut) {
     var changes = new ArrayList<Change>();
@@ -57,18 +66,17 @@ public record DrainBatch(Watermarks watermarks, long number, List<StreamEntry> e
     return changes;
   }
 
-  /** Entries that are left from an earlier epoch are news to this one's cache. */
+  /** Entries of an earlier epoch count as direct writes, since this epoch's cache lacks them. */
   public ChangeSource source(ChangeSource.TotalListener totals) {
     if (!entries.isEmpty() && entries.get(0).epoch() != watermarks.epoch()) {
       return ChangeSource.DIRECT;
     }
-    Set<Change> others = Sets.newIdentityHashSet();
-    entries.forEach(entry -> others.addAll(entry.laterTaps()));
-    return new ChangeSource(
-        watermarks.epoch(), change -> !others.contains(change), ChangeSource.Cause.CALLER, totals);
+    Set<Change> later = Sets.newIdentityHashSet();
+    entries.forEach(entry -> later.addAll(entry.laterTaps()));
+    return new ChangeSource(watermarks.epoch(), tap -> !later.contains(tap), Cause.CALLER, totals);
   }
 
-  /** Whether entries of this epoch are missing, as after a trim by hand. */
+  /** Whether entries of this epoch are missing, as when someone trims the stream by hand. */
   public boolean hasGap() {
     long expected = watermarks.stored() + 1;
     for (StreamEntry entry : entries) {
@@ -80,7 +88,7 @@ public record DrainBatch(Watermarks watermarks, long number, List<StreamEntry> e
     return entries.isEmpty() && watermarks.last() > watermarks.stored();
   }
 
-  /** The stored mark once this round is in PostgreSQL. */
+  /** The stored watermark once this batch is in PostgreSQL. */
   long storedAfter() {
     StreamEntry last = Iterables.getLast(entries, null);
     return last != null && last.epoch() == watermarks.epoch() ? last.number() : watermarks.stored();

@@ -10,7 +10,7 @@ import org.jspecify.annotations.Nullable;
 
 /** A read of one target with a plain HMGET, which costs Redis a fraction of what a script does. */
 public final class HashRead {
-  private static final byte[] HEAD = {};
+  private static final byte[] HEADER_FIELD = {};
 
   private final Target target;
   private final List<String> users;
@@ -21,18 +21,18 @@ public final class HashRead {
     this.users = users;
   }
 
-  /** Null unless the cache had the target, and knew about all the users. */
+  /** The result, or null if the cache lacked the target or any of the users. */
   public @Nullable TargetState found() {
     return found;
   }
 
-  Request ask(String prefix) {
-    Request read = Request.cmd(Command.HMGET).arg(RedisKeys.of(prefix, target)).arg(HEAD);
+  Request request(String prefix) {
+    Request read = Request.cmd(Command.HMGET).arg(RedisKeys.of(prefix, target)).arg(HEADER_FIELD);
     users.forEach(read::arg);
     return read;
   }
 
-  /** The epoch must have been trusted after the read. */
+  /** The epoch must be one that was still valid after the HMGET. */
   void read(Response fields, long epoch) {
     TargetHeader header = fields.get(0) == null ? null : new TargetHeader(fields.get(0).toBytes());
     if (header == null || !header.isLoadedIn(epoch)) {

@@ -10,10 +10,7 @@ import java.util.ArrayList;
 import java.util.List;
 import org.msgpack.core.MessagePacker;
 
-/**
- * The fields and records of a cached target's members. {@code lua/counters/cache/lib/rules.lua} has
- * the layout.
- */
+/** Encodes the records of a cached target's members, in the layout of {@code lib/rules.lua}. */
 final class MemberRecords {
   private static final int REACTION_BYTES = 16;
 
@@ -39,7 +36,6 @@ final class MemberRecords {
     return record.array();
   }
 
-  /** Reads a user's record. */
   static List<Reaction> reactions(byte[] record) {
     var reactions = new ArrayList<Reaction>(record.length / REACTION_BYTES);
     for (var in = ByteBuffer.wrap(record); in.hasRemaining(); ) {

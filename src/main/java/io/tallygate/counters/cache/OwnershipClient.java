@@ -1,5 +1,6 @@
 package io.tallygate.counters.cache;
 
+import static io.tallygate.counters.cache.CacheScanner.START_CURSOR;
 import static io.vertx.core.Future.succeededFuture;
 
 import io.tallygate.platform.redis.LuaScript;
@@ -28,42 +29,38 @@ public final class OwnershipClient {
   }
 
   /**
-   * Whose a partition is.
+   * The owner of a partition.
    *
-   * @param database as {@link DatabaseIdentity#name()} gives it; empty if none has claimed it
-   * @param heartbeats rises while a gateway of that database is alive
-   * @param hasGateways false if all of them have stopped cleanly
+   * @param database its {@link DatabaseIdentity#name()}, or empty if no database has claimed it
+   * @param heartbeats a counter that rises while a gateway of that database is alive
+   * @param hasGateways false if all of its gateways have stopped cleanly
    * @param epoch 0 if the partition has never been used
    */
   public record Owner(
-      String database, long heartbeats, boolean hasGateways, long epoch, boolean hasBacklog) {}
+      String database, long heartbeats, boolean hasGateways, long epoch, boolean hasBacklog) {
+    static Owner of(Response reply) {
+      return new Owner(
+          reply.get(0).toString(),
+          reply.get(1).toLong(),
+          reply.get(2).toLong() > 0,
+          reply.get(3).toLong(),
+          reply.get(4).toLong() > 0);
+    }
+  }
 
-  /** Returns whether the partition is this gateway's database's. */
+  /** Returns whether the partition belongs to this gateway's database. */
   public Future<Boolean> heartbeat(Partition partition) {
     return run(partition, HEARTBEAT, gateway, System.currentTimeMillis()).map(Response::toBoolean);
   }
 
   public Future<Owner> read(Partition partition) {
-    return run(partition, READ)
-        .map(
-            reply ->
-                new Owner(
-                    reply.get(0).toString(),
-                    reply.get(1).toLong(),
-                    reply.get(2).toLong() > 0,
-                    reply.get(3).toLong(),
-                    reply.get(4).toLong() > 0));
+    return run(partition, READ).map(Owner::of);
   }
 
   /** Returns false if the owner has changed, or has been heard from, since it was read. */
   public Future<Boolean> takeOver(Partition partition, Owner from) {
-    return run(
-            partition,
-            TAKE_OVER,
-            from.database(),
-            from.heartbeats(),
-            gateway,
-            System.currentTimeMillis())
+    long now = System.currentTimeMillis();
+    return run(partition, TAKE_OVER, from.database(), from.heartbeats(), gateway, now)
         .map(Response::toBoolean);
   }
 
@@ -75,27 +72,22 @@ public final class OwnershipClient {
 
   /** Deletes every key of a partition that will not be used again. */
   public Future<?> clear(Partition partition) {
-    return clear(partition, CacheScanner.START_CURSOR);
+    return clear(partition, START_CURSOR);
   }
 
   private Future<Void> clear(Partition partition, String cursor) {
+    Request scan = Request.cmd(Command.SCAN, cursor, "MATCH", partition.key("*"), "COUNT", 1000);
     return redis
-        .sendBypassingBreaker(
-            partition,
-            Request.cmd(Command.SCAN, cursor, "MATCH", partition.key("*"), "COUNT", 1000))
-        .compose(
-            page -> {
-              Request unlink = Request.cmd(Command.UNLINK).arg(partition.key("scratch"));
-              page.get(1).forEach(key -> unlink.arg(key.toBytes()));
-              String next = page.get(0).toString();
-              return redis
-                  .sendBypassingBreaker(partition, unlink)
-                  .compose(
-                      deleted ->
-                          next.equals(CacheScanner.START_CURSOR)
-                              ? succeededFuture()
-                              : clear(partition, next));
-            });
+        .sendBypassingBreaker(partition, scan)
+        .compose(page -> unlink(partition, page.get(1)).map(page.get(0).toString()))
+        .compose(next -> next.equals(START_CURSOR) ? succeededFuture() : clear(partition, next));
+  }
+
+  /** UNLINK needs at least one key and a page can be empty, so the scratch key is included. */
+  private Future<?> unlink(Partition partition, Response keys) {
+    Request unlink = Request.cmd(Command.UNLINK).arg(RedisKeys.scratch(partition));
+    keys.forEach(key -> unlink.arg(key.toBytes()));
+    return redis.sendBypassingBreaker(partition, unlink);
   }
 
   private Future<Response> run(Partition partition, LuaScript script, Object... arguments) {

@@ -6,6 +6,7 @@ import io.tallygate.platform.redis.Partition;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
+import java.util.stream.Stream;
 
 /** The names of a partition's keys, in the order that the scripts take them. */
 final class RedisKeys {
@@ -16,20 +17,20 @@ final class RedisKeys {
     return List.of(partition.key("state"), partition.key("changes"));
   }
 
-  /** The same, and the set of the owner's gateways. */
+  /** The state, the stream, and the set of the owner's gateways. */
   static List<String> ofOwner(Partition partition) {
-    return List.of(partition.key("state"), partition.key("changes"), gateways(partition));
+    return Stream.concat(of(partition).stream(), Stream.of(gateways(partition))).toList();
   }
 
   static String gateways(Partition partition) {
     return partition.key("gateways");
   }
 
-  /** The state, the stream, the scratch key, and every key that the targets can have. */
+  /** The state, the stream, the scratch key, and the targets' hashes, overlays and filters. */
   static List<String> of(Partition partition, Collection<Target> targets) {
     var keys = new ArrayList<String>(3 + 3 * targets.size());
     keys.addAll(of(partition));
-    keys.add(partition.key("scratch"));
+    keys.add(scratch(partition));
     for (String prefix :
         List.of(targetPrefix(partition), partition.key("d:"), partition.key("s:"))) {
       for (Target target : targets) {
@@ -37,6 +38,10 @@ final class RedisKeys {
       }
     }
     return keys;
+  }
+
+  static String scratch(Partition partition) {
+    return partition.key("scratch");
   }
 
   static String targetPrefix(Partition partition) {
@@ -49,8 +54,9 @@ final class RedisKeys {
         : prefix + target.type() + "/" + target.shard() + ":" + target.id();
   }
 
-  /** The target that a key names, given what follows the prefix. */
-  static Target target(String name) {
+  /** Parses the key of a target. */
+  static Target target(String prefix, String key) {
+    String name = key.substring(prefix.length());
     int colon = name.indexOf(':');
     List<String> numbers = Splitter.on('/').splitToList(name.substring(0, colon));
     long shard = numbers.size() == 1 ? Target.UNSPLIT : Long.parseLong(numbers.get(1));

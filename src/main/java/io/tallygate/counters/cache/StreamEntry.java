@@ -6,15 +6,18 @@ import io.tallygate.model.Change;
 import io.tallygate.model.Target;
 import io.tallygate.platform.MsgPack;
 import io.vertx.redis.client.Response;
+import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
+import org.msgpack.core.MessageUnpacker;
 
 /**
- * One entry of a stream: the accepted changes of one batch.
+ * One entry of a change stream, which one call of {@code apply.lua} appended.
  *
- * @param size the changes that it holds, with those that were not accepted
+ * @param size how many changes it holds, including those that were not accepted
  * @param sentAt when its gateway sent it, in microseconds since 1970; 0 if the entry does not say
- * @param laterTaps the taps among the changes whose user may have tapped the target before
+ * @param changes the accepted changes
+ * @param laterTaps those of its taps whose user may have tapped the target before
  */
 public record StreamEntry(
     long epoch,
@@ -25,7 +28,7 @@ public record StreamEntry(
     List<Change> laterTaps,
     List<Touch> touches) {
 
-  /** One target that the entry touched, with its head afterwards. */
+  /** A target that the entry changed, with its header just afterwards. */
   record Touch(Target target, TargetHeader header) {}
 
   String id() {
@@ -42,28 +45,21 @@ public record StreamEntry(
       return new StreamEntry(epoch, number, 0, 0, List.of(), List.of(), List.of());
     }
     List<Change> changes = ChangeCodec.decode(fields.get(3).toBytes());
-    var verdicts = MsgPack.unpack(fields.get(5).toBytes(), WriteStatusCodes::read);
-    var touches = readTouches(fields.get(7).toBytes(), changes);
-    return new StreamEntry(
-        epoch,
-        number,
-        changes.size(),
-        fields.size() > 9 ? fields.get(9).toLong() : 0,
-        verdicts.accepted(changes),
-        verdicts.laterTaps(changes),
-        touches);
+    var statuses = MsgPack.unpack(fields.get(5).toBytes(), WriteStatusCodes::read);
+    var touches = MsgPack.unpack(fields.get(7).toBytes(), in -> readTouches(in, changes));
+    long sentAt = fields.size() > 9 ? fields.get(9).toLong() : 0;
+    List<Change> accepted = statuses.accepted(changes);
+    List<Change> laterTaps = statuses.laterTaps(changes);
+    return new StreamEntry(epoch, number, changes.size(), sentAt, accepted, laterTaps, touches);
   }
 
-  private static List<Touch> readTouches(byte[] packed, List<Change> changes) {
-    return MsgPack.unpack(
-        packed,
-        in -> {
-          var touches = new ArrayList<Touch>();
-          for (int pairs = in.unpackArrayHeader() / 2; pairs > 0; pairs--) {
-            Target target = changes.get(in.unpackInt() - 1).target();
-            touches.add(new Touch(target, new TargetHeader(MsgPack.unpackBytes(in))));
-          }
-          return touches;
-        });
+  private static List<Touch> readTouches(MessageUnpacker in, List<Change> changes)
+      throws IOException {
+    var touches = new ArrayList<Touch>();
+    for (int pairs = in.unpackArrayHeader() / 2; pairs > 0; pairs--) {
+      Target target = changes.get(in.unpackInt() - 1).target();
+      touches.add(new Touch(target, new TargetHeader(MsgPack.unpackBytes(in))));
+    }
+    return touches;
   }
 }

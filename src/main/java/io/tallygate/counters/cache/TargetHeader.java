@@ -7,17 +7,17 @@ import java.util.ArrayList;
 import java.util.List;
 import org.msgpack.core.MessagePacker;
 
-/** The head of a cached target. {@code lua/counters/cache/lib/target.lua} has the layout. */
+/** Reads the header of a cached target. {@code lib/target.lua} explains each field. */
 final class TargetHeader {
   private static final Field EPOCH = new Field(0, 7);
   private static final Field GENERATION = EPOCH.then(4);
-  private static final Field LAST = GENERATION.then(5);
-  private static final Field COVERAGE = LAST.then(1);
-  private static final Field SINCE = COVERAGE.then(5);
-  private static final Field SIZE = SINCE.then(2);
+  private static final Field LAST_ENTRY = GENERATION.then(5);
+  private static final Field COVERAGE = LAST_ENTRY.then(1);
+  private static final Field SYNCED_AT = COVERAGE.then(5);
+  private static final Field SIZE = SYNCED_AT.then(2);
   private static final Field OVERLAY_UNTIL = SIZE.then(5);
-  private static final Field SUSPECT = OVERLAY_UNTIL.then(1);
-  private static final Field FILTER_SCALE = SUSPECT.then(1);
+  private static final Field STALE_MEMBERS = OVERLAY_UNTIL.then(1);
+  private static final Field FILTER_SCALE = STALE_MEMBERS.then(1);
   private static final int COUNTS = FILTER_SCALE.end();
   private static final int ID_BYTES = 4;
   private static final int PAIR_BYTES = 11;
@@ -41,7 +41,7 @@ final class TargetHeader {
     return packed;
   }
 
-  /** False also for bytes that are no head. */
+  /** Also false for bytes that are not a header at all. */
   boolean isLoadedIn(long epoch) {
     return packed.length >= COUNTS
         && (packed.length - COUNTS) % PAIR_BYTES == 0
@@ -61,17 +61,17 @@ final class TargetHeader {
     return read(GENERATION);
   }
 
-  /** Names its generation across epochs. */
+  /** The fill lease. It identifies the target's generation, and no later epoch repeats it. */
   long lease() {
     return read(EPOCH) + generation();
   }
 
-  /** Whether its members are beyond doubt, given the first entry that is being stored for it. */
-  boolean isSound(long firstEntry) {
-    return read(OVERLAY_UNTIL) == 0 && read(SUSPECT) == 0 && firstEntry > read(SINCE);
+  /** Whether the cached members can be trusted, and include the changes from this entry on. */
+  boolean hasReliableMembers(long firstEntry) {
+    return read(OVERLAY_UNTIL) == 0 && read(STALE_MEMBERS) == 0 && firstEntry > read(SYNCED_AT);
   }
 
-  /** A counter's count, or for a negated id its revision. One that is absent is zero. */
+  /** A counter's count, or its revision if the id is negated. It is zero if absent. */
   long numberOf(int id) {
     for (int pair = COUNTS; pair < packed.length; pair += PAIR_BYTES) {
       if (idAt(pair) == id) {
@@ -91,7 +91,7 @@ final class TargetHeader {
     return counts;
   }
 
-  /** Its counts, and no user yet. */
+  /** A state with these counts and no users yet. */
   TargetState state() {
     var state = new TargetState();
     for (int pair = COUNTS; pair < packed.length; pair += PAIR_BYTES) {
@@ -111,19 +111,19 @@ final class TargetHeader {
   }
 
   private int idAt(int pair) {
-    return (int) digits(0, pair, pair + ID_BYTES);
+    return (int) bigEndian(0, pair, pair + ID_BYTES);
   }
 
   private long numberAt(int pair) {
     int start = pair + ID_BYTES;
-    return digits(packed[start] < 0 ? -1 : 0, start, pair + PAIR_BYTES);
+    return bigEndian(packed[start] < 0 ? -1 : 0, start, pair + PAIR_BYTES);
   }
 
   private long read(Field field) {
-    return digits(0, field.start, field.end);
+    return bigEndian(0, field.start, field.end);
   }
 
-  private long digits(long sign, int start, int end) {
+  private long bigEndian(long sign, int start, int end) {
     long number = sign;
     for (int at = start; at < end; at++) {
       number = (number << Byte.SIZE) | Byte.toUnsignedInt(packed[at]);

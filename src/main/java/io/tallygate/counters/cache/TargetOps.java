@@ -5,8 +5,8 @@ import io.tallygate.model.Target;
 import java.util.List;
 
 /**
- * Everything that one batch wants of one target. It is answered whole, or not at all.
+ * The reads and writes of one target in one script call. They hit or miss together.
  *
- * @param users those whose reactions are to be shown; a tap's user is among them
+ * @param users the users whose reactions are wanted, which must include the user of every tap
  */
 public record TargetOps(Target target, List<String> users, List<Change> changes, CacheFill fill) {}

@@ -8,7 +8,7 @@ import io.tallygate.model.Change;
 import io.tallygate.model.Change.Increment;
 import io.tallygate.model.Change.ReactionChange;
 import io.tallygate.model.Count;
-import io.tallygate.model.IncrementId;
+import io.tallygate.model.IncrementId.IdempotencyKey;
 import io.tallygate.model.Reaction;
 import io.tallygate.model.TargetQuery.Scope;
 import io.tallygate.model.TargetSnapshot;
@@ -27,10 +27,13 @@ import org.msgpack.core.MessageFormat;
 import org.msgpack.core.MessagePacker;
 import org.msgpack.core.MessageUnpacker;
 
-/** One visit on its way to {@code apply.lua} and back. It numbers the members: users, then keys. */
+/** Encodes a target's operations for {@code apply.lua}, and decodes its part of the reply. */
 final class TargetOpsCodec {
   private final TargetOps ops;
+
+  /** Changes refer to members by number. Users come first, from 1, and then keys. */
   private final Map<String, Integer> numbers;
+
   private final List<String> fields;
   private final int users;
 
@@ -43,8 +46,7 @@ final class TargetOpsCodec {
     }
     this.users = fields.size();
     for (Change change : ops.changes()) {
-      if (change instanceof Increment increment
-          && increment.id() instanceof IncrementId.IdempotencyKey key) {
+      if (change instanceof Increment increment && increment.id() instanceof IdempotencyKey key) {
         number(key.member());
       }
     }
@@ -69,27 +71,27 @@ final class TargetOpsCodec {
     return 3 + members() + 3 * changes();
   }
 
-  void write(MessagePacker out, ByteBuffer prints) throws IOException {
-    writeEvidence(out.packInt(members()).packInt(changes()));
+  void write(MessagePacker out, ByteBuffer bloomHashes) throws IOException {
+    writeFill(out.packInt(members()).packInt(changes()));
 
     for (String field : fields) {
       out.packString(field);
-      prints.putLong(BloomHash.of(field));
+      bloomHashes.putLong(BloomHash.of(field));
     }
     for (Change change : ops.changes()) {
       writeChange(out, change);
     }
   }
 
-  private void writeEvidence(MessagePacker out) throws IOException {
+  private void writeFill(MessagePacker out) throws IOException {
     if (!(ops.fill() instanceof CacheFill.Loaded loaded)) {
       out.packBoolean(ops.fill() instanceof CacheFill.Unavailable);
       return;
     }
     TargetSnapshot snapshot = loaded.snapshot();
     List<Count> counts = snapshot.counts();
-    out.packMapHeader(counts == null ? 3 : 4).packString("token").packLong(loaded.lease());
-    out.packString("whole").packBoolean(snapshot.complete());
+    out.packMapHeader(counts == null ? 3 : 4).packString("lease").packLong(loaded.lease());
+    out.packString("complete").packBoolean(snapshot.complete());
     MemberRecords.write(out.packString("records"), snapshot.members());
     if (counts != null) {
       TargetHeader.writeCounts(out.packString("counts"), counts);
@@ -103,14 +105,13 @@ final class TargetOpsCodec {
       MsgPack.packBytes(out, MemberRecords.of(List.of(reaction)));
     } else if (change instanceof Increment increment) {
       int member =
-          increment.id() instanceof IncrementId.IdempotencyKey key
+          increment.id() instanceof IdempotencyKey key
               ? requireNonNull(numbers.get(key.member()))
               : 0;
       out.packInt(member).packInt(increment.counter()).packLong(increment.delta());
     }
   }
 
-  /** Reads this visit's part of the reply. */
   CacheResult read(MessageUnpacker in, Queue<WriteStatus> statuses) throws IOException {
     var header = new TargetHeader(MsgPack.unpackBytes(in));
     boolean degraded = in.getNextFormat() != MessageFormat.BOOLEAN;
@@ -118,8 +119,8 @@ final class TargetOpsCodec {
       Scope scope = header.isPlaceholder() ? Scope.ALL_IF_SMALL : Scope.NAMED_MEMBERS;
       return new CacheResult.Miss(ops.target(), scope, header.lease());
     }
-    Set<String> inDoubt = degraded ? readUsersInDoubt(in) : Set.of();
-    return new CacheResult.Hit(readRecords(in, header.state()), statuses, degraded, inDoubt);
+    Set<String> unknown = degraded ? readUnknownUsers(in) : Set.of();
+    return new CacheResult.Hit(readRecords(in, header.state()), statuses, degraded, unknown);
   }
 
   private TargetState readRecords(MessageUnpacker in, TargetState state) throws IOException {
@@ -133,14 +134,14 @@ final class TargetOpsCodec {
     return state;
   }
 
-  private Set<String> readUsersInDoubt(MessageUnpacker in) throws IOException {
-    var inDoubt = new HashSet<String>();
+  private Set<String> readUnknownUsers(MessageUnpacker in) throws IOException {
+    var unknown = new HashSet<String>();
     in.unpackArrayHeader();
     for (int i = 0; i < fields.size(); i++) {
       if (in.unpackBoolean() && i < users) {
-        inDoubt.add(fields.get(i));
+        unknown.add(fields.get(i));
       }
     }
-    return inDoubt;
+    return unknown;
   }
 }

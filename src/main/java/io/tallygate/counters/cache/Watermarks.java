@@ -10,15 +10,14 @@ import java.util.stream.IntStream;
 import org.msgpack.core.MessageUnpacker;
 
 /**
- * How far a partition has got. Entries are numbered from 1 in each epoch.
+ * How far a partition's stream has been written and stored. Each epoch numbers its entries from 1.
  *
- * @param epoch 0 if Redis may have lost data, and no new epoch is open yet
+ * @param epoch 0 (invalid) if Redis may have lost data, and no new epoch is open yet
  * @param last the epoch's last entry
  * @param stored PostgreSQL has every entry up to this one
  * @param refused no entry after this one held a change that became a dead letter
  * @param backlog the number of accepted changes in the stream
- * @param inheritsBacklog whether some of those are from an earlier epoch, so that the cache lacks
- *     them
+ * @param inheritsBacklog whether some of those are from an earlier epoch, so the cache lacks them
  */
 public record Watermarks(
     long epoch, long last, long stored, long refused, long backlog, boolean inheritsBacklog) {
@@ -26,13 +25,13 @@ public record Watermarks(
   static final Watermarks INVALID = new Watermarks(0, 0, 0, 0, 0, false);
   static final LuaScript SCRIPT = LuaScript.load("counters/cache/read_watermarks");
 
-  /** Whether everything that the stream held at an earlier mark is in PostgreSQL by this one. */
+  /** Whether PostgreSQL has everything that was in the stream at the earlier watermarks. */
   public boolean hasStoredAllOf(Watermarks earlier) {
     return isValid()
         && (backlog == 0 || (epoch == earlier.epoch && earlier.last > 0 && stored >= earlier.last));
   }
 
-  /** The same for each partition. */
+  /** Whether {@link #hasStoredAllOf} holds for every partition. */
   public static boolean haveStoredAllOf(List<Watermarks> now, List<Watermarks> earlier) {
     return IntStream.range(0, now.size()).allMatch(i -> now.get(i).hasStoredAllOf(earlier.get(i)));
   }
@@ -41,7 +40,7 @@ public record Watermarks(
     return epoch != 0;
   }
 
-  static LuaScript.Call ask(Partition partition) {
+  static LuaScript.Call call(Partition partition) {
     return SCRIPT.with(RedisKeys.of(partition));
   }
 

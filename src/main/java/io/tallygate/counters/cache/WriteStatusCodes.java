@@ -10,15 +10,15 @@ import java.util.Queue;
 import org.msgpack.core.MessageUnpacker;
 
 /**
- * What {@code lua/counters/cache/lib/rules.lua} made of a batch. Stream entries hold the numbers,
- * which must stay.
+ * The status that {@code lib/rules.lua} gave each change of a batch. Stream entries hold these
+ * codes, so they must never change.
  */
 final class WriteStatusCodes {
   private static final int SKIPPED = 0;
   private static final int FIRST_TAP = 1;
 
-  /** By number, from {@link #FIRST_TAP} on. */
-  private static final List<WriteStatus> MEANINGS =
+  /** Indexed by code, starting at {@link #FIRST_TAP}. */
+  private static final List<WriteStatus> STATUSES =
       List.of(
           WriteStatus.CHANGED,
           WriteStatus.CHANGED,
@@ -27,34 +27,36 @@ final class WriteStatusCodes {
           WriteStatus.KEY_REUSED,
           WriteStatus.OVERFLOW);
 
-  private final int[] numbers;
+  private final int[] codes;
+  private int position;
 
-  private WriteStatusCodes(int[] numbers) {
-    this.numbers = numbers;
+  private WriteStatusCodes(int[] codes) {
+    this.codes = codes;
   }
 
   static WriteStatusCodes read(MessageUnpacker in) throws IOException {
-    int[] numbers = new int[in.unpackArrayHeader()];
-    for (int i = 0; i < numbers.length; i++) {
-      numbers[i] = in.unpackInt();
+    int[] codes = new int[in.unpackArrayHeader()];
+    for (int i = 0; i < codes.length; i++) {
+      codes[i] = in.unpackInt();
     }
-    return new WriteStatusCodes(numbers);
+    return new WriteStatusCodes(codes);
   }
 
-  /** The verdicts on one visit's changes, which are skipped together or not at all. */
-  Queue<WriteStatus> of(int first, int count) {
+  /** The statuses of the next target's changes, or none if the script skipped them. */
+  Queue<WriteStatus> next(int count) {
     var statuses = new ArrayDeque<WriteStatus>(count);
-    for (int i = first; i < first + count && numbers[i] != SKIPPED; i++) {
-      statuses.add(meaning(i));
+    for (int i = position; i < position + count && codes[i] != SKIPPED; i++) {
+      statuses.add(statusAt(i));
     }
+    position += count;
     return statuses;
   }
 
   /** The changes that their callers were told had succeeded. */
   List<Change> accepted(List<Change> changes) {
     var accepted = new ArrayList<Change>(changes.size());
-    for (int i = 0; i < numbers.length; i++) {
-      if (numbers[i] != SKIPPED && meaning(i).accepted()) {
+    for (int i = 0; i < codes.length; i++) {
+      if (codes[i] != SKIPPED && statusAt(i).accepted()) {
         accepted.add(changes.get(i));
       }
     }
@@ -63,15 +65,15 @@ final class WriteStatusCodes {
 
   List<Change> laterTaps(List<Change> changes) {
     var taps = new ArrayList<Change>();
-    for (int i = 0; i < numbers.length; i++) {
-      if (numbers[i] > FIRST_TAP && changes.get(i) instanceof Change.ReactionChange tap) {
+    for (int i = 0; i < codes.length; i++) {
+      if (codes[i] > FIRST_TAP && changes.get(i) instanceof Change.ReactionChange tap) {
         taps.add(tap);
       }
     }
     return taps;
   }
 
-  private WriteStatus meaning(int position) {
-    return MEANINGS.get(numbers[position] - FIRST_TAP);
+  private WriteStatus statusAt(int index) {
+    return STATUSES.get(codes[index] - FIRST_TAP);
   }
 }

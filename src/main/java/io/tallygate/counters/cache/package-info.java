@@ -1,4 +1,4 @@
-/** What lives in Redis: cached targets, streams and epochs. One typed method for each script. */
+/** Cached targets, change streams and epochs in Redis, with a typed method for each script. */
 @NullMarked
 package io.tallygate.counters.cache;
 

@@ -6,7 +6,7 @@ import com.google.common.collect.Lists;
 import io.tallygate.counters.CounterReader;
 import io.tallygate.counters.CounterWriter;
 import io.tallygate.counters.clockskew.FutureDatedTapStore.DatedTap;
-import io.tallygate.counters.clockskew.FutureDatedTapStore.Known;
+import io.tallygate.counters.clockskew.FutureDatedTapStore.History;
 import io.tallygate.model.Answer;
 import io.tallygate.model.Fingerprint;
 import io.tallygate.model.Micros;
@@ -27,21 +27,22 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Gives the taps of a phone whose clock is fast their real times, before they are applied.
+ * Corrects the times of taps from a phone whose clock is fast, before they are applied.
  *
- * <p>Stored with its own date, such a tap would beat everything that the user does until that date,
- * and would outlive an erase. Stored with the time of its arrival, its retry would undo whatever
- * came in between. So an early tap counts from when it was first received, and PostgreSQL remembers
- * that time for its retries. Without PostgreSQL, this gateway goes by what it has seen itself.
+ * <p>If such a tap were stored with its own date, it would beat everything that the user does until
+ * that date, and would outlive an erase. If it were stored with the time of its arrival, its retry
+ * would undo whatever came in between. So a future-dated tap counts from when it was first
+ * received, and PostgreSQL remembers that time for its retries. While PostgreSQL is unavailable,
+ * this gateway goes by what it has seen itself.
  *
- * <p>One for each event loop.
+ * <p>There is one for each event loop.
  */
 public final class ClockSkewCorrector implements CounterWriter {
 
-  /** After this, a tap goes on without PostgreSQL. */
-  private static final Duration LOOKUP_LIMIT = Duration.ofSeconds(1);
+  /** After this long, a tap goes on without PostgreSQL's answer. */
+  private static final Duration TIMEOUT = Duration.ofSeconds(1);
 
-  /** A tap that is dated further back than this did not come straight from a right clock. */
+  /** A tap that is dated further back than this was delayed, or comes from a wrong clock. */
   private static final long LATE = Micros.of(Duration.ofSeconds(2));
 
   /** A tap that has waited longer than this can no longer pass for one that has just arrived. */
@@ -52,7 +53,7 @@ public final class ClockSkewCorrector implements CounterWriter {
   private final FutureDatedTapCache cache;
   private final ReadQueue queries;
 
-  /** A tap that needs a lookup, and where it stands among the requests. */
+  /** A tap that needs a lookup, and its position among the requests. */
   private record Pending(int position, Request.React request, DatedTap tap) {}
 
   public ClockSkewCorrector(
@@ -68,7 +69,7 @@ public final class ClockSkewCorrector implements CounterWriter {
     Pending pending = pending(0, request);
     return pending == null
         ? next.write(request)
-        : correct(List.of(request), List.of(pending)).compose(this::send).map(one -> one.get(0));
+        : correctAndSend(List.of(request), List.of(pending)).map(one -> one.get(0));
   }
 
   @Override
@@ -80,14 +81,14 @@ public final class ClockSkewCorrector implements CounterWriter {
         pending.add(each);
       }
     }
-    return pending.isEmpty()
-        ? next.writeAll(requests)
-        : correct(requests, pending).compose(this::send);
+    return pending.isEmpty() ? next.writeAll(requests) : correctAndSend(requests, pending);
   }
 
-  /**
-   * A tap from before its user was erased has been turned into a read, which only shows the target.
-   */
+  private Future<List<Answer>> correctAndSend(List<Request.Write> requests, List<Pending> pending) {
+    return lookUp(pending).compose(found -> correct(requests, pending, found)).compose(this::send);
+  }
+
+  /** Sends the requests on. Some are reads, where {@link #redate} has dropped a tap. */
   private Future<List<Answer>> send(List<Request> corrected) {
     return Futures.forEachGroup(
         corrected,
@@ -103,108 +104,94 @@ public final class ClockSkewCorrector implements CounterWriter {
       return null;
     }
     UUID slot = Fingerprint.of(react.user() + "\n" + react.id() + "\n" + react.counter().groupId());
-    var tap =
-        new DatedTap(
-            slot,
-            Micros.of(react.at()),
-            react.on() ? react.counter().id() : Reaction.NONE,
-            Micros.now());
+    int choice = react.on() ? react.counter().id() : Reaction.NONE;
+    var tap = new DatedTap(slot, Micros.of(react.at()), choice, Micros.now());
     return cache.needsLookup(tap) ? new Pending(position, react, tap) : null;
   }
 
-  private Future<List<Request>> correct(List<? extends Request> requests, List<Pending> pending) {
-    return lookUp(pending)
-        .compose(
-            known -> {
-              var newlyEarly = new ArrayList<DatedTap>();
-              var times = new ArrayList<OptionalLong>();
+  private Future<List<Request>> correct(
+      List<Request.Write> requests, List<Pending> pending, List<History> history) {
+    var toRecord = new ArrayList<DatedTap>();
+    var times = new ArrayList<OptionalLong>();
+    for (int i = 0; i < pending.size(); i++) {
+      times.add(realTime(pending.get(i).tap(), history.get(i), toRecord));
+    }
+    return record(toRecord)
+        .map(
+            recorded -> {
+              var corrected = new ArrayList<Request>(requests);
               for (int i = 0; i < pending.size(); i++) {
-                times.add(realTime(pending.get(i).tap(), known.get(i), newlyEarly));
+                Pending each = pending.get(i);
+                corrected.set(
+                    each.position(), redate(each, times.get(i), history.get(i).erasedAt()));
               }
-              return record(newlyEarly)
-                  .map(
-                      recorded -> {
-                        var corrected = new ArrayList<Request>(requests);
-                        for (int i = 0; i < pending.size(); i++) {
-                          corrected.set(
-                              pending.get(i).position(),
-                              redate(pending.get(i), times.get(i), known.get(i).erasedAt()));
-                        }
-                        return corrected;
-                      });
+              return corrected;
             });
   }
 
-  /** A phone's newest tap goes on without a date, and so overrides whatever it finds. */
+  /** A phone's newest tap is sent on without a date, so it overrides whatever it finds. */
   private static Request redate(Pending pending, OptionalLong realTime, long erasedAt) {
     Request.React request = pending.request();
     long time = realTime.orElse(pending.tap().receivedAt());
     boolean undated = realTime.isEmpty() && Micros.now() - time < JUST_ARRIVED;
     if (time <= erasedAt) {
-      // The store would drop it, but the cache would show it until then.
+      // It is from before the user's erasure. The cache would show it until the store dropped it.
       return new Request.Read(request.type(), request.id(), request.user());
     }
-    return new Request.React(
-        request.type(),
-        request.id(),
-        request.user(),
-        request.counter(),
-        request.on(),
-        undated ? null : Micros.toInstant(time),
-        request.durable());
+    return request.withTime(undated ? null : Micros.toInstant(time));
   }
 
-  /** Returns nothing for an early tap that is its phone's newest. */
-  private OptionalLong realTime(DatedTap tap, Known known, List<DatedTap> newlyEarly) {
+  /** The time that the tap counts from, or nothing if it is a fast phone's newest tap. */
+  private OptionalLong realTime(DatedTap tap, History history, List<DatedTap> toRecord) {
     List<DatedTap> others =
-        Stream.concat(known.early().stream(), cache.seenIn(tap.slot()).stream()).toList();
+        Stream.concat(history.futureDated().stream(), cache.seenIn(tap.slot()).stream()).toList();
     Optional<DatedTap> first = others.stream().filter(tap::isRetryOf).findFirst();
     if (first.isPresent()) {
       return OptionalLong.of(first.get().receivedAt());
     }
     OptionalLong successorAt =
         others.stream()
-            .filter(other -> wasMadeAfter(other, tap, known.erasedAt()))
+            .filter(other -> wasMadeAfter(other, tap, history.erasedAt()))
             .mapToLong(DatedTap::receivedAt)
             .min();
-    if (!tap.isEarly()) {
+    if (!tap.isFutureDated()) {
       return OptionalLong.of(Math.min(tap.datedAt(), successorAt.orElse(Long.MAX_VALUE) - 1));
     }
     // An older tap that arrives after its successor counts from just before that one.
     long receivedAt = successorAt.isPresent() ? successorAt.getAsLong() - 1 : tap.receivedAt();
-    var early = new DatedTap(tap.slot(), tap.datedAt(), tap.choice(), receivedAt);
-    newlyEarly.add(early);
-    cache.remember(early);
+    var futureDated = new DatedTap(tap.slot(), tap.datedAt(), tap.choice(), receivedAt);
+    toRecord.add(futureDated);
+    cache.remember(futureDated);
     return successorAt.isPresent() ? OptionalLong.of(receivedAt) : OptionalLong.empty();
   }
 
   /**
-   * Whether an early tap is taken to have been made after this one. Two early taps are compared by
-   * their dates, and so is a late tap with one whose clock was only a little fast, because it may
-   * be that phone's own.
+   * Whether a future-dated tap is taken to have been made after this one. Two future-dated taps are
+   * compared by their dates. So are a late tap and one whose clock was only a little fast, because
+   * both may come from the same phone.
    */
-  private static boolean wasMadeAfter(DatedTap early, DatedTap tap, long erasedAt) {
-    return early.beats(tap)
-        && (tap.isEarly()
+  private static boolean wasMadeAfter(DatedTap futureDated, DatedTap tap, long erasedAt) {
+    return futureDated.beats(tap)
+        && (tap.isFutureDated()
             || (tap.lead() < -LATE
-                && early.lead() <= Micros.of(Reaction.MAX_LEAD)
-                && early.receivedAt() > erasedAt));
+                && futureDated.lead() <= Micros.of(Reaction.MAX_LEAD)
+                && futureDated.receivedAt() > erasedAt));
   }
 
-  private Future<List<Known>> lookUp(List<Pending> pending) {
+  private Future<List<History>> lookUp(List<Pending> pending) {
     List<DatedTap> taps = Lists.transform(pending, Pending::tap);
     List<String> users = Lists.transform(pending, each -> each.request().user());
-    return Deadline.within(
-            LOOKUP_LIMIT, queries.run(client -> FutureDatedTapStore.read(client, taps, users)))
-        .otherwise(away -> Collections.nCopies(pending.size(), new Known(0, List.of())));
+    var found = queries.run(client -> FutureDatedTapStore.read(client, taps, users));
+    return Deadline.within(TIMEOUT, found)
+        .otherwise(failure -> Collections.nCopies(pending.size(), new History(0, List.of())));
   }
 
-  private Future<?> record(List<DatedTap> early) {
-    return early.isEmpty()
+  private Future<?> record(List<DatedTap> futureDated) {
+    return futureDated.isEmpty()
         ? succeededFuture()
         : Deadline.within(
-                LOOKUP_LIMIT, queries.run(client -> FutureDatedTapStore.insert(client, early)))
-            .onFailure(away -> cache.recordLater(early))
+                TIMEOUT, queries.run(client -> FutureDatedTapStore.insert(client, futureDated)))
+            .onFailure(failure -> cache.recordLater(futureDated))
             .otherwiseEmpty();
   }
 }

@@ -4,9 +4,11 @@ import static io.vertx.core.Future.succeededFuture;
 
 import com.github.benmanes.caffeine.cache.Caffeine;
 import io.tallygate.counters.clockskew.FutureDatedTapStore.DatedTap;
+import io.tallygate.counters.clockskew.FutureDatedTapStore.Upcoming;
 import io.tallygate.model.Micros;
 import io.tallygate.platform.postgres.Database;
 import io.vertx.core.Future;
+import io.vertx.sqlclient.SqlClient;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -18,10 +20,11 @@ import java.util.concurrent.BlockingQueue;
 import java.util.stream.Stream;
 
 /**
- * What a gateway knows of early taps without asking PostgreSQL. Safe from any thread.
+ * What a gateway knows of future-dated taps without asking PostgreSQL. Safe from any thread.
  *
- * <p>Most taps are dated about now. The few early taps whose dates are coming due are polled, so
- * that such a tap needs a lookup only if it could be the retry of one of those.
+ * <p>Most taps are dated about now, and could only be retries of future-dated taps whose dates have
+ * come. Those few are polled, so that an ordinary tap needs a lookup only if it shares a slot with
+ * one.
  */
 public final class FutureDatedTapCache {
 
@@ -29,7 +32,7 @@ public final class FutureDatedTapCache {
   private static final long LOOK_BACK = Micros.of(Duration.ofSeconds(5));
   private static final long LOOK_AHEAD = Micros.of(Duration.ofSeconds(10));
 
-  /** A tap that is recorded after a poll is dated beyond the tolerance. This leaves a margin. */
+  /** A poll holds this far ahead, since taps recorded after it are beyond the tolerance. */
   private static final long COMPLETE_AHEAD = Micros.of(FutureDatedTapStore.TOLERANCE) * 3 / 4;
 
   private static final int MAX_SLOTS = 20_000;
@@ -40,7 +43,7 @@ public final class FutureDatedTapCache {
   private final Database database;
   private final BlockingQueue<DatedTap> unrecorded = new ArrayBlockingQueue<>(MAX_UNRECORDED);
 
-  /** The last early taps in each slot, which keep a phone's order while PostgreSQL is away. */
+  /** Each slot's latest future-dated taps, which keep their order while PostgreSQL is down. */
   private final Map<UUID, List<DatedTap>> seen =
       Caffeine.newBuilder()
           .maximumSize(MAX_SLOTS)
@@ -51,35 +54,32 @@ public final class FutureDatedTapCache {
 
   private volatile Poll poll = new Poll(0, 0, Set.of());
 
-  /** No early tap outside these slots is dated between the two times, and no erasure either. */
+  /** Between the two times there is no erasure, and no future-dated tap outside these slots. */
   private record Poll(long after, long until, Set<UUID> slots) {}
 
   public FutureDatedTapCache(Database database) {
     this.database = database;
   }
 
-  /** Polls once, and says how long to rest. */
+  /** Polls once, and returns the delay before the next poll. */
   public Future<Duration> step() {
     long now = Micros.now();
     return recordWaiting()
-        .compose(
-            recorded ->
-                database.run(
-                    client ->
-                        FutureDatedTapStore.due(
-                            client, now - LOOK_BACK, now + LOOK_AHEAD, MAX_SLOTS)))
-        .onSuccess(
-            due -> {
-              if (due.slots().size() < MAX_SLOTS) {
-                poll =
-                    new Poll(
-                        Math.max(now - LOOK_BACK, due.latestErasure()),
-                        now + COMPLETE_AHEAD,
-                        Set.copyOf(due.slots()));
-              }
-            })
+        .compose(recorded -> database.run(client -> readUpcoming(client, now)))
+        .onSuccess(upcoming -> update(upcoming, now))
         .otherwiseEmpty()
         .map(POLL_INTERVAL);
+  }
+
+  private static Future<Upcoming> readUpcoming(SqlClient client, long now) {
+    return FutureDatedTapStore.upcoming(client, now - LOOK_BACK, now + LOOK_AHEAD, MAX_SLOTS);
+  }
+
+  private void update(Upcoming upcoming, long now) {
+    if (upcoming.slots().size() < MAX_SLOTS) {
+      long after = Math.max(now - LOOK_BACK, upcoming.latestErasure());
+      poll = new Poll(after, now + COMPLETE_AHEAD, Set.copyOf(upcoming.slots()));
+    }
   }
 
   private Future<?> recordWaiting() {
@@ -90,15 +90,15 @@ public final class FutureDatedTapCache {
     unrecorded.drainTo(taps);
     return database
         .run(client -> FutureDatedTapStore.insert(client, taps))
-        .onFailure(away -> recordLater(taps));
+        .onFailure(failure -> recordLater(taps));
   }
 
-  /** Takes taps that PostgreSQL could not be told of, as far as there is room. */
+  /** Queues taps that could not be recorded in PostgreSQL, as far as there is room. */
   void recordLater(List<DatedTap> taps) {
     taps.forEach(unrecorded::offer);
   }
 
-  /** Whether PostgreSQL may know something that bears on the tap. */
+  /** Whether PostgreSQL may know something that changes the tap's time. */
   boolean needsLookup(DatedTap tap) {
     Poll last = poll;
     return tap.datedAt() <= last.after()
@@ -110,10 +110,10 @@ public final class FutureDatedTapCache {
     return seen.getOrDefault(slot, List.of());
   }
 
-  void remember(DatedTap early) {
+  void remember(DatedTap tap) {
     seen.merge(
-        early.slot(),
-        List.of(early),
+        tap.slot(),
+        List.of(tap),
         (known, given) ->
             Stream.concat(given.stream(), known.stream()).limit(TAPS_PER_SLOT).toList());
   }

@@ -15,20 +15,18 @@ import java.util.Objects;
 import java.util.TreeMap;
 import java.util.UUID;
 
-/** PostgreSQL's record of the taps that were dated ahead, and of when each was first received. */
+/** Records in PostgreSQL each future-dated tap, and when it was first received. */
 public final class FutureDatedTapStore {
 
-  /** Deletes those that are too old to be retried. */
+  /** Deletes the taps that are too old to be retried. */
   public static final SqlStatement PURGE = SqlStatement.load("counters/clockskew/purge_taps");
 
-  /**
-   * A tap that is dated further ahead than this is early. No other is ever stored with its date.
-   */
+  /** A tap dated further ahead than this is future-dated, and is never stored with its date. */
   public static final Duration TOLERANCE = Duration.ofSeconds(1);
 
   private static final SqlStatement READ = SqlStatement.load("counters/clockskew/read_taps");
   private static final SqlStatement INSERT = SqlStatement.load("counters/clockskew/insert_taps");
-  private static final SqlStatement READ_DUE =
+  private static final SqlStatement READ_UPCOMING =
       SqlStatement.load("counters/clockskew/read_upcoming_taps");
 
   private FutureDatedTapStore() {}
@@ -40,7 +38,7 @@ public final class FutureDatedTapStore {
    */
   public record DatedTap(UUID slot, long datedAt, int choice, long receivedAt) {
 
-    public boolean isEarly() {
+    public boolean isFutureDated() {
       return lead() > Micros.of(TOLERANCE);
     }
 
@@ -60,50 +58,41 @@ public final class FutureDatedTapStore {
   }
 
   /**
-   * What bears on one tap.
+   * What PostgreSQL knows that can change one tap's time.
    *
    * @param erasedAt when its user was erased, or 0
-   * @param early the early taps in its slot that are dated the same or later
+   * @param futureDated the future-dated taps in its slot that are dated the same or later
    */
-  public record Known(long erasedAt, List<DatedTap> early) {}
+  public record History(long erasedAt, List<DatedTap> futureDated) {}
 
-  /**
-   * The slots that have an early tap dated within some span, and the time of the latest erasure.
-   */
-  public record Due(List<UUID> slots, long latestErasure) {}
+  /** The slots with a future-dated tap in some span, and the time of the latest erasure. */
+  public record Upcoming(List<UUID> slots, long latestErasure) {}
 
-  /** The users are those of the taps, in the same order, and so is the result. */
-  public static Future<List<Known>> read(
+  /** Returns a history for each tap. The users are those of the taps, in the same order. */
+  public static Future<List<History>> read(
       SqlClient client, List<DatedTap> taps, List<String> users) {
-    return READ.run(
-            client,
-            slots(taps),
-            new ArrayColumns<>(taps).longs(DatedTap::datedAt),
-            users.toArray(String[]::new))
-        .map(rows -> known(taps, rows));
+    Long[] dates = new ArrayColumns<>(taps).longs(DatedTap::datedAt);
+    return READ.run(client, slots(taps), dates, users.toArray(String[]::new))
+        .map(rows -> histories(taps, rows));
   }
 
-  private static List<Known> known(List<DatedTap> taps, RowSet<Row> rows) {
-    var known = new TreeMap<Integer, Known>();
+  private static List<History> histories(List<DatedTap> taps, RowSet<Row> rows) {
+    var histories = new TreeMap<Integer, History>();
     for (Row row : rows) {
       int position = row.getInteger(0) - 1;
-      Known found =
-          known.computeIfAbsent(
-              position,
-              first ->
-                  new Known(Objects.requireNonNullElse(row.getLong(1), 0L), new ArrayList<>()));
+      long erasedAt = Objects.requireNonNullElse(row.getLong(1), 0L);
+      History found =
+          histories.computeIfAbsent(position, first -> new History(erasedAt, new ArrayList<>()));
       if (row.getLong(2) != null) {
-        found
-            .early()
-            .add(
-                new DatedTap(
-                    taps.get(position).slot(), row.getLong(2), row.getInteger(3), row.getLong(4)));
+        UUID slot = taps.get(position).slot();
+        var tap = new DatedTap(slot, row.getLong(2), row.getInteger(3), row.getLong(4));
+        found.futureDated().add(tap);
       }
     }
-    return List.copyOf(known.values());
+    return List.copyOf(histories.values());
   }
 
-  /** A tap that is on record keeps its first time of receipt. */
+  /** A tap that is already recorded keeps the time when it was first received. */
   public static Future<?> insert(SqlClient client, List<DatedTap> taps) {
     var columns = new ArrayColumns<>(taps);
     return INSERT.run(
@@ -114,10 +103,10 @@ public final class FutureDatedTapStore {
         columns.longs(DatedTap::receivedAt));
   }
 
-  public static Future<Due> due(SqlClient client, long from, long to, int limit) {
-    return READ_DUE
+  public static Future<Upcoming> upcoming(SqlClient client, long from, long to, int limit) {
+    return READ_UPCOMING
         .one(client, from, to, limit)
-        .map(row -> new Due(List.of(row.getArrayOfUUIDs(0)), row.getLong(1)));
+        .map(row -> new Upcoming(List.of(row.getArrayOfUUIDs(0)), row.getLong(1)));
   }
 
   private static UUID[] slots(List<DatedTap> taps) {

@@ -13,9 +13,9 @@ import java.util.stream.Stream;
  * Knows whether the cache shows all that PostgreSQL had two seconds ago. If not, its answers must
  * say {@code degraded}.
  *
- * <p>A write that goes past the cache leaves a repair marker. So the cache is complete up to the
- * time of a poll once every marker that the poll saw is gone. This does not rely on the drain,
- * which may be waiting for a lock; and when PostgreSQL cannot be polled, the time simply runs out.
+ * <p>A write that bypasses the cache leaves an invalidation. So once every invalidation that a poll
+ * saw is gone, the cache is up to date as of that poll. This does not rely on the drain, which may
+ * be waiting for a lock. If PostgreSQL cannot be polled, the two seconds simply run out.
  *
  * <p>One context calls {@link #update}, and any thread may ask.
  */
@@ -25,22 +25,22 @@ public final class CacheFreshness {
 
   private final List<PartitionLag> partitions;
 
-  private record Poll(long sentNanos, long lastMarker) {}
+  private record Poll(long sentNanos, long lastInvalidation) {}
 
   private static final class PartitionLag {
-    /** The polls whose markers have yet to be repaired, oldest first. */
+    /** The polls whose invalidations have yet to be applied, oldest first. */
     final Deque<Poll> waiting = new ArrayDeque<>();
 
     volatile long epoch;
-    volatile long completeNanos = System.nanoTime() - MAX_LAG_NANOS;
+    volatile long upToDateNanos = System.nanoTime() - MAX_LAG_NANOS;
 
     void update(PartitionStatus status, long sentNanos) {
       waiting.removeIf(poll -> sentNanos - poll.sentNanos() > MAX_LAG_NANOS);
       waiting.add(new Poll(sentNanos, status.lastInvalidation()));
       while (!waiting.isEmpty()
           && (status.firstInvalidation() == 0
-              || waiting.getFirst().lastMarker() < status.firstInvalidation())) {
-        completeNanos = waiting.remove().sentNanos();
+              || waiting.getFirst().lastInvalidation() < status.firstInvalidation())) {
+        upToDateNanos = waiting.remove().sentNanos();
       }
       epoch = status.live() && !status.hasOlderChangesToReplay() ? status.epoch() : 0;
     }
@@ -55,11 +55,11 @@ public final class CacheFreshness {
     partitions.get(partition.index()).update(status, sentNanos);
   }
 
-  /** Whether an answer that came with this mark can be given without {@code degraded}. */
+  /** Whether an answer that came with these watermarks can go without {@code degraded}. */
   public boolean isFresh(Partition partition, Watermarks watermarks) {
     PartitionLag lag = partitions.get(partition.index());
     return watermarks.epoch() == lag.epoch
         && !watermarks.inheritsBacklog()
-        && System.nanoTime() - lag.completeNanos < MAX_LAG_NANOS;
+        && System.nanoTime() - lag.upToDateNanos < MAX_LAG_NANOS;
   }
 }

@@ -12,16 +12,16 @@ import java.util.List;
 /**
  * Frees the memory of one partition that Redis would not free by itself. Confined to one context.
  *
- * <p>A new epoch leaves the last one's targets behind, and those that had changes waiting have no
- * TTL. And a full Redis under {@code noeviction} refuses every write, though most of what it holds
- * is in PostgreSQL and can go.
+ * <p>There are two cases. A new epoch leaves the old one's targets behind, and the dirty ones have
+ * no TTL. And a full Redis under {@code noeviction} refuses every write, although most of its
+ * targets are clean and could be evicted.
  */
 final class CacheSweeper {
 
   private static final Duration IDLE = Duration.ofSeconds(1);
   private static final Duration BETWEEN_PAGES = Duration.ofMillis(10);
 
-  /** Leaves room to fill before Redis is full again, and keeps most of the cache. */
+  /** Eviction stops at this share of the limit, which makes room but keeps most of the cache. */
   private static final double MEMORY_GOAL = 0.8;
 
   private final Partition partition;
@@ -39,7 +39,7 @@ final class CacheSweeper {
     this.topology = topology;
   }
 
-  /** This gateway has opened a new epoch. */
+  /** Called when this gateway has opened a new epoch. */
   void sweepOldEpochs() {
     hasOldEpochs = true;
   }
@@ -60,26 +60,26 @@ final class CacheSweeper {
     return scanner
         .scanClean(partition, cursor)
         .compose(page -> evictIfFull(page.targets()).map(page.cursor()))
-        .map(
-            next -> {
-              cursor = next;
-              if (!next.equals(CacheScanner.START_CURSOR)) {
-                return BETWEEN_PAGES;
-              }
-              sweepingOldEpochs = false;
-              freeingMemory = false;
-              return IDLE;
-            });
+        .map(this::advanceTo);
   }
 
-  private Future<?> evictIfFull(List<CacheScanner.CleanTarget> stored) {
+  private Duration advanceTo(String next) {
+    cursor = next;
+    if (!next.equals(CacheScanner.START_CURSOR)) {
+      return BETWEEN_PAGES;
+    }
+    sweepingOldEpochs = false;
+    freeingMemory = false;
+    return IDLE;
+  }
+
+  private Future<?> evictIfFull(List<CacheScanner.CleanTarget> clean) {
     if (!freeingMemory) {
       return succeededFuture();
     }
     return scanner
-        .evict(partition, stored)
+        .evict(partition, clean)
         .compose(evicted -> scanner.server(partition))
-        .onSuccess(
-            server -> freeingMemory = server.usedMemory() > MEMORY_GOAL * server.maxMemory());
+        .onSuccess(info -> freeingMemory = info.usedMemory() > MEMORY_GOAL * info.maxMemory());
   }
 }

@@ -23,12 +23,12 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The worker that drains every partition, and watches over it. Each gateway runs one, and they take
- * turns by lease.
+ * Runs the background loops of every partition: its drain, its ownership and its sweeper. Each
+ * gateway has one, and the gateways' drains take turns by lease.
  */
 public final class DrainVerticle extends VerticleBase {
 
-  /** A new epoch can take a refused claim, a granted one, and a look at the result. */
+  /** Opening an epoch can take a refused claim, a granted one, and a check of the result. */
   private static final int STEPS_TO_OPEN = 3;
 
   private static final Duration POLL_INTERVAL = Duration.ofMillis(250);
@@ -74,7 +74,7 @@ public final class DrainVerticle extends VerticleBase {
         .compose(
             polled ->
                 Future.join(
-                    workers.stream().map(worker -> open(worker.drain(), STEPS_TO_OPEN)).toList()))
+                    workers.stream().map(each -> open(each.drain(), STEPS_TO_OPEN)).toList()))
         .compose(opened -> poll())
         .andThen(polled -> all.start());
   }
@@ -103,11 +103,11 @@ public final class DrainVerticle extends VerticleBase {
 
   private static Future<?> open(PartitionDrain drain, int steps) {
     return steps > 0 && drain.epochOpener().isDue()
-        ? drain.step().compose(rest -> open(drain, rest.isZero() ? steps - 1 : 0))
+        ? drain.step().compose(delay -> open(drain, delay.isZero() ? steps - 1 : 0))
         : succeededFuture();
   }
 
-  /** Asks PostgreSQL which database it is, and what the caches still lack. */
+  /** Asks PostgreSQL which database it is, and which invalidations are waiting. */
   private Future<Duration> poll() {
     long sentNanos = System.nanoTime();
     return database
@@ -117,9 +117,7 @@ public final class DrainVerticle extends VerticleBase {
         .map(POLL_INTERVAL);
   }
 
-  /**
-   * After a restore the number of partitions can differ, and then nothing vouches for the cache.
-   */
+  /** A restored database can have another number of partitions. The cache is then not fresh. */
   private void update(List<PartitionStatus> statuses, long sentNanos) {
     if (statuses.size() == workers.size()) {
       topology.setOwner(statuses.get(0).database().name());
@@ -131,17 +129,14 @@ public final class DrainVerticle extends VerticleBase {
     }
   }
 
-  /** Asks for a round now. Safe from any thread. */
+  /** Makes the drain take a batch at once. Safe from any thread. */
   public void wake(Partition partition) {
     Worker worker = workers.get(partition.index());
     worker.drain().policy().hurry();
     worker.draining().wake();
   }
 
-  /**
-   * Reports a call that failed, or with no failure, one that found no valid epoch. Safe from any
-   * thread.
-   */
+  /** Reports a failed call, or (with null) one that found no valid epoch. Safe from any thread. */
   public void reportFault(Partition partition, @Nullable Throwable failure) {
     if (failure == null) {
       wake(partition);
@@ -151,7 +146,7 @@ public final class DrainVerticle extends VerticleBase {
     }
   }
 
-  /** Does not wait for a round under way, which is safe to cut off. */
+  /** Does not wait for a batch in progress, because cutting one off loses nothing. */
   @Override
   public Future<?> stop() {
     requireNonNull(loops).stop();

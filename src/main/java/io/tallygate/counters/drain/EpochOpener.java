@@ -24,8 +24,8 @@ final class EpochOpener {
   private final PartitionOwnership ownership;
   private final Runnable onOpened;
 
-  /** No epoch up to this one will do. */
-  private final AtomicLong distrusted = new AtomicLong();
+  /** Every epoch up to this one is fenced, which means that it must not be used again. */
+  private final AtomicLong fenced = new AtomicLong();
 
   private volatile long current;
 
@@ -47,37 +47,32 @@ final class EpochOpener {
   }
 
   void fence(long epoch) {
-    distrusted.accumulateAndGet(epoch, Math::max);
+    fenced.accumulateAndGet(epoch, Math::max);
   }
 
-  /** For a script that failed midway, and may have left anything behind. Safe from any thread. */
+  /** For a script that failed midway, and may have left bad data. Safe from any thread. */
   void fenceCurrent(Throwable scriptError) {
     long epoch = current;
-    if (distrusted.getAndAccumulate(epoch, Math::max) < epoch) {
-      log.warn(
-          "Partition {} starts afresh, because a script failed: {}",
-          partition.index(),
-          OutageLog.describe(scriptError));
+    if (fenced.getAndAccumulate(epoch, Math::max) < epoch) {
+      String cause = OutageLog.describe(scriptError);
+      log.warn("Partition {} starts afresh, because a script failed: {}", partition.index(), cause);
     }
   }
 
   boolean isDue() {
-    return current <= distrusted.get();
+    return current <= fenced.get();
   }
 
-  /** Returns false if the partition is not this database's. */
+  /** Returns false if the partition belongs to another database. */
   Future<Boolean> run() {
     return ownership
         .renew()
-        .compose(ours -> ours ? stream.propose(partition, distrusted.get()) : succeededFuture(0L))
-        .compose(
-            epoch ->
-                epoch == 0
-                    ? succeededFuture(false)
-                    : epochs
-                        .claim(partition.index(), epoch)
-                        .compose(claim -> open(epoch, claim))
-                        .map(true));
+        .compose(ours -> ours ? stream.propose(partition, fenced.get()) : succeededFuture(0L))
+        .compose(epoch -> epoch == 0 ? succeededFuture(false) : claimAndOpen(epoch).map(true));
+  }
+
+  private Future<?> claimAndOpen(long epoch) {
+    return epochs.claim(partition.index(), epoch).compose(claim -> open(epoch, claim));
   }
 
   private Future<?> open(long epoch, EpochStore.Claim claim) {

@@ -4,12 +4,14 @@ import static io.vertx.core.Future.succeededFuture;
 
 import com.google.common.base.Stopwatch;
 import com.google.common.collect.Lists;
+import com.google.common.collect.Streams;
 import io.tallygate.counters.cache.Acknowledgement;
 import io.tallygate.counters.cache.ChangeStream;
 import io.tallygate.counters.cache.DrainBatch;
 import io.tallygate.counters.store.ChangeStore;
 import io.tallygate.counters.store.DeadLetterStore;
 import io.tallygate.counters.store.InvalidationOutbox;
+import io.tallygate.counters.store.InvalidationOutbox.Pending;
 import io.tallygate.counters.store.SnapshotReader;
 import io.tallygate.model.Target;
 import io.tallygate.model.TargetQuery;
@@ -24,28 +26,29 @@ import java.time.Duration;
 import java.util.List;
 
 /**
- * Drains one partition, a round at a time: take, store, release and settle.
+ * Drains one partition, a batch at a time: takes it from the stream, stores it in PostgreSQL, and
+ * acknowledges it.
  *
  * <p>Invariant: an entry is acknowledged only after its transaction has committed. A failure at any
- * step leaves the entries pending, and the next round of any gateway gets the same ones. Storing
- * them again is harmless, and only the first settle of a round has an effect.
+ * step leaves the entries pending, and the next batch of any gateway is the same ones. Storing them
+ * again is harmless, and only the first acknowledgement of a batch has an effect.
  */
 final class PartitionDrain {
 
-  /** Longer than the watches take to notice that a store is down. */
-  private static final Duration QUIET_FAILURE = Duration.ofSeconds(3);
+  /** Longer than the health probes take to notice that a store is down. */
+  private static final Duration LOG_FAILURE_AFTER = Duration.ofSeconds(3);
 
   private final Partition partition;
   private final ChangeStream stream;
   private final RedisTopology topology;
   private final Database database;
-  private final ChangeStore store;
+
   private final DeadLetterStore deadLetters;
   private final InvalidationOutbox outbox;
   private final SnapshotReader snapshots;
   private final EpochOpener epochOpener;
   private final OutageLog outage;
-  private final BatchPolicy policy = new BatchPolicy();
+  private final BatchPolicy policy;
   private final Stopwatch failing = Stopwatch.createUnstarted();
 
   PartitionDrain(
@@ -59,7 +62,7 @@ final class PartitionDrain {
     this.partition = partition;
     this.stream = stream;
     this.database = database;
-    this.store = store;
+    this.policy = new BatchPolicy(store::transactionLimit);
     this.deadLetters = new DeadLetterStore(database, store);
     this.outbox = new InvalidationOutbox(database);
     this.snapshots = new SnapshotReader(database);
@@ -75,19 +78,17 @@ final class PartitionDrain {
     return epochOpener;
   }
 
-  /**
-   * Runs one round, and says how long to rest. Without PostgreSQL it leaves the lease to others.
-   */
+  /** Drains one batch, and returns a delay. Without PostgreSQL it leaves the lease to others. */
   Future<Duration> step() {
     if (!database.isUp() || topology.isForeign(partition)) {
       failing.reset();
       return succeededFuture(BatchPolicy.IDLE);
     }
-    Future<Duration> rest = epochOpener.isDue() ? renew() : takeRoundIfRipe();
-    return rest.onSuccess(done -> recovered()).onFailure(this::report).otherwise(BatchPolicy.IDLE);
+    Future<Duration> delay = epochOpener.isDue() ? openEpoch() : takeBatchIfReady();
+    return delay.onSuccess(done -> recovered()).onFailure(this::report).otherwise(BatchPolicy.IDLE);
   }
 
-  private Future<Duration> renew() {
+  private Future<Duration> openEpoch() {
     return epochOpener.run().map(ours -> ours ? Duration.ZERO : BatchPolicy.IDLE);
   }
 
@@ -96,65 +97,66 @@ final class PartitionDrain {
     outage.ended();
   }
 
-  /** A store that is down is reported by its own watch, which may notice later than the drain. */
+  /** Logs only lasting failures that a health probe, which is slower to notice, does not report. */
   private void report(Throwable failure) {
     if (!topology.isUp(partition) || !database.isUp()) {
       failing.reset();
     } else if (!failing.isRunning()) {
       failing.start();
-    } else if (failing.elapsed().compareTo(QUIET_FAILURE) > 0) {
+    } else if (failing.elapsed().compareTo(LOG_FAILURE_AFTER) > 0) {
       outage.began(failure);
     }
   }
 
-  private Future<Duration> takeRoundIfRipe() {
-    Future<Boolean> ripe =
+  private Future<Duration> takeBatchIfReady() {
+    Future<Boolean> ready =
         policy.isGathering()
             ? stream.watermarks(partition).map(policy::isReady)
             : succeededFuture(true);
-    return ripe.compose(now -> now ? takeRound() : succeededFuture(BatchPolicy.LOOK_INTERVAL));
+    return ready.compose(now -> now ? takeBatch() : succeededFuture(BatchPolicy.POLL_INTERVAL));
   }
 
-  private Future<Duration> takeRound() {
+  private Future<Duration> takeBatch() {
     return stream
-        .take(partition, Math.min(policy.batchSize(), store.transactionLimit()))
-        .compose(this::work)
-        .onFailure(
-            failure -> {
-              if (RedisClient.isScriptError(failure)) {
-                epochOpener.fenceCurrent(failure);
-              }
-            });
+        .take(partition, policy.batchSize())
+        .compose(this::process)
+        .onFailure(this::fenceIfScriptFailed);
   }
 
-  private Future<Duration> work(DrainBatch batch) {
+  private void fenceIfScriptFailed(Throwable failure) {
+    if (RedisClient.isScriptError(failure)) {
+      epochOpener.fenceCurrent(failure);
+    }
+  }
+
+  private Future<Duration> process(DrainBatch batch) {
     if (!batch.watermarks().isValid()) {
-      return renew();
+      return openEpoch();
     }
     epochOpener.sawOpen(batch.watermarks().epoch());
     if (!batch.granted()) {
       return succeededFuture(BatchPolicy.LINGER);
     }
     if (batch.hasGap()) {
-      return distrust(batch);
+      return fence(batch);
     }
     var spent = Stopwatch.createStarted();
     var acknowledgement = new Acknowledgement(batch);
-    int changes = batch.accepted();
-    Meters.drained(changes);
+    Meters.drained(batch.accepted());
     return store(batch, acknowledgement)
         .compose(stored -> outbox.pending(partition.index(), batch.watermarks().epoch()))
         .compose(
             pending ->
                 pending.epochIsLive()
-                    ? settle(batch, acknowledgement, pending)
-                        .map(
-                            settled ->
-                                pending.mayBeMore() || changes >= store.transactionLimit()
-                                    ? Duration.ZERO
-                                    : policy.delayAfter(
-                                        changes, pending.invalidations().size(), spent.elapsed()))
-                    : distrust(batch));
+                    ? acknowledge(batch, acknowledgement, pending)
+                        .map(done -> delayAfter(batch, pending, spent))
+                    : fence(batch));
+  }
+
+  private Duration delayAfter(DrainBatch batch, Pending pending, Stopwatch spent) {
+    return pending.mayBeMore()
+        ? Duration.ZERO
+        : policy.delayAfter(batch.accepted(), pending.invalidations().size(), spent.elapsed());
   }
 
   /** Leaves out the changes whose callers have been told that they were refused. */
@@ -170,24 +172,24 @@ final class PartitionDrain {
         .onSuccess(refused -> refused.forEach(change -> acknowledgement.drop(change.target())));
   }
 
-  /** This master may be deposed, so discovery gets a moment before a new epoch is opened on it. */
-  private Future<Duration> distrust(DrainBatch batch) {
+  /** The master may have been replaced, so discovery gets a moment before a new epoch opens. */
+  private Future<Duration> fence(DrainBatch batch) {
     epochOpener.fence(batch.watermarks().epoch());
     topology.rediscoverMasters();
     return succeededFuture(BatchPolicy.LINGER);
   }
 
-  private Future<?> settle(
-      DrainBatch batch, Acknowledgement acknowledgement, InvalidationOutbox.Pending pending) {
+  private Future<?> acknowledge(
+      DrainBatch batch, Acknowledgement acknowledgement, Pending pending) {
     if (batch.entries().isEmpty() && pending.invalidations().isEmpty()) {
       return succeededFuture();
     }
-    pending.invalidations().forEach(acknowledgement::repair);
+    pending.invalidations().forEach(acknowledgement::invalidate);
     return stream
-        .release(partition, acknowledgement)
-        .compose(released -> readCounts(acknowledgement))
+        .restoreTtls(partition, acknowledgement)
+        .compose(restored -> readCounts(acknowledgement))
         .compose(read -> stream.acknowledge(partition, acknowledgement))
-        .compose(repaired -> outbox.delete(partition.index(), repaired));
+        .compose(applied -> outbox.delete(partition.index(), applied));
   }
 
   private Future<?> readCounts(Acknowledgement acknowledgement) {
@@ -195,10 +197,8 @@ final class PartitionDrain {
     return snapshots
         .read(Lists.transform(targets, TargetQuery::countsOf))
         .onSuccess(
-            snapshot -> {
-              for (int i = 0; i < targets.size(); i++) {
-                acknowledgement.setSnapshot(targets.get(i), snapshot.get(i));
-              }
-            });
+            found ->
+                Streams.forEachPair(
+                    targets.stream(), found.stream(), acknowledgement::setSnapshot));
   }
 }

@@ -16,12 +16,12 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * Keeps one partition for this gateway's database, or keeps this gateway away from it.
+ * Claims one partition for this gateway's database, or keeps this gateway away from it.
  *
- * <p>A partition's cache must not be shown over another database, nor its backlog stored into one.
- * But a database that was restored, or failed over, must get the backlog. It looks just like a copy
- * that runs beside its original, so the two are told apart by whether the original's gateways still
- * send heartbeats. That is judged by watching a counter, and so needs no clocks to agree.
+ * <p>A cache must not be shown over another database, nor its backlog stored into one. But a
+ * database that was restored, or failed over, must get the backlog. Such a database looks just like
+ * a copy that runs beside its original. What tells them apart is whether the original's gateways
+ * still send heartbeats. Heartbeats raise a counter, so no clocks have to agree.
  *
  * <p>Confined to one context.
  */
@@ -31,7 +31,7 @@ final class PartitionOwnership {
   private static final Duration HEARTBEAT_INTERVAL = Duration.ofMillis(500);
 
   /** An owner that stays silent for this long, while Redis answers us, has no gateway left. */
-  private static final Duration SILENCE_LIMIT = Duration.ofSeconds(5);
+  private static final Duration HEARTBEAT_TIMEOUT = Duration.ofSeconds(5);
 
   /** After a restart of our database, another of its gateways may notice the new instance first. */
   private static final Duration TIME_TO_NOTICE = Duration.ofSeconds(3);
@@ -67,11 +67,7 @@ final class PartitionOwnership {
     }
     return owners
         .heartbeat(partition)
-        .compose(
-            ours ->
-                ours
-                    ? succeededFuture(true)
-                    : owners.read(partition).compose(owner -> challenge(owner, known)))
+        .compose(ours -> ours ? succeededFuture(true) : tryTakeOver(known))
         .onSuccess(
             ours -> {
               if (ours) {
@@ -92,7 +88,11 @@ final class PartitionOwnership {
     topology.setOwned(partition);
   }
 
-  private Future<Boolean> challenge(Owner owner, PartitionStatus ours) {
+  private Future<Boolean> tryTakeOver(PartitionStatus ours) {
+    return owners.read(partition).compose(owner -> tryTakeOver(owner, ours));
+  }
+
+  private Future<Boolean> tryTakeOver(Owner owner, PartitionStatus ours) {
     if (!owner.equals(lastSeen)) {
       lastSeen = owner;
       silence.reset().start();
@@ -108,7 +108,7 @@ final class PartitionOwnership {
     return owners.takeOver(partition, owner);
   }
 
-  /** Scripts turn this gateway away either way, so waiting only spares a false alarm. */
+  /** Waiting here only avoids a false alarm. The scripts reject this gateway either way. */
   private boolean mayBeOurNextInstance(Owner owner, DatabaseIdentity database) {
     if (!sinceLost.isRunning()) {
       sinceLost.start();
@@ -145,9 +145,7 @@ final class PartitionOwnership {
         : belongsTo("another copy of this database, whose gateways may still run");
   }
 
-  /**
-   * Version 0.1 names no owner. A copy has the same epoch as its original, but not its gateways.
-   */
+  /** Version 0.1 records no owner. A copy has its original's epoch, but not its gateways. */
   private static boolean isOursFromOldGateways(Owner owner, PartitionStatus ours) {
     boolean sameEpoch = owner.epoch() == ours.epoch();
     return owner.hasGateways()
@@ -156,12 +154,12 @@ final class PartitionOwnership {
   }
 
   /**
-   * A gateway that has been turned away before always waits, so that it does not slip in ahead of
-   * the owner when Redis comes back empty.
+   * A gateway that has been turned away before always waits for the silence, so that it does not
+   * get in ahead of the owner when Redis comes back empty.
    */
   private boolean isAbandoned(Owner owner) {
     return (!owner.hasGateways() && !topology.isForeign(partition))
-        || silence.elapsed().compareTo(SILENCE_LIMIT) >= 0;
+        || silence.elapsed().compareTo(HEARTBEAT_TIMEOUT) >= 0;
   }
 
   private static String belongsTo(String whom) {

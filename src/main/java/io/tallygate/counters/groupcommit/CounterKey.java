@@ -4,7 +4,7 @@ import io.tallygate.model.Counter;
 import io.tallygate.model.Target;
 import io.tallygate.model.TargetType;
 
-/** One counter of one target. Its row is the lock under which its writes are decided. */
+/** One counter of one target. Its writes are decided under the lock of its row. */
 public record CounterKey(Target target, int counter) {
   public static CounterKey of(TargetType type, String id, Counter counter) {
     return new CounterKey(type.target(id), counter.id());

@@ -22,16 +22,15 @@ import io.vertx.sqlclient.SqlClient;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
-import java.util.stream.Stream;
 
 /**
- * Decides the writes that have gathered in one short transaction, which locks their counts first.
- * So a hot count costs one row update for many requests.
+ * Decides the waiting writes together in one short transaction, which locks their counts first. So
+ * a hot count costs one row update for many requests.
  *
- * <p>The cache is shown the new counts before anyone is answered. The transaction leaves repair
- * markers too, in case this gateway does not get that far.
+ * <p>The new counts are written through to the cache before anyone is answered. The transaction
+ * also leaves invalidations, in case this gateway does not get that far.
  *
- * <p>Confined to one context, with one transaction out at a time.
+ * <p>Confined to one context, with one transaction in flight at a time.
  *
  * @param <W> a write
  * @param <A> its answer
@@ -89,25 +88,24 @@ public final class GroupCommit<W extends GroupCommit.Write, A> {
         .recover(ProblemException::withoutDatabase);
   }
 
-  /** The next group does not wait for Redis, so each answer is a future of its own. */
   private Future<List<Future<A>>> commit(List<W> writes, Stopwatch spent) {
     return database
         .transaction(transaction -> decide(transaction, writes, spent))
-        .map(
-            committed -> {
-              Future<?> posted = cache.write(committed.counts());
-              return committed.answers().stream()
-                  .map(answer -> posted.map(done -> answer))
-                  .toList();
-            })
+        .map(this::writeThrough)
         .recover(
             failure ->
                 ChangeStore.isRejection(failure) ? isolate(writes, spent) : failedFuture(failure));
   }
 
+  /** The next group does not wait for Redis, so each answer is a future of its own. */
+  private List<Future<A>> writeThrough(Committed<A> committed) {
+    Future<?> written = cache.write(committed.counts());
+    return committed.answers().stream().map(answer -> written.map(done -> answer)).toList();
+  }
+
   private Future<Committed<A>> decide(SqlClient transaction, List<W> writes, Stopwatch spent) {
     var counts = new LockedCounts(Lists.transform(writes, Write::counterKey));
-    // The judge's statements queue behind the lock, on the same connection.
+    // The decider's statements queue behind the lock, on the same connection.
     Future<?> locked = counts.lock(transaction);
     Future<ChangeListeners> allListeners = listeners.ofAllGateways(transaction);
     Future<List<A>> decided = decider.decide(transaction, writes, counts);
@@ -122,23 +120,15 @@ public final class GroupCommit<W extends GroupCommit.Write, A> {
         .map(stored -> new Committed<>(decided.result(), stored));
   }
 
-  /**
-   * Its callers have had a 503, and may have retried and gone on: it must not undo what followed.
-   */
+  /** A late group must not commit: its callers got a 503, and may have written again since. */
   private static boolean isLate(Stopwatch spent) {
     return spent.elapsed().compareTo(TIMEOUT) >= 0;
   }
 
-  /** Halves the group until the write that PostgreSQL refuses stands alone. */
+  /** Splits the group again and again, until the write that PostgreSQL refuses is alone. */
   private Future<List<Future<A>>> isolate(List<W> writes, Stopwatch spent) {
-    if (writes.size() == 1) {
-      return succeededFuture(List.of(failedFuture(new ProblemException(Problem.REFUSED))));
-    }
-    int half = writes.size() / 2;
-    return commit(writes.subList(0, half), spent)
-        .compose(
-            first ->
-                commit(writes.subList(half, writes.size()), spent)
-                    .map(second -> Stream.concat(first.stream(), second.stream()).toList()));
+    return writes.size() == 1
+        ? succeededFuture(List.of(failedFuture(new ProblemException(Problem.REFUSED))))
+        : ChangeStore.inHalves(writes, half -> commit(half, spent));
   }
 }

@@ -7,16 +7,8 @@ import io.tallygate.platform.redis.RedisTopology;
 import io.vertx.core.Context;
 
 /** Creates a {@link GroupCommit} for each context that needs one. Safe from any thread. */
-public final class GroupCommitFactory {
-  private final Database database;
-  private final ChangeListeners listeners;
-  private final RedisTopology topology;
-
-  public GroupCommitFactory(Database database, ChangeListeners listeners, RedisTopology topology) {
-    this.database = database;
-    this.listeners = listeners;
-    this.topology = topology;
-  }
+public record GroupCommitFactory(
+    Database database, ChangeListeners listeners, RedisTopology topology) {
 
   public <W extends GroupCommit.Write, A> GroupCommit<W, A> create(
       Context context, int maxGroup, GroupCommit.Decider<W, A> decider) {

@@ -22,16 +22,16 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 
-/** The counts that one transaction holds, and what it does to them: one write for each. */
+/** The counts that one transaction has locked. It sums their updates, and writes each once. */
 public final class LockedCounts {
   private static final SqlStatement LOCK = SqlStatement.load("counters/groupcommit/lock_counts");
-  private static final SqlStatement REVISE =
+  private static final SqlStatement UPDATE =
       SqlStatement.load("counters/groupcommit/update_counts");
 
-  private final Map<CounterKey, Revision> revisions = new LinkedHashMap<>();
+  private final Map<CounterKey, Update> updates = new LinkedHashMap<>();
   private final List<CountDelta> deltas = new ArrayList<>();
 
-  private static final class Revision {
+  private static final class Update {
     long value;
     long held;
     long writes;
@@ -41,28 +41,27 @@ public final class LockedCounts {
     }
   }
 
-  LockedCounts(List<CounterKey> counterKeys) {
-    counterKeys.forEach(counterKey -> revisions.put(counterKey, new Revision()));
+  LockedCounts(List<CounterKey> keys) {
+    keys.forEach(key -> updates.put(key, new Update()));
   }
 
   public Set<CounterKey> keys() {
-    return revisions.keySet();
+    return updates.keySet();
   }
 
   /** Notes an accepted write, which may leave the value as it is. The user may be empty. */
-  public void write(CounterKey counterKey, String user, long delta) {
-    Revision revision = requireNonNull(revisions.get(counterKey));
-    revision.value += delta;
-    revision.writes++;
+  public void write(CounterKey key, String user, long delta) {
+    Update update = requireNonNull(updates.get(key));
+    update.value += delta;
+    update.writes++;
     if (delta != 0) {
-      deltas.add(
-          new CountDelta(counterKey.target(), counterKey.counter(), user, delta, Micros.now()));
+      deltas.add(new CountDelta(key.target(), key.counter(), user, delta, Micros.now()));
     }
   }
 
-  /** Hides more of the value from callers, or less. */
-  public void hold(CounterKey counterKey, long delta) {
-    requireNonNull(revisions.get(counterKey)).held += delta;
+  /** Changes the part of the value that is reserved, which callers do not see in the count. */
+  public void hold(CounterKey key, long delta) {
+    requireNonNull(updates.get(key)).held += delta;
   }
 
   Future<?> lock(SqlClient transaction) {
@@ -71,31 +70,31 @@ public final class LockedCounts {
         transaction,
         columns.text(CounterKey::id),
         columns.ints(CounterKey::counter),
-        columns.ints(counterKey -> counterKey.target().type()));
+        columns.ints(key -> key.target().type()));
   }
 
-  /** Returns the counts as they now stand. */
+  /** Writes the updates, and returns the new counts. */
   Future<Map<Target, List<Count>>> store(SqlClient transaction, ChangeListeners listeners) {
-    var counterKeys = new ArrayColumns<>(keys());
-    var changes = new ArrayColumns<>(revisions.values());
-    // Marking also holds the layouts, so the shard that is named next is the one to tell.
-    Future<?> marked = InvalidationOutbox.addForCounts(transaction, changedTargets());
-    Future<RowSet<Row>> revised =
-        REVISE.run(
+    var keys = new ArrayColumns<>(keys());
+    var changes = new ArrayColumns<>(updates.values());
+    // This also locks the shard layouts, so the shard that the update names is the one to tell.
+    Future<?> invalidated = InvalidationOutbox.addForCounts(transaction, changedTargets());
+    Future<RowSet<Row>> updated =
+        UPDATE.run(
             transaction,
-            counterKeys.text(CounterKey::id),
-            counterKeys.ints(CounterKey::counter),
+            keys.text(CounterKey::id),
+            keys.ints(CounterKey::counter),
             changes.ints(each -> each.changesAnything() ? 1 : 0),
             changes.longs(each -> each.value),
             changes.longs(each -> each.held),
             changes.longs(each -> each.writes));
-    Future<?> journalled = listeners.notify(transaction, deltas);
+    Future<?> notified = listeners.notify(transaction, deltas);
 
-    return Future.all(revised, journalled, marked).map(all -> counts(revised.result()));
+    return Future.all(updated, notified, invalidated).map(all -> counts(updated.result()));
   }
 
   private List<Target> changedTargets() {
-    return Maps.filterValues(revisions, Revision::changesAnything).keySet().stream()
+    return Maps.filterValues(updates, Update::changesAnything).keySet().stream()
         .map(CounterKey::target)
         .toList();
   }
@@ -103,11 +102,9 @@ public final class LockedCounts {
   private static Map<Target, List<Count>> counts(RowSet<Row> rows) {
     var counts = new HashMap<Target, List<Count>>();
     for (Row row : rows) {
-      counts
-          .computeIfAbsent(
-              new Target(row.getInteger(0), row.getString(1), row.getLong(5)),
-              first -> new ArrayList<>())
-          .add(new Count(row.getInteger(2), row.getLong(3), row.getLong(4)));
+      var target = new Target(row.getInteger(0), row.getString(1), row.getLong(5));
+      var count = new Count(row.getInteger(2), row.getLong(3), row.getLong(4));
+      counts.computeIfAbsent(target, first -> new ArrayList<>()).add(count);
     }
     return counts;
   }

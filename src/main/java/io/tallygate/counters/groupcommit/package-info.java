@@ -1,4 +1,4 @@
-/** What exact counters and comments share: PostgreSQL decides their writes, in group commits. */
+/** Group commits for exact counters and comments, whose writes PostgreSQL decides under lock. */
 @NullMarked
 package io.tallygate.counters.groupcommit;
 

@@ -4,6 +4,8 @@ import static io.vertx.core.Future.succeededFuture;
 
 import io.tallygate.config.Sharding;
 import io.tallygate.counters.cache.CacheScanner;
+import io.tallygate.counters.sharding.Resharder.StoredLayout;
+import io.tallygate.counters.sharding.ShardingPolicy.Load;
 import io.tallygate.model.Target;
 import io.tallygate.platform.async.OutageLog;
 import io.tallygate.platform.postgres.ArrayColumns;
@@ -28,13 +30,13 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * Tells the other gateways what is hot here, splits and merges targets by their rates on all of
- * them, and finishes the changes that a dead gateway has left. Every gateway runs one.
+ * Splits and merges targets by their write rates on all gateways, to which it adds this gateway's.
+ * It also finishes any change of shards that a dead gateway has left. Every gateway runs one.
  *
  * <p>Confined to one context.
  */
 public final class AutoSharder {
-  /** Deletes what is left of earlier shards. */
+  /** Deletes the shares of closed shards, and the write rates of gateways that are gone. */
   public static final SqlStatement PURGE = SqlStatement.load("counters/sharding/purge");
 
   private static final Logger log = LoggerFactory.getLogger(AutoSharder.class);
@@ -42,8 +44,8 @@ public final class AutoSharder {
       SqlStatement.load("counters/sharding/report_write_rates");
   private static final SqlStatement HOTTEST = SqlStatement.load("counters/sharding/read_hottest");
   private static final SqlStatement LAYOUTS = SqlStatement.load("counters/sharding/read_layouts");
-  private static final Duration INTERVAL = Duration.ofSeconds(1);
-  private static final int WATCHED = 100;
+  private static final Duration POLL_INTERVAL = Duration.ofSeconds(1);
+  private static final int MAX_HOT_TARGETS = 100;
 
   private final UUID gateway = UUID.randomUUID();
   private final Database database;
@@ -79,17 +81,17 @@ public final class AutoSharder {
     return database.run(client -> HOTTEST.list(client, AutoSharder::hot, limit));
   }
 
-  /** Looks once, and says how long to rest. It does not wait for the changes that it starts. */
+  /** Polls once, and returns a delay. It does not wait for the changes that it starts. */
   public Future<Duration> step() {
-    return report(hotKeys.takeRates(WATCHED))
-        .compose(reported -> hottest(WATCHED))
-        .compose(
-            hottest ->
-                database
-                    .run(client -> LAYOUTS.list(client, Resharder.Recorded::of))
-                    .onSuccess(layouts -> act(hottest, layouts)))
+    return report(hotKeys.takeRates(MAX_HOT_TARGETS))
+        .compose(reported -> hottest(MAX_HOT_TARGETS))
+        .compose(hottest -> readLayouts().onSuccess(layouts -> act(hottest, layouts)))
         .otherwiseEmpty()
-        .map(INTERVAL);
+        .map(POLL_INTERVAL);
+  }
+
+  private Future<List<StoredLayout>> readLayouts() {
+    return database.run(client -> LAYOUTS.list(client, StoredLayout::of));
   }
 
   private Future<?> report(Map<Target, Long> rates) {
@@ -97,24 +99,22 @@ public final class AutoSharder {
       return succeededFuture();
     }
     var targets = new ArrayColumns<>(rates.keySet());
+    Integer[] types = targets.ints(Target::type);
     Long[] values = rates.values().toArray(Long[]::new);
     return database.run(
-        client ->
-            REPORT.run(
-                client, gateway, targets.ints(Target::type), targets.text(Target::id), values));
+        client -> REPORT.run(client, gateway, types, targets.text(Target::id), values));
   }
 
-  private void act(List<HotTarget> hottest, List<Resharder.Recorded> layouts) {
-    var loads = new HashMap<Target, ShardingPolicy.Load>();
-    for (Resharder.Recorded layout : layouts) {
+  private void act(List<HotTarget> hottest, List<StoredLayout> layouts) {
+    var loads = new HashMap<Target, Load>();
+    for (StoredLayout layout : layouts) {
       if (layout.isChanging()) {
         change(layout.target(), () -> resharder.finish(layout));
       } else {
-        loads.put(layout.target(), new ShardingPolicy.Load(0, layout.shards().size()));
+        loads.put(layout.target(), new Load(0, layout.shards().size()));
       }
     }
-    hottest.forEach(
-        hot -> loads.put(hot.target(), new ShardingPolicy.Load(hot.rate(), hot.shards())));
+    hottest.forEach(hot -> loads.put(hot.target(), new Load(hot.rate(), hot.shards())));
     policy
         .due(loads, placement.nodes(), Instant.now())
         .forEach((target, shards) -> change(target, () -> resharder.suggest(target, shards)));
@@ -124,18 +124,13 @@ public final class AutoSharder {
     if (beingChanged.add(target)) {
       work.get()
           .onFailure(
-              cause ->
-                  log.debug(
-                      "A change of shards must be tried again: {}", OutageLog.describe(cause)))
+              cause -> log.debug("Resharding will be retried: {}", OutageLog.describe(cause)))
           .onComplete(ended -> beingChanged.remove(target));
     }
   }
 
   private static HotTarget hot(Row row) {
-    return new HotTarget(
-        new Target(row.getInteger(0), row.getString(2)),
-        row.getString(1),
-        row.getLong(3),
-        row.getInteger(4));
+    var target = new Target(row.getInteger(0), row.getString(2));
+    return new HotTarget(target, row.getString(1), row.getLong(3), row.getInteger(4));
   }
 }

@@ -1,12 +1,12 @@
 package io.tallygate.counters.sharding;
 
+import static io.tallygate.counters.store.ChangeSource.DIRECT;
 import static io.vertx.core.Future.failedFuture;
 import static io.vertx.core.Future.succeededFuture;
 
 import com.google.common.base.Stopwatch;
 import io.tallygate.counters.cache.CacheScanner;
 import io.tallygate.counters.cache.Watermarks;
-import io.tallygate.counters.store.ChangeSource;
 import io.tallygate.counters.store.EpochStore;
 import io.tallygate.counters.store.InvalidationOutbox;
 import io.tallygate.model.ShardLayout;
@@ -30,13 +30,14 @@ import java.util.function.Function;
  *
  * <ol>
  *   <li>PostgreSQL records the next shards, and from then on loads none of the present ones.
- *   <li>Repair markers make the drains drop those from Redis. Requests now miss, and wait.
- *   <li>What the streams hold at that point is stored.
+ *   <li>Invalidations make the drains drop those from Redis. Requests then miss, and wait.
+ *   <li>The drains store what the streams hold at that point.
  *   <li>PostgreSQL opens the next shards.
  * </ol>
  *
- * <p>Any gateway can take the last three steps, also beside another. A node that does not answer is
- * not waited for: whatever still reaches an old shard is stored, and marks the new ones for repair.
+ * <p>Any gateway can take the last three steps, even while another does. A node that does not
+ * answer is not waited for: what still reaches an old shard is stored, and invalidates the new
+ * ones.
  *
  * <p>Confined to one context.
  */
@@ -45,17 +46,17 @@ public final class Resharder {
 
   private static final SqlStatement READ = SqlStatement.load("counters/sharding/read_layout");
   private static final SqlStatement BEGIN = SqlStatement.load("counters/sharding/begin_change");
-  private static final SqlStatement LAST_MARKER =
+  private static final SqlStatement LAST_INVALIDATION =
       SqlStatement.load("counters/sharding/last_invalidation");
   private static final SqlStatement FINISH = SqlStatement.load("counters/sharding/finish_change");
 
-  private static final Duration DRAIN_LIMIT = Duration.ofSeconds(30);
+  private static final Duration DRAIN_TIMEOUT = Duration.ofSeconds(30);
   private static final int MAX_ATTEMPTS = 10;
 
   /** Writes wait until the backlog is stored, so a change begins only behind a short one. */
   private static final int SHORT_BACKLOG = 20_000;
 
-  private static final Duration WAIT_FOR_SHORT_BACKLOG = Duration.ofSeconds(8);
+  private static final Duration BACKLOG_TIMEOUT = Duration.ofSeconds(8);
 
   private final Vertx vertx;
   private final Database database;
@@ -64,10 +65,10 @@ public final class Resharder {
   private final Consumer<Partition> wakeDrain;
 
   /** A target's row in PostgreSQL. {@code next} is empty unless a change is under way. */
-  record Recorded(Target target, List<Long> shards, List<Long> next) {
-    static Recorded of(Row row) {
+  record StoredLayout(Target target, List<Long> shards, List<Long> next) {
+    static StoredLayout of(Row row) {
       Long[] next = row.getArrayOfLongs(3);
-      return new Recorded(
+      return new StoredLayout(
           new Target(row.getInteger(0), row.getString(1)),
           List.of(row.getArrayOfLongs(2)),
           next == null ? List.of() : List.of(next));
@@ -95,7 +96,7 @@ public final class Resharder {
     return database.run(client -> read(client, target)).map(layout -> layout.shards().size());
   }
 
-  /** Completes once the target has that many shards. Above 1, it stays so until it is set again. */
+  /** Completes once the target has that many shards. A number above 1 stays until it is reset. */
   public Future<Void> set(Target target, int shards) {
     return set(target, shards, MAX_ATTEMPTS);
   }
@@ -107,42 +108,30 @@ public final class Resharder {
     }
     return begin(target, shards, false)
         .compose(
-            layout -> {
-              if (!layout.isChanging() && layout.shards().size() == shards) {
-                return succeededFuture();
-              }
-              return finish(layout).compose(done -> set(target, shards, attempts - 1));
-            });
+            layout ->
+                !layout.isChanging() && layout.shards().size() == shards
+                    ? succeededFuture()
+                    : finish(layout).compose(done -> set(target, shards, attempts - 1)));
   }
 
-  /** Does nothing to a target that was split by hand. */
+  /** Changes the number of shards automatically, unless the target was split by hand. */
   Future<?> suggest(Target target, int shards) {
     return begin(target, shards, true).compose(this::finish);
   }
 
-  private Future<Recorded> begin(Target target, int shards, boolean automatic) {
+  private Future<StoredLayout> begin(Target target, int shards, boolean automatic) {
     return database
         .run(client -> read(client, target))
-        .compose(
-            present ->
-                awaitShortBacklog(
-                    present.isChanging() || present.shards().size() == shards
-                        ? List.of()
-                        : partitionsOf(present)))
-        .compose(ready -> close(target, shards, automatic));
+        .compose(present -> awaitShortBacklog(present, shards))
+        .compose(ready -> database.transaction(tx -> close(tx, target, shards, automatic)));
   }
 
-  private Future<?> awaitShortBacklog(List<Partition> partitions) {
-    return Polling.until(
-            vertx,
-            WAIT_FOR_SHORT_BACKLOG,
-            () ->
-                scanner
-                    .watermarks(partitions)
-                    .map(
-                        watermarks ->
-                            watermarks.stream().mapToLong(Watermarks::backlog).sum()
-                                <= SHORT_BACKLOG))
+  private Future<?> awaitShortBacklog(StoredLayout present, int shards) {
+    if (present.isChanging() || present.shards().size() == shards) {
+      return succeededFuture();
+    }
+    List<Partition> partitions = partitionsOf(present);
+    return Polling.until(vertx, BACKLOG_TIMEOUT, () -> hasShortBacklog(partitions))
         .compose(
             isShort ->
                 isShort
@@ -151,35 +140,37 @@ public final class Resharder {
                         new UnavailableException("the backlog is too long to change shards now")));
   }
 
-  /** Holds the epochs before it locks the row, in the order in which {@link #open} takes them. */
-  private Future<Recorded> close(Target target, int shards, boolean automatic) {
-    Integer[] partitions = placement.partitionsFor(target, shards).toArray(Integer[]::new);
-    return database.transaction(
-        transaction ->
-            EpochStore.lockShared(transaction)
-                .compose(
-                    held ->
-                        BEGIN.run(transaction, target.type(), target.id(), partitions, automatic))
-                .compose(begun -> read(transaction, target))
-                .compose(
-                    layout ->
-                        layout.isChanging()
-                            ? InvalidationOutbox.add(
-                                    transaction, List.of(target), ChangeSource.DIRECT.epoch())
-                                .map(layout)
-                            : succeededFuture(layout)));
+  private Future<Boolean> hasShortBacklog(List<Partition> partitions) {
+    return scanner
+        .watermarks(partitions)
+        .map(all -> all.stream().mapToLong(Watermarks::backlog).sum() <= SHORT_BACKLOG);
   }
 
-  Future<?> finish(Recorded change) {
+  /** Locks the epochs before the row, as {@link #open} does, so the two cannot deadlock. */
+  private Future<StoredLayout> close(
+      SqlClient transaction, Target target, int shards, boolean automatic) {
+    Integer[] partitions = placement.partitionsFor(target, shards).toArray(Integer[]::new);
+    return EpochStore.lockShared(transaction)
+        .compose(held -> BEGIN.run(transaction, target.type(), target.id(), partitions, automatic))
+        .compose(begun -> read(transaction, target))
+        .compose(
+            layout ->
+                layout.isChanging()
+                    ? InvalidationOutbox.add(transaction, List.of(target), DIRECT.epoch())
+                        .map(layout)
+                    : succeededFuture(layout));
+  }
+
+  Future<?> finish(StoredLayout change) {
     if (!change.isChanging()) {
       return succeededFuture();
     }
     var spent = Stopwatch.createStarted();
-    return Future.all(partitionsOf(change).stream().map(each -> empty(each, spent)).toList())
+    return Future.all(partitionsOf(change).stream().map(each -> flush(each, spent)).toList())
         .compose(done -> open(change, MAX_ATTEMPTS));
   }
 
-  private List<Partition> partitionsOf(Recorded layout) {
+  private List<Partition> partitionsOf(StoredLayout layout) {
     List<Partition> all = scanner.partitions();
     return all.isEmpty()
         ? List.of()
@@ -189,71 +180,55 @@ public final class Resharder {
             .toList();
   }
 
-  private Future<?> empty(Partition partition, Stopwatch spent) {
-    return lastMarker(partition, Long.MAX_VALUE)
-        .compose(
-            last ->
-                drainUntil(
-                    partition,
-                    spent,
-                    watermarks -> lastMarker(partition, last).map(left -> left == 0)))
+  /** Waits until the closed shards have left the cache, and then until their changes are stored. */
+  private Future<?> flush(Partition partition, Stopwatch spent) {
+    return lastInvalidation(partition, Long.MAX_VALUE)
+        .compose(last -> drainUntil(partition, spent, now -> areApplied(partition, last)))
         .compose(dropped -> scanner.watermarks(partition))
-        .compose(
-            closed ->
-                drainUntil(
-                    partition,
-                    spent,
-                    watermarks ->
-                        succeededFuture(
-                            closed.backlog() == 0 || watermarks.hasStoredAllOf(closed))));
+        .compose(closed -> drainUntil(partition, spent, now -> isStored(closed, now)));
+  }
+
+  private Future<Boolean> areApplied(Partition partition, long upTo) {
+    return lastInvalidation(partition, upTo).map(waiting -> waiting == 0);
+  }
+
+  private static Future<Boolean> isStored(Watermarks closed, Watermarks now) {
+    return succeededFuture(closed.backlog() == 0 || now.hasStoredAllOf(closed));
   }
 
   private Future<?> drainUntil(
       Partition partition, Stopwatch spent, Function<Watermarks, Future<Boolean>> done) {
     return Polling.until(
         vertx,
-        DRAIN_LIMIT.minus(spent.elapsed()),
+        DRAIN_TIMEOUT.minus(spent.elapsed()),
         () -> {
           wakeDrain.accept(partition);
           return scanner
               .watermarks(partition)
-              .compose(
-                  watermarks ->
-                      watermarks.isValid() ? done.apply(watermarks) : succeededFuture(true));
+              .compose(now -> now.isValid() ? done.apply(now) : succeededFuture(true));
         });
   }
 
-  private Future<Long> lastMarker(Partition partition, long upTo) {
+  private Future<Long> lastInvalidation(Partition partition, long upTo) {
     return database
-        .run(client -> LAST_MARKER.one(client, partition.index(), upTo))
+        .run(client -> LAST_INVALIDATION.one(client, partition.index(), upTo))
         .map(row -> row.getLong(0));
   }
 
-  /** The lock gives up soon, because writes queue behind it. */
-  private Future<Void> open(Recorded change, int attempts) {
+  /** The lock times out quickly because writes queue behind it, so this tries several times. */
+  private Future<Void> open(StoredLayout change, int attempts) {
     Target target = change.target();
+    Long[] next = change.next().toArray(Long[]::new);
+    Object[] parameters = {target.type(), target.id(), next, change.shards().toArray(Long[]::new)};
     return database
-        .transaction(
-            transaction ->
-                EpochStore.lockExclusive(transaction)
-                    .compose(
-                        locked ->
-                            FINISH.run(
-                                transaction,
-                                target.type(),
-                                target.id(),
-                                change.next().toArray(Long[]::new),
-                                change.shards().toArray(Long[]::new))))
+        .transaction(tx -> EpochStore.lockExclusive(tx).compose(held -> FINISH.run(tx, parameters)))
         .<Void>mapEmpty()
         .recover(failure -> attempts > 1 ? open(change, attempts - 1) : failedFuture(failure));
   }
 
-  private static Future<Recorded> read(SqlClient client, Target target) {
-    return READ.list(client, Recorded::of, target.type(), target.id())
-        .map(
-            found ->
-                found.isEmpty()
-                    ? new Recorded(target, ShardLayout.UNSPLIT.shards(), List.of())
-                    : found.get(0));
+  private static Future<StoredLayout> read(SqlClient client, Target target) {
+    var unsplit = new StoredLayout(target, ShardLayout.UNSPLIT.shards(), List.of());
+    return READ.list(client, StoredLayout::of, target.type(), target.id())
+        .map(found -> found.isEmpty() ? unsplit : found.get(0));
   }
 }

@@ -2,28 +2,25 @@ package io.tallygate.counters.sharding;
 
 import io.tallygate.model.Target;
 import io.tallygate.platform.redis.RedisTopology;
+import java.util.ArrayList;
 import java.util.List;
-import java.util.stream.IntStream;
 
-/**
- * Picks the partitions of a target's shards, so that each node gets its turn before any gets two.
- */
+/** Picks the partitions of a target's shards, so that no node gets two before each has one. */
 record ShardPlacement(RedisTopology topology) {
   int nodes() {
     return partitionsByNode().size();
   }
 
-  /** Each target starts at a node of its own, because its first shard has a little more to do. */
+  /** The first shard has a little more to do, so different targets start at different nodes. */
   List<Integer> partitionsFor(Target target, int shards) {
     List<List<Integer>> nodes = partitionsByNode();
     int start = target.partitionHash() / 2;
-    return IntStream.range(start, start + shards)
-        .mapToObj(
-            turn -> {
-              List<Integer> partitions = nodes.get(turn % nodes.size());
-              return partitions.get(turn / nodes.size() % partitions.size());
-            })
-        .toList();
+    var chosen = new ArrayList<Integer>();
+    for (int turn = start; turn < start + shards; turn++) {
+      List<Integer> partitions = nodes.get(turn % nodes.size());
+      chosen.add(partitions.get(turn / nodes.size() % partitions.size()));
+    }
+    return chosen;
   }
 
   private List<List<Integer>> partitionsByNode() {

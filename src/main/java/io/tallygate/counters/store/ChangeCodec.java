@@ -2,10 +2,12 @@ package io.tallygate.counters.store;
 
 import static java.util.Objects.requireNonNull;
 
+import com.google.common.collect.Iterables;
 import io.tallygate.model.Change;
 import io.tallygate.model.Change.Increment;
 import io.tallygate.model.Change.ReactionChange;
 import io.tallygate.model.IncrementId;
+import io.tallygate.model.IncrementId.IdempotencyKey;
 import io.tallygate.model.Target;
 import io.tallygate.platform.MsgPack;
 import java.io.IOException;
@@ -16,7 +18,7 @@ import org.msgpack.core.MessagePacker;
 import org.msgpack.core.MessageUnpacker;
 
 /**
- * Changes as bytes, in stream entries and dead letters. Every later release must read what this one
+ * Encodes changes for stream entries and dead letters. Every later release must read what this one
  * writes, so a new shape gets a new tag.
  *
  * <p>The bytes are a run of MessagePack values. A change is its tag, its target's type, its
@@ -25,11 +27,11 @@ import org.msgpack.core.MessageUnpacker;
  * <pre>
  * 1 reaction set      group
  * 2 reaction cleared  group
- * 3 keyed addition    delta, key
- * 4 other addition    delta, origin, number
+ * 3 keyed increment   delta, key
+ * 4 other increment   delta, origin, number
  * </pre>
  *
- * <p>A change that came through a shard, and names its id, has 5 and the shard before its tag.
+ * <p>If a change came through a shard and its id is not nil, 5 and the shard precede its tag.
  */
 public final class ChangeCodec {
   private static final int SET = 1;
@@ -41,50 +43,34 @@ public final class ChangeCodec {
   private ChangeCodec() {}
 
   public static byte[] encode(List<Change> changes) {
-    return MsgPack.pack(
-        out -> {
-          Target previous = null;
-          for (Change change : changes) {
-            write(out, change, previous);
-            previous = change.target();
-          }
-        });
+    return MsgPack.pack(out -> writeAll(out, changes));
   }
 
   public static List<Change> decode(byte[] bytes) {
-    return MsgPack.unpack(
-        bytes,
-        in -> {
-          var changes = new ArrayList<Change>();
-          Target previous = null;
-          while (in.hasNext()) {
-            Change change = read(in, previous);
-            changes.add(change);
-            previous = change.target();
-          }
-          return changes;
-        });
+    return MsgPack.unpack(bytes, ChangeCodec::readAll);
   }
 
-  private static void write(MessagePacker out, Change change, @Nullable Target previous)
-      throws IOException {
-    if (change instanceof ReactionChange tap) {
-      writeStart(out, tap.on() ? SET : CLEARED, tap, previous, tap.user());
-      out.packInt(tap.group());
-    } else if (change instanceof Increment increment) {
-      if (increment.id() instanceof IncrementId.IdempotencyKey key) {
-        writeStart(out, KEYED, increment, previous, increment.user());
-        out.packLong(increment.delta()).packString(key.text());
-      } else if (increment.id() instanceof IncrementId.Serial serial) {
-        writeStart(out, NUMBERED, increment, previous, increment.user());
-        out.packLong(increment.delta()).packLong(serial.origin()).packLong(serial.number());
+  private static void writeAll(MessagePacker out, List<Change> changes) throws IOException {
+    Target previous = null;
+    for (Change change : changes) {
+      if (change instanceof ReactionChange tap) {
+        writeStart(out, tap.on() ? SET : CLEARED, tap, previous);
+        out.packInt(tap.group());
+      } else if (change instanceof Increment increment) {
+        if (increment.id() instanceof IdempotencyKey key) {
+          writeStart(out, KEYED, increment, previous);
+          out.packLong(increment.delta()).packString(key.text());
+        } else if (increment.id() instanceof IncrementId.Serial serial) {
+          writeStart(out, NUMBERED, increment, previous);
+          out.packLong(increment.delta()).packLong(serial.origin()).packLong(serial.number());
+        }
       }
+      previous = change.target();
     }
   }
 
   private static void writeStart(
-      MessagePacker out, int tag, Change change, @Nullable Target previous, String user)
-      throws IOException {
+      MessagePacker out, int tag, Change change, @Nullable Target previous) throws IOException {
     boolean same = change.target().equals(previous);
     if (!same && !change.target().isUnsplit()) {
       out.packInt(SHARD).packLong(change.target().shard());
@@ -95,7 +81,15 @@ public final class ChangeCodec {
     } else {
       out.packString(change.target().id());
     }
-    out.packInt(change.counter()).packString(user).packLong(change.at());
+    out.packInt(change.counter()).packString(change.user()).packLong(change.at());
+  }
+
+  private static List<Change> readAll(MessageUnpacker in) throws IOException {
+    var changes = new ArrayList<Change>();
+    while (in.hasNext()) {
+      changes.add(read(in, changes.isEmpty() ? null : Iterables.getLast(changes).target()));
+    }
+    return changes;
   }
 
   private static Change read(MessageUnpacker in, @Nullable Target previous) throws IOException {
@@ -117,7 +111,7 @@ public final class ChangeCodec {
         long delta = in.unpackLong();
         IncrementId id =
             tag == KEYED
-                ? new IncrementId.IdempotencyKey(counter, user, MsgPack.unpackText(in))
+                ? new IdempotencyKey(counter, user, MsgPack.unpackText(in))
                 : new IncrementId.Serial(in.unpackLong(), in.unpackLong());
         yield new Increment(target, counter, user, delta, id, at);
       }

@@ -9,6 +9,7 @@ import io.tallygate.model.CounterOptions;
 import io.tallygate.model.TypeRegistry;
 import io.tallygate.platform.postgres.SqlStatement;
 import io.vertx.core.Future;
+import io.vertx.sqlclient.Row;
 import io.vertx.sqlclient.SqlClient;
 import java.util.List;
 import java.util.Set;
@@ -16,36 +17,35 @@ import java.util.function.Predicate;
 import java.util.stream.Collectors;
 
 /**
- * The records of some counters' movements that are kept beside their counts: events and trending.
- * They are written in the transaction that moves the counts, so a change that is stored again adds
- * nothing to them.
+ * Passes count deltas to the features that follow them: events and trending. They write in the
+ * transaction that updates the counts, so a change that is stored twice is recorded only once.
  *
- * @param events the counters whose movements become events
- * @param trending the counters whose movements become gains
+ * @param events the counters whose deltas become events
+ * @param trending the counters whose deltas become trending gains
  */
 public record ChangeListeners(
     Set<Integer> events, Listener eventListener, Set<Integer> trending, Listener gainListener) {
 
   private static final SqlStatement READ_OPTIONS = SqlStatement.load("counters/store/read_options");
-  private static final Listener NOWHERE = (transaction, all) -> succeededFuture();
+  private static final Listener IGNORE = (transaction, all) -> succeededFuture();
 
   /** Records nothing, whatever the gateways' settings say. */
   public static final ChangeListeners NONE =
-      new ChangeListeners(Set.of(), NOWHERE, Set.of(), NOWHERE);
+      new ChangeListeners(Set.of(), IGNORE, Set.of(), IGNORE);
 
-  /** Gets at least one movement. The counts that moved are locked. */
+  /** It is called with at least one delta, while the changed counts are locked. */
   @FunctionalInterface
   public interface Listener {
     Future<?> onStored(SqlClient transaction, List<CountDelta> deltas);
   }
 
   /** Follows the counters as these settings declare them. */
-  public static ChangeListeners of(TypeRegistry types, Listener eventWriter, Listener gainWriter) {
+  public static ChangeListeners of(TypeRegistry types, Listener onEvents, Listener onGains) {
     return new ChangeListeners(
         countersWith(types, CounterOptions::events),
-        eventWriter,
+        onEvents,
         countersWith(types, CounterOptions::trending),
-        gainWriter);
+        onGains);
   }
 
   private static Set<Integer> countersWith(TypeRegistry types, Predicate<CounterOptions> option) {
@@ -57,22 +57,20 @@ public record ChangeListeners(
   }
 
   /**
-   * The journal that also follows what any other gateway's settings ask for. While new settings are
-   * rolled out, what is recorded then does not depend on which gateway stores a change.
+   * Adds the counters that any other gateway's settings follow. Then, while new settings are being
+   * rolled out, what is recorded does not depend on which gateway stores a change.
    */
   public Future<ChangeListeners> ofAllGateways(SqlClient transaction) {
     if (equals(NONE)) {
       return succeededFuture(this);
     }
-    return READ_OPTIONS
-        .one(transaction)
-        .map(
-            row ->
-                new ChangeListeners(
-                    union(events, row.getArrayOfIntegers(0)),
-                    eventListener,
-                    union(trending, row.getArrayOfIntegers(1)),
-                    gainListener));
+    return READ_OPTIONS.one(transaction).map(this::alsoFollowing);
+  }
+
+  private ChangeListeners alsoFollowing(Row options) {
+    Set<Integer> allEvents = union(events, options.getArrayOfIntegers(0));
+    Set<Integer> allTrending = union(trending, options.getArrayOfIntegers(1));
+    return new ChangeListeners(allEvents, eventListener, allTrending, gainListener);
   }
 
   private static Set<Integer> union(Set<Integer> own, Integer[] others) {
@@ -83,11 +81,7 @@ public record ChangeListeners(
     return events.isEmpty() && trending.isEmpty();
   }
 
-  boolean follows(int counter) {
-    return events.contains(counter) || trending.contains(counter);
-  }
-
-  /** Writes those of the movements that it follows. */
+  /** Gives each listener the deltas of the counters that it follows. */
   public Future<?> notify(SqlClient transaction, List<CountDelta> deltas) {
     return Future.all(
         notifyOfGains(transaction, deltas), notify(eventListener, events, transaction, deltas));
@@ -98,9 +92,9 @@ public record ChangeListeners(
   }
 
   private static Future<?> notify(
-      Listener writer, Set<Integer> counters, SqlClient transaction, List<CountDelta> deltas) {
+      Listener listener, Set<Integer> counters, SqlClient transaction, List<CountDelta> deltas) {
     List<CountDelta> own =
         deltas.stream().filter(each -> counters.contains(each.counter())).toList();
-    return own.isEmpty() ? succeededFuture() : writer.onStored(transaction, own);
+    return own.isEmpty() ? succeededFuture() : listener.onStored(transaction, own);
   }
 }

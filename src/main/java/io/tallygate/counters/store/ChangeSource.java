@@ -5,30 +5,29 @@ import io.tallygate.model.Target;
 import java.util.function.Predicate;
 
 /**
- * Where changes come from.
+ * Where a batch of changes comes from.
  *
- * @param epoch the epoch whose cache has seen them all, or 0
- * @param isFirstReaction tells the taps for which that cache knew of no row. A wrong guess costs
- *     only time.
+ * @param epoch the epoch whose cache has seen them all, or 0 if they bypassed the cache
+ * @param isFirstReaction guesses which taps have no row yet. A wrong guess costs only time.
  */
 public record ChangeSource(
     long epoch, Predicate<Change> isFirstReaction, Cause cause, TotalListener totals) {
-  /** Past the cache, which must be repaired afterwards. */
+  /** Changes that bypassed the cache, so their targets must be invalidated. */
   public static final ChangeSource DIRECT = new ChangeSource(0, change -> false, Cause.CALLER);
 
-  /** Only what callers do makes events and trends, and is held to the purge floor. */
+  /** Only callers' changes make events and gains, and are refused below the purge floor. */
   public enum Cause {
     CALLER,
-    /** Taps of any age, from a file. */
+    /** Taps from an imported file, which may be of any age. */
     IMPORT,
     /** The removal of an erased user's reactions, which takes their gains back. */
     ERASE
   }
 
-  /** Hears the total of each count that the changes touch, also in an attempt that is undone. */
+  /** Receives the new total of each count that is written, even if it is then rolled back. */
   @FunctionalInterface
   public interface TotalListener {
-    void onTotal(Target whole, int counter, long total);
+    void onTotal(Target unsplit, int counter, long total);
   }
 
   public ChangeSource(long epoch, Predicate<Change> isFirstReaction, Cause cause) {

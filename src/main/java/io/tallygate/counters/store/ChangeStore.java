@@ -5,11 +5,14 @@ import static io.vertx.core.Future.succeededFuture;
 
 import com.google.common.base.Stopwatch;
 import com.google.common.collect.Lists;
+import io.tallygate.counters.store.ChangeSource.Cause;
 import io.tallygate.model.Change;
 import io.tallygate.model.Change.Increment;
 import io.tallygate.model.Change.ReactionChange;
 import io.tallygate.model.CountDelta;
 import io.tallygate.model.IncrementId;
+import io.tallygate.model.IncrementId.IdempotencyKey;
+import io.tallygate.model.Target;
 import io.tallygate.model.WriteResult;
 import io.tallygate.model.WriteStatus;
 import io.tallygate.platform.postgres.Database;
@@ -19,14 +22,16 @@ import io.vertx.sqlclient.SqlClient;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
+import java.util.function.Function;
 import java.util.stream.Stream;
 
 /**
- * The one way into PostgreSQL for reactions and additions to tallies. The same changes leave the
+ * Stores reactions and tally increments in PostgreSQL. It is idempotent: the same changes leave the
  * same rows and counts, in any order and however often they are stored.
  *
- * <p>Counts move by what really happened to the rows, in the same transaction. Every transaction
- * takes its locks in one order (reactions, keys, serials, counts, each sorted), so none deadlocks.
+ * <p>Counts are updated in the same transaction, by what really happened to the rows. To avoid
+ * deadlocks, every transaction locks in one order: reactions, keys, serials and counts, each
+ * sorted.
  */
 public final class ChangeStore {
   /** SQLSTATEs: a row that was guessed to be absent is there, or is being written. */
@@ -42,26 +47,26 @@ public final class ChangeStore {
     this.listeners = listeners;
   }
 
-  /** The most changes that one transaction stores now. More are stored in several. */
+  /** How many changes one transaction may store at present. A longer list is split. */
   public int transactionLimit() {
     return sizer.limit();
   }
 
-  /** Whether a transaction failed for what it tried to write, and not for an outage. */
+  /** Whether a transaction failed because of its content, rather than because of an outage. */
   public static boolean isRejection(Throwable failure) {
     return RejectedChangeException.from(failure) != null;
   }
 
   /**
-   * Stores the changes, and returns the outcome of each. One that PostgreSQL refuses is left out
-   * and the others go on. It fails only in an outage, which may leave some of them stored.
+   * Stores the changes, and returns a result for each. If PostgreSQL refuses one, the others are
+   * still stored. The future fails only in an outage, which may leave some of them stored.
    */
   public Future<List<WriteResult>> store(List<Change> changes, ChangeSource source) {
     if (changes.isEmpty()) {
       return succeededFuture(List.of());
     }
     if (changes.size() > sizer.limit()) {
-      return storeInHalves(changes, source);
+      return inHalves(changes, half -> store(half, source));
     }
     ChangeSource careful = source.withoutGuesses();
     return attempt(changes, source)
@@ -73,17 +78,7 @@ public final class ChangeStore {
   private Future<List<WriteResult>> attempt(List<Change> changes, ChangeSource source) {
     var spent = Stopwatch.createStarted();
     return database
-        .transaction(
-            transaction -> {
-              Future<ChangeListeners> shared =
-                  (source.cause() == ChangeSource.Cause.IMPORT ? ChangeListeners.NONE : listeners)
-                      .ofAllGateways(transaction);
-              Future<ErasureFilter> erasures = ErasureFilter.load(transaction, changes, source);
-              return Future.all(shared, erasures)
-                  .compose(
-                      read ->
-                          write(transaction, changes, source, erasures.result(), shared.result()));
-            })
+        .transaction(transaction -> filterAndWrite(transaction, changes, source))
         .andThen(ended -> sizer.record(changes.size(), spent.elapsed(), ended.succeeded()));
   }
 
@@ -91,26 +86,35 @@ public final class ChangeStore {
     return failure instanceof PgException error && WRONG_GUESS.contains(error.getSqlState());
   }
 
-  /** Halves the changes until the one that is refused stands alone. */
+  /** Splits the changes again and again, until the one that PostgreSQL refuses is alone. */
   private Future<List<WriteResult>> isolate(
       Throwable failure, List<Change> changes, ChangeSource source) {
-    RejectedChangeException refusal = RejectedChangeException.from(failure);
-    if (refusal == null) {
+    RejectedChangeException rejection = RejectedChangeException.from(failure);
+    if (rejection == null) {
       return failedFuture(failure);
     }
-    if (changes.size() == 1) {
-      return succeededFuture(List.of(refusal.outcome()));
-    }
-    return storeInHalves(changes, source);
+    return changes.size() == 1
+        ? succeededFuture(List.of(rejection.result()))
+        : inHalves(changes, half -> store(half, source));
   }
 
-  private Future<List<WriteResult>> storeInHalves(List<Change> changes, ChangeSource source) {
-    int half = changes.size() / 2;
-    return store(changes.subList(0, half), source)
-        .compose(
-            first ->
-                store(changes.subList(half, changes.size()), source)
-                    .map(second -> Stream.concat(first.stream(), second.stream()).toList()));
+  /** Does the work for the first half of the items, then for the rest, and joins the results. */
+  public static <T, R> Future<List<R>> inHalves(
+      List<T> items, Function<List<T>, Future<List<R>>> work) {
+    int half = items.size() / 2;
+    Future<List<R>> first = work.apply(items.subList(0, half));
+    return first
+        .compose(done -> work.apply(items.subList(half, items.size())))
+        .map(second -> Stream.concat(first.result().stream(), second.stream()).toList());
+  }
+
+  private Future<List<WriteResult>> filterAndWrite(
+      SqlClient transaction, List<Change> changes, ChangeSource source) {
+    ChangeListeners own = source.cause() == Cause.IMPORT ? ChangeListeners.NONE : listeners;
+    Future<ChangeListeners> all = own.ofAllGateways(transaction);
+    Future<ErasureFilter> erasures = ErasureFilter.load(transaction, changes, source);
+    return Future.all(all, erasures)
+        .compose(read -> write(transaction, changes, source, erasures.result(), all.result()));
   }
 
   private static Future<List<WriteResult>> write(
@@ -119,7 +123,7 @@ public final class ChangeStore {
       ChangeSource source,
       ErasureFilter erasures,
       ChangeListeners listeners) {
-    boolean live = source.cause() == ChangeSource.Cause.CALLER;
+    boolean fromCallers = source.cause() == Cause.CALLER;
     var reactions = new ReactionRows(listeners.trending());
     var keys = new IdempotencyKeyRows();
     var serials = new SerialNumberRows();
@@ -132,37 +136,27 @@ public final class ChangeStore {
       } else if (change instanceof Increment given) {
         Increment increment = erasures.withoutErasedUser(given);
         pending.add(
-            increment.id() instanceof IncrementId.IdempotencyKey key
+            increment.id() instanceof IdempotencyKey key
                 ? keys.add(increment, key)
                 : serials.add(increment, (IncrementId.Serial) increment.id()));
       }
     }
+    List<Target> targets = Lists.transform(changes, Change::target);
     return reactions
         .write(transaction)
         .compose(written -> keys.write(transaction))
         .compose(written -> serials.write(transaction))
-        .compose(written -> moveCounts(transaction, pending, source.totals()))
+        .compose(written -> new CountRows(pending, source.totals()).write(transaction))
         .compose(
-            moved ->
-                (live
-                        ? listeners.notify(transaction, followed(pending, listeners))
-                        : listeners.notifyOfGains(transaction, reactions.undoneGains()))
-                    .mapEmpty())
-        .compose(
-            journalled ->
-                InvalidationOutbox.add(
-                    transaction, Lists.transform(changes, Change::target), source.epoch()))
-        .map(floor -> outcomes(pending, live ? floor : 0));
+            written ->
+                fromCallers
+                    ? listeners.notify(transaction, deltasOf(pending, listeners)).mapEmpty()
+                    : listeners.notifyOfGains(transaction, reactions.undoneGains()).mapEmpty())
+        .compose(notified -> InvalidationOutbox.add(transaction, targets, source.epoch()))
+        .map(purgeFloor -> results(pending, fromCallers ? purgeFloor : 0));
   }
 
-  private static Future<?> moveCounts(
-      SqlClient transaction, List<PendingChange<?>> pending, ChangeSource.TotalListener totals) {
-    var counts = new CountRows(totals);
-    pending.forEach(each -> counts.add(each.change(), each.result()));
-    return counts.write(transaction);
-  }
-
-  private static List<CountDelta> followed(
+  private static List<CountDelta> deltasOf(
       List<PendingChange<?>> pending, ChangeListeners listeners) {
     if (listeners.isEmpty()) {
       return List.of();
@@ -170,21 +164,20 @@ public final class ChangeStore {
     var deltas = new ArrayList<CountDelta>();
     for (PendingChange<?> each : pending) {
       Change change = each.change();
-      each.result()
-          .forEachDelta(
-              change,
-              (counter, delta) -> {
-                if (listeners.follows(counter)) {
-                  deltas.add(
-                      new CountDelta(change.target(), counter, change.user(), delta, change.at()));
-                }
-              });
+      WriteResult.DeltaConsumer collect =
+          (counter, delta) ->
+              deltas.add(
+                  new CountDelta(change.target(), counter, change.user(), delta, change.at()));
+      each.result().forEachDelta(change, collect);
     }
     return deltas;
   }
 
-  /** The floor is read after the rows, so it covers whatever a purge took from under them. */
-  private static List<WriteResult> outcomes(List<PendingChange<?>> pending, long floor) {
+  /**
+   * Rejects a change from before the purge floor, because the row that would show it to be a repeat
+   * may be gone. The floor is read after the rows, so it also covers a purge that ran meanwhile.
+   */
+  private static List<WriteResult> results(List<PendingChange<?>> pending, long floor) {
     var results = new ArrayList<WriteResult>(pending.size());
     for (PendingChange<?> each : pending) {
       if (each.change().at() < floor && each.result().status() != WriteStatus.DROPPED) {

@@ -6,7 +6,6 @@ import static java.util.Objects.requireNonNull;
 import io.tallygate.model.Change;
 import io.tallygate.model.Counter;
 import io.tallygate.model.Target;
-import io.tallygate.model.WriteResult;
 import io.tallygate.platform.postgres.ArrayColumns;
 import io.tallygate.platform.postgres.SqlStatement;
 import io.vertx.core.Future;
@@ -15,19 +14,20 @@ import io.vertx.sqlclient.RowSet;
 import io.vertx.sqlclient.SqlClient;
 import java.util.Comparator;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 
-/** The counts that one transaction moves: one write for each, however many changes moved it. */
+/** Updates the counts of one transaction, with one write for each however many changes it had. */
 final class CountRows {
-  private static final SqlStatement MOVE = SqlStatement.load("counters/store/add_to_counts");
-  private static final SqlStatement MOVE_SHARES =
+  private static final SqlStatement ADD = SqlStatement.load("counters/store/add_to_counts");
+  private static final SqlStatement ADD_SHARES =
       SqlStatement.load("counters/store/add_to_shard_counts");
-  private static final Comparator<Movement> LOCK_ORDER =
-      Comparator.<Movement, String>comparing(movement -> movement.target.id())
-          .thenComparingInt(movement -> movement.counter);
+  private static final Comparator<Sum> LOCK_ORDER =
+      Comparator.<Sum, String>comparing(sum -> sum.target.id())
+          .thenComparingInt(sum -> sum.counter);
 
   private final ChangeSource.TotalListener totals;
-  private final Map<Key, Movement> movements = new HashMap<>();
+  private final Map<Key, Sum> sums = new HashMap<>();
 
   private final Map<Share, Long> shares = new HashMap<>();
 
@@ -35,15 +35,15 @@ final class CountRows {
 
   private record Share(long shard, int counter) {}
 
-  /** How far a count moves in all, and how far it strays each way on the road there. */
-  private static final class Movement {
+  /** The net delta of one count, and the extremes on the way, which must be in range too. */
+  private static final class Sum {
     final Target target;
     final int counter;
     long net;
     long lowest;
     long highest;
 
-    Movement(Target target, int counter) {
+    Sum(Target target, int counter) {
       this.target = target;
       this.counter = counter;
     }
@@ -65,36 +65,35 @@ final class CountRows {
     }
   }
 
-  CountRows(ChangeSource.TotalListener totals) {
+  CountRows(List<PendingChange<?>> pending, ChangeSource.TotalListener totals) {
     this.totals = totals;
+    for (PendingChange<?> each : pending) {
+      Change change = each.change();
+      // Even a tombstone gets a count, so that a target with no counts is known to have no members.
+      sumOf(change.target(), change.counter());
+      each.result().forEachDelta(change, (counter, delta) -> add(change.target(), counter, delta));
+    }
   }
 
-  void add(Change change, WriteResult result) {
-    // Even a tombstone gets a count, so that a target with no counts is known to have no members.
-    movementOf(change.target(), change.counter());
-    result.forEachDelta(change, (counter, delta) -> move(change.target(), counter, delta));
-  }
-
-  private void move(Target target, int counter, long delta) {
-    movementOf(target, counter).add(delta);
+  private void add(Target target, int counter, long delta) {
+    sumOf(target, counter).add(delta);
     if (!target.isUnsplit()) {
       shares.merge(new Share(target.shard(), counter), delta, Long::sum);
     }
   }
 
-  private Movement movementOf(Target target, int counter) {
-    return movements.computeIfAbsent(
-        new Key(target.id(), counter), absent -> new Movement(target, counter));
+  private Sum sumOf(Target target, int counter) {
+    return sums.computeIfAbsent(new Key(target.id(), counter), absent -> new Sum(target, counter));
   }
 
   Future<?> write(SqlClient transaction) {
-    var columns = new ArrayColumns<>(movements.values().stream().sorted(LOCK_ORDER).toList());
-    return MOVE.run(
+    var columns = new ArrayColumns<>(sums.values().stream().sorted(LOCK_ORDER).toList());
+    return ADD.run(
             transaction,
-            columns.text(movement -> movement.target.id()),
-            columns.ints(movement -> movement.counter),
-            columns.ints(movement -> movement.target.type()),
-            columns.longs(movement -> movement.net))
+            columns.text(sum -> sum.target.id()),
+            columns.ints(sum -> sum.counter),
+            columns.ints(sum -> sum.target.type()),
+            columns.longs(sum -> sum.net))
         .map(this::checkRanges)
         .compose(checked -> writeShares(transaction));
   }
@@ -104,20 +103,17 @@ final class CountRows {
       return succeededFuture();
     }
     var keys = new ArrayColumns<>(shares.keySet());
-    return MOVE_SHARES.run(
-        transaction,
-        keys.longs(Share::shard),
-        keys.ints(Share::counter),
-        shares.values().toArray(Long[]::new));
+    Long[] deltas = shares.values().toArray(Long[]::new);
+    return ADD_SHARES.run(transaction, keys.longs(Share::shard), keys.ints(Share::counter), deltas);
   }
 
-  private CountRows checkRanges(RowSet<Row> moved) {
-    for (Row row : moved) {
+  private CountRows checkRanges(RowSet<Row> totalRows) {
+    for (Row row : totalRows) {
       var key = new Key(row.getString(0), row.getInteger(1));
-      Movement movement = requireNonNull(movements.get(key));
+      Sum sum = requireNonNull(sums.get(key));
       long total = row.getLong(2);
-      movement.checkRange(total);
-      totals.onTotal(movement.target.withShard(Target.UNSPLIT), movement.counter, total);
+      sum.checkRange(total);
+      totals.onTotal(sum.target.withShard(Target.UNSPLIT), sum.counter, total);
     }
     return this;
   }

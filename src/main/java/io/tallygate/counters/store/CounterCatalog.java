@@ -10,6 +10,7 @@ import io.tallygate.platform.postgres.MisconfiguredException;
 import io.tallygate.platform.postgres.SqlStatement;
 import io.vertx.core.Future;
 import io.vertx.sqlclient.Pool;
+import io.vertx.sqlclient.SqlClient;
 import java.util.ArrayList;
 import java.util.Locale;
 
@@ -43,18 +44,20 @@ public final class CounterCatalog {
       columns.text(each -> each.counter().group()),
       columns.ints(each -> each.type().id())
     };
-    return pool.withTransaction(
-        transaction ->
-            LOCK.run(transaction)
-                .compose(locked -> CONFLICTS.list(transaction, row -> row.getString(0), parameters))
-                .compose(
-                    conflicts ->
-                        conflicts.isEmpty()
-                            ? DECLARE.run(transaction, parameters)
-                            : failedFuture(new MisconfiguredException(conflicts.get(0)))));
+    return pool.withTransaction(transaction -> declare(transaction, parameters));
   }
 
-  /** Records the number of partitions unless there is one, and returns the recorded number. */
+  private static Future<?> declare(SqlClient transaction, Object[] parameters) {
+    return LOCK.run(transaction)
+        .compose(locked -> CONFLICTS.list(transaction, row -> row.getString(0), parameters))
+        .compose(
+            conflicts ->
+                conflicts.isEmpty()
+                    ? DECLARE.run(transaction, parameters)
+                    : failedFuture(new MisconfiguredException(conflicts.get(0))));
+  }
+
+  /** Returns the recorded number of partitions. If there is none, it records the proposed one. */
   public static Future<Integer> partitions(Pool pool, int proposed) {
     return pool.withTransaction(
             transaction ->

@@ -1,8 +1,10 @@
 package io.tallygate.counters.store;
 
 import static io.vertx.core.Future.succeededFuture;
+import static java.util.stream.Collectors.toMap;
 
 import com.google.common.collect.Lists;
+import com.google.common.collect.Maps;
 import io.tallygate.model.Change;
 import io.tallygate.model.Micros;
 import io.tallygate.model.WriteResult;
@@ -20,20 +22,21 @@ import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * Changes that were acknowledged and that PostgreSQL then refused, kept for an operator.
+ * Keeps, for an operator, the changes that were acknowledged and that PostgreSQL then refused.
  *
- * <p>A refusal that the caller was told of is final. Its letter is hidden, and serves only to keep
+ * <p>If the caller was told of the refusal, it is final. That dead letter is hidden, and only stops
  * a copy of the change that is still in Redis from being stored later.
  */
 public final class DeadLetterStore {
   private static final Logger log = LoggerFactory.getLogger(DeadLetterStore.class);
-  private static final SqlStatement KEEP = SqlStatement.load("counters/store/insert_dead_letters");
+  private static final SqlStatement INSERT =
+      SqlStatement.load("counters/store/insert_dead_letters");
   private static final SqlStatement READ = SqlStatement.load("counters/store/read_dead_letters");
   private static final SqlStatement DELETE =
       SqlStatement.load("counters/store/delete_dead_letters");
@@ -41,11 +44,9 @@ public final class DeadLetterStore {
 
   private static final SqlStatement FINAL_REFUSALS =
       SqlStatement.load("counters/store/read_final_refusals");
-  private static final int MAX_FINAL = 50_000;
+  private static final int MAX_FINAL_REFUSALS = 50_000;
 
-  /**
-   * What PostgreSQL refused this recently it would refuse again, so a prompt drain need not ask.
-   */
+  /** PostgreSQL would repeat a refusal this recent, so a prompt drain need not look it up. */
   private static final Duration RECENT = Duration.ofMillis(500);
 
   private final Database database;
@@ -56,73 +57,54 @@ public final class DeadLetterStore {
     this.store = store;
   }
 
-  /** One refused change. */
   public record DeadLetter(long id, Change change, String reason, Instant refusedAt) {}
 
-  private record Refused(Change change, String reason) {}
-
   /**
-   * Stores changes that a caller was told had succeeded: each ends up in the record or in a dead
-   * letter. Returns those that ended up in a letter, and any that the source's cache has shown and
-   * the store has dropped.
+   * Stores acknowledged changes, and keeps each one that PostgreSQL refuses as a dead letter.
+   * Returns the refused changes, and also the dropped ones if the source's cache has shown them.
    *
-   * @param receivedBy when the last of them had been received, in microseconds since 1970
+   * @param receivedBy when the last of the changes was received, in microseconds since 1970
    */
   public Future<List<Change>> storeOrDeadLetter(
       List<Change> changes, ChangeSource source, long receivedBy) {
     return store
         .store(changes, source)
-        .compose(
-            results ->
-                keep(refused(changes, results), receivedBy)
-                    .map(kept -> source.epoch() == 0 ? kept : withDropped(kept, changes, results)));
+        .compose(results -> keepRefused(changes, results, source, receivedBy));
   }
 
-  private static List<Change> withDropped(
-      List<Change> kept, List<Change> changes, List<WriteResult> results) {
-    var all = new ArrayList<>(kept);
-    for (int i = 0; i < changes.size(); i++) {
-      if (results.get(i).status() == WriteStatus.DROPPED) {
-        all.add(changes.get(i));
-      }
-    }
-    return all;
-  }
-
-  /** A reused key is no refusal here: the first use stands, as it would have with no fault. */
-  private static List<Refused> refused(List<Change> changes, List<WriteResult> results) {
-    var refused = new LinkedHashMap<Change, Refused>();
+  /** A reused key is no dead letter: its first use counts, as it would have with no fault. */
+  private Future<List<Change>> keepRefused(
+      List<Change> changes, List<WriteResult> results, ChangeSource source, long receivedBy) {
+    var reasons = new LinkedHashMap<Change, String>();
+    var dropped = new ArrayList<Change>();
     for (int i = 0; i < changes.size(); i++) {
       if (!results.get(i).reason().isEmpty()) {
-        refused.put(changes.get(i), new Refused(changes.get(i), results.get(i).reason()));
+        reasons.put(changes.get(i), results.get(i).reason());
+      } else if (source.epoch() != 0 && results.get(i).status() == WriteStatus.DROPPED) {
+        dropped.add(changes.get(i));
       }
     }
-    return List.copyOf(refused.values());
-  }
-
-  private Future<List<Change>> keep(List<Refused> refused, long receivedBy) {
-    if (refused.isEmpty()) {
-      return succeededFuture(List.of());
+    if (!reasons.isEmpty()) {
+      log.warn("PostgreSQL refused {} changes, which are kept as dead letters", reasons.size());
     }
-    log.warn("PostgreSQL refused {} changes, which are kept as dead letters", refused.size());
-    return write(refused, null, receivedBy).map(Lists.transform(refused, Refused::change));
+    return write(reasons, null, receivedBy)
+        .map(Stream.concat(reasons.keySet().stream(), dropped.stream()).toList());
   }
 
   /** Makes the refusal of these changes final. It must succeed before their callers are told. */
   public Future<?> makeFinal(Collection<Change> changes) {
-    List<Refused> refused =
-        changes.stream()
-            .distinct()
-            .map(change -> new Refused(change, "its caller was told that it is refused"))
-            .toList();
-    return refused.isEmpty() ? succeededFuture() : write(refused, Micros.now(), 0);
+    var reasons = Maps.toMap(changes, change -> "its caller was told that it is refused");
+    return write(reasons, Micros.now(), 0);
   }
 
-  private Future<?> write(List<Refused> refused, @Nullable Long finalAt, long receivedBy) {
-    var columns = new ArrayColumns<>(refused);
-    Buffer[] encoded = columns.bytes(each -> ChangeCodec.encode(List.of(each.change())));
-    return database.run(
-        client -> KEEP.run(client, encoded, columns.text(Refused::reason), finalAt, receivedBy));
+  private Future<?> write(Map<Change, String> reasons, @Nullable Long finalAt, long receivedBy) {
+    if (reasons.isEmpty()) {
+      return succeededFuture();
+    }
+    Buffer[] changes =
+        new ArrayColumns<>(reasons.keySet()).bytes(change -> ChangeCodec.encode(List.of(change)));
+    String[] texts = reasons.values().toArray(String[]::new);
+    return database.run(client -> INSERT.run(client, changes, texts, finalAt, receivedBy));
   }
 
   /** The changes whose refusal became final at this time or later, each with that time. */
@@ -131,46 +113,41 @@ public final class DeadLetterStore {
       return succeededFuture(Map.of());
     }
     return database
-        .run(client -> FINAL_REFUSALS.run(client, micros, MAX_FINAL))
-        .map(
-            rows ->
-                rows.stream()
-                    .collect(
-                        Collectors.toMap(row -> decode(row.getBuffer(0)), row -> row.getLong(1))));
+        .run(client -> FINAL_REFUSALS.run(client, micros, MAX_FINAL_REFUSALS))
+        .map(rows -> rows.stream().collect(toMap(r -> decode(r.getBuffer(0)), r -> r.getLong(1))));
   }
 
   private static Change decode(Buffer change) {
     return ChangeCodec.decode(change.getBytes()).get(0);
   }
 
-  /** Returns the oldest letters whose ids are above {@code after}. */
+  /** Returns the oldest dead letters whose ids are above {@code after}. */
   public Future<List<DeadLetter>> page(long after, int limit) {
-    return database.run(client -> READ.list(client, DeadLetterStore::letter, after, limit, false));
+    return database.run(client -> READ.list(client, DeadLetterStore::parse, after, limit, false));
   }
 
-  /** The same, with the hidden letters of final refusals among them. */
+  /** Like {@link #page}, but includes the hidden dead letters of final refusals. */
   public Future<List<DeadLetter>> pageOfAll(long after, int limit) {
-    return database.run(client -> READ.list(client, DeadLetterStore::letter, after, limit, true));
+    return database.run(client -> READ.list(client, DeadLetterStore::parse, after, limit, true));
   }
 
-  private static DeadLetter letter(Row row) {
-    Change change = decode(row.getBuffer(1));
-    return new DeadLetter(
-        row.getLong(0), change, row.getString(2), row.getOffsetDateTime(3).toInstant());
+  private static DeadLetter parse(Row row) {
+    Instant refusedAt = row.getOffsetDateTime(3).toInstant();
+    return new DeadLetter(row.getLong(0), decode(row.getBuffer(1)), row.getString(2), refusedAt);
   }
 
-  /** Tries the letters again, deletes those that are now stored, and returns how many those are. */
-  public Future<Integer> replay(List<DeadLetter> letters) {
-    return storeOrDeadLetter(Lists.transform(letters, DeadLetter::change), ChangeSource.DIRECT, 0)
-        .compose(
-            refused -> {
-              var stored = letters.stream().filter(l -> !refused.contains(l.change())).toList();
-              return delete(stored).map(stored.size());
-            });
+  /** Tries dead letters again, deletes those that get stored, and returns their number. */
+  public Future<Integer> replay(List<DeadLetter> deadLetters) {
+    return storeOrDeadLetter(
+            Lists.transform(deadLetters, DeadLetter::change), ChangeSource.DIRECT, 0)
+        .map(
+            refused ->
+                deadLetters.stream().filter(each -> !refused.contains(each.change())).toList())
+        .compose(stored -> delete(stored).map(stored.size()));
   }
 
-  public Future<?> delete(List<DeadLetter> letters) {
-    Object ids = new ArrayColumns<>(letters).longs(DeadLetter::id);
+  public Future<?> delete(List<DeadLetter> deadLetters) {
+    Object ids = new ArrayColumns<>(deadLetters).longs(DeadLetter::id);
     return database.run(client -> DELETE.run(client, ids));
   }
 

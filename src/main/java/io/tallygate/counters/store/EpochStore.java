@@ -6,14 +6,15 @@ import io.vertx.core.Future;
 import io.vertx.sqlclient.SqlClient;
 
 /**
- * Records which life of each Redis partition may be trusted.
+ * Records in PostgreSQL which epoch of each Redis partition is the valid one.
  *
- * <p>A claim waits for every write that has looked at the old epoch. So whatever the new epoch
- * loads afterwards either includes a write, or gets a marker for it.
+ * <p>Claiming a new epoch waits for every write that has read the old one. So whatever the new
+ * epoch loads afterwards either includes a write, or gets an invalidation for it.
  */
 public final class EpochStore {
-  private static final SqlStatement HOLD = SqlStatement.load("counters/store/lock_epochs_shared");
-  private static final SqlStatement LOCK =
+  private static final SqlStatement LOCK_SHARED =
+      SqlStatement.load("counters/store/lock_epochs_shared");
+  private static final SqlStatement LOCK_EXCLUSIVE =
       SqlStatement.load("counters/store/lock_epochs_exclusive");
   private static final SqlStatement CLAIM = SqlStatement.load("counters/store/claim_epoch");
   private static final SqlStatement ABANDON_OVERDUE =
@@ -21,8 +22,8 @@ public final class EpochStore {
 
   private static final SqlStatement ABANDON = SqlStatement.load("counters/store/abandon_epochs");
 
-  /** Past this many markers in all, starting with an empty cache is cheaper than repairing it. */
-  private static final int MAX_MARKERS = 50_000;
+  /** Beyond this many invalidations in all, it is cheaper to start with an empty cache. */
+  private static final int MAX_INVALIDATIONS = 50_000;
 
   private final Database database;
 
@@ -30,44 +31,33 @@ public final class EpochStore {
     this.database = database;
   }
 
-  /**
-   * The answer to a claim.
-   *
-   * @param latest the partition's epoch now; the next claim must be above it
-   */
+  /** {@code latest} is the partition's current epoch. The next claim must be above it. */
   public record Claim(boolean granted, long latest) {}
 
-  /**
-   * Waits for the writes that have left their markers, and holds up the others. It gives up soon.
-   */
+  /** Waits for the holders of the shared lock, and blocks new ones. It times out quickly. */
   public static Future<?> lockExclusive(SqlClient transaction) {
-    return LOCK.run(transaction);
+    return LOCK_EXCLUSIVE.run(transaction);
   }
 
-  /** Keeps epochs and layouts as they are until the transaction ends. */
+  /** Keeps epochs and shard layouts from changing until the transaction ends. */
   public static Future<?> lockShared(SqlClient transaction) {
-    return HOLD.run(transaction);
+    return LOCK_SHARED.run(transaction);
   }
 
   /** Makes this the live epoch, unless a later one is known. A repeat is granted again. */
   public Future<Claim> claim(int partition, long epoch) {
     return database
-        .transaction(
-            transaction ->
-                lockExclusive(transaction)
-                    .compose(locked -> CLAIM.one(transaction, partition, epoch)))
+        .transaction(tx -> lockExclusive(tx).compose(locked -> CLAIM.one(tx, partition, epoch)))
         .map(row -> new Claim(row.getBoolean(0), row.getLong(1)));
   }
 
-  /**
-   * Gives up on the caches of a range of partitions. Each gets a new epoch when it is next drained.
-   */
+  /** Ends the epochs of a range of partitions. Each gets a new one when it is next drained. */
   public Future<?> abandon(int first, int last) {
     return database.run(client -> ABANDON.run(client, first, last));
   }
 
-  /** Gives up on the caches that have fallen too far behind, which also ends their markers. */
+  /** Ends the epochs whose caches have too many invalidations waiting, so no more are added. */
   public Future<?> abandonOverdue() {
-    return database.run(client -> ABANDON_OVERDUE.run(client, MAX_MARKERS));
+    return database.run(client -> ABANDON_OVERDUE.run(client, MAX_INVALIDATIONS));
   }
 }

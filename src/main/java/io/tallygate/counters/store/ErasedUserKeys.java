@@ -2,7 +2,7 @@ package io.tallygate.counters.store;
 
 import static io.vertx.core.Future.succeededFuture;
 
-import io.tallygate.model.IncrementId;
+import io.tallygate.model.IncrementId.IdempotencyKey;
 import io.tallygate.model.Target;
 import io.tallygate.platform.postgres.ArrayColumns;
 import io.tallygate.platform.postgres.SqlStatement;
@@ -19,12 +19,11 @@ public final class ErasedUserKeys {
   private static final SqlStatement FINGERPRINT =
       SqlStatement.load("counters/store/fingerprint_keys");
 
-  /** A key as its user gave it, on one target. */
-  public record TargetKey(Target target, IncrementId.IdempotencyKey key) {}
+  public record TargetKey(Target target, IdempotencyKey key) {}
 
   private ErasedUserKeys() {}
 
-  /** Moves those of the keys that are stored by name under their fingerprints. */
+  /** Replaces each key that is still stored under its user's name with its fingerprint. */
   public static Future<?> fingerprint(SqlClient transaction, Collection<TargetKey> keys) {
     if (keys.isEmpty()) {
       return succeededFuture();
@@ -38,7 +37,7 @@ public final class ErasedUserKeys {
         named.ints(each -> each.key().counter()),
         named.text(each -> each.key().user()),
         named.text(each -> each.key().text()),
-        fingerprinted.text(IncrementId.IdempotencyKey::user),
-        fingerprinted.text(IncrementId.IdempotencyKey::text));
+        fingerprinted.text(IdempotencyKey::user),
+        fingerprinted.text(IdempotencyKey::text));
   }
 }

@@ -3,10 +3,11 @@ package io.tallygate.counters.store;
 import static io.vertx.core.Future.succeededFuture;
 import static java.util.Objects.requireNonNull;
 
+import io.tallygate.counters.store.ChangeSource.Cause;
 import io.tallygate.model.Change;
 import io.tallygate.model.Change.Increment;
 import io.tallygate.model.Change.ReactionChange;
-import io.tallygate.model.IncrementId;
+import io.tallygate.model.IncrementId.IdempotencyKey;
 import io.tallygate.model.Reaction;
 import io.tallygate.model.WriteResult;
 import io.tallygate.model.WriteStatus;
@@ -23,17 +24,18 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Finds the taps of one transaction that were undone by something that left no row: the erasure of
- * their user, or a removal whose tombstone has been purged. An erased user's additions still count,
- * and are stored without the user's name.
+ * Finds the taps of one transaction that must be dropped, although no row says so: either their
+ * user was erased later, or they lost to a removal whose tombstone has been purged. An erased
+ * user's increments still count, but are stored without the user's name.
  *
- * <p>The transaction holds a shared lock from before it looks. So either it sees an erasure, or the
- * erasure waits for its commit, and then finds its rows. Live taps are later than every erasure, so
- * they cost no lookup, however many users are erased.
+ * <p>The transaction takes a shared lock before it reads the erasures. So either it sees an
+ * erasure, or the erasure waits for its commit and then finds its rows. Current taps are later than
+ * every erasure, so they need no lookup, however many users have been erased.
  */
 final class ErasureFilter {
-  private static final SqlStatement HOLD = SqlStatement.load("counters/store/lock_erasures_shared");
-  private static final SqlStatement GLANCE = SqlStatement.load("counters/store/read_erasure_state");
+  private static final SqlStatement LOCK = SqlStatement.load("counters/store/lock_erasures_shared");
+  private static final SqlStatement READ_STATE =
+      SqlStatement.load("counters/store/read_erasure_state");
   private static final SqlStatement FIND_ERASED = SqlStatement.load("counters/store/find_erased");
   private static final SqlStatement FIND_PURGED = SqlStatement.load("counters/store/find_purged");
 
@@ -48,13 +50,14 @@ final class ErasureFilter {
   static Future<ErasureFilter> load(
       SqlClient transaction, List<Change> changes, ChangeSource source) {
     var erasures = new ErasureFilter(transaction);
-    if (source.cause() == ChangeSource.Cause.ERASE) {
+    if (source.cause() == Cause.ERASE) {
       return succeededFuture(erasures);
     }
-    boolean imported = source.cause() == ChangeSource.Cause.IMPORT;
-    Future<?> held = HOLD.run(transaction, imported);
-    Future<Row> glance = GLANCE.one(transaction, imported);
-    return held.compose(ignored -> glance)
+    boolean imported = source.cause() == Cause.IMPORT;
+    Future<?> locked = LOCK.run(transaction, imported);
+    Future<Row> state = READ_STATE.one(transaction, imported);
+    return locked
+        .compose(ignored -> state)
         .compose(
             row ->
                 Future.all(
@@ -67,16 +70,16 @@ final class ErasureFilter {
     return !undoneAt.isEmpty() && undoneAt.containsKey(change);
   }
 
-  /** A dropped tap has met a removal. */
+  /** Gives a dropped tap the result of one that lost to a removal. */
   PendingChange<Change> drop(Change change) {
     long at = requireNonNull(undoneAt.get(change));
-    var met = new Reaction(((ReactionChange) change).group(), Reaction.NONE, at);
+    var removal = new Reaction(((ReactionChange) change).group(), Reaction.NONE, at);
     var pending = new PendingChange<>(change);
-    pending.setResult(WriteResult.of(WriteStatus.DROPPED, met));
+    pending.setResult(WriteResult.of(WriteStatus.DROPPED, removal));
     return pending;
   }
 
-  /** An addition from before its user's erasure loses its user, and any key of theirs its name. */
+  /** Fingerprints an erased user's key, and removes the user from their earlier increments. */
   Increment withoutErasedUser(Increment increment) {
     Long erasure = erasedAt.get(increment.user());
     if (erasure == null) {
@@ -87,9 +90,7 @@ final class ErasureFilter {
         increment.counter(),
         increment.at() <= erasure ? "" : increment.user(),
         increment.delta(),
-        increment.id() instanceof IncrementId.IdempotencyKey key
-            ? key.fingerprinted()
-            : increment.id(),
+        increment.id() instanceof IdempotencyKey key ? key.fingerprinted() : increment.id(),
         increment.at());
   }
 
@@ -97,27 +98,26 @@ final class ErasureFilter {
     if (latestErasure < 0) {
       return succeededFuture();
     }
-    List<Change> suspects =
+    List<Change> candidates =
         changes.stream()
-            .filter(
-                each ->
-                    !each.user().isEmpty() && (each.at() <= latestErasure || keyOf(each) != null))
+            .filter(each -> !each.user().isEmpty())
+            .filter(each -> each.at() <= latestErasure || keyOf(each) != null)
             .toList();
-    if (suspects.isEmpty()) {
+    if (candidates.isEmpty()) {
       return succeededFuture();
     }
-    Object users = new ArrayColumns<>(suspects).text(Change::user);
-    return FIND_ERASED.run(transaction, users).compose(found -> noteErased(suspects, found));
+    Object users = new ArrayColumns<>(candidates).text(Change::user);
+    return FIND_ERASED.run(transaction, users).compose(found -> noteErased(candidates, found));
   }
 
-  /** A key that the erase has yet to reach is moved now, so that it is found in one form only. */
-  private Future<?> noteErased(List<Change> suspects, RowSet<Row> found) {
+  /** Fingerprints any key that the erase has yet to reach, so no key exists in both forms. */
+  private Future<?> noteErased(List<Change> candidates, RowSet<Row> found) {
     var keys = new HashSet<ErasedUserKeys.TargetKey>();
     for (Row row : found) {
-      Change change = suspects.get(row.getInteger(0) - 1);
+      Change change = candidates.get(row.getInteger(0) - 1);
       long erasure = row.getLong(1);
       erasedAt.put(change.user(), erasure);
-      IncrementId.IdempotencyKey key = keyOf(change);
+      IdempotencyKey key = keyOf(change);
       if (key != null) {
         keys.add(new ErasedUserKeys.TargetKey(change.target(), key));
       } else if (change instanceof ReactionChange && change.at() <= erasure) {
@@ -127,9 +127,8 @@ final class ErasureFilter {
     return ErasedUserKeys.fingerprint(transaction, keys);
   }
 
-  private static IncrementId.@Nullable IdempotencyKey keyOf(Change change) {
-    return change instanceof Increment increment
-            && increment.id() instanceof IncrementId.IdempotencyKey key
+  private static @Nullable IdempotencyKey keyOf(Change change) {
+    return change instanceof Increment increment && increment.id() instanceof IdempotencyKey key
         ? key
         : null;
   }
@@ -144,10 +143,10 @@ final class ErasureFilter {
             columns.longs(ReactionChange::at),
             columns.ints(ReactionChange::group),
             columns.text(tap -> tap.target().id()))
-        .map(found -> note(taps, found));
+        .map(found -> notePurged(taps, found));
   }
 
-  private ErasureFilter note(List<? extends Change> asked, RowSet<Row> found) {
+  private ErasureFilter notePurged(List<ReactionChange> asked, RowSet<Row> found) {
     found.forEach(row -> undoneAt.put(asked.get(row.getInteger(0) - 1), row.getLong(1)));
     return this;
   }

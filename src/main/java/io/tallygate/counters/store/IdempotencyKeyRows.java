@@ -3,7 +3,7 @@ package io.tallygate.counters.store;
 import static io.vertx.core.Future.succeededFuture;
 
 import io.tallygate.model.Change.Increment;
-import io.tallygate.model.IncrementId;
+import io.tallygate.model.IncrementId.IdempotencyKey;
 import io.tallygate.model.WriteResult;
 import io.tallygate.model.WriteStatus;
 import io.tallygate.platform.postgres.ArrayColumns;
@@ -20,23 +20,23 @@ import java.util.SortedMap;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
-/** The keyed additions of one transaction. Only the first use of a key counts. */
+/** Stores the increments of one transaction that have a key. Only a key's first use counts. */
 final class IdempotencyKeyRows {
   private static final SqlStatement CLAIM = SqlStatement.load("counters/store/claim_keys");
-  private static final Comparator<Slot> LOCK_ORDER =
-      Comparator.comparing(Slot::target)
-          .thenComparingInt(slot -> slot.key().counter())
-          .thenComparing(slot -> slot.key().user())
-          .thenComparing(slot -> slot.key().text());
+  private static final Comparator<RowKey> LOCK_ORDER =
+      Comparator.comparing(RowKey::target)
+          .thenComparingInt(rowKey -> rowKey.key().counter())
+          .thenComparing(rowKey -> rowKey.key().user())
+          .thenComparing(rowKey -> rowKey.key().text());
 
-  private final SortedMap<Slot, List<PendingChange<Increment>>> uses = new TreeMap<>(LOCK_ORDER);
+  private final SortedMap<RowKey, List<PendingChange<Increment>>> uses = new TreeMap<>(LOCK_ORDER);
 
-  private record Slot(String target, IncrementId.IdempotencyKey key) {}
+  private record RowKey(String target, IdempotencyKey key) {}
 
-  PendingChange<Increment> add(Increment increment, IncrementId.IdempotencyKey key) {
+  PendingChange<Increment> add(Increment increment, IdempotencyKey key) {
     var pending = new PendingChange<>(increment);
-    var slot = new Slot(increment.target().id(), key);
-    uses.computeIfAbsent(slot, absent -> new ArrayList<>(1)).add(pending);
+    var rowKey = new RowKey(increment.target().id(), key);
+    uses.computeIfAbsent(rowKey, absent -> new ArrayList<>(1)).add(pending);
     return pending;
   }
 
@@ -44,42 +44,41 @@ final class IdempotencyKeyRows {
     if (uses.isEmpty()) {
       return succeededFuture();
     }
-    var slots = new ArrayColumns<>(uses.keySet());
-    var additions = new ArrayColumns<>(uses.values());
+    var rowKeys = new ArrayColumns<>(uses.keySet());
+    var increments = new ArrayColumns<>(uses.values());
     return CLAIM
         .run(
             transaction,
-            slots.text(Slot::target),
-            slots.ints(slot -> slot.key().counter()),
-            slots.text(slot -> slot.key().user()),
-            slots.text(slot -> slot.key().text()),
-            additions.longs(all -> all.get(0).change().delta()),
-            additions.longs(IdempotencyKeyRows::latest))
-        .map(this::judge);
+            rowKeys.text(RowKey::target),
+            rowKeys.ints(rowKey -> rowKey.key().counter()),
+            rowKeys.text(rowKey -> rowKey.key().user()),
+            rowKeys.text(rowKey -> rowKey.key().text()),
+            increments.longs(all -> all.get(0).change().delta()),
+            increments.longs(IdempotencyKeyRows::latest))
+        .map(this::setResults);
   }
 
-  private static long latest(List<PendingChange<Increment>> additions) {
-    return additions.stream().mapToLong(use -> use.change().at()).max().orElseThrow();
+  private static long latest(List<PendingChange<Increment>> increments) {
+    return increments.stream().mapToLong(use -> use.change().at()).max().orElseThrow();
   }
 
-  private IdempotencyKeyRows judge(RowSet<Row> existing) {
-    var deltas = new HashMap<Slot, Long>();
+  private IdempotencyKeyRows setResults(RowSet<Row> existing) {
+    var deltas = new HashMap<RowKey, Long>();
     for (Row row : existing) {
-      var key =
-          new IncrementId.IdempotencyKey(row.getInteger(1), row.getString(2), row.getString(3));
-      deltas.put(new Slot(row.getString(0), key), row.getLong(4));
+      var key = new IdempotencyKey(row.getInteger(1), row.getString(2), row.getString(3));
+      deltas.put(new RowKey(row.getString(0), key), row.getLong(4));
     }
     uses.forEach(
-        (slot, additions) -> {
-          for (PendingChange<Increment> use : additions) {
+        (rowKey, increments) -> {
+          for (PendingChange<Increment> use : increments) {
             long delta = use.change().delta();
-            use.setResult(WriteResult.of(verdict(delta, deltas.putIfAbsent(slot, delta)), null));
+            use.setResult(WriteResult.of(statusOf(delta, deltas.putIfAbsent(rowKey, delta)), null));
           }
         });
     return this;
   }
 
-  private static WriteStatus verdict(long delta, @Nullable Long earlier) {
+  private static WriteStatus statusOf(long delta, @Nullable Long earlier) {
     if (earlier == null) {
       return delta == 0 ? WriteStatus.UNCHANGED : WriteStatus.CHANGED;
     }

@@ -4,17 +4,17 @@ import io.tallygate.platform.postgres.Database;
 import io.tallygate.platform.postgres.SqlStatement;
 import io.vertx.core.Future;
 
-/** The repair markers that a cache has yet to act on. With none, both ids are 0. */
+/** The invalidations that the cache has yet to apply. If there are none, both ids are 0. */
 public record InvalidationBacklog(long size, long firstId, long lastId) {
-  private static final SqlStatement SURVEY =
-      SqlStatement.load("counters/store/count_invalidations");
+  private static final SqlStatement COUNT = SqlStatement.load("counters/store/count_invalidations");
 
   public static Future<InvalidationBacklog> in(Database database) {
     return database
-        .run(SURVEY::one)
+        .run(COUNT::one)
         .map(row -> new InvalidationBacklog(row.getLong(0), row.getLong(1), row.getLong(2)));
   }
 
+  /** Whether every invalidation of the earlier backlog has been applied. */
   public boolean hasNoneOf(InvalidationBacklog earlier) {
     return size == 0 || firstId > earlier.lastId;
   }

@@ -17,19 +17,20 @@ import java.util.HashSet;
 import java.util.List;
 
 /**
- * Repair markers: notes from PostgreSQL to the cache that a target changed behind its back.
+ * The outbox that tells the cache which targets changed in PostgreSQL without passing through it.
+ * Its table is {@code repair_markers}.
  *
- * <p>A marker commits with the change that it is about, and is deleted only after the cache has
- * acted on it. So a gateway that is cut off from Redis cannot leave the others stale.
+ * <p>An invalidation commits with its change, and is deleted only after the cache has applied it.
+ * So a gateway that is cut off from Redis cannot leave the other gateways with a stale cache.
  */
 public final class InvalidationOutbox {
 
-  private static final SqlStatement MARK = SqlStatement.load("counters/store/add_invalidations");
+  private static final SqlStatement ADD = SqlStatement.load("counters/store/add_invalidations");
   private static final SqlStatement READ = SqlStatement.load("counters/store/read_invalidations");
   private static final SqlStatement FIND = SqlStatement.load("counters/store/find_invalidated");
   private static final SqlStatement DELETE =
       SqlStatement.load("counters/store/delete_invalidations");
-  private static final int PER_READ = 2000;
+  private static final int PAGE_SIZE = 2000;
 
   private final Database database;
 
@@ -37,29 +38,26 @@ public final class InvalidationOutbox {
     this.database = database;
   }
 
-  /** One marker. Unless {@code members}, only a count that PostgreSQL decides has changed. */
+  /** If {@code members} is false, only a count that PostgreSQL decides has changed. */
   public record Invalidation(long id, Target target, boolean members) {}
 
-  /**
-   * What is asked of one partition's cache.
-   *
-   * @param epochIsLive whether the cache's epoch is the live one; if not, there are no markers
-   */
+  /** A partition's oldest invalidations. There are none if its cache's epoch is not live. */
   public record Pending(boolean epochIsLive, List<Invalidation> invalidations) {
     public boolean mayBeMore() {
-      return invalidations.size() == PER_READ;
+      return invalidations.size() == PAGE_SIZE;
     }
   }
 
   /**
-   * Marks the targets, unless the live epoch is the given one. This must come last in its
-   * transaction, because a new epoch waits for it. Returns the purge floor.
+   * Invalidates the targets, unless their changes came through the live epoch, and returns the
+   * purge floor. This must come last in its transaction, because a new epoch has to wait for its
+   * lock.
    */
   public static Future<Long> add(SqlClient transaction, Collection<Target> targets, long epoch) {
     return add(transaction, targets, epoch, true);
   }
 
-  /** The same for targets whose members are as they were, so that the cache keeps those. */
+  /** Invalidates only the counts of the targets, so that the cache keeps their members. */
   public static Future<?> addForCounts(SqlClient transaction, Collection<Target> targets) {
     return targets.isEmpty()
         ? succeededFuture()
@@ -69,9 +67,9 @@ public final class InvalidationOutbox {
   private static Future<Long> add(
       SqlClient transaction, Collection<Target> targets, long epoch, boolean members) {
     var columns = new ArrayColumns<>(new HashSet<>(targets));
-    Future<?> held = EpochStore.lockShared(transaction);
-    Future<Row> marked =
-        MARK.one(
+    Future<?> locked = EpochStore.lockShared(transaction);
+    Future<Row> added =
+        ADD.one(
             transaction,
             columns.ints(Target::type),
             columns.text(Target::id),
@@ -79,12 +77,12 @@ public final class InvalidationOutbox {
             columns.ints(target -> target.withShard(Target.UNSPLIT).partitionHash()),
             epoch,
             members);
-    return held.compose(ignored -> marked).map(row -> row.getLong(0));
+    return locked.compose(ignored -> added).map(row -> row.getLong(0));
   }
 
   public Future<Pending> pending(int partition, long epoch) {
     return database
-        .run(client -> READ.run(client, partition, epoch, PER_READ))
+        .run(client -> READ.run(client, partition, epoch, PAGE_SIZE))
         .map(InvalidationOutbox::pending);
   }
 
@@ -92,38 +90,28 @@ public final class InvalidationOutbox {
     var invalidations = new ArrayList<Invalidation>();
     for (Row row : rows) {
       if (row.getLong(0) != null) {
-        invalidations.add(
-            new Invalidation(
-                row.getLong(0),
-                new Target(row.getInteger(1), row.getString(2), row.getLong(4)),
-                row.getBoolean(3)));
+        var target = new Target(row.getInteger(1), row.getString(2), row.getLong(4));
+        invalidations.add(new Invalidation(row.getLong(0), target, row.getBoolean(3)));
       }
     }
     return new Pending(rows.size() > 0, invalidations);
   }
 
-  /** Returns the ids of those targets that have a marker in the partition. */
+  /** Returns the ids of those targets that have an invalidation waiting in the partition. */
   public Future<List<String>> pendingAmong(int partition, List<Target> targets) {
+    String[] ids = new ArrayColumns<>(targets).text(Target::id);
     return targets.isEmpty()
         ? succeededFuture(List.of())
-        : database.run(
-            client ->
-                FIND.list(
-                    client,
-                    row -> row.getString(0),
-                    partition,
-                    new ArrayColumns<>(targets).text(Target::id)));
+        : database.run(client -> FIND.list(client, row -> row.getString(0), partition, ids));
   }
 
-  /** Deletes exactly these: one with a lower id may have committed since they were read. */
+  /** Deletes by id and not by range, because a lower id may have committed since the read. */
   public Future<?> delete(int partition, List<Invalidation> invalidations) {
     if (invalidations.isEmpty()) {
       return succeededFuture();
     }
     Meters.MARKER_REPAIRS.increment(invalidations.size());
-    return database.run(
-        client ->
-            DELETE.run(
-                client, partition, new ArrayColumns<>(invalidations).longs(Invalidation::id)));
+    Long[] ids = new ArrayColumns<>(invalidations).longs(Invalidation::id);
+    return database.run(client -> DELETE.run(client, partition, ids));
   }
 }

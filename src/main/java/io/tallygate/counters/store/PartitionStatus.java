@@ -9,9 +9,9 @@ import java.util.List;
 /**
  * What PostgreSQL knows of one partition's cache.
  *
- * @param live whether the epoch may be trusted, and gets repair markers
+ * @param live whether the epoch is valid, and so receives invalidations
  * @param hasOlderChangesToReplay whether a gateway has yet to store changes from before that epoch
- * @param firstInvalidation the lowest id among the markers that wait, or 0
+ * @param firstInvalidation the lowest id among the waiting invalidations, or 0
  * @param lastInvalidation the highest, or 0
  * @param hasOldGateways whether a gateway of version 0.1 is alive on this database
  */

@@ -6,7 +6,7 @@ import io.tallygate.model.Change;
 import io.tallygate.model.WriteResult;
 import org.jspecify.annotations.Nullable;
 
-/** A change within a transaction, and its outcome once the rows have told it. */
+/** A change that is being stored. It gets its result once its row has been read or written. */
 final class PendingChange<C extends Change> {
   private final C change;
   private @Nullable WriteResult result;
@@ -19,8 +19,8 @@ final class PendingChange<C extends Change> {
     return change;
   }
 
-  void setResult(WriteResult decided) {
-    result = decided;
+  void setResult(WriteResult known) {
+    result = known;
   }
 
   WriteResult result() {

@@ -22,22 +22,21 @@ import java.util.SortedMap;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
-/** The taps of one transaction, folded into one write for each user, target and group. */
+/** Stores the taps of one transaction, with one write for each user, target and group. */
 final class ReactionRows {
-  private static final SqlStatement GIVE_WAY =
+  private static final SqlStatement SHORTEN_LOCK_TIMEOUT =
       SqlStatement.load("counters/store/shorten_lock_timeout");
   private static final SqlStatement INSERT = SqlStatement.load("counters/store/insert_reactions");
   private static final SqlStatement CLAIM = SqlStatement.load("counters/store/claim_reactions");
   private static final SqlStatement UPDATE = SqlStatement.load("counters/store/update_reactions");
 
-  private final SortedMap<Key, Slot> slots = new TreeMap<>();
+  private final SortedMap<Key, RowWrite> writes = new TreeMap<>();
 
-  private final Set<Integer> trending;
+  private final Set<Integer> trendingCounters;
   private final List<CountDelta> undoneGains = new ArrayList<>();
 
-  /** The reactions of the given counters count in trending. */
-  ReactionRows(Set<Integer> trending) {
-    this.trending = trending;
+  ReactionRows(Set<Integer> trendingCounters) {
+    this.trendingCounters = trendingCounters;
   }
 
   private record Key(String user, String target, int group) implements Comparable<Key> {
@@ -50,103 +49,102 @@ final class ReactionRows {
   }
 
   /** One row, and the taps on it in the order of their arrival. */
-  private final class Slot {
+  private final class RowWrite {
     final Key key;
     final List<PendingChange<ReactionChange>> taps = new ArrayList<>(1);
     final boolean guessedAbsent;
     Reaction winner;
-    long place;
+    long listedAt;
     boolean inTrending;
 
-    Slot(Key key, ReactionChange first, boolean guessedAbsent) {
+    RowWrite(Key key, ReactionChange first, boolean guessedAbsent) {
       this.guessedAbsent = guessedAbsent;
       this.key = key;
       this.winner = first.reaction();
     }
 
-    /** Judges the taps against a row, or against none. */
-    void fold(@Nullable Reaction stored, long storedPlace, boolean storedInTrending) {
+    /** Applies the taps to the stored row, or to none, and gives each tap its result. */
+    void applyTaps(@Nullable Reaction stored, long storedListedAt, boolean storedInTrending) {
       inTrending = storedInTrending;
-      Reaction standing = stored;
-      place = storedPlace;
+      Reaction current = stored;
+      listedAt = storedListedAt;
       for (PendingChange<ReactionChange> tap : taps) {
         Reaction tapped = tap.change().reaction();
-        WriteStatus status = tapped.statusAgainst(standing);
-        tap.setResult(WriteResult.of(status, standing));
+        WriteStatus status = tapped.statusAgainst(current);
+        tap.setResult(WriteResult.of(status, current));
         if (status == WriteStatus.CHANGED) {
-          place = tapped.version();
-          inTrending = trending.contains(tapped.choice());
+          listedAt = tapped.version();
+          inTrending = trendingCounters.contains(tapped.choice());
         }
-        standing = tapped.beats(standing) ? tapped : standing;
+        current = tapped.beats(current) ? tapped : current;
       }
-      winner = requireNonNull(standing);
+      winner = requireNonNull(current);
     }
   }
 
   PendingChange<ReactionChange> add(ReactionChange tap, boolean guessedFirst) {
     var pending = new PendingChange<>(tap);
     var key = new Key(tap.user(), tap.target().id(), tap.group());
-    slots.computeIfAbsent(key, absent -> new Slot(key, tap, guessedFirst)).taps.add(pending);
+    writes.computeIfAbsent(key, absent -> new RowWrite(key, tap, guessedFirst)).taps.add(pending);
     return pending;
   }
 
-  /** Most rows are new, so all are written as if they were, and the rest are judged again. */
+  /** Most rows are new, so all are written as if they were. Those that exist are then redone. */
   Future<?> write(SqlClient transaction) {
-    var absent = new ArrayList<Slot>();
-    var others = new ArrayList<Slot>();
-    for (Slot slot : slots.values()) {
-      slot.fold(null, 0, false);
-      (slot.guessedAbsent ? absent : others).add(slot);
+    var absent = new ArrayList<RowWrite>();
+    var others = new ArrayList<RowWrite>();
+    for (RowWrite write : writes.values()) {
+      write.applyTaps(null, 0, false);
+      (write.guessedAbsent ? absent : others).add(write);
     }
     Future<?> inserted =
         absent.isEmpty()
             ? succeededFuture()
-            : GIVE_WAY.run(transaction).compose(set -> send(INSERT, transaction, absent));
+            : SHORTEN_LOCK_TIMEOUT
+                .run(transaction)
+                .compose(set -> send(INSERT, transaction, absent));
     return inserted
         .compose(done -> send(CLAIM, transaction, others))
         .compose(existing -> send(UPDATE, transaction, outdated(existing)));
   }
 
-  /**
-   * For each stored reaction that was replaced, what takes its gain back at the time that it was
-   * made.
-   */
+  /** The deltas that take back replaced reactions' trending gains, dated as those gains were. */
   List<CountDelta> undoneGains() {
     return undoneGains;
   }
 
-  private List<Slot> outdated(Iterable<Row> existing) {
-    var outdated = new ArrayList<Slot>();
+  private List<RowWrite> outdated(Iterable<Row> existing) {
+    var outdated = new ArrayList<RowWrite>();
     for (Row row : existing) {
       var key = new Key(row.getString(0), row.getString(1), row.getInteger(2));
       var stored = new Reaction(key.group(), row.getInteger(3), row.getLong(4));
-      Slot slot = requireNonNull(slots.get(key));
-      slot.fold(stored, row.getLong(5), row.getBoolean(6));
-      if (row.getBoolean(6) && slot.winner.choice() != stored.choice()) {
-        Target target = slot.taps.get(0).change().target();
+      RowWrite write = requireNonNull(writes.get(key));
+      write.applyTaps(stored, row.getLong(5), row.getBoolean(6));
+      if (row.getBoolean(6) && write.winner.choice() != stored.choice()) {
+        Target target = write.taps.get(0).change().target();
         undoneGains.add(new CountDelta(target, stored.choice(), key.user(), -1, row.getLong(5)));
       }
-      if (!slot.winner.equals(stored)) {
-        outdated.add(slot);
+      if (!write.winner.equals(stored)) {
+        outdated.add(write);
       }
     }
     return outdated;
   }
 
   private static Future<? extends Iterable<Row>> send(
-      SqlStatement statement, SqlClient transaction, Collection<Slot> slots) {
-    if (slots.isEmpty()) {
+      SqlStatement statement, SqlClient transaction, Collection<RowWrite> writes) {
+    if (writes.isEmpty()) {
       return succeededFuture(List.of());
     }
-    var columns = new ArrayColumns<>(slots);
+    var columns = new ArrayColumns<>(writes);
     return statement.run(
         transaction,
-        columns.text(slot -> slot.key.user()),
-        columns.text(slot -> slot.key.target()),
-        columns.ints(slot -> slot.key.group()),
-        columns.ints(slot -> slot.winner.choice()),
-        columns.longs(slot -> slot.winner.version()),
-        columns.longs(slot -> slot.place),
-        slots.stream().map(slot -> slot.inTrending).toArray(Boolean[]::new));
+        columns.text(write -> write.key.user()),
+        columns.text(write -> write.key.target()),
+        columns.ints(write -> write.key.group()),
+        columns.ints(write -> write.winner.choice()),
+        columns.longs(write -> write.winner.version()),
+        columns.longs(write -> write.listedAt),
+        writes.stream().map(write -> write.inTrending).toArray(Boolean[]::new));
   }
 }

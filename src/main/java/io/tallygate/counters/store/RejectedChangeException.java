@@ -6,10 +6,10 @@ import io.vertx.pgclient.PgException;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** A transaction failed for what one of its changes says. Trying the same again would not help. */
+/** A transaction failed because of one of its changes, so repeating it would not help. */
 final class RejectedChangeException extends RuntimeException {
   /** SQLSTATE classes: bad data, a broken constraint, a limit on size, an error from a trigger. */
-  private static final Set<String> ABOUT_CONTENT = Set.of("22", "23", "54", "P0");
+  private static final Set<String> CONTENT_ERRORS = Set.of("22", "23", "54", "P0");
 
   private final WriteStatus status;
 
@@ -28,18 +28,18 @@ final class RejectedChangeException extends RuntimeException {
         "it is older than the purge floor, so it cannot be told from a repeat");
   }
 
-  /** Returns null if the failure is an outage, and says nothing about the changes. */
+  /** Returns null if the failure is an outage, which says nothing about the changes. */
   static @Nullable RejectedChangeException from(Throwable failure) {
     if (failure instanceof PgException error
-        && ABOUT_CONTENT.contains(error.getSqlState().substring(0, 2))) {
+        && CONTENT_ERRORS.contains(error.getSqlState().substring(0, 2))) {
       return "count_in_range".equals(error.getConstraint())
           ? overflow()
           : new RejectedChangeException(WriteStatus.REFUSED, error.getErrorMessage());
     }
-    return failure instanceof RejectedChangeException unacceptable ? unacceptable : null;
+    return failure instanceof RejectedChangeException rejection ? rejection : null;
   }
 
-  WriteResult outcome() {
+  WriteResult result() {
     return new WriteResult(status, null, String.valueOf(getMessage()));
   }
 }

@@ -10,7 +10,9 @@ import io.tallygate.model.WriteStatus;
 import io.tallygate.platform.postgres.ArrayColumns;
 import io.tallygate.platform.postgres.SqlStatement;
 import io.vertx.core.Future;
+import io.vertx.core.buffer.Buffer;
 import io.vertx.sqlclient.Row;
+import io.vertx.sqlclient.RowSet;
 import io.vertx.sqlclient.SqlClient;
 import java.util.ArrayList;
 import java.util.BitSet;
@@ -19,12 +21,15 @@ import java.util.List;
 import java.util.SortedMap;
 import java.util.TreeMap;
 
-/** The additions of one transaction that have no key. Each costs one bit in a block. */
+/**
+ * Stores the increments of one transaction that have no key. Each serial number is one bit in a
+ * row's block of bits, which is set once that increment has been counted.
+ */
 final class SerialNumberRows {
   private static final SqlStatement CLAIM = SqlStatement.load("counters/store/claim_serials");
   private static final SqlStatement UPDATE = SqlStatement.load("counters/store/update_serials");
 
-  /** Part of the stored format. */
+  /** Stored rows depend on this size. */
   private static final int BLOCK_BITS = 1024;
 
   private final SortedMap<Key, Block> blocks =
@@ -32,20 +37,20 @@ final class SerialNumberRows {
 
   private record Key(long origin, long block) {}
 
-  private record Numbered(int bit, PendingChange<Increment> addition) {}
+  private record Numbered(int bit, PendingChange<Increment> pending) {}
 
   private static final class Block {
-    final List<Numbered> additions = new ArrayList<>();
+    final List<Numbered> increments = new ArrayList<>();
     final BitSet seen = new BitSet(BLOCK_BITS);
     long latest;
 
-    void judge(byte[] stored) {
+    void applyTo(byte[] stored) {
       seen.or(BitSet.valueOf(stored));
-      for (Numbered each : additions) {
-        Increment increment = each.addition().change();
+      for (Numbered each : increments) {
+        Increment increment = each.pending().change();
         boolean counts = !seen.get(each.bit()) && increment.delta() != 0;
-        each.addition()
-            .setResult(WriteResult.of(counts ? WriteStatus.CHANGED : WriteStatus.UNCHANGED, null));
+        WriteStatus status = counts ? WriteStatus.CHANGED : WriteStatus.UNCHANGED;
+        each.pending().setResult(WriteResult.of(status, null));
         seen.set(each.bit());
         latest = Math.max(latest, increment.at());
       }
@@ -56,7 +61,7 @@ final class SerialNumberRows {
     var pending = new PendingChange<>(increment);
     var key = new Key(serial.origin(), serial.number() / BLOCK_BITS);
     var numbered = new Numbered((int) (serial.number() % BLOCK_BITS), pending);
-    blocks.computeIfAbsent(key, absent -> new Block()).additions.add(numbered);
+    blocks.computeIfAbsent(key, absent -> new Block()).increments.add(numbered);
     return pending;
   }
 
@@ -69,21 +74,17 @@ final class SerialNumberRows {
     Long[] numbers = keys.longs(Key::block);
     return CLAIM
         .run(transaction, origins, numbers)
-        .compose(
-            claimed -> {
-              claimed.forEach(this::judge);
-              var judged = new ArrayColumns<>(blocks.values());
-              return UPDATE.run(
-                  transaction,
-                  origins,
-                  numbers,
-                  judged.bytes(block -> block.seen.toByteArray()),
-                  judged.longs(block -> block.latest));
-            });
+        .compose(claimed -> update(transaction, claimed, origins, numbers));
   }
 
-  private void judge(Row claimed) {
-    var key = new Key(claimed.getLong(0), claimed.getLong(1));
-    requireNonNull(blocks.get(key)).judge(claimed.getBuffer(2).getBytes());
+  private Future<?> update(
+      SqlClient transaction, RowSet<Row> claimed, Long[] origins, Long[] numbers) {
+    for (Row row : claimed) {
+      var key = new Key(row.getLong(0), row.getLong(1));
+      requireNonNull(blocks.get(key)).applyTo(row.getBuffer(2).getBytes());
+    }
+    var columns = new ArrayColumns<>(blocks.values());
+    Buffer[] bits = columns.bytes(block -> block.seen.toByteArray());
+    return UPDATE.run(transaction, origins, numbers, bits, columns.longs(block -> block.latest));
   }
 }

@@ -7,12 +7,12 @@ import io.tallygate.model.ShardLayout;
 import io.vertx.sqlclient.Row;
 import java.util.List;
 
-/** What one snapshot says about the shards of a split target. */
+/** The layout of a split target, and each shard's share of its counts, from one snapshot. */
 final class ShardCounts {
   private final ShardLayout layout;
-  private final Table<Long, Integer, Long> moved = HashBasedTable.create();
+  private final Table<Long, Integer, Long> shares = HashBasedTable.create();
 
-  /** The row is any of those about shares in {@code sql/counters/store/read_counts.sql}. */
+  /** Takes the layout from any of the rows about shares that {@code read_counts.sql} returns. */
   ShardCounts(Row row) {
     this.layout =
         new ShardLayout(
@@ -21,7 +21,7 @@ final class ShardCounts {
 
   void add(Row row) {
     if (row.getInteger(1) != null) {
-      moved.put(row.getLong(3), row.getInteger(1), row.getLong(2));
+      shares.put(row.getLong(3), row.getInteger(1), row.getLong(2));
     }
   }
 
@@ -29,22 +29,19 @@ final class ShardCounts {
     return layout;
   }
 
-  /** The first shard has what the others have not, and so every count that PostgreSQL decides. */
+  /** The first shard gets the rest of each total, so all of a count that PostgreSQL decides. */
   List<Count> of(long shard, List<Count> totals) {
     if (shard != layout.shards().get(0)) {
-      return moved.row(shard).entrySet().stream()
+      return shares.row(shard).entrySet().stream()
           .map(share -> new Count(share.getKey(), share.getValue(), 0))
           .toList();
     }
-    moved.row(shard).clear();
-    return totals.stream()
-        .map(
-            total ->
-                new Count(total.counter(), total.value() - sum(total.counter()), total.revision()))
-        .toList();
+    shares.row(shard).clear();
+    return totals.stream().map(this::remainderOf).toList();
   }
 
-  private long sum(int counter) {
-    return moved.column(counter).values().stream().mapToLong(value -> value).sum();
+  private Count remainderOf(Count total) {
+    long others = shares.column(total.counter()).values().stream().mapToLong(value -> value).sum();
+    return new Count(total.counter(), total.value() - others, total.revision());
   }
 }

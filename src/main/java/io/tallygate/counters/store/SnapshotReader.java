@@ -4,7 +4,7 @@ import static io.vertx.core.Future.succeededFuture;
 
 import com.google.common.collect.Lists;
 import io.tallygate.model.Count;
-import io.tallygate.model.IncrementId;
+import io.tallygate.model.IncrementId.IdempotencyKey;
 import io.tallygate.model.Members;
 import io.tallygate.model.Reaction;
 import io.tallygate.model.ShardLayout;
@@ -16,7 +16,6 @@ import io.tallygate.platform.postgres.Database;
 import io.tallygate.platform.postgres.SqlStatement;
 import io.vertx.core.Future;
 import io.vertx.sqlclient.Row;
-import io.vertx.sqlclient.RowSet;
 import io.vertx.sqlclient.SqlClient;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -26,7 +25,7 @@ import java.util.function.Function;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
-/** Answers questions about many targets with a few statements. */
+/** Reads the counts and members of many targets from PostgreSQL with a few statements. */
 public final class SnapshotReader {
   private static final SqlStatement COUNTS = SqlStatement.load("counters/store/read_counts");
   private static final SqlStatement USERS = SqlStatement.load("counters/store/read_users");
@@ -40,7 +39,7 @@ public final class SnapshotReader {
     this.database = database;
   }
 
-  /** A question, and what has been found so far. */
+  /** A query, and what has been found for it so far. */
   private static final class Search {
     final TargetQuery query;
     final List<Count> counts = new ArrayList<>();
@@ -48,44 +47,52 @@ public final class SnapshotReader {
     @Nullable ShardCounts shares;
     long reactions;
     int rows;
-    boolean whole;
+    boolean hasAllMembers;
 
-    /** Only a lookup can match a fingerprint, so the cache must not take the members for all. */
+    /** Only a lookup can match a fingerprinted key, so such a target is never complete. */
     boolean hasErasedKeys;
 
     Search(TargetQuery query) {
       this.query = query;
     }
 
-    String target() {
-      return query.target().id();
+    boolean wantsCounts() {
+      return query.scope() != Scope.NAMED_MEMBERS;
     }
 
-    /** The counts may prove that there are too many, which spares reading any. */
-    boolean mayBeReadWhole() {
-      return !whole && reactions <= query.scope().maxRows() && elsewhere() == null;
+    /** Every member has a count, so a target without counts has no members to read. */
+    boolean isComplete() {
+      return hasAllMembers || (wantsCounts() && counts.isEmpty());
     }
 
-    /** Where its members are. Targets of other types may have the same id. */
+    /** The counts may already show that there are too many members, and then none are read. */
+    boolean mayBeSmall() {
+      return !isComplete() && reactions <= query.scope().maxRows() && movedTo() == null;
+    }
+
+    void keepMembersIfAll() {
+      hasAllMembers = rows <= query.scope().maxRows() && !hasErasedKeys;
+      members = hasAllMembers ? members : Members.none();
+    }
+
+    /** Members are read by counter, because targets of other types may have the same id. */
     List<Integer> choices() {
       var choices = Lists.newArrayList(Reaction.NONE);
       counts.forEach(count -> choices.add(count.counter()));
       return choices;
     }
 
-    TargetSnapshot facts() {
-      if (query.scope() == Scope.NAMED_MEMBERS) {
-        return new TargetSnapshot(null, members, whole, null);
+    TargetSnapshot snapshot() {
+      if (!wantsCounts()) {
+        return new TargetSnapshot(null, members, false, null);
       }
-      ShardLayout elsewhere = elsewhere();
-      return new TargetSnapshot(
-          shares == null || elsewhere != null ? counts : shares.of(query.target().shard(), counts),
-          members,
-          whole,
-          elsewhere);
+      ShardLayout movedTo = movedTo();
+      List<Count> own =
+          shares == null || movedTo != null ? counts : shares.of(query.target().shard(), counts);
+      return new TargetSnapshot(own, members, isComplete(), movedTo);
     }
 
-    @Nullable ShardLayout elsewhere() {
+    @Nullable ShardLayout movedTo() {
       ShardLayout layout = shares == null ? ShardLayout.UNSPLIT : shares.layout();
       return layout.serves(query.target()) ? null : layout;
     }
@@ -93,100 +100,63 @@ public final class SnapshotReader {
 
   private record Wanted<M>(Search search, M member) {}
 
-  /** Returns the facts in the order of the questions. */
+  /** Returns a snapshot for each query, in order. */
   public Future<List<TargetSnapshot>> read(List<TargetQuery> queries) {
     List<Search> searches = queries.stream().map(Search::new).toList();
     return database
-        .pipeline(
-            client ->
-                readCounts(client, only(searches, s -> s.query.scope() != Scope.NAMED_MEMBERS))
-                    .compose(
-                        read ->
-                            Future.all(
-                                readWhole(client, searches, Scope.ALL_IF_TINY),
-                                readWhole(client, searches, Scope.ALL_IF_SMALL)))
-                    .compose(read -> readNamed(client, only(searches, s -> !s.whole))))
-        .map(read -> searches.stream().map(Search::facts).toList());
+        .pipeline(client -> read(client, searches))
+        .map(read -> searches.stream().map(Search::snapshot).toList());
+  }
+
+  private static Future<?> read(SqlClient client, List<Search> all) {
+    return readCounts(client, only(all, Search::wantsCounts))
+        .compose(
+            read ->
+                Future.all(
+                    readAll(client, all, Scope.ALL_IF_TINY),
+                    readAll(client, all, Scope.ALL_IF_SMALL)))
+        .map(read -> only(all, search -> !search.isComplete()))
+        .compose(partial -> Future.all(readUsers(client, partial), readKeys(client, partial)));
   }
 
   private static Future<?> readCounts(SqlClient client, List<Search> searches) {
-    if (searches.isEmpty()) {
-      return succeededFuture();
-    }
-    var columns = new ArrayColumns<>(searches);
-    return COUNTS
-        .run(client, columns.ints(s -> s.query.target().type()), columns.text(Search::target))
-        .map(
-            rows -> {
-              distribute(rows, searches, SnapshotReader::addCount);
-              searches.forEach(search -> search.whole = search.counts.isEmpty());
-              return rows;
-            });
+    Integer[] types = new ArrayColumns<>(searches).ints(search -> search.query.target().type());
+    Object[] parameters = {types, ids(searches)};
+    return run(client, COUNTS, parameters, searches, SnapshotReader::addCount);
   }
 
-  private static Future<?> readWhole(SqlClient client, List<Search> all, Scope scope) {
-    List<Search> searches = only(all, s -> s.query.scope() == scope && s.mayBeReadWhole());
-    if (searches.isEmpty()) {
-      return succeededFuture();
-    }
+  /** Reads all members, up to one row more than the scope allows, which reveals a large target. */
+  private static Future<?> readAll(SqlClient client, List<Search> all, Scope scope) {
+    List<Search> searches = only(all, s -> s.query.scope() == scope && s.mayBeSmall());
     List<Wanted<Integer>> counters = wanted(searches, Search::choices);
     List<Search> owners = Lists.transform(counters, Wanted::search);
-    var columns = new ArrayColumns<>(counters);
     Object[] parameters = {
-      columns.text(each -> each.search().target()),
-      columns.ints(Wanted::member),
-      scope.maxRows() + 1
+      ids(owners), new ArrayColumns<>(counters).ints(Wanted::member), scope.maxRows() + 1
     };
     return Future.all(
-            ALL_USERS
-                .run(client, parameters)
-                .map(r -> distribute(r, owners, SnapshotReader::addUser)),
-            ALL_KEYS
-                .run(client, parameters)
-                .map(r -> distribute(r, owners, SnapshotReader::addKey)))
-        .map(
-            read -> {
-              for (Search search : searches) {
-                search.whole = search.rows <= scope.maxRows() && !search.hasErasedKeys;
-                search.members = search.whole ? search.members : Members.none();
-              }
-              return read;
-            });
+            run(client, ALL_USERS, parameters, owners, SnapshotReader::addUser),
+            run(client, ALL_KEYS, parameters, owners, SnapshotReader::addKey))
+        .andThen(read -> searches.forEach(Search::keepMembersIfAll));
   }
 
-  private static Future<?> readNamed(SqlClient client, List<Search> searches) {
-    return Future.all(
-        readUsers(client, wanted(searches, search -> search.query.users())),
-        readKeys(client, wanted(searches, search -> search.query.keys())));
+  private static Future<?> readUsers(SqlClient client, List<Search> searches) {
+    List<Wanted<String>> users = wanted(searches, search -> search.query.users());
+    List<Search> owners = Lists.transform(users, Wanted::search);
+    Object[] parameters = {new ArrayColumns<>(users).text(Wanted::member), ids(owners)};
+    return run(client, USERS, parameters, owners, SnapshotReader::addUser);
   }
 
-  private static Future<?> readUsers(SqlClient client, List<Wanted<String>> users) {
-    if (users.isEmpty()) {
-      return succeededFuture();
-    }
-    var columns = new ArrayColumns<>(users);
-    return USERS
-        .run(client, columns.text(Wanted::member), columns.text(user -> user.search().target()))
-        .map(
-            rows ->
-                distribute(rows, Lists.transform(users, Wanted::search), SnapshotReader::addUser));
-  }
-
-  private static Future<?> readKeys(
-      SqlClient client, List<Wanted<IncrementId.IdempotencyKey>> keys) {
-    if (keys.isEmpty()) {
-      return succeededFuture();
-    }
-    var columns = new ArrayColumns<>(keys);
-    return KEYS.run(
-            client,
-            columns.text(key -> key.search().target()),
-            columns.ints(key -> key.member().counter()),
-            columns.text(key -> key.member().user()),
-            columns.text(key -> key.member().text()))
-        .map(
-            rows ->
-                distribute(rows, Lists.transform(keys, Wanted::search), SnapshotReader::addKey));
+  private static Future<?> readKeys(SqlClient client, List<Search> searches) {
+    List<Wanted<IdempotencyKey>> wanted = wanted(searches, search -> search.query.keys());
+    List<Search> owners = Lists.transform(wanted, Wanted::search);
+    var keys = new ArrayColumns<>(Lists.transform(wanted, Wanted::member));
+    Object[] parameters = {
+      ids(owners),
+      keys.ints(IdempotencyKey::counter),
+      keys.text(IdempotencyKey::user),
+      keys.text(IdempotencyKey::text)
+    };
+    return run(client, KEYS, parameters, owners, SnapshotReader::addKey);
   }
 
   private static void addCount(Search search, Row row) {
@@ -206,17 +176,33 @@ public final class SnapshotReader {
   }
 
   private static void addKey(Search search, Row row) {
-    var key = new IncrementId.IdempotencyKey(row.getInteger(1), row.getString(2), row.getString(3));
+    var key = new IdempotencyKey(row.getInteger(1), row.getString(2), row.getString(3));
     search.members.keys().put(key, row.getLong(4));
     search.hasErasedKeys |= key.isFingerprinted();
     search.rows++;
   }
 
-  /** Hands each row to the search at the position that its first column names. */
-  private static RowSet<Row> distribute(
-      RowSet<Row> rows, List<Search> searches, BiConsumer<Search, Row> add) {
-    rows.forEach(row -> add.accept(searches.get(row.getInteger(0) - 1), row));
-    return rows;
+  /** Runs a statement, and hands each row to the owner at the position in its first column. */
+  private static Future<?> run(
+      SqlClient client,
+      SqlStatement statement,
+      Object[] parameters,
+      List<Search> owners,
+      BiConsumer<Search, Row> add) {
+    if (owners.isEmpty()) {
+      return succeededFuture();
+    }
+    return statement
+        .run(client, parameters)
+        .map(
+            rows -> {
+              rows.forEach(row -> add.accept(owners.get(row.getInteger(0) - 1), row));
+              return rows;
+            });
+  }
+
+  private static String[] ids(List<Search> searches) {
+    return new ArrayColumns<>(searches).text(search -> search.query.target().id());
   }
 
   private static <M> List<Wanted<M>> wanted(

@@ -4,8 +4,8 @@ import com.google.common.primitives.Ints;
 import java.time.Duration;
 
 /**
- * Decides how many changes one transaction may store, from how long the last ones took. So however
- * slow PostgreSQL is for each row, a transaction ends before its time limit, and the drain makes
+ * Decides how many changes one transaction may store, from how long recent ones took. However slow
+ * PostgreSQL is for each row, a transaction then ends before its timeout, and the drain makes
  * progress. Safe from any thread.
  */
 final class TransactionSizer {
@@ -20,14 +20,11 @@ final class TransactionSizer {
     return limit;
   }
 
-  /** A quick transaction says little unless it succeeded, and came near the limit. */
+  /** A quick transaction counts only if it succeeded and was at least half the limit. */
   void record(int changes, Duration took, boolean succeeded) {
     if (took.compareTo(TOO_SLOW) > 0 || (succeeded && changes >= limit / 2)) {
-      limit =
-          Ints.constrainToRange(
-              Ints.saturatedCast(changes * GOAL.toNanos() / Math.max(1, took.toNanos())),
-              1,
-              MAX_CHANGES);
+      long withinGoal = changes * GOAL.toNanos() / Math.max(1, took.toNanos());
+      limit = Ints.constrainToRange(Ints.saturatedCast(withinGoal), 1, MAX_CHANGES);
     }
   }
 }

@@ -1,4 +1,4 @@
-/** The record: writes changes into PostgreSQL and reads them back. */
+/** Writes changes into PostgreSQL, the source of truth, and reads targets back from it. */
 @NullMarked
 package io.tallygate.counters.store;
 

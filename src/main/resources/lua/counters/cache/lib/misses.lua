@@ -1,57 +1,57 @@
--- What a visit does where the cache lacks its target, or some of its members.
+-- What apply.lua does when the cache lacks a target, or some of its members.
 
-local STUB_TTL_MS = '10000'
+local PLACEHOLDER_TTL_MS = '10000'
 -- Anyone can ask for ids that do not exist, so those are not kept for long.
 local EMPTY_TTL_MS = 120000
 
--- A miss is not a zero. A stub's generation is the token that a load must come back with.
-local function plant(state, key)
-  local head = {state.epoch, nextGeneration(state), 0, STUB, state.last, 0, 0, 0, 0}
-  redis.call('UNLINK', key, doubtfulOf(key))
-  redis.call('HSET', key, HEAD, packHead(head))
-  redis.call('PEXPIRE', key, STUB_TTL_MS)
+-- A missing target is not an empty one. The placeholder's epoch and generation make the fill lease.
+local function putPlaceholder(state, key)
+  local header = {state.epoch, nextGeneration(state), 0, PLACEHOLDER, state.last, 0, 0, 0, 0}
+  redis.call('UNLINK', key, overlayOf(key))
+  redis.call('HSET', key, HEADER, packHeader(header))
+  redis.call('PEXPIRE', key, PLACEHOLDER_TTL_MS)
 end
 
--- Returns the facts that a visit brings, if they are from the target's present generation.
-local function factsIn(evidence, head)
-  return evidence ~= true and evidence.token == head[EPOCH] + head[GENERATION] and evidence
+-- Returns the fill's snapshot, but only if its lease is for the target's current generation.
+local function snapshotIn(fill, header)
+  return fill ~= true and fill.lease == header[EPOCH] + header[GENERATION] and fill
 end
 
-local function install(state, key, head, facts, ttl)
-  head[COVERAGE], head[SINCE] = facts.whole and WHOLE or PARTIAL, state.last
-  adoptDecided(head, facts.counts)
-  rebase(head, head, facts.counts)
-  local writes = {HEAD, ''}
-  for field, record in pairs(facts.records) do
+local function installSnapshot(state, key, header, snapshot, ttl)
+  header[COVERAGE], header[SYNCED_AT] = snapshot.complete and COMPLETE or PARTIAL, state.last
+  adoptDecidedCounts(header, snapshot.counts)
+  rebase(header, header, snapshot.counts)
+  local writes = {HEADER, ''}
+  for field, record in pairs(snapshot.records) do
     writes[#writes + 1] = field
     writes[#writes + 1] = record
   end
-  head[SIZE] = #writes / 2 - 1
-  writes[2] = packHead(head)
+  header[SIZE] = #writes / 2 - 1
+  writes[2] = packHeader(header)
   redis.call('HSET', key, unpack(writes))
-  redis.call('PEXPIRE', key, #facts.counts > 0 and ttl or math.min(ttl, EMPTY_TTL_MS))
+  redis.call('PEXPIRE', key, #snapshot.counts > 0 and ttl or math.min(ttl, EMPTY_TTL_MS))
 end
 
--- Whether each member has a record, or is certainly new. `found` is the head and the records.
-local function knowsAll(found, sieve)
+-- Whether each member has a record, or is certainly new. `found` is the header and the records.
+local function knowsAll(found, filter)
   for at = 2, #found do
-    if not (found[at] or (sieve and sievesOut(sieve, at - 1))) then
+    if not (found[at] or (filter and isCertainlyNew(filter, at - 1))) then
       return false
     end
   end
   return true
 end
 
--- Fills the gaps in `found` from PostgreSQL's records and the doubtful hash.
+-- Fills the gaps in `found` from PostgreSQL's records and the pending overlay.
 -- Returns for each member whether it was a gap.
-local function fillGaps(key, head, found, fields, stored)
+local function fillGaps(key, header, found, fields, stored)
   local gaps = {}
-  local doubtful = head[DOUBTFUL_UNTIL] > 0 and redis.call('HMGET', doubtfulOf(key), unpack(fields)) or {}
+  local overlay = header[OVERLAY_UNTIL] > 0 and redis.call('HMGET', overlayOf(key), unpack(fields)) or {}
   for member, field in ipairs(fields) do
     gaps[member] = not found[1 + member]
     if gaps[member] then
       local record = stored[field] or ''
-      found[1 + member] = doubtful[member] and merge(record, doubtful[member]) or record
+      found[1 + member] = overlay[member] and mergeRecords(record, overlay[member]) or record
     end
   end
   return gaps

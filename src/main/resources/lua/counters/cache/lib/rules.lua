@@ -1,28 +1,28 @@
--- The rules for one change. Each function moves the counts in the head, and returns a verdict and
--- the member's new record, if it has one. PostgreSQL is held to the same rules.
+-- The rules for one change, which ChangeStore follows too. applyTap and applyIncrement update the
+-- counts in the header, and return a status and the member's new record, if it has one.
 --
--- A user's record is a reaction for each of their groups: group, choice, version. A key's record is
--- its delta.
+-- A user's record has a reaction for each of their groups: group, choice, version. An idempotency
+-- key's record is its delta.
 
 local REACTION, REACTION_BYTES, DELTA = '>i4i4i8', 16, '>i8'
-local SKIPPED, FIRST_TAP, CHANGED, UNCHANGED, BEHIND, KEY_REUSED, OVERFLOW = 0, 1, 2, 3, 4, 5, 6
+local SKIPPED, FIRST_TAP, CHANGED, UNCHANGED, SUPERSEDED, KEY_REUSED, OVERFLOW = 0, 1, 2, 3, 4, 5, 6
 local NONE = 0
 local MAX_COUNT = 9007199254740991
 
 -- Returns false, and changes nothing, if the count would leave its range.
-local function move(head, counter, delta)
-  local at = placeOf(head, counter) or append(head, counter)
-  local count = head[at] + delta
+local function addToCount(header, counter, delta)
+  local at = indexOf(header, counter) or append(header, counter)
+  local count = header[at] + delta
   if count > MAX_COUNT or count < -MAX_COUNT then
     return false
   end
-  head[at] = count
+  header[at] = count
   return true
 end
 
--- The later tap wins. At a tie the lower choice does, so a removal beats any other.
--- Returns the choice that it met, and the record with the reaction in it, or false if it lost.
-local function challenge(record, reaction)
+-- The later tap wins. At a tie the lower choice wins, so a removal beats any other.
+-- Returns the previous choice, and the record with the reaction in it (false if the reaction lost).
+local function mergeReaction(record, reaction)
   local group, choice, version = struct.unpack(REACTION, reaction)
   for at = 1, #record, REACTION_BYTES do
     local heldGroup, held, heldVersion, after = struct.unpack(REACTION, record, at)
@@ -34,42 +34,42 @@ local function challenge(record, reaction)
   return NONE, record .. reaction
 end
 
-local function tap(head, record, choice, reaction)
-  if record == '' and choice ~= NONE and move(head, choice, 1) then
+local function applyTap(header, record, choice, reaction)
+  if record == '' and choice ~= NONE and addToCount(header, choice, 1) then
     return FIRST_TAP, reaction
   end
-  local previous, won = challenge(record, reaction)
+  local previous, won = mergeReaction(record, reaction)
   if choice == previous then
     return UNCHANGED, won
   elseif not won then
-    return BEHIND
-  elseif choice ~= NONE and not move(head, choice, 1) then
+    return SUPERSEDED
+  elseif choice ~= NONE and not addToCount(header, choice, 1) then
     return OVERFLOW
   end
   if previous ~= NONE then
-    move(head, previous, -1)
+    addToCount(header, previous, -1)
   end
   return CHANGED, won
 end
 
--- An addition without a key has no record: false.
-local function add(head, record, counter, delta)
+-- For an increment without a key, the record is false.
+local function applyIncrement(header, record, counter, delta)
   if record and record ~= '' then
     return struct.unpack(DELTA, record) == delta and UNCHANGED or KEY_REUSED
   end
-  if not move(head, counter, delta) then
+  if not addToCount(header, counter, delta) then
     return OVERFLOW
   end
   return delta == 0 and UNCHANGED or CHANGED, record and struct.pack(DELTA, delta)
 end
 
--- Joins PostgreSQL's record of a member and a doubtful one. For a key, PostgreSQL's stands.
-local function merge(stored, doubtful)
+-- Merges PostgreSQL's record of a member with the pending overlay's. For a key, PostgreSQL's wins.
+local function mergeRecords(stored, overlay)
   if stored == '' then
-    return doubtful
+    return overlay
   end
-  for last = REACTION_BYTES, #doubtful, REACTION_BYTES do
-    local _, won = challenge(stored, string.sub(doubtful, last - REACTION_BYTES + 1, last))
+  for last = REACTION_BYTES, #overlay, REACTION_BYTES do
+    local _, won = mergeReaction(stored, string.sub(overlay, last - REACTION_BYTES + 1, last))
     stored = won or stored
   end
   return stored

@@ -8,11 +8,11 @@ import org.junit.jupiter.params.provider.CsvSource;
 class BloomFilterBreakEvenTest {
   @ParameterizedTest
   @CsvSource({"0, 4000", "100000, 4000", "1000000, 54200", "5000000, 254200"})
-  void aTargetThatGrowsWithEachLookupGetsItsSieve(long oldRows, long expectedLookups) {
-    var demand = new BloomFilterBreakEven();
+  void aTargetThatGrowsWithEachLookupGetsItsFilter(long oldRows, long expectedLookups) {
+    var breakEven = new BloomFilterBreakEven();
     long lookups = 1;
     while (lookups < 1_000_000
-        && !(demand.add(1) && demand.pays(demand.take(), oldRows + lookups))) {
+        && !(breakEven.add(1) && breakEven.isWorthBuilding(breakEven.take(), oldRows + lookups))) {
       lookups++;
     }
 

@@ -17,10 +17,10 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestInstance;
 
-/** A large target that is not cached gets a sieve, which spares lookups and forgets nobody. */
+/** A large, partly cached target gets a Bloom filter, which saves lookups and forgets nobody. */
 @TestInstance(TestInstance.Lifecycle.PER_CLASS)
 class BloomFilterTest {
-  private static final String ID = "sieved";
+  private static final String ID = "filtered";
   private static final int OLD_FANS = 3000;
   private static final int STEP = 1000;
   private static final long BUILDING_TTL_SECONDS = 120;
@@ -36,16 +36,16 @@ class BloomFilterTest {
   }
 
   @BeforeEach
-  void awaitASieveAndNoRecords() {
+  void awaitAFilterAndNoCachedMembers() {
     client.awaitDrained();
     Tampering.evict(EveryKind.REDIS, ID);
-    sieves().forEach(key -> EveryKind.REDIS.text("DEL", key));
+    filterKeys().forEach(key -> EveryKind.REDIS.text("DEL", key));
     Waiting.until(
-        "the target has a sieve",
+        "the target has a Bloom filter",
         Duration.ofSeconds(30),
         () -> {
           likeByNewFans(STEP);
-          return sieves().stream()
+          return filterKeys().stream()
               .anyMatch(key -> EveryKind.REDIS.number("TTL", key) > BUILDING_TTL_SECONDS);
         });
   }
@@ -72,8 +72,8 @@ class BloomFilterTest {
   }
 
   @Test
-  void anEvictedSieveTakesNobodyForNew() {
-    sieves().forEach(key -> EveryKind.REDIS.text("DEL", key));
+  void anEvictedFilterTreatsNobodyAsNew() {
+    filterKeys().forEach(key -> EveryKind.REDIS.text("DEL", key));
 
     assertThat(client.react(ID, "like", Likes.fan(1)).changed()).isFalse();
     assertThat(client.read(ID).count("like")).isEqualTo(fans);
@@ -97,7 +97,7 @@ class BloomFilterTest {
     return Scrape.of(client).sum("tallygate_cache_misses_total");
   }
 
-  private static List<String> sieves() {
+  private static List<String> filterKeys() {
     return EveryKind.REDIS.list("KEYS", "tallygate:*}:s:*:" + ID);
   }
 }

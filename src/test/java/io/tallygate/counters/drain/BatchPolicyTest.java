@@ -11,25 +11,25 @@ import org.junit.jupiter.params.provider.CsvSource;
 class BatchPolicyTest {
   private static final Duration QUICKLY = Duration.ofMillis(30);
 
-  private final BatchPolicy policy = new BatchPolicy();
+  private final BatchPolicy policy = new BatchPolicy(() -> Integer.MAX_VALUE);
   private final int usualSize = policy.batchSize();
 
   @Test
-  void aRushGathersALargerRoundUntilItStopsGrowing() {
+  void aRushGathersALargerBatchUntilItStopsGrowing() {
     policy.delayAfter(3000, 0, QUICKLY);
 
     assertThat(policy.batchSize()).isGreaterThan(usualSize);
     assertThat(policy.isGathering()).isTrue();
-    policy.isReady(mark(7, 100));
-    assertThat(policy.isReady(mark(7, 100))).isTrue();
+    policy.isReady(watermarks(7, 100));
+    assertThat(policy.isReady(watermarks(7, 100))).isTrue();
     assertThat(policy.isGathering()).isFalse();
   }
 
   @Test
-  void aFullRoundIsRipe() {
+  void aFullBatchIsReady() {
     policy.delayAfter(3000, 0, QUICKLY);
 
-    assertThat(policy.isReady(mark(7, policy.batchSize()))).isTrue();
+    assertThat(policy.isReady(watermarks(7, policy.batchSize()))).isTrue();
   }
 
   @Test
@@ -41,16 +41,24 @@ class BatchPolicyTest {
     assertThat(policy.isGathering()).isFalse();
   }
 
+  @Test
+  void aBatchThatFillsATransactionIsFollowedAtOnce() {
+    var limited = new BatchPolicy(() -> 100);
+
+    assertThat(limited.batchSize()).isEqualTo(100);
+    assertThat(limited.delayAfter(100, 0, QUICKLY)).isZero();
+  }
+
   @ParameterizedTest
   @CsvSource({"500, 0, 5", "0, 2000, 30", "3000, 0, 900"})
-  void fewChangesOrASlowDatabaseKeepRoundsSmall(int changes, int markers, int millis) {
-    assertThat(policy.delayAfter(changes, markers, Duration.ofMillis(millis)))
+  void fewChangesOrASlowDatabaseKeepBatchesSmall(int changes, int invalidations, int millis) {
+    assertThat(policy.delayAfter(changes, invalidations, Duration.ofMillis(millis)))
         .isEqualTo(BatchPolicy.LINGER);
     assertThat(policy.batchSize()).isEqualTo(usualSize);
     assertThat(policy.isGathering()).isFalse();
   }
 
-  private static Watermarks mark(long last, long backlog) {
+  private static Watermarks watermarks(long last, long backlog) {
     return new Watermarks(1, last, 0, 0, backlog, false);
   }
 }

@@ -29,7 +29,7 @@ class SlowDatabaseTest {
       """;
 
   @Test
-  void aRoundThatCannotBeStoredInTimeIsStoredInParts() throws SQLException {
+  void aBatchThatCannotBeStoredInTimeIsStoredInParts() throws SQLException {
     var sql = new Sql(Servers.newDatabase());
     try (var gateway = GatewayProcess.of(sql.url(), Servers.newRedis()).start()) {
       Client client = gateway.client();

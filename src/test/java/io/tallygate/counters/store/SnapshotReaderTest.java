@@ -16,17 +16,17 @@ import java.util.stream.IntStream;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
 
-/** Which targets are read whole. */
+/** Which targets have all their members read. */
 class SnapshotReaderTest {
-  private static final int MOST = Scope.ALL_IF_TINY.maxRows();
+  private static final int MAX_ROWS = Scope.ALL_IF_TINY.maxRows();
 
   @AutoClose private static final TestStore store = new TestStore();
 
   @Test
   void oneMemberTooManyLeavesOnlyTheNamedOnes() {
-    react("edge", LIKE, MOST, true);
+    react("edge", LIKE, MAX_ROWS, true);
     assertThat(load("edge").complete()).isTrue();
-    assertThat(load("edge").members().users()).hasSize(MOST);
+    assertThat(load("edge").members().users()).hasSize(MAX_ROWS);
 
     react("edge", COLLECT, 1, true);
     assertThat(load("edge").complete()).isFalse();
@@ -35,8 +35,8 @@ class SnapshotReaderTest {
 
   @Test
   void tombstonesAreMembersThatNoCountShows() {
-    react("regretted", LIKE, MOST + 1, true);
-    react("regretted", LIKE, MOST + 1, false);
+    react("regretted", LIKE, MAX_ROWS + 1, true);
+    react("regretted", LIKE, MAX_ROWS + 1, false);
 
     assertThat(store.count("regretted", LIKE)).isZero();
     assertThat(load("regretted").complete()).isFalse();

@@ -45,9 +45,9 @@ class StoreOrderTest {
 
   @AutoClose private static final TestStore store = new TestStore();
 
-  private record Seat(String user, int group) {}
+  private record UserInGroup(String user, int group) {}
 
-  private record Stored(Map<Seat, Reaction> rows, Map<Integer, Long> nonZeroCounts) {}
+  private record Stored(Map<UserInGroup, Reaction> rows, Map<Integer, Long> nonZeroCounts) {}
 
   static LongStream seeds() {
     return LongStream.rangeClosed(1, 10);
@@ -129,19 +129,20 @@ class StoreOrderTest {
   }
 
   private static Stored expected(List<Change> changes) {
-    var rows = new HashMap<Seat, Reaction>();
-    var additions = new HashMap<IncrementId, Change.Increment>();
+    var rows = new HashMap<UserInGroup, Reaction>();
+    var increments = new HashMap<IncrementId, Change.Increment>();
     for (Change change : changes) {
       if (change instanceof Change.ReactionChange tap) {
         var tapped = new Reaction(tap.group(), tap.on() ? tap.counter() : 0, tap.at());
-        rows.merge(new Seat(tap.user(), tap.group()), tapped, BinaryOperator.maxBy(STRENGTH));
+        rows.merge(
+            new UserInGroup(tap.user(), tap.group()), tapped, BinaryOperator.maxBy(STRENGTH));
       } else if (change instanceof Change.Increment increment) {
-        additions.put(increment.id(), increment);
+        increments.put(increment.id(), increment);
       }
     }
     var counts = new HashMap<Integer, Long>();
     rows.values().forEach(row -> counts.merge(row.choice(), 1L, Long::sum));
-    additions.values().forEach(each -> counts.merge(each.counter(), each.delta(), Long::sum));
+    increments.values().forEach(each -> counts.merge(each.counter(), each.delta(), Long::sum));
     counts.remove(Reaction.NONE);
     counts.values().removeIf(value -> value == 0);
     return new Stored(rows, counts);
@@ -149,11 +150,12 @@ class StoreOrderTest {
 
   private static Stored stored(String id) {
     var snapshot = store.facts(id, USERS, List.of());
-    var rows = new HashMap<Seat, Reaction>();
+    var rows = new HashMap<UserInGroup, Reaction>();
     snapshot
         .members()
         .users()
-        .forEach((user, held) -> held.forEach(row -> rows.put(new Seat(user, row.group()), row)));
+        .forEach(
+            (user, held) -> held.forEach(row -> rows.put(new UserInGroup(user, row.group()), row)));
     var counts = snapshot.counts().stream().filter(count -> count.value() != 0);
     return new Stored(rows, counts.collect(toMap(Count::counter, Count::value)));
   }

@@ -114,13 +114,13 @@ class StoreRulesTest {
   }
 
   @Test
-  void additionsWhoseSumWouldWrapALongAreEachRefused() {
-    List<Change> additions =
+  void incrementsWhoseSumWouldWrapALongAreEachRefused() {
+    List<Change> increments =
         LongStream.range(0, 2048)
             .mapToObj(n -> views("wrap", -MAX_COUNT, new Serial(2, n), 1))
             .toList();
 
-    var statuses = store.store(additions);
+    var statuses = store.store(increments);
 
     assertThat(statuses.get(0)).isEqualTo(CHANGED);
     assertThat(statuses.subList(1, statuses.size())).containsOnly(OVERFLOW);

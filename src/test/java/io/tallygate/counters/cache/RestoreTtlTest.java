@@ -25,8 +25,8 @@ import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 
-/** A round of many targets, of which most are released and only some are settled. */
-class ReleaseTest {
+/** A drain batch of many targets, of which most only get their TTL back and some are resynced. */
+class RestoreTtlTest {
   private static final int TARGETS = 1000;
   private static final int FULL_BATCH = 500;
   private static final int AGAIN = 200;
@@ -60,16 +60,16 @@ class ReleaseTest {
   }
 
   @Test
-  void onlyThoseWithNothingLeftToStoreCanBeEvicted() throws SQLException {
+  void onlyCleanTargetsCanBeEvicted() throws SQLException {
     viewEach("busy");
     client.awaitDrained();
     try (var first = new CountLock(sql);
         var second = new CountLock(sql)) {
       first.lockRows("first-gate");
       second.lockRows("second-gate");
-      var round = new ArrayList<>(views("busy").subList(0, FULL_BATCH - 1));
-      round.add(client.change("add", "first-gate", "view"));
-      Likes.send(client, round);
+      var batch = new ArrayList<>(views("busy").subList(0, FULL_BATCH - 1));
+      batch.add(client.change("add", "first-gate", "view"));
+      Likes.send(client, batch);
       first.awaitWaiters(1);
       client.add("second-gate", "view", 1);
       Likes.send(client, views("busy").subList(0, AGAIN));
@@ -84,7 +84,7 @@ class ReleaseTest {
   }
 
   @Test
-  void aDrainThatDiesAfterItsReleaseDoublesNothingAndForgetsNobody() throws Exception {
+  void aDrainThatDiesAfterRestoringTtlsDoublesNothingAndForgetsNobody() throws Exception {
     var likes =
         IntStream.range(1, FULL_BATCH)
             .mapToObj(n -> Likes.like(client, "orphan-" + n, "ada"))
@@ -104,7 +104,7 @@ class ReleaseTest {
           Lists.newArrayList(
               Iterables.concat(likes, List.of(client.change("add", "first-gate", "view")))));
       row.awaitWaiters(1);
-      // This lock comes between the commit and the reading of the counts that are to be settled.
+      // This lock comes between the commit and the reading of the counts to resync.
       var locking =
           new FutureTask<>(
               () -> {
@@ -116,7 +116,9 @@ class ReleaseTest {
       row.release();
       locking.get(10, TimeUnit.SECONDS);
       Waiting.until(
-          "most are released", Duration.ofSeconds(5), () -> evictable("orphan") > FULL_BATCH / 2);
+          "most have their TTL back",
+          Duration.ofSeconds(5),
+          () -> evictable("orphan") > FULL_BATCH / 2);
       gateway.kill();
     }
     Tampering.evict(redis, "orphan-*0");
