@@ -85,7 +85,7 @@ final class TargetOpsCodec {
 
   private void writeFill(MessagePacker out) throws IOException {
     if (!(ops.fill() instanceof CacheFill.Loaded loaded)) {
-      out.packBoolean(ops.fill() instanceof CacheFill.Unavailable);
+      out.packBoolean(ops.fill().equals(CacheFill.UNAVAILABLE));
       return;
     }
     TargetSnapshot snapshot = loaded.snapshot();

@@ -95,8 +95,8 @@ public final class ClockSkewCorrector implements CounterWriter {
         Request.Write.class::isInstance,
         (areWrites, group) ->
             areWrites
-                ? next.writeAll(Lists.transform(group, Request.Write.class::cast))
-                : reader.readAll(Lists.transform(group, Request.Read.class::cast)));
+                ? next.writeAll(Lists.transform(group, request -> (Request.Write) request))
+                : reader.readAll(Lists.transform(group, request -> (Request.Read) request)));
   }
 
   private @Nullable Pending pending(int position, Request request) {

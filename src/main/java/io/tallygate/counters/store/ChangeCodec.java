@@ -2,7 +2,6 @@ package io.tallygate.counters.store;
 
 import static java.util.Objects.requireNonNull;
 
-import com.google.common.collect.Iterables;
 import io.tallygate.model.Change;
 import io.tallygate.model.Change.Increment;
 import io.tallygate.model.Change.ReactionChange;
@@ -86,8 +85,11 @@ public final class ChangeCodec {
 
   private static List<Change> readAll(MessageUnpacker in) throws IOException {
     var changes = new ArrayList<Change>();
+    Target previous = null;
     while (in.hasNext()) {
-      changes.add(read(in, changes.isEmpty() ? null : Iterables.getLast(changes).target()));
+      Change change = read(in, previous);
+      changes.add(change);
+      previous = change.target();
     }
     return changes;
   }
