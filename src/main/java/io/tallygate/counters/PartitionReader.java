@@ -91,7 +91,8 @@ public final class PartitionReader {
               if (call.succeeded() && call.result().watermarks().isValid()) {
                 return succeededFuture(outcomes(byTarget, call.result()));
               }
-              drain.reportFault(partition, call.cause());
+              if (call.failed()) { drain.fenceIfScriptError(partition, call.cause()); } else { drain.wake(partition); // It opens a new epoch.
+}
               return succeededFuture(
                   Collections.nCopies(batch.size(), new ReadOutcome.RedisFault()));
             });

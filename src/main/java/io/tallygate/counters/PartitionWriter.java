@@ -75,7 +75,8 @@ public final class PartitionWriter {
               if (call.succeeded() && call.result().watermarks().isValid()) {
                 return succeededFuture(outcomes(byTarget, call.result()));
               }
-              drain.reportFault(partition, call.cause());
+              if (call.failed()) { drain.fenceIfScriptError(partition, call.cause()); } else { drain.wake(partition); // It opens a new epoch.
+}
               replayBuffer.replayAll();
               return succeededFuture(
                   Collections.nCopies(batch.size(), new WriteOutcome.RedisFault()));

@@ -88,16 +88,12 @@ public final class ClockSkewCorrector implements CounterWriter {
     return lookUp(pending).compose(found -> correct(requests, pending, found)).compose(this::send);
   }
 
-  /** Sends the requests on. Some are reads, where {@link #redate} has dropped a tap. */
-  private Future<List<Answer>> send(List<Request> corrected) {
-    return Futures.forEachGroup(
-        corrected,
-        Request.Write.class::isInstance,
-        (areWrites, group) ->
-            areWrites
-                ? next.writeAll(Lists.transform(group, request -> (Request.Write) request))
-                : reader.readAll(Lists.transform(group, request -> (Request.Read) request)));
-  }
+  /** Sends the writes on. A tap that {@link #redate} has turned into a read is answered after them. */
+private Future<List<Answer>> send(List<Request> corrected) {
+Future<List<Answer>> written = next.writeAll(only(Request.Write.class, corrected));
+return Futures.forEachGroup(corrected, Request.Write.class::isInstance, (areWrites, group) -> areWrites ? written : written.compose(done -> reader.readAll(only(Request.Read.class, group)))); }
+
+private static <T> List<T> only(Class<T> type, List<Request> requests) { return requests.stream().filter(type::isInstance).map(type::cast).toList(); }
 
   private @Nullable Pending pending(int position, Request request) {
     if (!(request instanceof Request.React react) || react.at() == null) {
