@@ -12,32 +12,32 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * Runs an asynchronous step over and over, never two at once, until it is stopped. Each step says
- * how long to rest before the next.
+ * Repeats an asynchronous step until it is stopped, and never runs two at once. Each step returns
+ * the delay before the next one.
  *
  * <p>Confined to the context that created it, except for {@link #wake}.
  */
 public final class BackgroundLoop {
   private static final Logger log = LoggerFactory.getLogger(BackgroundLoop.class);
-  private static final Duration REST_AFTER_FAILURE = Duration.ofSeconds(1);
+  private static final Duration DELAY_AFTER_FAILURE = Duration.ofSeconds(1);
 
   private final Context context;
   private final Supplier<Future<Duration>> step;
-  private final AtomicBoolean wanted = new AtomicBoolean();
+  private final AtomicBoolean wakeRequested = new AtomicBoolean();
   private Future<?> current = succeededFuture();
   private long timer = -1;
   private boolean stopped;
 
-  /** The step handles the faults that it expects. Any other is logged as a defect. */
+  /** The step should handle the failures that it expects. Any other is logged as a bug. */
   public BackgroundLoop(Context context, Supplier<Future<Duration>> step) {
     this.context = context;
     this.step = step;
   }
 
-  /** Runs the next step as soon as the current one, if any, has ended. */
+  /** Starts the loop, or skips its delay. A step that is running is left to finish first. */
   public void wake() {
-    if (!wanted.get() && wanted.compareAndSet(false, true)) {
-      context.runOnContext(ignored -> runIfWanted());
+    if (!wakeRequested.get() && wakeRequested.compareAndSet(false, true)) {
+      context.runOnContext(ignored -> runIfRequested());
     }
   }
 
@@ -48,8 +48,8 @@ public final class BackgroundLoop {
     return current.transform(ended -> succeededFuture());
   }
 
-  private void runIfWanted() {
-    if (stopped || !current.isComplete() || !wanted.getAndSet(false)) {
+  private void runIfRequested() {
+    if (stopped || !current.isComplete() || !wakeRequested.getAndSet(false)) {
       return;
     }
     context.owner().cancelTimer(timer);
@@ -57,18 +57,18 @@ public final class BackgroundLoop {
     current = ended.future();
     succeededFuture()
         .compose(ignored -> step.get())
-        .onFailure(defect -> log.error("A background step failed", defect))
-        .otherwise(REST_AFTER_FAILURE)
-        .onSuccess(rest -> context.runOnContext(ignored -> rest(ended, rest)));
+        .onFailure(bug -> log.error("A background step failed", bug))
+        .otherwise(DELAY_AFTER_FAILURE)
+        .onSuccess(delay -> context.runOnContext(ignored -> scheduleNext(ended, delay)));
   }
 
-  private void rest(Promise<Void> ended, Duration rest) {
+  private void scheduleNext(Promise<Void> ended, Duration delay) {
     ended.complete();
-    if (rest.isZero() || wanted.get()) {
-      wanted.set(true);
-      runIfWanted();
+    if (delay.isZero() || wakeRequested.get()) {
+      wakeRequested.set(true);
+      runIfRequested();
     } else if (!stopped) {
-      timer = context.owner().setTimer(Math.max(1, rest.toMillis()), ignored -> wake());
+      timer = context.owner().setTimer(Math.max(1, delay.toMillis()), ignored -> wake());
     }
   }
 }

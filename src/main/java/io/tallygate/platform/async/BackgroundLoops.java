@@ -26,7 +26,7 @@ public final class BackgroundLoops {
     loops.forEach(BackgroundLoop::wake);
   }
 
-  /** Does not wait for steps that are under way, so each step must be safe to cut off. */
+  /** Does not wait for running steps, so each step must be safe to interrupt. */
   public void stop() {
     loops.forEach(BackgroundLoop::stop);
   }

@@ -8,28 +8,28 @@ import io.vertx.core.Vertx;
 import java.time.Duration;
 import java.util.concurrent.TimeoutException;
 
-/** Bounds waits. Vert.x's clients have no time-outs of their own. */
+/** Timeouts and delays for futures. Vert.x's clients have no timeouts of their own. */
 public final class Deadline {
   private Deadline() {}
 
   /**
-   * Fails with a {@link TimeoutException} at the limit, on the caller's context. ({@link
-   * Future#timeout} picks another thread for some futures.) The work itself goes on.
+   * Fails with a {@link TimeoutException} if the work takes too long, but does not cancel it.
+   * Unlike {@link Future#timeout}, this always fails on the caller's context.
    */
-  public static <T> Future<T> within(Duration limit, Future<T> work) {
+  public static <T> Future<T> within(Duration timeout, Future<T> work) {
     if (work.isComplete()) {
       return work;
     }
     Vertx vertx = requireNonNull(Vertx.currentContext()).owner();
-    Promise<T> bounded = Promise.promise();
-    long timer = vertx.setTimer(limit.toMillis(), id -> bounded.tryFail(new TimeoutException()));
+    Promise<T> result = Promise.promise();
+    long timer = vertx.setTimer(timeout.toMillis(), id -> result.tryFail(new TimeoutException()));
     work.onComplete(
         ended -> {
           if (vertx.cancelTimer(timer)) {
-            bounded.handle(ended);
+            result.handle(ended);
           }
         });
-    return bounded.future();
+    return result.future();
   }
 
   /** Completes on the caller's context, after the delay. */

@@ -33,19 +33,19 @@ public final class OutageLog {
     }
   }
 
-  /** The cause that was reported last, while the fault lasts. */
+  /** The latest cause that was reported, or empty if there is no outage. */
   public Optional<String> cause() {
     return ongoing.get() ? Optional.of(latestCause) : Optional.empty();
   }
 
-  /** One line that names the cause. */
+  /** Describes a failure in one line, for an operator. */
   public static String describe(Throwable cause) {
     if (cause instanceof TimeoutException) {
       return "no answer in time";
     }
     String message = cause.getMessage();
     String line = message == null ? cause.toString() : message;
-    // A failed TLS handshake, for one, has its reason only in the root cause.
+    // Some failures, such as a failed TLS handshake, give their reason only in the root cause.
     String root = Throwables.getRootCause(cause).getMessage();
     return (root == null || line.contains(root) ? line : line + ": " + root)
         .replaceAll("\\s+", " ");

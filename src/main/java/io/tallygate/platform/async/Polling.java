@@ -8,43 +8,50 @@ import io.vertx.core.Future;
 import io.vertx.core.Promise;
 import io.vertx.core.Vertx;
 import java.time.Duration;
+import java.util.function.Predicate;
 import java.util.function.Supplier;
 
-/** Waits for something that can only be looked at. */
+/** Waits for a state that sends no notification, by checking it repeatedly. */
 public final class Polling {
-  private static final Duration SHORTEST_PAUSE = Duration.ofMillis(5);
-  private static final Duration LONGEST_PAUSE = Duration.ofMillis(40);
+  private static final Duration MIN_DELAY = Duration.ofMillis(5);
+  private static final Duration MAX_DELAY = Duration.ofMillis(40);
 
   private Polling() {}
 
-  /** Looks at once, and then less and less often. Returns whether it held within the limit. */
+  /** Checks at once, and then less and less often. Returns whether the condition came true. */
   public static Future<Boolean> until(
-      Vertx vertx, Duration limit, Supplier<Future<Boolean>> condition) {
-    Promise<Boolean> held = Promise.promise();
-    look(vertx, limit, condition, Stopwatch.createStarted(), held);
-    return held.future();
+      Vertx vertx, Duration timeout, Supplier<Future<Boolean>> condition) {
+    var waited = Stopwatch.createStarted();
+    Supplier<Duration> delay =
+        () -> Comparators.min(MAX_DELAY, MIN_DELAY.plus(waited.elapsed().dividedBy(20)));
+    Predicate<Boolean> isFinal = met -> met || waited.elapsed().compareTo(timeout) >= 0;
+    return new Poll<>(vertx, delay, condition, isFinal, Promise.promise()).run();
   }
 
-  private static void look(
+  /** Repeats the read until its value is final, and returns that value. A failed read ends it. */
+  public static <T> Future<T> every(
+      Vertx vertx, Duration delay, Supplier<Future<T>> read, Predicate<T> isFinal) {
+    return new Poll<>(vertx, () -> delay, read, isFinal, Promise.promise()).run();
+  }
+
+  /** Completes one promise, because a chain of futures would grow with every attempt. */
+  private record Poll<T>(
       Vertx vertx,
-      Duration limit,
-      Supplier<Future<Boolean>> condition,
-      Stopwatch spent,
-      Promise<Boolean> held) {
-    succeededFuture()
-        .compose(now -> condition.get())
-        .onFailure(held::fail)
-        .onSuccess(
-            holds -> {
-              if (holds || spent.elapsed().compareTo(limit) >= 0) {
-                held.complete(holds);
-                return;
-              }
-              Duration pause =
-                  Comparators.min(
-                      LONGEST_PAUSE, SHORTEST_PAUSE.plus(spent.elapsed().dividedBy(20)));
-              Deadline.after(vertx, pause)
-                  .onSuccess(waited -> look(vertx, limit, condition, spent, held));
-            });
+      Supplier<Duration> delay,
+      Supplier<Future<T>> read,
+      Predicate<T> isFinal,
+      Promise<T> result) {
+    Future<T> run() {
+      succeededFuture().compose(now -> read.get()).onComplete(this::onValue, result::fail);
+      return result.future();
+    }
+
+    private void onValue(T value) {
+      if (isFinal.test(value)) {
+        result.complete(value);
+      } else {
+        Deadline.after(vertx, delay.get()).onSuccess(waited -> run());
+      }
+    }
   }
 }
