@@ -1,3 +1,3 @@
--- One row: whether a gateway was heard from in the last minute, and whether any is on record at all.
--- One that stops with everything stored takes itself off the record.
+-- One row: whether a gateway sent a heartbeat in the last minute, and whether any gateway has a
+-- row. A gateway that stops with everything stored deletes its row.
 SELECT EXISTS (SELECT FROM gateways WHERE seen_at > now() - interval '1 minute'), EXISTS (SELECT FROM gateways)

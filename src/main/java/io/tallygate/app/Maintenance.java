@@ -63,13 +63,11 @@ final class Maintenance {
     loops.add(futureDatedTaps::step);
     loops.add(summary::startIfDue);
     settings.reconcileAt().ifPresent(at -> loops.add(new ReconcileScheduler(jobs, at)::step));
-    settings
-        .summaryWebhook()
-        .ifPresent(
-            first -> {
-              Supplier<Secret> url = () -> live.get().summaryWebhook().orElse(first);
-              loops.add(new SummaryWebhook(context.owner(), database, url)::step);
-            });
+    Secret firstUrl = settings.summaryWebhook().orElse(null);
+    if (firstUrl != null) {
+      Supplier<Secret> url = () -> live.get().summaryWebhook().orElse(firstUrl);
+      loops.add(new SummaryWebhook(context.owner(), database, url)::step);
+    }
     features.forEach(feature -> feature.addBackgroundWork(loops, context));
   }
 

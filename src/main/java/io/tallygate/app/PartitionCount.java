@@ -10,8 +10,9 @@ import io.vertx.core.Future;
 import io.vertx.sqlclient.Pool;
 
 /**
- * Settles the number of partitions. PostgreSQL's record wins over the default, so that gateways
- * cannot disagree. It cannot win over a setting, or over a number that is already in use.
+ * Chooses the number of partitions. The number in PostgreSQL overrides the default, so that
+ * gateways agree. It is an error if it differs from an explicit setting, or from a number already
+ * in use.
  */
 final class PartitionCount {
   private static final int CLUSTER_DEFAULT = 16;
@@ -20,10 +21,8 @@ final class PartitionCount {
   private boolean fixed;
 
   PartitionCount(RedisSettings settings) {
-    this.count =
-        settings
-            .partitions()
-            .orElse(settings.mode() == RedisSettings.Mode.CLUSTER ? CLUSTER_DEFAULT : 1);
+    int defaultCount = settings.mode() == RedisSettings.Mode.CLUSTER ? CLUSTER_DEFAULT : 1;
+    this.count = settings.partitions().orElse(defaultCount);
     this.fixed = settings.partitions().isPresent();
   }
 
@@ -42,7 +41,7 @@ final class PartitionCount {
     return succeededFuture();
   }
 
-  /** Returns the number to use from now on. */
+  /** Returns the number, which cannot change after this call. */
   int fix() {
     fixed = true;
     return count;

@@ -9,34 +9,37 @@ import io.tallygate.counters.cache.OwnershipClient;
 import io.tallygate.counters.cache.OwnershipClient.Owner;
 import io.tallygate.counters.store.PartitionStatus;
 import io.tallygate.platform.async.Deadline;
+import io.tallygate.platform.async.Futures;
 import io.tallygate.platform.async.OutageLog;
 import io.tallygate.platform.postgres.Database;
 import io.tallygate.platform.postgres.MisconfiguredException;
 import io.tallygate.platform.postgres.SqlStatement;
+import io.tallygate.platform.redis.Partition;
 import io.tallygate.platform.redis.RedisTopology;
 import io.vertx.core.Future;
 import io.vertx.core.Vertx;
 import java.time.Duration;
 import java.util.List;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Makes PostgreSQL forget the number of partitions, so that the next gateway can record another.
- * Nothing drains the old streams afterwards, so it refuses unless they are known to be empty.
+ * Nothing drains the old streams afterwards, so this refuses unless they are known to be empty.
  */
 public final class Repartition {
-
-  private static final SqlStatement SURVEY = SqlStatement.load("app/read_gateway_state");
+  private static final SqlStatement READ_GATEWAYS = SqlStatement.load("app/read_gateway_state");
   private static final SqlStatement FORGET = SqlStatement.load("app/forget_partitions");
   private static final String RUNNING =
       "a gateway was running in the last minute, and has not stopped cleanly; wait for a backlog of 0, then stop them all";
   private static final String REMEDY =
       "; start a gateway with the old settings, wait for a backlog of 0, stop it, and try again";
-
+  private static final String NO_REDIS =
+      "a gateway did not stop cleanly, and there is no Redis URL to look for its writes at";
   private static final String IN_USE =
       "a gateway is using this Redis, perhaps for another database";
 
-  /** Also long enough for a gateway of version 0.1 that has stopped to no longer count. */
+  /** This is also long enough for a stopped gateway of version 0.1 to drop out of Redis. */
   private static final Duration WAIT_FOR_HEARTBEATS = Duration.ofSeconds(3);
 
   private final Vertx vertx;
@@ -49,78 +52,65 @@ public final class Repartition {
     this.redis = redis;
   }
 
-  /** Fails with {@link MisconfiguredException} if a change could be stranded. */
+  /** Fails with {@link MisconfiguredException} if a change could be left behind in a stream. */
   public Future<?> run() {
     return database
-        .run(SURVEY::one)
-        .compose(
-            gateways ->
-                gateways.getBoolean(0) ? refuse(RUNNING) : checkStreams(gateways.getBoolean(1)))
-        .compose(empty -> database.run(FORGET::one))
+        .one(READ_GATEWAYS)
+        .compose(row -> row.getBoolean(0) ? refuse(RUNNING) : checkStreams(row.getBoolean(1)))
+        .compose(empty -> database.one(FORGET))
         .compose(forgotten -> forgotten.getBoolean(0) ? succeededFuture() : refuse(RUNNING));
   }
 
-  /** After an unclean stop it takes the very Redis that was in use to show that nothing is left. */
-  private Future<?> checkStreams(boolean uncleanStop) {
+  private Future<Void> checkStreams(boolean uncleanStop) {
     return database
         .run(PartitionStatus::readAll)
         .compose(
-            statuses -> {
-              if (statuses.isEmpty()) {
-                return succeededFuture();
-              }
-              if (redis == null) {
-                return uncleanStop
-                    ? refuse(
-                        "a gateway did not stop cleanly, and there is no Redis URL to look for its writes at"
-                            + REMEDY)
-                    : succeededFuture();
-              }
-              return clearIfDrained(redis, statuses, uncleanStop);
-            });
+            statuses ->
+                statuses.isEmpty() ? succeededFuture() : clearIfDrained(statuses, uncleanStop));
   }
 
-  /** No erase looks at the old partitions again, so what they have cached must go now. */
-  private Future<Void> clearIfDrained(
-      RedisSettings settings, List<PartitionStatus> statuses, boolean uncleanStop) {
+  /** After an unclean stop, only the Redis that was in use can show that nothing is left. */
+  private Future<Void> clearIfDrained(List<PartitionStatus> statuses, boolean uncleanStop) {
+    RedisSettings settings = redis;
+    if (settings == null) {
+      return uncleanStop ? refuse(NO_REDIS + REMEDY) : succeededFuture();
+    }
     var topology = new RedisTopology(vertx, () -> settings, statuses.size());
-    var owners = new OwnershipClient(topology);
+    var client = new OwnershipClient(topology);
     return topology
         .start()
-        .compose(started -> read(topology, owners))
-        .compose(
-            first ->
-                Deadline.after(vertx, WAIT_FOR_HEARTBEATS)
-                    .compose(waited -> read(topology, owners))
-                    .compose(
-                        found ->
-                            isInUse(first, found)
-                                ? refuse(IN_USE)
-                                : check(statuses, found, uncleanStop).map(found)))
-        .compose(
-            found ->
-                Future.all(
-                    topology.partitions().stream()
-                        .filter(
-                            each ->
-                                found.get(each.index()).epoch()
-                                    == statuses.get(each.index()).epoch())
-                        .map(owners::clear)
-                        .toList()))
-        .mapEmpty();
+        .compose(started -> readIfUnused(topology.partitions(), client))
+        .compose(owners -> check(statuses, owners, uncleanStop).map(owners))
+        .compose(owners -> clear(topology.partitions(), client, owners, statuses));
   }
 
-  private static Future<List<Owner>> read(RedisTopology topology, OwnershipClient owners) {
-    return Future.all(topology.partitions().stream().map(owners::read).toList())
-        .map(all -> all.<Owner>list())
-        .recover(
-            cause ->
-                refuse(
-                    "Redis cannot be asked whether it holds a backlog: "
-                        + OutageLog.describe(cause)));
+  /** Reads the owners twice. A gateway that is running sends a heartbeat in between. */
+  private Future<List<Owner>> readIfUnused(List<Partition> partitions, OwnershipClient client) {
+    Future<List<Owner>> first = read(partitions, client);
+    return first
+        .compose(owners -> Deadline.after(vertx, WAIT_FOR_HEARTBEATS))
+        .compose(waited -> read(partitions, client))
+        .compose(now -> isInUse(first.result(), now) ? refuse(IN_USE) : succeededFuture(now));
   }
 
-  /** On a copy of a database, PostgreSQL knows nothing of the original's gateways. Redis does. */
+  /** An erasure would never search the old partitions, so their cached data is deleted here. */
+  private static Future<Void> clear(
+      List<Partition> all,
+      OwnershipClient client,
+      List<Owner> owners,
+      List<PartitionStatus> statuses) {
+    Predicate<Partition> isOurs =
+        each -> owners.get(each.index()).epoch() == statuses.get(each.index()).epoch();
+    return Future.all(all.stream().filter(isOurs).map(client::clear).toList()).mapEmpty();
+  }
+
+  private static Future<List<Owner>> read(List<Partition> partitions, OwnershipClient client) {
+    String fault = "Redis cannot be asked whether it holds a backlog: ";
+    return Futures.forEach(partitions, client::read)
+        .recover(cause -> refuse(fault + OutageLog.describe(cause)));
+  }
+
+  /** A copy of a database has no rows for the original's gateways, but Redis sees them. */
   private static boolean isInUse(List<Owner> earlier, List<Owner> now) {
     return !Lists.transform(earlier, Owner::heartbeats)
             .equals(Lists.transform(now, Owner::heartbeats))

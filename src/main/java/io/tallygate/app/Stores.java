@@ -17,12 +17,12 @@ import io.tallygate.platform.postgres.MisconfiguredException;
 import io.tallygate.platform.redis.RedisTopology;
 import io.vertx.core.Future;
 import io.vertx.core.Vertx;
+import io.vertx.sqlclient.Pool;
+import java.util.function.Function;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
-/**
- * PostgreSQL and Redis, opened as far as they can be. One that is unavailable is retried in the
- * background.
- */
+/** PostgreSQL and Redis. A store that is down at the start is retried in the background. */
 public record Stores(
     Database database, ChangeListeners listeners, ChangeStore changes, RedisTopology topology) {
   DeadLetterStore deadLetters() {
@@ -30,60 +30,49 @@ public record Stores(
   }
 
   /**
-   * Fails only if PostgreSQL answers, and disagrees with the settings.
+   * Fails only if PostgreSQL answers and disagrees with the settings.
    *
-   * @param current the settings with their secrets as they are now, which change at a rotation
+   * @param current returns the latest settings, whose secrets change at a rotation
    */
   public static Future<Stores> open(Vertx vertx, Supplier<Settings> current) {
     Settings settings = current.get();
     RedisSettings redis = settings.redis();
     PartitionCount partitions = redis == null ? null : new PartitionCount(redis);
-    var database =
-        new Database(
-            vertx,
-            () -> current.get().requirePostgres(),
-            pool ->
-                CounterCatalog.declare(pool, settings.types())
-                    .compose(
-                        declared ->
-                            partitions == null ? succeededFuture() : partitions.agree(pool)));
+    Function<Pool, Future<?>> checkSchema =
+        pool ->
+            CounterCatalog.declare(pool, settings.types())
+                .compose(done -> partitions == null ? succeededFuture() : partitions.agree(pool));
+    var database = new Database(vertx, () -> current.get().requirePostgres(), checkSchema);
     ChangeListeners listeners = Features.changeListeners(settings.types());
+    var changes = new ChangeStore(database, listeners);
     return database
         .start()
         .recover(
             cause ->
                 cause instanceof MisconfiguredException ? failedFuture(cause) : succeededFuture())
-        .compose(
-            tried -> {
-              if (redis == null || partitions == null) {
-                return succeededFuture(RedisTopology.none(vertx));
-              }
-              var topology =
-                  new RedisTopology(
-                      vertx, () -> requireNonNull(current.get().redis()), partitions.fix());
-              return topology
-                  .start()
-                  .compose(started -> nameOwner(database, topology))
-                  .map(topology);
-            })
-        .map(
-            topology ->
-                new Stores(database, listeners, new ChangeStore(database, listeners), topology));
+        .compose(tried -> openRedis(vertx, current, partitions, database))
+        .map(topology -> new Stores(database, listeners, changes, topology));
   }
 
-  /** Lets a command use the partitions that this database's gateways own. It claims none. */
+  private static Future<RedisTopology> openRedis(
+      Vertx vertx, Supplier<Settings> current, @Nullable PartitionCount count, Database database) {
+    if (count == null) {
+      return succeededFuture(RedisTopology.none(vertx));
+    }
+    var redis = new RedisTopology(vertx, () -> requireNonNull(current.get().redis()), count.fix());
+    return redis.start().compose(started -> nameOwner(database, redis)).map(redis);
+  }
+
+  /** Lets a command use the partitions that this database's gateways own, without claiming any. */
   private static Future<?> nameOwner(Database database, RedisTopology topology) {
     return database
         .run(PartitionStatus::readAll)
-        .onSuccess(
-            all ->
-                all.stream()
-                    .findFirst()
-                    .ifPresent(first -> topology.setOwner(first.database().name())))
+        .map(all -> all.stream().findFirst())
+        .onSuccess(first -> first.ifPresent(status -> topology.setOwner(status.database().name())))
         .otherwiseEmpty();
   }
 
-  /** As {@link #open}, for a command that has no reason to wait for PostgreSQL. */
+  /** Like {@link #open}, but fails if PostgreSQL is down, because a command should not wait. */
   public static Future<Stores> require(Vertx vertx, Settings settings) {
     return open(vertx, () -> settings)
         .compose(

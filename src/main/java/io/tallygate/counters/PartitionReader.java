@@ -91,8 +91,11 @@ public final class PartitionReader {
               if (call.succeeded() && call.result().watermarks().isValid()) {
                 return succeededFuture(outcomes(byTarget, call.result()));
               }
-              if (call.failed()) { drain.fenceIfScriptError(partition, call.cause()); } else { drain.wake(partition); // It opens a new epoch.
-}
+              if (call.failed()) {
+                drain.fenceIfScriptError(partition, call.cause());
+              } else {
+                drain.wake(partition); // It opens a new epoch.
+              }
               return succeededFuture(
                   Collections.nCopies(batch.size(), new ReadOutcome.RedisFault()));
             });

@@ -75,8 +75,11 @@ public final class PartitionWriter {
               if (call.succeeded() && call.result().watermarks().isValid()) {
                 return succeededFuture(outcomes(byTarget, call.result()));
               }
-              if (call.failed()) { drain.fenceIfScriptError(partition, call.cause()); } else { drain.wake(partition); // It opens a new epoch.
-}
+              if (call.failed()) {
+                drain.fenceIfScriptError(partition, call.cause());
+              } else {
+                drain.wake(partition); // It opens a new epoch.
+              }
               replayBuffer.replayAll();
               return succeededFuture(
                   Collections.nCopies(batch.size(), new WriteOutcome.RedisFault()));

@@ -9,7 +9,7 @@ import org.msgpack.core.MessagePack;
 import org.msgpack.core.MessagePacker;
 import org.msgpack.core.MessageUnpacker;
 
-/** MessagePack to and from byte arrays. Lua reads and writes the same with {@code cmsgpack}. */
+/** Converts MessagePack to and from byte arrays. The Lua scripts use {@code cmsgpack} for it. */
 public final class MsgPack {
   /** Most messages are small, and the library's default would clear 8 KiB for each. */
   private static final MessagePack.PackerConfig SMALL =
@@ -17,13 +17,11 @@ public final class MsgPack {
 
   private MsgPack() {}
 
-  /** Writes a message. */
   @FunctionalInterface
   public interface Writer {
     void write(MessagePacker out) throws IOException;
   }
 
-  /** Reads a message. */
   @FunctionalInterface
   public interface Reader<T> {
     T read(MessageUnpacker in) throws IOException;
@@ -46,12 +44,12 @@ public final class MsgPack {
     }
   }
 
-  /** Writes bytes as a string: Lua has no other type for them. */
+  /** Writes bytes as a MessagePack string, because Lua has no binary type. */
   public static void packBytes(MessagePacker out, byte[] bytes) throws IOException {
     out.packRawStringHeader(bytes.length).writePayload(bytes);
   }
 
-  /** The library's own way sets up a decoder and a large buffer for each message. */
+  /** Avoids {@code unpackString}, which allocates a decoder and a large buffer for each message. */
   public static String unpackText(MessageUnpacker in) throws IOException {
     return new String(unpackBytes(in), UTF_8);
   }

@@ -1,6 +1,6 @@
 package io.tallygate.platform;
 
-/** A store is known to be away, or a bound is reached. It carries no stack trace. */
+/** A store is down, or a queue is full. This is expected, so it carries no stack trace. */
 public final class UnavailableException extends RuntimeException {
   public UnavailableException(String message) {
     super(message, null, false, false);

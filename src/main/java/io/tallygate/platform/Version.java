@@ -1,8 +1,6 @@
 package io.tallygate.platform;
 
-/**
- * The product's version. The build writes it to a resource, so that it is known outside a jar too.
- */
+/** The product's version, read from a resource so that it is also known outside a jar. */
 public final class Version {
   public static final String NUMBER = JarResource.text("io/tallygate/version.txt").strip();
 

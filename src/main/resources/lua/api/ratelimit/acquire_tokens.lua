@@ -1,15 +1,15 @@
 #!lua
--- Spends allowances of writes. An allowance starts full, may be spent at once, and refills evenly.
--- Its key holds what is left and the time of that, and expires once it would be full again.
+-- Acquires tokens, one for each write, from token buckets. A bucket starts full and refills evenly.
+-- Its key holds the tokens left and the time of that count, and expires when it would be full again.
 --
--- KEYS[…]  strings  one allowance for each spending; the same one may come twice
--- ARGV[1]  the size of a full allowance
--- ARGV[2]  the time that an empty one takes to fill, in ms
+-- KEYS[…]  strings  one bucket for each request; a bucket may appear more than once
+-- ARGV[1]  the size of a full bucket
+-- ARGV[2]  the time that an empty bucket takes to fill, in ms
 -- ARGV[3]  packed: for each key, the writes wanted. A negative number gives writes back.
 -- ARGV[4]  the gateway's time, in ms since 1970
 --
--- Reply: three numbers for each spending that got less than it wanted: its position from 1, the
--- writes granted, and the ms until one more would be
+-- Reply: three numbers for each request that got less than it wanted: its position from 1, the
+-- writes granted, and the ms until one more is available
 local size, period = tonumber(ARGV[1]), tonumber(ARGV[2])
 local call, floor, min, max = redis.call, math.floor, math.min, math.max
 local now = tonumber(ARGV[4])
@@ -20,7 +20,7 @@ for at, wanted in ipairs(cmsgpack.unpack(ARGV[3])) do
   local left, latest = written[key], now
   if stored[at] then
     local earlier, since = struct.unpack('<dd', stored[at])
-    -- The time never goes back, or gateways whose clocks differ would refill it at every turn.
+    -- The stored time never goes back, or gateways with different clocks would keep refilling it.
     latest = max(now, since)
     left = left or min(size, earlier + (latest - since) * size / period)
   end

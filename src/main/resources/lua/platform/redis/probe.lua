@@ -1,11 +1,11 @@
 #!lua
--- Tells whether a server can be used, and writes nothing. With no flags in its first line, Redis
--- refuses it wherever it would refuse a write: on a replica, out of memory, unable to save, or
--- without the slot.
+-- Checks that a server is usable, and writes nothing. The first line has no flags, so Redis refuses
+-- the script wherever it would refuse a write: on a replica, when it is out of memory or cannot
+-- save, or when it does not serve the slot.
 --
 -- KEYS[1]  any key of the slot in question
 --
--- Reply: 1, or an error that names a command which the gateway needs and its user may not run
+-- Reply: 1, or an error naming a command that the gateway needs but its Redis user may not run
 
 local key = KEYS[1]
 local NEEDED = {

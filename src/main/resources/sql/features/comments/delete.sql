@@ -1,6 +1,6 @@
--- Takes a comment's text and user, and takes it out of its thread's count. The target's count must
--- be locked. $1 target, $2 counter, $3 the comment, $4 who must be its author, or null.
--- Rows: its author (null if it was deleted before) and whether it is deleted now; none if unknown.
+-- Clears a comment's text and user, and lowers its thread's reply count. The target's count must be
+-- locked. $1 target, $2 counter, $3 the comment, $4 the user who must be its author, or null.
+-- Rows: its author (null if already deleted) and whether this call deleted it; none if unknown.
 WITH found AS (
   SELECT * FROM (SELECT * FROM comments WHERE id = $3 OFFSET 0) AS named
   WHERE target = $1 AND counter = $2

@@ -1,7 +1,7 @@
--- Adds a comment, and counts it in its thread. The target's count must be locked.
--- $1 target, $2 counter, $3 user, $4 text, $5 the comment that it answers or 0;
--- $6 the hash of its key, $7 the hash of its content, both null without a key.
--- Rows: the new comment, or the one that has this key; none if $5 is not a listed comment.
+-- Adds a comment, and raises its thread's reply count. The target's count must be locked.
+-- $1 target, $2 counter, $3 user, $4 text, $5 the comment that it replies to, or 0;
+-- $6 the hash of its idempotency key and $7 the hash of its content, both null without a key.
+-- Rows: the new comment, or the earlier one with this key; none if $5 is not a listed comment.
 WITH earlier AS (
   SELECT * FROM comments WHERE key_hash = $6
 ), thread AS (

@@ -1,6 +1,6 @@
--- Gives up to $1 committed events the next positions. The feed's row is locked before any is taken
--- and until the commit, so positions become visible in their order. They are never below the time
--- in microseconds, so none is given out again after a return to an earlier state.
+-- Assigns the next positions to up to $1 committed events. The feed's row stays locked until the
+-- commit, so positions become visible in order. A position is never below the current time in
+-- microseconds, so none is reused after a restore or a failover.
 -- One row: whether there may be more.
 WITH feed AS MATERIALIZED (
   SELECT greatest(published, (extract(epoch FROM now()) * 1000000)::bigint) AS published

@@ -1,5 +1,5 @@
--- Deletes up to $1 events from the start of the feed, as far as all were stored over 7 days ago.
--- One row: whether there may be more.
+-- Deletes up to $1 events from the start of the feed, and stops at the first that is under 7 days
+-- old. One row: whether there may be more.
 WITH feed AS MATERIALIZED (
   SELECT purged FROM event_feed FOR UPDATE
 ), oldest AS (

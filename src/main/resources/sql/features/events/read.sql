@@ -1,6 +1,6 @@
--- $1 the last position that the caller has seen, or null for none; $2 the most events.
--- Rows: the next events, oldest first, or one of nulls. Each has the feed's bounds, and the
--- highest position that it can have given out in any history.
+-- $1 the last position that the caller has seen, or null; $2 the row limit.
+-- Rows: the next events, oldest first, or one row of nulls. Each row also has the feed's bounds,
+-- and the highest position that can ever have been assigned, even before a restore.
 SELECT purged, published, greatest(published, (extract(epoch FROM now()) * 1000000)::bigint) AS ceiling, next.*
 FROM event_feed
 LEFT JOIN LATERAL (

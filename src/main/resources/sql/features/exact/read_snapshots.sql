@@ -1,10 +1,10 @@
--- Reads what each order needs to be decided, all in one snapshot.
--- $1 targets, $2 counters, $3 reservations, $4 users, $5 keys; the last three may be empty.
--- Rows: one for each order, in their order.
+-- Reads the state that each command is decided on, all from one snapshot.
+-- $1 targets, $2 counters, $3 reservations, $4 users, $5 keys; the last three may be empty strings.
+-- Rows: one for each command, in order.
 SELECT coalesce(value, 0), coalesce(held, 0), coalesce(writes, 0),
-  lapsed.expires_at IS NOT NULL, now(),
+  due.expires_at IS NOT NULL, now(),
   reservation.amount, reservation.state, reservation.expires_at, used.delta,
-  -- Expiries are cut to milliseconds, so rounding up gives the TTL in seconds as it was asked for.
+  -- Expiry times are truncated to milliseconds, so rounding up recovers the TTL in seconds.
   ceil(extract(epoch FROM reservation.expires_at - reservation.ttl_from))::bigint
 FROM unnest($1::text[], $2::integer[], $3::text[], $4::text[], $5::text[])
   AS wanted (target, counter, reservation, user_id, key)
@@ -15,7 +15,7 @@ LEFT JOIN LATERAL (
   SELECT expires_at FROM reservations
   WHERE target = wanted.target AND counter = wanted.counter AND state = 'held' AND expires_at <= now()
   ORDER BY expires_at LIMIT 1
-) AS lapsed ON true
+) AS due ON true
 LEFT JOIN LATERAL (
   SELECT * FROM reservations
   WHERE (target, counter, id) = (wanted.target, wanted.counter, wanted.reservation)
@@ -27,7 +27,7 @@ LEFT JOIN LATERAL (
   WHERE (target, counter, user_id, key) = (wanted.target, wanted.counter, wanted.user_id, wanted.key)
     AND wanted.key <> ''
   UNION ALL
-  SELECT delta FROM addition_keys -- an erased user's
+  SELECT delta FROM addition_keys -- an erased user's keys are stored as fingerprints
   WHERE (target, counter, user_id) = (wanted.target, wanted.counter, key_fingerprint(wanted.user_id, wanted.key))
     AND wanted.key <> '' AND wanted.user_id <> '' AND EXISTS (SELECT FROM erasures)
   LIMIT 1

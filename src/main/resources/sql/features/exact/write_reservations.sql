@@ -1,5 +1,5 @@
--- Creates, extends or ends reservations, whose counts must be locked.
--- $1 targets, $2 counters, $3 ids, $4 amounts, $5 states, $6 expiries in ms since 1970: distinct.
+-- Creates, extends or ends reservations. Their counts must be locked, and none may appear twice.
+-- $1 targets, $2 counters, $3 ids, $4 amounts, $5 states, $6 expiry times in ms since 1970.
 INSERT INTO reservations AS stored (target, counter, id, amount, state, expires_at)
 SELECT target, counter, id, amount, state, timestamptz 'epoch' + expiry * interval '1 millisecond'
 FROM unnest($1::text[], $2::integer[], $3::text[], $4::bigint[], $5::text[], $6::bigint[])

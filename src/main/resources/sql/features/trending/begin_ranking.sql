@@ -1,5 +1,5 @@
--- Lets one gateway at a time rank the window of $2 hours of counter $1, and gives the planner back
--- the choices that a large scan needs. It gets no parallel workers, so the drain keeps its cores.
+-- Locks the window of $2 hours of counter $1, so that one gateway ranks it at a time. Also enables
+-- the plans that a large scan needs, but no parallel workers, which would slow the drain.
 SELECT pg_advisory_xact_lock($1::integer, $2::integer),
   set_config('plan_cache_mode', 'force_custom_plan', true),
   set_config('enable_seqscan', 'on', true),

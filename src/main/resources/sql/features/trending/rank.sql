@@ -1,6 +1,6 @@
--- Ranks a window anew, unless its result is younger than $4 ms. $1 counter, $2 hours, $3 the most
--- targets. A window of under 12 hours includes the five minutes that it starts in, and a longer
--- one the whole hour, so none reaches back more than a twelfth too far.
+-- Ranks a window, unless its stored ranking is younger than $4 ms. $1 counter, $2 hours, $3 the
+-- number of targets. The window's start is rounded down to five minutes if it is under 12 hours
+-- long, and otherwise to the hour. So a window is at most a twelfth too long.
 INSERT INTO rankings (counter, hours, ranked_at, targets, gains)
 SELECT $1::integer, $2::integer, statement_timestamp(), ranked.*
 FROM (

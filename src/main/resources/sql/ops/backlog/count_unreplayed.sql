@@ -1,8 +1,8 @@
--- Looks for kept changes that no stream vouches for: those from before the horizon. That is the
--- start of the youngest epoch or, if some partition cannot be read, the time of the question.
--- $1 each partition's epoch in Redis, or 0; $2 the age of the question in ms.
--- One row: if there may be such changes, all that the gateways keep, and at least 1; and how many
--- gateways have not spoken since the horizon.
+-- Counts the changes in replay buffers that the streams may have lost: those older than the
+-- horizon. That is the start of the newest epoch, or the request's time if a partition cannot be
+-- read. $1 each partition's epoch in Redis, or 0; $2 the age of the request in ms.
+-- One row: 0 if there are no such changes, or else the size of all the buffers, and at least 1; and
+-- how many gateways have sent no heartbeat since the horizon.
 WITH horizon AS (
   SELECT max(CASE
     WHEN live AND epoch = ($1::bigint[])[id + 1] THEN claimed_at

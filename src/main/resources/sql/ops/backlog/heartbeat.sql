@@ -1,6 +1,5 @@
--- Records a heartbeat.
--- $1 the gateway, $2 the age of its oldest kept batch in ms, $3 the changes that it keeps;
--- $4 and $5 the counters for which its settings turn on events and trending.
+-- Records a heartbeat. $1 the gateway, $2 the age in ms of the oldest batch in its replay buffer,
+-- $3 the changes in that buffer, $4 and $5 the counters for which it records events and trending.
 INSERT INTO gateways (id, seen_at, stored_before, kept, events, trending)
 VALUES ($1, now(), now() - $2::bigint * interval '1 millisecond', $3, $4::integer[], $5::integer[])
 ON CONFLICT (id) DO UPDATE

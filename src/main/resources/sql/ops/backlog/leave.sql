@@ -1,2 +1,2 @@
--- $1 a gateway that has stopped, and keeps nothing.
+-- Deletes the row of gateway $1, which has stopped with an empty replay buffer.
 DELETE FROM gateways WHERE id = $1

@@ -1,7 +1,7 @@
--- Deletes a user's events from one page of the unpublished ones, which have no index by user. One
--- that is being published is waited for, so afterwards it is either gone or among the published.
--- $1 the user, $2 the latest time, $3 the size of a page, $4 the id that the last page ended at.
--- One row: how many it deleted, and the id that this page ends at, or null if it is the last.
+-- Deletes a user's events from one page of the unpublished events, which have no index by user. It
+-- waits for an event that is being published, so afterwards that is either deleted or published.
+-- $1 the user, $2 the erasure's time, $3 the page size, $4 the last id of the previous page.
+-- One row: how many it deleted, and the last id of this page, or null if it is the last page.
 WITH page AS MATERIALIZED (
   SELECT id, user_id, at FROM unpublished_events WHERE id > $4 ORDER BY id LIMIT $3::integer
 ), deleted AS (

@@ -1,4 +1,4 @@
--- $1 a user, $2 the latest time, $3 the most rows.
+-- $1 a user, $2 the erasure's time, $3 the row limit.
 -- Rows: the user's comments: type, target, counter, id.
 SELECT (SELECT type_id FROM counters WHERE counters.id = counter), target, counter, id
 FROM comments

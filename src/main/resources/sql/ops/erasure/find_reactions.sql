@@ -1,4 +1,4 @@
--- $1 a user, $2 the latest time, $3 the most rows.
+-- $1 a user, $2 the erasure's time, $3 the row limit.
 -- Rows: the user's reactions: type, target, counter, group, version.
 SELECT (SELECT type_id FROM counters WHERE id = choice), target, choice, group_id, version
 FROM reaction_rows

@@ -1,6 +1,6 @@
--- Starts a job, unless the same one is still waiting for its first step, or its occasion has had one.
--- $1 kind, $2 argument, $3 occasion or null, $4 its figures at zero.
--- Rows: the id of the new or the waiting job; none if the occasion has had one.
+-- Starts a job, unless an identical one is waiting for its first step, or its occasion already has
+-- a job. $1 kind, $2 argument, $3 occasion or null, $4 its progress counters, at zero.
+-- Rows: the id of the new or the waiting job; none if the occasion already has a job.
 WITH waiting AS (
   SELECT id FROM jobs
   WHERE state = 'running' AND kind = $1 AND argument = $2 AND turn = 0 AND $3::text IS NULL

@@ -1,5 +1,5 @@
--- Takes the next step of a job for 15 s. Of each kind, only the oldest running job has steps taken.
--- Those that keep failing come after the others, and take turns.
+-- Leases a job's next step for 15 s. Only the oldest running job of each kind is eligible. Jobs
+-- that keep failing come after the others, and take turns among themselves.
 -- $1 the kinds that this gateway knows. Rows: the job, if one is free.
 UPDATE jobs
 SET turn = turn + 1, taken_until = now() + interval '15 seconds'

@@ -1,11 +1,11 @@
--- Checks a page of counts against their reactions, comments or holds, and corrects those that differ.
--- A count of reactions also holds its imported starting value.
--- $1, $2 the target and counter that the last page ended at; $3 the most counts in a page; $4 the
--- rows after which a page ends early.
+-- Checks a page of counts against their reactions, comments or holds, and corrects those that
+-- differ. A count of reactions also includes its imported starting value.
+-- $1, $2 the last target and counter of the previous page; $3 the page size; $4 the number of
+-- counted rows after which a page ends early.
 -- Rows: each count of the page, in order, with its type and whether it was corrected.
 --
--- A write moves rows and count alike, so their difference in this statement's snapshot still holds
--- when the correction is added. Writers are not held up while the rows are counted.
+-- The rows are counted without blocking writers. That is safe because a write changes the rows and
+-- the count equally, so the difference in this snapshot is still right when it is added.
 WITH RECURSIVE reacted (target, counter) AS (
   SELECT $1::text COLLATE "C", $2::integer
   UNION ALL
@@ -54,7 +54,7 @@ WITH RECURSIVE reacted (target, counter) AS (
     ELSE value END - value AS missing
   FROM page
   WHERE coalesce(rows_before, 0) < $4::integer
-), misheld AS MATERIALIZED (
+), wrong_held AS MATERIALIZED (
   SELECT * FROM (
     SELECT target, counter, (
         SELECT coalesce(sum(amount), 0) FROM reservations
@@ -63,13 +63,13 @@ WITH RECURSIVE reacted (target, counter) AS (
     FROM checked WHERE kind = 'exact'
   ) AS compared
   WHERE missing <> 0
-), reheld AS (
+), corrected_held AS (
   UPDATE count_rows AS stored
   SET held = least(value, held + (
-      SELECT missing FROM misheld WHERE (target, counter) = (stored.target, stored.counter))),
+      SELECT missing FROM wrong_held WHERE (target, counter) = (stored.target, stored.counter))),
     revision = revision + 1
-  WHERE target = ANY (ARRAY(SELECT target FROM misheld))
-    AND (target, counter) IN (SELECT target, counter FROM misheld)
+  WHERE target = ANY (ARRAY(SELECT target FROM wrong_held))
+    AND (target, counter) IN (SELECT target, counter FROM wrong_held)
 ), corrected AS (
   INSERT INTO count_rows AS stored (target, counter, type, value, revision)
   SELECT target, counter, type_id, missing, CASE kind WHEN 'comments' THEN 1 END
@@ -77,5 +77,5 @@ WITH RECURSIVE reacted (target, counter) AS (
   ON CONFLICT (target, counter) DO UPDATE
   SET value = stored.value + excluded.value, revision = coalesce(stored.revision + 1, excluded.revision)
 )
-SELECT target, counter, type_id, missing <> 0 OR (target, counter) IN (SELECT target, counter FROM misheld)
+SELECT target, counter, type_id, missing <> 0 OR (target, counter) IN (SELECT target, counter FROM wrong_held)
 FROM checked ORDER BY target, counter

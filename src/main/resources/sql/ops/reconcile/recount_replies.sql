@@ -2,7 +2,7 @@
 -- $1 the last id of the page before, $2 the size of a page.
 -- One row: the page's last id (null if it is empty), the threads checked, the threads corrected.
 --
--- A write moves rows and count alike, so their difference in this snapshot still holds afterwards.
+-- A write changes the rows and the count equally, so the difference in this snapshot stays right.
 WITH page AS MATERIALIZED (
   SELECT id, parent, CASE parent WHEN 0 THEN (
       SELECT count(*) FROM comments

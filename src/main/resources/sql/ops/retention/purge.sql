@@ -1,6 +1,7 @@
--- Deletes up to $1 each of the tombstones, keys and serials below the floor, and other leftovers.
--- It waits for no lock, so it cannot deadlock with a write. One row: whether there may be more.
--- A tombstone leaves its fingerprints, and stays while an import is between its look and its write.
+-- Deletes up to $1 each of the tombstones, keys, serial numbers and final dead letters below the
+-- purge floor, and old gateways and jobs. It waits for no lock, so it cannot deadlock with a write.
+-- A tombstone leaves a fingerprint in purged_removals, which imports check. Tombstones are skipped
+-- while an import is between that check and its write. One row: whether there may be more.
 WITH tombstones AS (
   DELETE FROM reaction_rows WHERE ctid = ANY (ARRAY(
     SELECT ctid FROM reaction_rows WHERE choice = 0 AND version < (SELECT at FROM purge_floor)
@@ -21,7 +22,7 @@ WITH tombstones AS (
     SELECT ctid FROM addition_serials WHERE at < (SELECT at FROM purge_floor)
     LIMIT $1::integer FOR UPDATE SKIP LOCKED))
   RETURNING 1
-), final_letters AS (
+), final_dead_letters AS (
   DELETE FROM dead_letters WHERE id = ANY (ARRAY(
     SELECT id FROM dead_letters WHERE final_at < (SELECT at FROM purge_floor)
     LIMIT $1::integer FOR UPDATE SKIP LOCKED))
@@ -35,4 +36,4 @@ WITH tombstones AS (
 )
 SELECT $1::integer IN (
   (SELECT count(*) FROM tombstones), (SELECT count(*) FROM keys), (SELECT count(*) FROM serials),
-  (SELECT count(*) FROM final_letters))
+  (SELECT count(*) FROM final_dead_letters))

@@ -1,6 +1,6 @@
--- Raises the purge floor. It stays 8 days behind a moment before which every write is stored: 7 for
--- old taps and repeated keys, and one to spare for clocks.
--- $1 how long ago, in ms, the streams held nothing that is still unstored.
+-- Raises the purge floor to 8 days before a moment up to which every write is stored. Late taps and
+-- repeated keys are accepted for 7 days, and one more day allows for clock skew.
+-- $1 the age in ms of the latest moment whose stream entries have all been stored.
 UPDATE purge_floor
 SET at = greatest(at, (extract(epoch FROM least(
     now() - $1::bigint * interval '1 millisecond',

@@ -1,4 +1,4 @@
--- $1 how many, $2 the most attempts. Rows: the latest summaries, newest first, with their sending.
+-- Rows: the $1 latest summaries, newest first, with their delivery state. $2 the attempt limit.
 SELECT summary::text, attempts, error, CASE
     WHEN sent THEN 'sent'
     WHEN attempts = 0 THEN 'unsent'

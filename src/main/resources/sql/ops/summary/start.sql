@@ -1,5 +1,5 @@
--- Starts the summary of each nightly reconcile that has ended in the last day, unless it has had
--- one. Such a reconcile's occasion is "reconcile DATE". No parameters, and no rows.
+-- Starts a summary job for each daily reconcile that ended in the last day and has none yet. The
+-- occasion of such a reconcile is "reconcile DATE". No parameters, and no rows.
 INSERT INTO jobs (kind, argument, occasion, progress)
 SELECT 'summary', day, 'summary ' || day, '{"counted": 0}'
 FROM jobs, split_part(occasion, ' ', 2) AS day

@@ -1,6 +1,6 @@
--- Adds up one page of counts.
--- $1, $2 the target and counter that the last page ended at; $3 the counts in a page; $4 the places.
--- Rows: one for each counter in the page, with its largest counts and with where the page ends.
+-- Adds up one page of counts. $1, $2 the last target and counter of the previous page; $3 the page
+-- size; $4 how many top targets to return.
+-- Rows: one for each counter in the page, with its largest counts and the page's last key.
 WITH page AS MATERIALIZED (
   SELECT target, counter, value FROM count_rows
   WHERE (target, counter) > ($1::text, $2::integer)

@@ -1,5 +1,5 @@
--- Takes an attempt to send a summary of the last day, and keeps others from it for 30 s.
--- $1 the most attempts. Rows: its day, the attempt's number and its JSON, if one is due.
+-- Starts an attempt to send a summary from the last day, and leases it for 30 s.
+-- $1 the attempt limit. Rows: its day, the attempt's number and its JSON, if one is due.
 UPDATE summaries SET attempts = attempts + 1, send_after = now() + interval '30 seconds'
 WHERE day = (
   SELECT day FROM summaries

@@ -1,11 +1,11 @@
--- Keeps each user's winning row in each group, and opens the cursors `reactions` and `counts`.
--- They are held, so reading them keeps no snapshot open, and vacuum goes on.
+-- Keeps each user's latest row in each group, and opens the cursors `reactions` and `counts`. They
+-- are WITH HOLD, so reading them keeps no snapshot open, and does not hold up vacuum.
 --
 -- Two indexes of reaction_rows are ordered by user and one by target, so no order suits all three.
--- Reactions come in slabs of neighbouring users, whose index pages stay in memory, and by target
--- within a slab. That also moves each count once for each slab, and not for each batch.
+-- Reactions come in chunks of neighbouring users, whose index pages stay in memory, and by target
+-- within a chunk. Each count is then updated once per chunk, rather than once per batch.
 CREATE TEMPORARY TABLE distinct_reactions AS
-SELECT row_number() OVER (ORDER BY user_id) / 500000 AS slab, *
+SELECT row_number() OVER (ORDER BY user_id) / 500000 AS chunk, *
 FROM (
   SELECT DISTINCT ON (user_id, target, group_id) * FROM read_reactions
   ORDER BY user_id, target, group_id, at DESC, counter
@@ -15,7 +15,7 @@ DROP TABLE read_reactions;
 
 DECLARE reactions NO SCROLL CURSOR WITH HOLD FOR
 SELECT file, line, counter, target, user_id, at FROM distinct_reactions
-ORDER BY slab, target, counter, at;
+ORDER BY chunk, target, counter, at;
 
 -- Every count that either kind of file names. Its line and value are null if the counts file does not.
 DECLARE counts NO SCROLL CURSOR WITH HOLD FOR

@@ -1,5 +1,5 @@
--- Rows: the first line of the counts file that gives a count another value than an earlier line
--- does, and that earlier line; none if there is no such line.
+-- Rows: the first line of the counts file that gives a count a different value from an earlier
+-- line, and that earlier line; none if there is no such line.
 SELECT line, first_line
 FROM (
   SELECT line, value, first_value(line) OVER same AS first_line, first_value(value) OVER same AS first_value

@@ -1,4 +1,4 @@
--- $1 targets, $2 counters: locked. Rows: the positions, from 1, of those that have ever been written.
+-- $1 targets, $2 counters, both locked. Rows: the positions, from 1, of those ever written.
 SELECT position::integer
 FROM unnest($1::text[], $2::integer[]) WITH ORDINALITY AS wanted (target, counter, position),
 LATERAL (

@@ -1,4 +1,4 @@
--- $1 targets, $2 counters. Rows: what earlier imports said about them, by position from 1.
+-- $1 targets, $2 counters. Rows: the position, from 1, and the values of each that was imported.
 SELECT position::integer, start, listed
 FROM unnest($1::text[], $2::integer[]) WITH ORDINALITY AS wanted (target, counter, position),
 LATERAL (

@@ -1,6 +1,6 @@
--- Records starting values, and moves their counts. The starting values must be locked.
--- $1 targets, $2 counters, $3 types, $4 starting values, $5 listed reactions, $6 how far each
--- count moves: distinct, in the lock order of counts.
+-- Records starting values, and updates their counts. The starting values must be locked.
+-- $1 targets, $2 counters, $3 types, $4 starting values, $5 listed reactions, $6 deltas.
+-- The rows must be distinct, and in the order in which counts are locked.
 WITH given AS (
   SELECT * FROM unnest($1::text[], $2::integer[], $3::integer[], $4::bigint[], $5::bigint[], $6::bigint[])
     AS given (target, counter, type, start, listed, delta)

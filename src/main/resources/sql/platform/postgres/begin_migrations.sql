@@ -1,2 +1,2 @@
--- Makes the gateways behind a pooler take turns at migrating, each until its transaction ends.
+-- Lets one gateway at a time migrate behind a pooler. The lock lasts until the transaction ends.
 SELECT pg_advisory_xact_lock(hashtext('tallygate migrations'))

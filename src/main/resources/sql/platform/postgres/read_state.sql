@@ -1,9 +1,8 @@
--- Describes the server as this session finds it, and changes nothing.
--- One row: the backend's process id; whether it takes writes; whether commits hang; the level of
--- synchronous_commit that flush_commits.sql would choose.
+-- Describes the server as this session sees it. One row: the backend's process id, whether it takes
+-- writes, whether commits hang, and the synchronous_commit that flush_commits.sql would choose.
 --
--- No timeout ends a commit's wait for a synchronous standby, and neither does closing its
--- connection. So a commit that hangs is seen here until the standby is back, by every gateway.
+-- A commit's wait for a synchronous standby survives timeouts, and even the closing of its
+-- connection. So every gateway sees a hung commit here until the standby is back.
 SELECT pg_backend_pid(),
   current_setting('transaction_read_only') = 'off',
   current_setting('synchronous_standby_names') <> '' AND EXISTS (

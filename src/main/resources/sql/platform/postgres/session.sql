@@ -10,10 +10,10 @@ FROM (VALUES
   ('tcp_user_timeout', '10s'),
   ('statement_timeout', '10s'),
 
-  -- Every statement walks an index from a short array. Its plan is made once, often while the
-  -- tables are still empty, so the planner is left no choice that would be slow when they are large.
-  -- For the same reason, reads join through LATERAL (… OFFSET 0), and updates are upserts: that
-  -- keeps the array on the outside of the loop.
+  -- Every statement looks up a short array of keys in an index. Its plan is made once, often while
+  -- the tables are empty, so we disable the plans that would be slow on large tables. For the same
+  -- reason, reads join through LATERAL (… OFFSET 0) and updates are written as upserts: both make
+  -- the array the outer side of a nested loop.
   ('plan_cache_mode', 'force_generic_plan'),
   ('enable_seqscan', 'off'),
   ('enable_hashjoin', 'off'),

@@ -1,4 +1,4 @@
--- Changes no data, but gives its transaction a commit that must wait for any synchronous standby:
--- the lock on a row is written to the WAL.
+-- Tests that commits complete, without changing data. A row lock is written to the WAL, so this
+-- transaction's commit has to wait for any synchronous standby.
 SELECT set_config('lock_timeout', '500ms', true);
 SELECT FROM counters LIMIT 1 FOR KEY SHARE SKIP LOCKED;

@@ -15,9 +15,9 @@ import java.util.HexFormat;
 import java.util.Map;
 import java.util.Optional;
 
-/** EdDSA by the JDK's own provider. Nimbus needs the Tink library for it, and lacks Ed448. */
+/** Verifies EdDSA with the JDK. Nimbus would need the Tink library for it, and lacks Ed448. */
 final class EdDsaVerifier {
-  /** What precedes the key's own bytes in the encoding that the JDK reads (RFC 8410). */
+  /** The bytes that precede the raw key in the X.509 encoding, which the JDK reads (RFC 8410). */
   private static final Map<Curve, String> X509_PREFIXES =
       Map.of(Curve.Ed25519, "302a300506032b6570032100", Curve.Ed448, "3043300506032b6571033a00");
 
@@ -38,7 +38,7 @@ final class EdDsaVerifier {
     }
   }
 
-  /** Like Nimbus's verifiers, this refuses a header with extensions that must be understood. */
+  /** Like Nimbus's verifiers, this rejects a header that has critical extensions. */
   static boolean isSignedBy(SignedJWT jwt, Key key) {
     if (!(key instanceof EdECPublicKey publicKey) || jwt.getHeader().getCriticalParams() != null) {
       return false;

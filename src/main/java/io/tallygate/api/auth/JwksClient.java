@@ -25,25 +25,25 @@ import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.Stream;
 
 /**
- * The keys that an identity provider publishes. A failed fetch leaves the known ones in use.
+ * Fetches the keys that an identity provider publishes. After a failure, the old keys stay in use.
  *
- * <p>Nimbus's own key source fetches on the thread that verifies, where a provider that hangs would
- * hold up the tokens of known keys too. Safe from any thread.
+ * <p>Nimbus's own key source fetches on the verifying thread, so a provider that hangs would also
+ * block the tokens of known keys. Safe from any thread.
  */
 final class JwksClient {
-  /** However many unknown keys are asked for, fetches start at least this far apart. */
-  private static final Duration FETCH_GAP = Duration.ofSeconds(5);
+  /** Tokens with unknown keys cause a fetch, but no more often than this. */
+  private static final Duration MIN_FETCH_INTERVAL = Duration.ofSeconds(5);
 
   private static final int TIMEOUT_MILLIS = 3000;
   private static final int MAX_BYTES = 512 * 1024;
 
   private final URI url;
-  private final long gapNanos;
+  private final long minIntervalNanos;
   private final WorkerExecutor fetcher;
   private final ResourceRetriever retriever =
       new DefaultResourceRetriever(TIMEOUT_MILLIS, TIMEOUT_MILLIS, MAX_BYTES);
   private final OutageLog outage = new OutageLog("jwt.jwksUrl");
-  private final AtomicInteger withdrawals = new AtomicInteger();
+  private final AtomicInteger revocations = new AtomicInteger();
   private volatile JWKSet known = new JWKSet();
   private Future<Void> latestFetch;
   private long latestStartNanos;
@@ -51,7 +51,7 @@ final class JwksClient {
   /** Starts the first fetch, and does not wait for it. */
   JwksClient(Vertx vertx, URI url, Duration refresh) {
     this.url = url;
-    this.gapNanos = Comparators.min(FETCH_GAP, refresh.dividedBy(2)).toNanos();
+    this.minIntervalNanos = Comparators.min(MIN_FETCH_INTERVAL, refresh.dividedBy(2)).toNanos();
     this.fetcher = vertx.createSharedWorkerExecutor("tallygate-jwks", 1);
     this.latestStartNanos = System.nanoTime();
     this.latestFetch = fetch();
@@ -70,18 +70,18 @@ final class JwksClient {
         : KeyConverter.toJavaKeys(List.of(key)).stream().filter(PublicKey.class::isInstance);
   }
 
-  /** Fetches, unless a fetch is under way or was just made, and ends as the latest fetch does. */
+  /** Starts a fetch, unless one is running or was just made. Returns the latest fetch. */
   synchronized Future<Void> refresh() {
-    if (latestFetch.isComplete() && System.nanoTime() - latestStartNanos >= gapNanos) {
+    if (latestFetch.isComplete() && System.nanoTime() - latestStartNanos >= minIntervalNanos) {
       latestStartNanos = System.nanoTime();
       latestFetch = fetch();
     }
     return latestFetch;
   }
 
-  /** How often the provider has taken keys back. */
-  int withdrawals() {
-    return withdrawals.get();
+  /** How many fetches have found that the provider removed a key. */
+  int revocations() {
+    return revocations.get();
   }
 
   private Future<Void> fetch() {
@@ -97,7 +97,7 @@ final class JwksClient {
     JWKSet fetched = JWKSet.parse(retriever.retrieveResource(url.toURL()).getContent());
     known = fetched;
     if (!fetched.getKeys().containsAll(before.getKeys())) {
-      withdrawals.incrementAndGet();
+      revocations.incrementAndGet();
     }
     return fetched;
   }

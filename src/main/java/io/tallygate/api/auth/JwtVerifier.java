@@ -19,9 +19,9 @@ import java.util.Optional;
 import javax.crypto.spec.SecretKeySpec;
 import org.jspecify.annotations.Nullable;
 
-/** Checks a token against the keys at hand. That takes a while, so it is not for an event loop. */
+/** Verifies a token with the keys that are known. This is too slow for an event loop. */
 final class JwtVerifier {
-  /** Nimbus skips other characters, which would give one token endless spellings to cache. */
+  /** Nimbus ignores other characters, so endless variants of one token could fill the cache. */
   private static final CharMatcher COMPACT_FORM =
       CharMatcher.inRange('a', 'z')
           .or(CharMatcher.inRange('A', 'Z'))
@@ -43,13 +43,13 @@ final class JwtVerifier {
             .toList();
   }
 
-  /** Whether this has every key from the settings that the other has. */
+  /** Whether this verifier has every configured key that the other has. */
   boolean hasKeysOf(JwtVerifier other) {
     return settings.secrets().containsAll(other.settings.secrets())
         && settings.publicKeys().containsAll(other.settings.publicKeys());
   }
 
-  /** Returns nothing if the key may be one that the provider has added since the last fetch. */
+  /** Throws for an invalid token. Returns empty if the provider may have a newer key for it. */
   Optional<TokenClaims> verify(String token) {
     SignedJWT jwt = parse(token);
     JWSHeader header = jwt.getHeader();
@@ -96,7 +96,7 @@ final class JwtVerifier {
     }
   }
 
-  /** Nimbus lets unchecked exceptions out for some headers, such as {@code null}. */
+  /** Nimbus throws unchecked exceptions for some headers, such as {@code null}. */
   private static SignedJWT parse(String token) {
     if (!COMPACT_FORM.matchesAllOf(token)) {
       throw malformed();

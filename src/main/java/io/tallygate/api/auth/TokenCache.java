@@ -23,36 +23,36 @@ import java.util.concurrent.atomic.AtomicInteger;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Tells whose a token is. Each is verified once, off the event loops, and then known until it
- * expires or a key is taken back. One instance serves all loops.
+ * Maps tokens to users. Each token is verified once, on a worker thread, and then cached until it
+ * expires or any key is removed. All event loops share one instance.
  */
 public final class TokenCache {
   private static final int MAX_WAITING = 2000;
-  private static final Duration WAIT_FOR_KEYS = Duration.ofSeconds(3);
-  private static final Duration MAX_CACHED = Duration.ofDays(1);
-  private static final int HEAP_SHARE = 8;
+  private static final Duration KEY_FETCH_TIMEOUT = Duration.ofSeconds(3);
+  private static final Duration MAX_TTL = Duration.ofDays(1);
+  private static final int HEAP_DIVISOR = 8;
   private static final int ENTRY_OVERHEAD_BYTES = 350;
   private static final int TAIL_CHARS = 24;
 
-  /** {@code withdrawals} is the count from before the token was verified. */
-  private record Known(String token, TokenClaims claims, int withdrawals) {
+  /** {@code revocations} is the count from before the verification. A later one voids the entry. */
+  private record Entry(String token, TokenClaims claims, int revocations) {
     Duration timeLeft() {
-      return Comparators.min(MAX_CACHED, Duration.between(Instant.now(), claims.validUntil()));
+      return Comparators.min(MAX_TTL, Duration.between(Instant.now(), claims.validUntil()));
     }
   }
 
-  private final Cache<String, Known> known =
+  private final Cache<String, Entry> cache =
       Caffeine.newBuilder()
           .executor(Runnable::run)
-          .maximumWeight(Runtime.getRuntime().maxMemory() / HEAP_SHARE)
-          .weigher((String tail, Known entry) -> entry.token().length() + ENTRY_OVERHEAD_BYTES)
-          .expireAfter(Expiry.writing((String tail, Known entry) -> entry.timeLeft()))
+          .maximumWeight(Runtime.getRuntime().maxMemory() / HEAP_DIVISOR)
+          .weigher((String tail, Entry entry) -> entry.token().length() + ENTRY_OVERHEAD_BYTES)
+          .expireAfter(Expiry.writing((String tail, Entry entry) -> entry.timeLeft()))
           .build();
-  private final Semaphore places = new Semaphore(MAX_WAITING);
-  private final Semaphore placesForKeys = new Semaphore(MAX_WAITING);
+  private final Semaphore verifyPermits = new Semaphore(MAX_WAITING);
+  private final Semaphore keyWaitPermits = new Semaphore(MAX_WAITING);
   private final @Nullable JwksClient jwks;
   private final WorkerExecutor workers;
-  private final AtomicInteger ownWithdrawals = new AtomicInteger();
+  private final AtomicInteger localRevocations = new AtomicInteger();
   private volatile JwtVerifier verifier;
 
   public TokenCache(Vertx vertx, JwtSettings settings) {
@@ -63,73 +63,70 @@ public final class TokenCache {
     this.workers = vertx.createSharedWorkerExecutor("tallygate-tokens", threads);
   }
 
-  /** Takes over the secrets and public keys. If one has gone, every token is verified anew. */
+  /** Switches to these secrets and public keys. Removing one voids every cached token. */
   public void useKeysOf(JwtSettings settings) {
     JwtVerifier before = verifier;
     JwtVerifier next = new JwtVerifier(settings, jwks);
     verifier = next;
     if (!next.hasKeysOf(before)) {
-      ownWithdrawals.incrementAndGet();
+      localRevocations.incrementAndGet();
     }
   }
 
-  /** Returns the user of a token that was verified and is still good, or else null. */
+  /** Returns the user of a cached token that is still valid, or else null. */
   public @Nullable String knownUser(String token) {
-    Known entry = known.getIfPresent(tailOf(token));
-    return entry != null && entry.token().equals(token) && entry.withdrawals() == withdrawals()
+    Entry entry = cache.getIfPresent(tailOf(token));
+    return entry != null && entry.token().equals(token) && entry.revocations() == revocations()
         ? entry.claims().user()
         : null;
   }
 
   /**
-   * Completes with the user, on the calling event loop. Fails with a {@link InvalidTokenException},
-   * or with {@link UnavailableException} if it cannot tell.
+   * Completes with the user, on the calling event loop. Fails with {@link InvalidTokenException},
+   * or with {@link UnavailableException} if the token cannot be checked at the moment.
    */
   public Future<String> verify(String token) {
-    if (!places.tryAcquire()) {
+    if (!verifyPermits.tryAcquire()) {
       return failedFuture(
           new UnavailableException("Too many new tokens are waiting to be verified."));
     }
-    return attempt(token)
-        .andThen(ended -> places.release())
-        .compose(user -> user.isPresent() ? succeededFuture(user) : attemptWithNewKeys(token))
+    return verifyOnWorker(token)
+        .andThen(ended -> verifyPermits.release())
+        .compose(user -> user.isPresent() ? succeededFuture(user) : verifyWithNewKeys(token))
         .map(user -> user.orElseThrow(JwtVerifier::badSignature));
   }
 
-  /** These wait in places of their own, so that a hung provider does not shut out known keys. */
-  private Future<Optional<String>> attemptWithNewKeys(String token) {
-    if (!placesForKeys.tryAcquire()) {
+  /** These tokens have separate permits, so that a hung provider does not block all the others. */
+  private Future<Optional<String>> verifyWithNewKeys(String token) {
+    if (!keyWaitPermits.tryAcquire()) {
       return failedFuture(
           new UnavailableException("Too many tokens are waiting for their issuer's keys."));
     }
     var fetched = requireNonNull(jwks).refresh().toCompletionStage();
     var here = Future.fromCompletionStage(fetched, Vertx.currentContext());
-    return Deadline.within(WAIT_FOR_KEYS, here)
-        .compose(
-            current -> attempt(token),
-            failure ->
-                failedFuture(
-                    new UnavailableException("The keys of the token's issuer cannot be fetched.")))
-        .andThen(ended -> placesForKeys.release());
+    var unavailable = new UnavailableException("The keys of the token's issuer cannot be fetched.");
+    return Deadline.within(KEY_FETCH_TIMEOUT, here)
+        .compose(current -> verifyOnWorker(token), failure -> failedFuture(unavailable))
+        .andThen(ended -> keyWaitPermits.release());
   }
 
-  private Future<Optional<String>> attempt(String token) {
-    return workers.executeBlocking(() -> verifyAndRemember(token), false);
+  private Future<Optional<String>> verifyOnWorker(String token) {
+    return workers.executeBlocking(() -> verifyAndCache(token), false);
   }
 
-  private Optional<String> verifyAndRemember(String token) {
-    int withdrawals = withdrawals();
+  private Optional<String> verifyAndCache(String token) {
+    int revocations = revocations();
     Optional<TokenClaims> claims = verifier.verify(token);
-    claims.ifPresent(good -> known.put(tailOf(token), new Known(token, good, withdrawals)));
+    claims.ifPresent(good -> cache.put(tailOf(token), new Entry(token, good, revocations)));
     return claims.map(TokenClaims::user);
   }
 
-  /** The end of the signature tells tokens apart, and is much quicker to hash than all of one. */
+  /** The cache key. The signature's end tells tokens apart, and is much quicker to hash. */
   private static String tailOf(String token) {
     return token.substring(Math.max(0, token.length() - TAIL_CHARS));
   }
 
-  private int withdrawals() {
-    return ownWithdrawals.get() + (jwks == null ? 0 : jwks.withdrawals());
+  private int revocations() {
+    return localRevocations.get() + (jwks == null ? 0 : jwks.revocations());
   }
 }

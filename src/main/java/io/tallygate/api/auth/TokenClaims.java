@@ -9,13 +9,9 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
 
-/**
- * What a token with a good signature says.
- *
- * @param validUntil its expiry
- */
+/** The user and the expiry of a token whose signature is valid. */
 record TokenClaims(String user, Instant validUntil) {
-  /** Throws a {@link InvalidTokenException} unless the claims are meant for this gateway, now. */
+  /** Throws {@link InvalidTokenException} unless the claims are for this gateway and current. */
   static TokenClaims check(JWTClaimsSet claims, JwtSettings settings, Instant now) {
     if (!settings.issuer().isEmpty() && !settings.issuer().equals(claims.getIssuer())) {
       throw new InvalidTokenException("is from another issuer ('iss')");
@@ -30,7 +26,7 @@ record TokenClaims(String user, Instant validUntil) {
 
   private static boolean isForThisGateway(JWTClaimsSet claims, JwtSettings settings) {
     if (settings.audiences().isEmpty()) {
-      // Where this gateway's tokens have no audience, one that has is meant for another service.
+      // If our tokens have no audience, then a token that has one is for another service.
       return !settings.allowMissingAudience() || claims.getAudience().isEmpty();
     }
     List<String> named = audiences(claims).toList();
@@ -52,7 +48,7 @@ record TokenClaims(String user, Instant validUntil) {
     }
   }
 
-  /** Cognito's access tokens, and some of Keycloak's, name only the app that asked for them. */
+  /** Cognito's access tokens, and some of Keycloak's, have no audience but name the client app. */
   private static Stream<String> audiences(JWTClaimsSet claims) {
     Stream<?> named =
         claims.getAudience().isEmpty()

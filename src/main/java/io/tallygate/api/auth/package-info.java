@@ -1,4 +1,4 @@
-/** Verifies users' JSON Web Tokens, and remembers the good ones. */
+/** Authenticates callers by service key or JSON Web Token, and caches the valid tokens. */
 @NullMarked
 package io.tallygate.api.auth;
 

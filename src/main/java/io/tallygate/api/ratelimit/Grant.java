@@ -4,13 +4,13 @@ import io.tallygate.model.Problem;
 import java.time.Duration;
 
 /**
- * How much of a wish was granted.
+ * The result of asking a token bucket for writes.
  *
- * @param writes from none to all that were wanted
- * @param untilMore if not all were, how long it is until one more would be
+ * @param writes how many were granted, from none to all
+ * @param untilMore if some were refused, the time until one more is available
  */
 record Grant(int writes, Duration untilMore) {
-  /** A retry can be the request that is turned away, so this must not say that the write failed. */
+  /** The refused request may be a retry, so the message must not say that the write failed. */
   private static final String OVER_LIMIT =
       "Too many writes, so this attempt was not looked at. An earlier one may have succeeded:"
           + " keep the change, and send it again after the wait.";

@@ -1,29 +1,31 @@
 package io.tallygate.api.ratelimit;
 
+import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
 import java.time.Duration;
-import java.util.Map;
 
 /**
- * One limit, and this gateway's own account of its allowances, which serves while Redis is away. It
- * follows the rule of {@code lua/api/ratelimit/acquire_tokens.lua}. Safe from any thread.
+ * One rate limit, with token buckets in this gateway's memory for when Redis is unavailable. The
+ * arithmetic is the same as in {@code acquire_tokens.lua}. Safe from any thread.
  */
 final class LocalTokenBuckets {
-  /** Beyond this the least used allowances are forgotten, which refills them. */
-  private static final int MAX_ALLOWANCES = 100_000;
+  /** Beyond this number, the least used buckets are evicted, which in effect refills them. */
+  private static final int MAX_BUCKETS = 100_000;
 
-  private final String name;
-  private final int size;
-  private final Duration period;
-  private final Map<String, Allowance> allowances;
+  private final Limit limit;
+  private final Cache<String, Bucket> buckets;
 
-  private final class Allowance {
-    private double left = size;
+  /** A bucket holds {@code size} writes, and refills in {@code period}. Size 0 means no limit. */
+  record Limit(String name, int size, Duration period) {}
+
+  private final class Bucket {
+    private double left = limit.size();
     private long sinceNanos = System.nanoTime();
 
-    synchronized Grant spend(int wanted) {
+    synchronized Grant tryAcquire(int wanted) {
       long now = System.nanoTime();
-      double nanosPerWrite = (double) period.toNanos() / size;
+      int size = limit.size();
+      double nanosPerWrite = (double) limit.period().toNanos() / size;
       left = Math.min(size, left + (now - sinceNanos) / nanosPerWrite);
       sinceNanos = now;
       int granted = Math.min(wanted, (int) left);
@@ -32,32 +34,16 @@ final class LocalTokenBuckets {
     }
   }
 
-  /** A size of 0 turns the limit off. */
   LocalTokenBuckets(String name, int size, Duration period) {
-    this.name = name;
-    this.size = size;
-    this.period = period;
-    this.allowances =
-        Caffeine.newBuilder()
-            .maximumSize(MAX_ALLOWANCES)
-            .expireAfterAccess(period)
-            .<String, Allowance>build()
-            .asMap();
+    this.limit = new Limit(name, size, period);
+    this.buckets = Caffeine.newBuilder().maximumSize(MAX_BUCKETS).expireAfterAccess(period).build();
   }
 
-  String name() {
-    return name;
-  }
-
-  int size() {
-    return size;
-  }
-
-  Duration period() {
-    return period;
+  Limit limit() {
+    return limit;
   }
 
   Grant tryAcquire(String holder, int wanted) {
-    return allowances.computeIfAbsent(holder, first -> new Allowance()).spend(wanted);
+    return buckets.get(holder, first -> new Bucket()).tryAcquire(wanted);
   }
 }

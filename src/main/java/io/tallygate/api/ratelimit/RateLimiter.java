@@ -17,7 +17,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.function.Function;
 
-/** Decides how many of a user's writes may go on. Each event loop has its own. */
+/** Limits the writes of each user, and of each client address. Each event loop has its own. */
 public final class RateLimiter {
   private static final String PER_USER = "user";
 
@@ -29,29 +29,25 @@ public final class RateLimiter {
     this.addresses = addresses;
   }
 
-  /**
-   * Returns a maker of limiters that share one account while Redis is away, or if there is none.
-   */
+  /** Returns a factory whose limiters share the local buckets that stand in for Redis. */
   public static Function<Context, RateLimiter> family(Limits limits, RedisTopology topology) {
     var perUser = new LocalTokenBuckets(PER_USER, limits.userWritesPerHour(), Duration.ofHours(1));
     var perAddress =
         new LocalTokenBuckets("address", limits.addressWritesPerMinute(), Duration.ofMinutes(1));
     return context -> {
-      RedisClient redis = topology.newClient(List.of(RedisTokenBuckets.SPEND));
+      RedisClient redis = topology.newClient(List.of(RedisTokenBuckets.ACQUIRE));
       return new RateLimiter(
           new RedisTokenBuckets(context, perUser, redis),
           new RedisTokenBuckets(context, perAddress, redis));
     };
   }
 
-  /**
-   * Deletes a user's allowance, whose key names them. On a Redis that is away it is left to expire.
-   */
+  /** Deletes a user's bucket, whose key names them. An unreachable Redis will expire it. */
   public static Future<?> forget(RedisClient redis, String user) {
     if (redis.partitions().isEmpty()) {
       return succeededFuture();
     }
-    Partition partition = RedisTokenBuckets.placeOf(user, redis.partitions());
+    Partition partition = RedisTokenBuckets.partitionOf(user, redis.partitions());
     Request unlink =
         Request.cmd(Command.UNLINK).arg(RedisTokenBuckets.prefix(partition, PER_USER) + user);
     return redis.isReachable(partition)
@@ -59,7 +55,7 @@ public final class RateLimiter {
         : succeededFuture();
   }
 
-  /** Takes one write from a user's limits, or fails with a 429. Other callers have no limit. */
+  /** Acquires one write for a user, or fails with a 429. Other callers have no limit. */
   public Future<Void> admit(Caller caller) {
     if (!(caller instanceof Caller.User user)) {
       return succeededFuture();
@@ -72,16 +68,16 @@ public final class RateLimiter {
                     : failedFuture(new ProblemException(grant.overLimit())));
   }
 
-  /**
-   * Never fails. The user's limit goes first, so that one user past it costs their address nothing.
-   */
+  /** Never fails. The user's limit comes first, so one user cannot drain their address's bucket. */
   Future<Grant> tryAcquire(String user, String address, int writes) {
     return users
         .tryAcquire(user, writes)
-        .compose(own -> own.writes() == 0 ? succeededFuture(own) : narrow(own, user, address));
+        .compose(
+            own -> own.writes() == 0 ? succeededFuture(own) : limitByAddress(own, user, address));
   }
 
-  private Future<Grant> narrow(Grant own, String user, String address) {
+  /** Writes that the address's limit refuses are given back to the user's bucket. */
+  private Future<Grant> limitByAddress(Grant own, String user, String address) {
     return addresses
         .tryAcquire(address, own.writes())
         .compose(

@@ -14,22 +14,24 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 
-/** One event loop's way to spend one limit's allowances: in Redis, a batch at a time, if it can. */
+/** Acquires writes from one limit's buckets in Redis, in batches. Each event loop has its own. */
 final class RedisTokenBuckets {
-  static final LuaScript SPEND = LuaScript.load("api/ratelimit/acquire_tokens");
-  private static final Batcher.Limits BOUNDS = new Batcher.Limits(1000, 20_000);
+  static final LuaScript ACQUIRE = LuaScript.load("api/ratelimit/acquire_tokens");
+  private static final Batcher.Limits BATCH_LIMITS = new Batcher.Limits(1000, 20_000);
 
-  private final LocalTokenBuckets limit;
+  private final LocalTokenBuckets.Limit limit;
+  private final LocalTokenBuckets fallback;
+  private final RedisClient redis;
   private final List<Batcher<AcquireRequest, Grant>> partitions = new ArrayList<>();
 
   private record AcquireRequest(String holder, int writes) {}
 
-  RedisTokenBuckets(Context context, LocalTokenBuckets limit, RedisClient redis) {
-    this.limit = limit;
-    for (Partition partition : redis.partitions()) {
-      partitions.add(
-          new Batcher<>(
-              context, BOUNDS, request -> 1, requests -> send(redis, partition, requests)));
+  RedisTokenBuckets(Context context, LocalTokenBuckets fallback, RedisClient redis) {
+    this.limit = fallback.limit();
+    this.fallback = fallback;
+    this.redis = redis;
+    for (Partition each : redis.partitions()) {
+      partitions.add(new Batcher<>(context, BATCH_LIMITS, item -> 1, batch -> send(each, batch)));
     }
   }
 
@@ -39,13 +41,13 @@ final class RedisTokenBuckets {
       return succeededFuture(new Grant(writes, Duration.ZERO));
     }
     return partitions.isEmpty()
-        ? succeededFuture(limit.tryAcquire(holder, writes))
-        : placeOf(holder, partitions)
+        ? succeededFuture(fallback.tryAcquire(holder, writes))
+        : partitionOf(holder, partitions)
             .submit(new AcquireRequest(holder, writes))
-            .otherwise(unavailable -> limit.tryAcquire(holder, writes));
+            .otherwise(unavailable -> fallback.tryAcquire(holder, writes));
   }
 
-  static <T> T placeOf(String holder, List<T> partitions) {
+  static <T> T partitionOf(String holder, List<T> partitions) {
     return partitions.get(Math.floorMod(holder.hashCode(), partitions.size()));
   }
 
@@ -53,8 +55,7 @@ final class RedisTokenBuckets {
     return partition.key("limit:" + limit + ":");
   }
 
-  private Future<List<Grant>> send(
-      RedisClient redis, Partition partition, List<AcquireRequest> requests) {
+  private Future<List<Grant>> send(Partition partition, List<AcquireRequest> requests) {
     String prefix = prefix(partition, limit.name());
     var keys = new ArrayList<String>(requests.size());
     byte[] wanted =
@@ -66,22 +67,18 @@ final class RedisTokenBuckets {
                 out.packInt(request.writes());
               }
             });
-    return redis
-        .run(
-            partition,
-            SPEND.with(
-                keys, limit.size(), limit.period().toMillis(), wanted, System.currentTimeMillis()))
-        .map(shortfalls -> grants(requests, shortfalls));
+    long now = System.currentTimeMillis();
+    LuaScript.Call call = ACQUIRE.with(keys, limit.size(), limit.period().toMillis(), wanted, now);
+    return redis.run(partition, call).map(shortfalls -> grants(requests, shortfalls));
   }
 
   private static List<Grant> grants(List<AcquireRequest> requests, Response shortfalls) {
     var grants = new ArrayList<Grant>(requests.size());
     requests.forEach(request -> grants.add(new Grant(request.writes(), Duration.ZERO)));
     for (int at = 0; at < shortfalls.size(); at += 3) {
+      int index = shortfalls.get(at).toInteger() - 1;
       var untilMore = Duration.ofMillis(shortfalls.get(at + 2).toLong());
-      grants.set(
-          shortfalls.get(at).toInteger() - 1,
-          new Grant(shortfalls.get(at + 1).toInteger(), untilMore));
+      grants.set(index, new Grant(shortfalls.get(at + 1).toInteger(), untilMore));
     }
     return grants;
   }

@@ -9,7 +9,9 @@ import io.tallygate.config.Addresses;
 import io.tallygate.config.LiveSettings;
 import io.tallygate.config.Settings;
 import io.tallygate.config.SettingsException;
+import io.tallygate.model.Counter;
 import io.tallygate.model.CounterKind;
+import io.tallygate.model.TargetType;
 import io.tallygate.model.TypeRegistry;
 import java.io.OutputStream;
 import java.io.PrintStream;
@@ -21,12 +23,11 @@ import org.slf4j.LoggerFactory;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 
-/** Runs a gateway that needs no credentials, on stores of its own. */
+/** Runs a gateway that needs no credentials, on a private Redis and PostgreSQL. */
 @Command(
     name = "dev",
     description = "Starts a private Redis and PostgreSQL on loopback, then serves.")
 final class DevCommand implements Callable<Integer> {
-
   @Option(
       names = "--data",
       paramLabel = "DIR",
@@ -52,12 +53,12 @@ final class DevCommand implements Callable<Integer> {
     }
   }
 
-  /** Ends the log first: the gateway's watches still run, and would report this as an outage. */
+  /** Stops logging first, because the health probes still run and would report an outage. */
   private static void stop(DevServers servers) {
     if (LoggerFactory.getILoggerFactory() instanceof LoggerContext log) {
       log.stop();
     }
-    // The PostgreSQL client prints the server's farewell itself, if that meets one of its queries.
+    // The PostgreSQL client prints to stderr if the server shuts down during a query.
     PrintStream errors = System.err;
     System.setErr(new PrintStream(OutputStream.nullOutputStream(), false, UTF_8));
     try {
@@ -69,34 +70,30 @@ final class DevCommand implements Callable<Integer> {
 
   private static void requireLoopback(String setting, HostAndPort address) {
     if (!Addresses.isLoopback(address)) {
-      throw new SettingsException(
-          setting
-              + " is \""
-              + address
-              + "\": dev asks for no credentials, so it listens on loopback only");
+      String why = "dev asks for no credentials, so it listens on loopback only";
+      throw new SettingsException(setting + " is \"" + address + "\": " + why);
     }
   }
 
   private static void welcome(Settings settings) {
     System.out.println("\nTallygate is ready. Ctrl-C stops it, and keeps the data.");
     System.out.println("The console is at http://" + settings.adminListen() + "/");
-    firstReaction(settings.types())
-        .ifPresent(
-            path ->
-                System.out.printf(
-                    "Make a like:%n%n  curl -X PUT 'http://%s%s?user=ada'%n%n",
-                    settings.listen(), path));
+    Optional<String> path = firstReaction(settings.types());
+    if (path.isPresent()) {
+      System.out.printf(
+          "Make a like:%n%n  curl -X PUT 'http://%s%s?user=ada'%n%n",
+          settings.listen(), path.get());
+    }
   }
 
   private static Optional<String> firstReaction(TypeRegistry types) {
-    return types.all().stream()
-        .flatMap(
-            type ->
-                type.counters().stream()
-                    .filter(counter -> counter.kind() == CounterKind.REACTION)
-                    .map(
-                        counter ->
-                            "/v1/targets/" + type.name() + "/42/reactions/" + counter.name()))
-        .findFirst();
+    for (TargetType type : types.all()) {
+      for (Counter counter : type.counters()) {
+        if (counter.kind() == CounterKind.REACTION) {
+          return Optional.of("/v1/targets/" + type.name() + "/42/reactions/" + counter.name());
+        }
+      }
+    }
+    return Optional.empty();
   }
 }

@@ -6,6 +6,8 @@ import static java.util.Objects.requireNonNull;
 import io.tallygate.app.Stores;
 import io.tallygate.config.Settings;
 import io.tallygate.ops.transfer.Importer;
+import io.vertx.core.Context;
+import io.vertx.core.Future;
 import java.nio.charset.Charset;
 import java.nio.file.Path;
 import java.time.ZoneId;
@@ -19,10 +21,9 @@ import picocli.CommandLine.Option;
 import picocli.CommandLine.ParameterException;
 import picocli.CommandLine.Spec;
 
-/** Runs an {@link Importer}, beside any gateways. */
+/** Runs an {@link Importer}. Gateways may keep running meanwhile. */
 @Command(name = "import", description = "Loads reactions and counts from CSV files, and exits.")
 final class ImportCommand implements Callable<Integer> {
-
   @Option(
       names = "--reactions",
       paramLabel = "FILE",
@@ -61,7 +62,7 @@ final class ImportCommand implements Callable<Integer> {
     require(rate > 0, "--rate must be at least 1.");
     Settings settings = Settings.load(System.getenv());
     var job = new Importer(settings, new Importer.Files(reactions, counts, encoding, zone));
-    (dryRun ? job.check() : job.run(() -> open(settings), rate)).forEach(System.out::println);
+    (dryRun ? job.check() : job.run(() -> connect(settings), rate)).forEach(System.out::println);
     return 0;
   }
 
@@ -71,14 +72,12 @@ final class ImportCommand implements Callable<Integer> {
     }
   }
 
-  private static Importer.Destination open(Settings settings) {
-    return new VertxRunner(settings)
-        .await(
-            context ->
-                Stores.open(context.owner(), () -> settings)
-                    .map(
-                        stores ->
-                            new Importer.Destination(
-                                context, stores.database(), stores.topology())));
+  private static Importer.Destination connect(Settings settings) {
+    return new VertxRunner(settings).await(context -> open(context, settings));
+  }
+
+  private static Future<Importer.Destination> open(Context context, Settings settings) {
+    return Stores.open(context.owner(), () -> settings)
+        .map(stores -> new Importer.Destination(context, stores.database(), stores.topology()));
   }
 }

@@ -10,16 +10,16 @@ import javax.management.ObjectName;
 import org.slf4j.LoggerFactory;
 
 /**
- * Tells HotSpot's optimising compiler to inline less, as {@code compiler.json} says.
+ * Tells HotSpot's optimising compiler to inline less, through {@code compiler.json}.
  *
- * <p>Left alone it copies Netty's and Vert.x's layers into each other's callers, which takes it
- * over 20 s of a core. A new gateway pays that under load, which is why it was started, and runs
- * slow code meanwhile. A jar cannot carry flags for the JVM, but it can load directives.
+ * <p>By default it inlines the layers of Netty and Vert.x into many callers, which takes over 20 s
+ * of CPU. A gateway that is added under load would run slow code for all that time. A jar cannot
+ * set JVM flags, but it can load compiler directives.
  */
 final class JitDirectives {
   private JitDirectives() {}
 
-  /** Does not wait. Where it fails, as with another JVM or no temporary folder, nothing changes. */
+  /** Does not wait. A failure, as on another JVM or without a temporary folder, is harmless. */
   static void direct() {
     var thread = new Thread(JitDirectives::load, "tallygate-jit");
     thread.setDaemon(true);

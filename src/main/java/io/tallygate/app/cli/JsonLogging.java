@@ -7,7 +7,7 @@ import ch.qos.logback.core.OutputStreamAppender;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Turns the log that {@code logback.xml} sets up into one JSON object a line. */
+/** Switches the log that {@code logback.xml} sets up to one JSON object per line. */
 final class JsonLogging {
   private JsonLogging() {}
 

@@ -28,7 +28,7 @@ import picocli.CommandLine.ScopeType;
       ExportCommand.class
     })
 public final class Main implements CommandLine.IVersionProvider {
-  /** Failures that an operator can mend, and that need no stack trace. */
+  /** Failures that an operator can fix, and that need no stack trace. */
   private static final List<Class<?>> EXPECTED =
       List.of(
           SettingsException.class,

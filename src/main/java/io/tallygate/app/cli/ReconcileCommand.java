@@ -1,5 +1,7 @@
 package io.tallygate.app.cli;
 
+import static io.vertx.core.Future.failedFuture;
+
 import io.tallygate.app.Stores;
 import io.tallygate.config.Settings;
 import io.tallygate.counters.cache.CacheScanner;
@@ -8,56 +10,51 @@ import io.tallygate.ops.jobs.JobRunner;
 import io.tallygate.ops.reconcile.Reconciler;
 import io.tallygate.platform.UnavailableException;
 import io.tallygate.platform.async.OutageLog;
+import io.tallygate.platform.async.Polling;
 import io.vertx.core.Context;
 import io.vertx.core.Future;
-import io.vertx.core.Promise;
 import io.vertx.core.Vertx;
 import java.time.Duration;
 import java.util.List;
+import java.util.Optional;
 import java.util.UUID;
 import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
 
-/** Starts a reconcile job and helps with its steps, beside any gateways, until it has ended. */
+/** Starts a reconcile job, and waits for it. This process shares the steps with any gateways. */
 @Command(name = "reconcile", description = "Checks and repairs every count, and exits.")
 final class ReconcileCommand implements Callable<Integer> {
-  private static final Duration LOOK_INTERVAL = Duration.ofMillis(200);
+  private static final Duration POLL_INTERVAL = Duration.ofMillis(200);
 
   @Override
   public Integer call() {
     Settings settings = Settings.load(System.getenv());
-    Job job =
-        new VertxRunner(settings)
-            .await(
-                context ->
-                    Stores.require(context.owner(), settings)
-                        .compose(stores -> run(context, stores)));
-    job.progress().forEach((name, figure) -> System.out.println(name + " " + figure));
+    Job job = new VertxRunner(settings).await(context -> run(context, settings));
+    job.progress().forEach((name, count) -> System.out.println(name + " " + count));
     if (job.error() != null) {
       throw new UnavailableException("The reconcile failed: " + job.error());
     }
     return 0;
   }
 
+  private static Future<Job> run(Context context, Settings settings) {
+    return Stores.require(context.owner(), settings).compose(stores -> run(context, stores));
+  }
+
   private static Future<Job> run(Context context, Stores stores) {
     var reconciler = new Reconciler(stores.database(), new CacheScanner(stores.topology()));
     var jobs = new JobRunner(context, stores.database(), List.of(reconciler));
-    return jobs.start(Reconciler.NAME, "").compose(id -> ended(context.owner(), jobs, id));
+    return jobs.start(Reconciler.NAME, "").compose(id -> awaitEnd(context.owner(), jobs, id));
   }
 
-  private static Future<Job> ended(Vertx vertx, JobRunner jobs, UUID id) {
-    Promise<Job> ended = Promise.promise();
-    vertx.setPeriodic(
-        LOOK_INTERVAL.toMillis(),
-        timer ->
-            jobs.find(id)
-                .onSuccess(
-                    found -> found.filter(job -> !job.isRunning()).ifPresent(ended::tryComplete))
-                .onFailure(
-                    cause ->
-                        ended.tryFail(
-                            new UnavailableException(
-                                "Lost sight of job " + id + ": " + OutageLog.describe(cause)))));
-    return ended.future();
+  private static Future<Job> awaitEnd(Vertx vertx, JobRunner jobs, UUID id) {
+    String fault = "Cannot read the state of job " + id + ": ";
+    return Polling.every(
+            vertx,
+            POLL_INTERVAL,
+            () -> jobs.find(id).map(Optional::orElseThrow),
+            job -> !job.isRunning())
+        .recover(
+            cause -> failedFuture(new UnavailableException(fault + OutageLog.describe(cause))));
   }
 }

@@ -14,7 +14,6 @@ import picocli.CommandLine.Command;
 /** Runs a gateway until it is told to stop. */
 @Command(name = "serve", description = "Migrates the schema, then serves and drains.")
 final class ServeCommand implements Callable<Integer> {
-
   @Override
   public Integer call() {
     LiveSettings live = LiveSettings.load(System.getenv());
@@ -31,7 +30,7 @@ final class ServeCommand implements Callable<Integer> {
   /**
    * Never returns normally: the process ends at a signal, once the gateway has stopped.
    *
-   * @param afterStop runs last, also if the start fails
+   * @param afterStop runs last, even if the start fails
    */
   static int untilStopped(
       LiveSettings settings, boolean open, Runnable afterStart, Runnable afterStop) {

@@ -88,12 +88,23 @@ public final class ClockSkewCorrector implements CounterWriter {
     return lookUp(pending).compose(found -> correct(requests, pending, found)).compose(this::send);
   }
 
-  /** Sends the writes on. A tap that {@link #redate} has turned into a read is answered after them. */
-private Future<List<Answer>> send(List<Request> corrected) {
-Future<List<Answer>> written = next.writeAll(only(Request.Write.class, corrected));
-return Futures.forEachGroup(corrected, Request.Write.class::isInstance, (areWrites, group) -> areWrites ? written : written.compose(done -> reader.readAll(only(Request.Read.class, group)))); }
+  /**
+   * Sends the writes on. A tap that {@link #redate} has turned into a read is answered after them.
+   */
+  private Future<List<Answer>> send(List<Request> corrected) {
+    Future<List<Answer>> written = next.writeAll(only(Request.Write.class, corrected));
+    return Futures.forEachGroup(
+        corrected,
+        Request.Write.class::isInstance,
+        (areWrites, group) ->
+            areWrites
+                ? written
+                : written.compose(done -> reader.readAll(only(Request.Read.class, group))));
+  }
 
-private static <T> List<T> only(Class<T> type, List<Request> requests) { return requests.stream().filter(type::isInstance).map(type::cast).toList(); }
+  private static <T> List<T> only(Class<T> type, List<Request> requests) {
+    return requests.stream().filter(type::isInstance).map(type::cast).toList();
+  }
 
   private @Nullable Pending pending(int position, Request request) {
     if (!(request instanceof Request.React react) || react.at() == null) {

@@ -136,9 +136,16 @@ public final class DrainVerticle extends VerticleBase {
     worker.draining().wake();
   }
 
-  /** A script that failed midway may have left anything behind, so its epoch is ended. Safe from any thread. */
-public void fenceIfScriptError(Partition partition, Throwable failure) {
-if (RedisClient.isScriptError(failure)) { workers.get(partition.index()).drain().epochOpener().fenceCurrent(failure); wake(partition); } }
+  /**
+   * A script that failed midway may have left anything behind, so its epoch is ended. Safe from any
+   * thread.
+   */
+  public void fenceIfScriptError(Partition partition, Throwable failure) {
+    if (RedisClient.isScriptError(failure)) {
+      workers.get(partition.index()).drain().epochOpener().fenceCurrent(failure);
+      wake(partition);
+    }
+  }
 
   /** Does not wait for a batch in progress, because cutting one off loses nothing. */
   @Override

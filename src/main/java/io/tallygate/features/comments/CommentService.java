@@ -12,19 +12,21 @@ import io.tallygate.counters.groupcommit.GroupCommitFactory;
 import io.tallygate.counters.groupcommit.LockedCounts;
 import io.tallygate.model.Problem;
 import io.tallygate.model.ProblemException;
+import io.tallygate.platform.async.Futures;
 import io.tallygate.platform.postgres.SqlStatement;
 import io.vertx.core.Context;
 import io.vertx.core.Future;
 import io.vertx.core.buffer.Buffer;
 import io.vertx.sqlclient.Row;
+import io.vertx.sqlclient.RowSet;
 import io.vertx.sqlclient.SqlClient;
 import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Posts and deletes comments. Each moves its thread's and its target's count in the same
- * transaction. Confined to one context.
+ * Posts and deletes comments. Each write updates the thread's reply count and the target's count in
+ * the same transaction. Confined to one context.
  */
 public final class CommentService {
   private static final SqlStatement POST = SqlStatement.load("features/comments/post");
@@ -35,15 +37,15 @@ public final class CommentService {
 
   sealed interface Write extends GroupCommit.Write {}
 
-  /** {@code answers} is a comment's id, or {@link Comment#NONE}. */
+  /** {@code answers} is the id of the comment that this one replies to, or {@link Comment#NONE}. */
   record Post(CounterKey counterKey, String user, String text, long answers, @Nullable String key)
       implements Write {}
 
   /**
    * Deletes a comment.
    *
-   * @param user the acting user; if there is none, the event names the author
-   * @param anyAuthor whether the comment may be somebody else's
+   * @param user the acting user; if it is null, the event names the author
+   * @param anyAuthor whether the user may delete somebody else's comment
    */
   record Delete(CounterKey counterKey, long id, @Nullable String user, boolean anyAuthor)
       implements Write {}
@@ -54,7 +56,7 @@ public final class CommentService {
 
   record Deleted() implements Result {}
 
-  record Refused(ProblemException refusal) implements Result {}
+  record Refused(ProblemException problem) implements Result {}
 
   public CommentService(Context context, GroupCommitFactory groupCommits) {
     this.commits = groupCommits.create(context, MAX_GROUP, CommentService::decide);
@@ -76,44 +78,42 @@ public final class CommentService {
         .compose(
             result ->
                 result instanceof Refused refused
-                    ? failedFuture(refused.refusal())
+                    ? failedFuture(refused.problem())
                     : succeededFuture(result));
   }
 
-  /** The statements are sent at once, and run in order. */
+  /** The statements are pipelined, and PostgreSQL runs them in order. */
   private static Future<List<Result>> decide(
       SqlClient transaction, List<Write> writes, LockedCounts counts) {
-    List<Future<Result>> results =
-        writes.stream()
-            .map(
-                write ->
-                    write instanceof Post post
-                        ? post(transaction, post, counts)
-                        : delete(transaction, (Delete) write, counts))
-            .toList();
-    return Future.all(results).map(all -> results.stream().map(Future::result).toList());
+    return Futures.forEach(
+        writes,
+        write ->
+            write instanceof Post post
+                ? insert(transaction, post).map(rows -> posted(post, rows, counts))
+                : delete(transaction, (Delete) write, counts));
   }
 
-  private static Future<Result> post(SqlClient transaction, Post post, LockedCounts counts) {
-    CounterKey counterKey = post.counterKey();
-    String key = post.key();
+  private static Future<RowSet<Row>> insert(SqlClient transaction, Post post) {
+    String target = post.counterKey().id();
+    int counter = post.counterKey().counter();
+    Buffer keyHash = post.key() == null ? null : hash(counter, target, post.user(), post.key());
+    Buffer contentHash = post.key() == null ? null : hash(post.answers(), post.text());
     return POST.run(
-            transaction,
-            counterKey.id(),
-            counterKey.counter(),
-            post.user(),
-            post.text(),
-            post.answers(),
-            key == null ? null : hash(counterKey.counter(), counterKey.id(), post.user(), key),
-            key == null ? null : hash(post.answers(), post.text()))
-        .map(
-            rows ->
-                rows.size() == 0
-                    ? new Refused(Comment.unknown())
-                    : posted(post, rows.iterator().next(), counts));
+        transaction,
+        target,
+        counter,
+        post.user(),
+        post.text(),
+        post.answers(),
+        keyHash,
+        contentHash);
   }
 
-  private static Result posted(Post post, Row row, LockedCounts counts) {
+  private static Result posted(Post post, RowSet<Row> rows, LockedCounts counts) {
+    if (rows.size() == 0) {
+      return new Refused(Comment.unknown());
+    }
+    Row row = rows.iterator().next();
     if (row.getBoolean("differs")) {
       return new Refused(new ProblemException(Problem.KEY_REUSED));
     }
@@ -124,34 +124,29 @@ public final class CommentService {
   }
 
   private static Future<Result> delete(SqlClient transaction, Delete delete, LockedCounts counts) {
-    CounterKey counterKey = delete.counterKey();
+    CounterKey key = delete.counterKey();
+    String requiredAuthor = delete.anyAuthor() ? null : delete.user();
     return DELETE
-        .run(
-            transaction,
-            counterKey.id(),
-            counterKey.counter(),
-            delete.id(),
-            delete.anyAuthor() ? null : delete.user())
-        .map(
-            rows ->
-                rows.size() == 0
-                    ? new Refused(Comment.unknown())
-                    : deleted(delete, rows.iterator().next(), counts));
+        .run(transaction, key.id(), key.counter(), delete.id(), requiredAuthor)
+        .map(rows -> deleted(delete, rows, counts));
   }
 
-  private static Result deleted(Delete delete, Row row, LockedCounts counts) {
+  private static Result deleted(Delete delete, RowSet<Row> rows, LockedCounts counts) {
+    if (rows.size() == 0) {
+      return new Refused(Comment.unknown());
+    }
+    Row row = rows.iterator().next();
     String author = row.getString(0);
     if (row.getBoolean(1)) {
       counts.write(delete.counterKey(), Objects.requireNonNullElse(delete.user(), author), -1);
     } else if (author != null) {
-      return new Refused(
-          ProblemException.of(
-              403, "forbidden", "Only its author or a service may delete a comment."));
+      String detail = "Only its author or a service may delete a comment.";
+      return new Refused(ProblemException.of(403, "forbidden", detail));
     }
     return new Deleted();
   }
 
-  /** Part of the stored format. Only the last part can hold a line break, so none is ambiguous. */
+  /** The hash is stored. Only the last part can hold a line break, so joining is unambiguous. */
   private static Buffer hash(Object... parts) {
     return Buffer.buffer(Hashing.sha256().hashString(Joiner.on('\n').join(parts), UTF_8).asBytes());
   }

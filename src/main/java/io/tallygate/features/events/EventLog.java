@@ -13,14 +13,14 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Records stored changes, and reads them in an order that skips none.
+ * Records stored changes as events, and reads them in an order that never skips one.
  *
- * <p>Writers commit side by side and wait for nobody. An event gets its position only afterwards,
- * from whoever polls or purges next. Positions follow the database's clock, so those that are given
- * out after a restore or a failover are above every cursor from the history that was lost.
+ * <p>Writers commit concurrently, so an event gets its position only after its commit, from the
+ * next poll or purge. Positions follow the database's clock. After a restore or a failover, new
+ * positions are therefore higher than any cursor into the history that was lost.
  */
 public final class EventLog {
-  /** Publishes events that nobody has polled for, so that they can be purged in their turn. */
+  /** Gives positions to the events that nobody has polled for, so that they can be purged later. */
   static final SqlStatement PUBLISH = SqlStatement.load("features/events/publish");
 
   /** Deletes events that are past their retention. */
@@ -39,10 +39,10 @@ public final class EventLog {
       Instant at) {}
 
   /**
-   * Some events, and the bounds of the whole feed.
+   * A page of events, with the bounds of the whole feed.
    *
-   * @param purged the events up to this position are gone
-   * @param ceiling every event that is yet to be published gets a position above this
+   * @param purged the events up to this position have been deleted
+   * @param ceiling every future event gets a position above this
    */
   record Stretch(List<Event> events, long purged, long published, long ceiling) {}
 
@@ -60,15 +60,15 @@ public final class EventLog {
         columns.longs(CountDelta::at));
   }
 
-  /** With no position, it starts at the oldest event that is kept. */
+  /** Reads the events after a position, or from the oldest one if the position is null. */
   static Future<Stretch> read(SqlClient client, @Nullable Long after, int limit) {
     return PUBLISH
         .run(client, 2 * limit)
         .compose(published -> READ.list(client, row -> row, after, limit))
-        .map(EventLog::stretch);
+        .map(EventLog::page);
   }
 
-  private static Stretch stretch(List<Row> rows) {
+  private static Stretch page(List<Row> rows) {
     List<Event> events =
         rows.stream().filter(row -> row.getLong("position") != null).map(EventLog::event).toList();
     Row bounds = rows.get(0);

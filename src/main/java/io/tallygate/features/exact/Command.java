@@ -5,15 +5,10 @@ import io.tallygate.counters.groupcommit.GroupCommit;
 import java.time.Duration;
 import java.util.OptionalLong;
 
-/**
- * What is asked of an exact counter.
- *
- * @param user the acting user, or empty
- */
+/** A request to an exact counter. {@code user} is the acting user, or empty if there is none. */
 record Command(CounterKey counterKey, String user, Action action) implements GroupCommit.Write {
   sealed interface Action {}
 
-  /** Concerns one reservation. */
   sealed interface OnReservation extends Action {
     String id();
   }
@@ -28,15 +23,15 @@ record Command(CounterKey counterKey, String user, Action action) implements Gro
 
   record ShowReservation(String id) implements OnReservation {}
 
-  /** Confirms or cancels. */
+  /** Confirms or cancels a reservation. */
   record End(String id, CommandResult.State state) implements OnReservation {}
 
-  /** Empty unless the order concerns a reservation. */
+  /** The id of the reservation, or empty if the command concerns none. */
   String reservation() {
     return action instanceof OnReservation on ? on.id() : "";
   }
 
-  /** Empty unless the order is an addition. */
+  /** The idempotency key, or empty if the command is not an increment. */
   String key() {
     return action instanceof Add add ? add.key() : "";
   }

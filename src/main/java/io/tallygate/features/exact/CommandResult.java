@@ -5,22 +5,22 @@ import io.tallygate.model.Problem;
 import java.time.Duration;
 import java.time.Instant;
 
-/** The answer to an order. */
+/** The result of a {@link Command}. */
 sealed interface CommandResult {
-  /** The counter after the order, and whether the order moved its total. */
+  /** The counter's state after the command, and whether the command changed its total. */
   record Levels(long total, long held, long revision, boolean changed) implements CommandResult {
     long available() {
       return total - held;
     }
   }
 
-  /** {@code ttl} is the one that set {@code expiresAt}. */
+  /** {@code ttl} is the TTL from which {@code expiresAt} was computed. */
   record Reservation(String id, long amount, State state, Instant expiresAt, Duration ttl)
       implements CommandResult {}
 
   record Refused(Problem problem) implements CommandResult {}
 
-  /** Holds that have run out must be ended first. */
+  /** The command must be retried, because there are still expired holds to release. */
   record Postponed() implements CommandResult {}
 
   enum State {

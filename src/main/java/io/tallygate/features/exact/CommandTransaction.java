@@ -19,16 +19,14 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
 
-/** One transaction's work on locked counts: end the lapsed holds, rule on each order, write. */
+/** One transaction on locked counts: it expires old holds, applies the commands, and writes. */
 final class CommandTransaction {
   private static final SqlStatement EXPIRE = SqlStatement.load("features/exact/expire_holds");
   private static final SqlStatement WRITE_RESERVATIONS =
       SqlStatement.load("features/exact/write_reservations");
   private static final SqlStatement USE_KEYS = SqlStatement.load("features/exact/use_keys");
 
-  /**
-   * Keeps the transaction short after a long outage. Orders are postponed until the rest is done.
-   */
+  /** Keeps the transaction short after a long outage. Commands are postponed meanwhile. */
   private static final int MAX_EXPIRIES = 10_000;
 
   private final SqlClient transaction;
@@ -36,7 +34,7 @@ final class CommandTransaction {
   private final Map<CounterKey, Long> released = new HashMap<>();
   private final Map<CounterKey, ExactCounter> counters = new HashMap<>();
 
-  private record Owned<T>(CounterKey account, T item) {}
+  private record Keyed<T>(CounterKey key, T item) {}
 
   private CommandTransaction(SqlClient transaction, LockedCounts counts) {
     this.transaction = transaction;
@@ -45,84 +43,78 @@ final class CommandTransaction {
 
   static Future<List<CommandResult>> decide(
       SqlClient transaction, List<Command> commands, LockedCounts counts) {
-    var session = new CommandTransaction(transaction, counts);
-    Future<?> expired = session.expire();
+    var work = new CommandTransaction(transaction, counts);
+    Future<?> expired = work.expire();
     Future<List<ExactCounterSnapshot>> snapshots = ExactCounterSnapshot.read(transaction, commands);
     return expired
         .compose(done -> snapshots)
-        .map(all -> Streams.zip(commands.stream(), all.stream(), session::rule).toList())
-        .compose(results -> session.write().map(results));
+        .map(all -> Streams.zip(commands.stream(), all.stream(), work::apply).toList())
+        .compose(results -> work.write().map(results));
   }
 
   private Future<?> expire() {
-    List<CounterKey> counterKeys = List.copyOf(counts.keys());
-    var columns = new ArrayColumns<>(counterKeys);
+    List<CounterKey> keys = List.copyOf(counts.keys());
+    var columns = new ArrayColumns<>(keys);
+    int limit = MAX_EXPIRIES / keys.size();
     return EXPIRE
-        .run(
-            transaction,
-            columns.text(CounterKey::id),
-            columns.ints(CounterKey::counter),
-            MAX_EXPIRIES / counterKeys.size())
+        .run(transaction, columns.text(CounterKey::id), columns.ints(CounterKey::counter), limit)
         .onSuccess(
             rows ->
-                rows.forEach(
-                    row -> released.put(counterKeys.get(row.getInteger(0) - 1), row.getLong(1))));
+                rows.forEach(row -> released.put(keys.get(row.getInteger(0) - 1), row.getLong(1))));
   }
 
-  private CommandResult rule(Command command, ExactCounterSnapshot snapshot) {
+  private CommandResult apply(Command command, ExactCounterSnapshot snapshot) {
+    long freed = released.getOrDefault(command.counterKey(), 0L);
     return counters
-        .computeIfAbsent(
-            command.counterKey(),
-            first -> new ExactCounter(snapshot, released.getOrDefault(first, 0L)))
-        .rule(command, snapshot);
+        .computeIfAbsent(command.counterKey(), key -> new ExactCounter(snapshot, freed))
+        .apply(command, snapshot);
   }
 
   private Future<?> write() {
     released.forEach((counterKey, amount) -> counts.hold(counterKey, -amount));
-    for (Owned<ExactCounter.Posting> each : all(ExactCounter::postings)) {
-      counts.write(each.account(), each.item().user(), each.item().toTotal());
-      counts.hold(each.account(), each.item().toHeld());
+    for (Keyed<ExactCounter.Delta> each : all(ExactCounter::deltas)) {
+      counts.write(each.key(), each.item().user(), each.item().total());
+      counts.hold(each.key(), each.item().held());
     }
     return Future.all(
         writeReservations(all(ExactCounter::reservations)),
         useKeys(all(counter -> counter.keys().entrySet())));
   }
 
-  private Future<?> writeReservations(List<Owned<Reservation>> reservations) {
+  private Future<?> writeReservations(List<Keyed<Reservation>> reservations) {
     if (reservations.isEmpty()) {
       return succeededFuture();
     }
     var columns = new ArrayColumns<>(reservations);
     return WRITE_RESERVATIONS.run(
         transaction,
-        columns.text(each -> each.account().id()),
-        columns.ints(each -> each.account().counter()),
+        columns.text(each -> each.key().id()),
+        columns.ints(each -> each.key().counter()),
         columns.text(each -> each.item().id()),
         columns.longs(each -> each.item().amount()),
         columns.text(each -> each.item().state().word()),
         columns.longs(each -> each.item().expiresAt().toEpochMilli()));
   }
 
-  private Future<?> useKeys(List<Owned<Map.Entry<IncrementId.IdempotencyKey, Long>>> keys) {
+  private Future<?> useKeys(List<Keyed<Map.Entry<IncrementId.IdempotencyKey, Long>>> keys) {
     if (keys.isEmpty()) {
       return succeededFuture();
     }
     var columns = new ArrayColumns<>(keys);
     return USE_KEYS.run(
         transaction,
-        columns.text(each -> each.account().id()),
-        columns.ints(each -> each.account().counter()),
+        columns.text(each -> each.key().id()),
+        columns.ints(each -> each.key().counter()),
         columns.text(each -> each.item().getKey().user()),
         columns.text(each -> each.item().getKey().text()),
         columns.longs(each -> each.item().getValue()),
         Micros.now());
   }
 
-  private <T> List<Owned<T>> all(Function<ExactCounter, Collection<T>> items) {
-    var all = new ArrayList<Owned<T>>();
+  private <T> List<Keyed<T>> all(Function<ExactCounter, Collection<T>> items) {
+    var all = new ArrayList<Keyed<T>>();
     counters.forEach(
-        (counterKey, counter) ->
-            items.apply(counter).forEach(item -> all.add(new Owned<>(counterKey, item))));
+        (key, counter) -> items.apply(counter).forEach(item -> all.add(new Keyed<>(key, item))));
     return all;
   }
 }

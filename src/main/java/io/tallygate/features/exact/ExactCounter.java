@@ -16,29 +16,29 @@ import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** The rules of an exact counter: one count, stepped through its orders in memory. */
+/** The rules of an exact counter. It applies a transaction's commands to one count, in memory. */
 final class ExactCounter {
   private final Map<String, Reservation> reservations = new LinkedHashMap<>();
   private final Map<IncrementId.IdempotencyKey, Long> keys = new LinkedHashMap<>();
-  private final List<Posting> postings = new ArrayList<>();
+  private final List<Delta> deltas = new ArrayList<>();
   private long total;
   private long held;
   private long revision;
 
-  /** What one accepted write did. */
-  record Posting(String user, long toTotal, long toHeld) {}
+  /** How much one accepted write changed the total and the held amount. */
+  record Delta(String user, long total, long held) {}
 
-  /** {@code released} is what has just come back from holds that ran out. */
+  /** {@code released} is the amount of the holds that this transaction has just expired. */
   ExactCounter(ExactCounterSnapshot snapshot, long released) {
     this.total = snapshot.total();
     this.held = snapshot.held() - released;
     this.revision = snapshot.revision();
   }
 
-  /** The standing is from before all of this book's orders. */
-  CommandResult rule(Command command, ExactCounterSnapshot snapshot) {
+  /** The snapshot predates all commands of this transaction, so their effects take precedence. */
+  CommandResult apply(Command command, ExactCounterSnapshot snapshot) {
     Command.Action action = command.action();
-    if (snapshot.lapsed()) {
+    if (snapshot.hasExpiredHolds()) {
       return new CommandResult.Postponed();
     } else if (action instanceof Command.SetTotal set) {
       return set(command.user(), set);
@@ -53,16 +53,16 @@ final class ExactCounter {
     return levels(false);
   }
 
-  List<Posting> postings() {
-    return postings;
+  List<Delta> deltas() {
+    return deltas;
   }
 
-  /** Those that were made, extended or ended here. */
+  /** The reservations that the commands created, extended or ended. */
   Collection<Reservation> reservations() {
     return reservations.values();
   }
 
-  /** Those that were first used here, with their deltas. */
+  /** The idempotency keys that the commands used for the first time, with their deltas. */
   Map<IncrementId.IdempotencyKey, Long> keys() {
     return keys;
   }
@@ -74,7 +74,7 @@ final class ExactCounter {
     if (set.total() < held) {
       return conflict("below_held", "The total cannot be below the " + held + " that are held.");
     }
-    return levels(post(user, set.total() - total, 0));
+    return levels(write(user, set.total() - total, 0));
   }
 
   private CommandResult add(IncrementId.IdempotencyKey key, long delta, @Nullable Long earlier) {
@@ -88,7 +88,7 @@ final class ExactCounter {
       return new Refused(Problem.OUT_OF_RANGE);
     }
     keys.put(key, delta);
-    return levels(post(key.user(), delta, 0));
+    return levels(write(key.user(), delta, 0));
   }
 
   private CommandResult onReservation(
@@ -106,8 +106,8 @@ final class ExactCounter {
     if (reserve.amount() > total - held) {
       return insufficient();
     }
-    post(user, 0, reserve.amount());
-    return keep(hold(reserve, now));
+    write(user, 0, reserve.amount());
+    return save(hold(reserve, now));
   }
 
   private static Reservation hold(Command.Reserve reserve, Instant now) {
@@ -128,36 +128,36 @@ final class ExactCounter {
     };
   }
 
-  /** Only a longer TTL extends a hold, because a retry repeats one that it has already had. */
+  /** Only a longer TTL extends a hold. A retry has the same TTL, and must change nothing. */
   private CommandResult extend(String user, Reservation known, Reservation wanted) {
     if (wanted.ttl().compareTo(known.ttl()) <= 0
         || !wanted.expiresAt().isAfter(known.expiresAt())) {
       return known;
     }
-    post(user, 0, 0);
-    return keep(wanted);
+    write(user, 0, 0);
+    return save(wanted);
   }
 
   private CommandResult end(String user, Reservation known, State state) {
     if (known.state() != State.HELD) {
       return known.state() == state ? known : ended(known);
     }
-    post(user, state == State.CONFIRMED ? -known.amount() : 0, -known.amount());
-    return keep(new Reservation(known.id(), known.amount(), state, known.expiresAt(), known.ttl()));
+    write(user, state == State.CONFIRMED ? -known.amount() : 0, -known.amount());
+    return save(new Reservation(known.id(), known.amount(), state, known.expiresAt(), known.ttl()));
   }
 
-  private Reservation keep(Reservation reservation) {
+  private Reservation save(Reservation reservation) {
     reservations.put(reservation.id(), reservation);
     return reservation;
   }
 
-  /** Returns whether the total moved. */
-  private boolean post(String user, long toTotal, long toHeld) {
-    postings.add(new Posting(user, toTotal, toHeld));
-    total += toTotal;
-    held += toHeld;
+  /** Records an accepted write, and returns whether it changed the total. */
+  private boolean write(String user, long totalDelta, long heldDelta) {
+    deltas.add(new Delta(user, totalDelta, heldDelta));
+    total += totalDelta;
+    held += heldDelta;
     revision++;
-    return toTotal != 0;
+    return totalDelta != 0;
   }
 
   private Levels levels(boolean changed) {

@@ -20,8 +20,8 @@ import io.vertx.core.Future;
 import java.util.List;
 
 /**
- * Takes orders to PostgreSQL: those that will probably write under their count's lock, and the
- * others to a plain read. Its futures fail only with a {@link ProblemException}. Confined to one
+ * Runs commands in PostgreSQL. Those that will probably write lock their count, and the others
+ * start with a plain read. Futures fail only with {@link ProblemException}. Confined to one
  * context.
  */
 final class ExactCounterService {
@@ -32,20 +32,14 @@ final class ExactCounterService {
   private final Batcher<Command, ExactCounterSnapshot> unlocked;
 
   ExactCounterService(Context context, Database database, GroupCommitFactory groupCommits) {
+    var limits = new Batcher.Limits(MAX_GROUP, GroupCommit.MAX_QUEUED);
     this.locked = groupCommits.create(context, MAX_GROUP, CommandTransaction::decide);
-    this.unlocked =
-        new Batcher<>(
-            context,
-            new Batcher.Limits(MAX_GROUP, GroupCommit.MAX_QUEUED),
-            command -> 1,
-            commands -> read(database, commands));
+    this.unlocked = new Batcher<>(context, limits, command -> 1, batch -> read(database, batch));
   }
 
-  private static Future<List<ExactCounterSnapshot>> read(
-      Database database, List<Command> commands) {
-    return Deadline.within(
-            GroupCommit.TIMEOUT,
-            database.run(client -> ExactCounterSnapshot.read(client, commands)))
+  private static Future<List<ExactCounterSnapshot>> read(Database database, List<Command> batch) {
+    var snapshots = database.run(client -> ExactCounterSnapshot.read(client, batch));
+    return Deadline.within(GroupCommit.TIMEOUT, snapshots)
         .recover(ProblemException::withoutDatabase);
   }
 
@@ -53,23 +47,21 @@ final class ExactCounterService {
     return commit(command, MAX_POSTPONEMENTS);
   }
 
-  /** Takes the lock only if a plain read shows that something must be written. */
+  /** Tries the command on a snapshot, and takes the lock only if something must be written. */
   Future<CommandResult> look(Command command) {
-    return unlocked
-        .submit(command)
-        .compose(
-            snapshot -> {
-              var trial = new ExactCounter(snapshot, 0);
-              CommandResult result = trial.rule(command, snapshot);
-              return snapshot.lapsed() || !trial.postings().isEmpty()
-                  ? commit(command)
-                  : succeededFuture(result);
-            });
+    return unlocked.submit(command).compose(snapshot -> dryRun(command, snapshot));
+  }
+
+  private Future<CommandResult> dryRun(Command command, ExactCounterSnapshot snapshot) {
+    var counter = new ExactCounter(snapshot, 0);
+    CommandResult result = counter.apply(command, snapshot);
+    boolean mustWrite = snapshot.hasExpiredHolds() || !counter.deltas().isEmpty();
+    return mustWrite ? commit(command) : succeededFuture(result);
   }
 
   /**
-   * For an order that needs some of what is available. The cache only picks the way, so if it is
-   * stale that costs time, and refuses nothing.
+   * Runs a command that needs an amount to be available. If the cache shows too little, the command
+   * will probably be refused, so it starts without the lock. A stale cache only costs time.
    */
   Future<CommandResult> take(
       Command command, long amount, CounterReader cache, TargetType type, Counter counter) {

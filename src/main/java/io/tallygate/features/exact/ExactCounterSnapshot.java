@@ -1,6 +1,7 @@
 package io.tallygate.features.exact;
 
 import com.google.common.collect.Streams;
+import io.tallygate.features.exact.CommandResult.Reservation;
 import io.tallygate.platform.postgres.ArrayColumns;
 import io.tallygate.platform.postgres.SqlStatement;
 import io.vertx.core.Future;
@@ -12,19 +13,19 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What PostgreSQL holds that bears on one order.
+ * The stored state that is needed to decide one command.
  *
- * @param lapsed whether some hold has run out, and is still counted as held
- * @param now by the database's clock
- * @param keyDelta what the order's key came with before, if it did
+ * @param hasExpiredHolds whether some hold has expired, but is still counted in {@code held}
+ * @param now the time by the database's clock
+ * @param keyDelta the delta with which the command's idempotency key was used before, if it was
  */
 record ExactCounterSnapshot(
     long total,
     long held,
     long revision,
-    boolean lapsed,
+    boolean hasExpiredHolds,
     Instant now,
-    CommandResult.@Nullable Reservation reservation,
+    @Nullable Reservation reservation,
     @Nullable Long keyDelta) {
   private static final SqlStatement READ = SqlStatement.load("features/exact/read_snapshots");
 
@@ -49,14 +50,14 @@ record ExactCounterSnapshot(
         row.getLong(2),
         row.getBoolean(3),
         row.getOffsetDateTime(4).toInstant(),
-        row.getLong(5) == null
-            ? null
-            : new CommandResult.Reservation(
-                command.reservation(),
-                row.getLong(5),
-                CommandResult.State.named(row.getString(6)),
-                row.getOffsetDateTime(7).toInstant(),
-                Duration.ofSeconds(row.getLong(9))),
+        row.getLong(5) == null ? null : reservation(command.reservation(), row),
         row.getLong(8));
+  }
+
+  private static Reservation reservation(String id, Row row) {
+    var state = CommandResult.State.named(row.getString(6));
+    Instant expiresAt = row.getOffsetDateTime(7).toInstant();
+    return new Reservation(
+        id, row.getLong(5), state, expiresAt, Duration.ofSeconds(row.getLong(9)));
   }
 }

@@ -23,11 +23,12 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
+import java.util.function.Predicate;
 
-/** Takes additions to exact counters out of the requests, and leaves the rest to the fast path. */
+/** Sends increments of exact counters to PostgreSQL, and all other writes to the next writer. */
 final class ExactIncrementWriter implements CounterWriter {
-  /** A batch starts no further run after this. */
-  private static final Duration BATCH_LIMIT = Duration.ofSeconds(5);
+  /** After this time, the rest of a batch is refused. */
+  private static final Duration BATCH_TIMEOUT = Duration.ofSeconds(5);
 
   private static final Problem TOO_SLOW =
       Problem.unavailable("The changes before this one took too long.");
@@ -48,43 +49,41 @@ final class ExactIncrementWriter implements CounterWriter {
       return others.write(request);
     }
     var add = (Request.Add) request;
-    return show(
-        add,
-        add.delta() < 0
-            ? service.take(order(add), -add.delta(), reader, add.type(), add.counter())
-            : service.commit(order(add)));
+    return add.delta() < 0
+        ? toAnswer(add, service.take(command(add), -add.delta(), reader, add.type(), add.counter()))
+        : commit(add);
   }
 
   @Override
   public Future<List<Answer>> writeAll(List<Request.Write> requests) {
     return requests.stream().anyMatch(ExactIncrementWriter::isExact)
-        ? answerRest(requests, new ArrayList<>(), Stopwatch.createStarted())
+        ? writeRemaining(requests, new ArrayList<>(), Stopwatch.createStarted())
         : others.writeAll(requests);
   }
 
-  /** Takes a run at a time, in which each target has changes of one sort only. */
-  private Future<List<Answer>> answerRest(
+  /**
+   * Exact and other writes take different paths, and could overtake each other. So the batch is
+   * written in consecutive runs, in which each target has writes of only one kind.
+   */
+  private Future<List<Answer>> writeRemaining(
       List<Request.Write> requests, List<Answer> answers, Stopwatch spent) {
     int from = answers.size();
-    if (from == requests.size() || spent.elapsed().compareTo(BATCH_LIMIT) > 0) {
+    if (from == requests.size() || spent.elapsed().compareTo(BATCH_TIMEOUT) > 0) {
       answers.addAll(Collections.nCopies(requests.size() - from, TOO_SLOW));
       return succeededFuture(answers);
     }
-    var sorts = new HashMap<Target, Boolean>();
-    var run =
-        requests.stream()
-            .skip(from)
-            .takeWhile(
-                each ->
-                    sorts.computeIfAbsent(each.type().target(each.id()), first -> isExact(each))
-                        == isExact(each))
-            .toList();
-    return answerRun(run)
+    var exactByTarget = new HashMap<Target, Boolean>();
+    Predicate<Request.Write> fitsRun =
+        each ->
+            exactByTarget.computeIfAbsent(each.type().target(each.id()), first -> isExact(each))
+                == isExact(each);
+    var run = requests.stream().skip(from).takeWhile(fitsRun).toList();
+    return writeRun(run)
         .map(answers::addAll)
-        .compose(added -> answerRest(requests, answers, spent));
+        .compose(added -> writeRemaining(requests, answers, spent));
   }
 
-  private Future<List<Answer>> answerRun(List<Request.Write> run) {
+  private Future<List<Answer>> writeRun(List<Request.Write> run) {
     return Futures.forEachGroup(
         run,
         ExactIncrementWriter::isExact,
@@ -93,31 +92,33 @@ final class ExactIncrementWriter implements CounterWriter {
 
   private Future<Answer> commit(Request.Write request) {
     var add = (Request.Add) request;
-    return show(add, service.commit(order(add)));
+    return toAnswer(add, service.commit(command(add)));
   }
 
-  private Future<Answer> show(Request.Add add, Future<CommandResult> ruled) {
-    return ruled.compose(
-        result ->
-            result instanceof CommandResult.Levels levels
-                ? reader
-                    .read(new Request.Read(add.type(), add.id(), add.user()))
-                    .map(
-                        read ->
-                            read instanceof TargetView view ? asLeftBy(add, levels, view) : read)
-                : succeededFuture(((CommandResult.Refused) result).problem()),
+  private Future<Answer> toAnswer(Request.Add add, Future<CommandResult> result) {
+    return result.compose(
+        decided -> toAnswer(add, decided),
         failure -> succeededFuture(((ProblemException) failure).problem()));
   }
 
-  /** The read may include later additions of the same group commit. */
-  private static Answer asLeftBy(Request.Add add, CommandResult.Levels levels, TargetView read) {
+  private Future<Answer> toAnswer(Request.Add add, CommandResult result) {
+    if (!(result instanceof CommandResult.Levels levels)) {
+      return succeededFuture(((CommandResult.Refused) result).problem());
+    }
+    return reader
+        .read(new Request.Read(add.type(), add.id(), add.user()))
+        .map(read -> read instanceof TargetView view ? withResult(add, levels, view) : read);
+  }
+
+  /** Shows this increment's own result, as the read may include later ones of its group commit. */
+  private static Answer withResult(Request.Add add, CommandResult.Levels levels, TargetView read) {
     long[] counts = read.counts().toArray();
     counts[add.type().counters().indexOf(add.counter())] = levels.available();
     return new TargetView(
         ImmutableLongArray.copyOf(counts), read.mine(), levels.changed(), read.degraded());
   }
 
-  private static Command order(Request.Add add) {
+  private static Command command(Request.Add add) {
     return new Command(
         CounterKey.of(add.type(), add.id(), add.counter()),
         Strings.nullToEmpty(add.user()),

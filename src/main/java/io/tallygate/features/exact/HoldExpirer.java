@@ -9,14 +9,13 @@ import io.vertx.sqlclient.Row;
 import java.time.Duration;
 
 /**
- * Ends holds that have run out, so that targets show it unprompted. No order waits for this: each
- * ends those of its own count first.
+ * Releases expired holds in the background, so that reads of a target show them as available.
+ * Commands do not depend on this: each one first releases the expired holds of its own count.
  */
 final class HoldExpirer {
-
   private static final SqlStatement FIND = SqlStatement.load("features/exact/find_expired_holds");
   private static final int HOLDS_PER_STEP = 1000;
-  private static final Duration IDLE = Duration.ofSeconds(1);
+  private static final Duration IDLE_DELAY = Duration.ofSeconds(1);
 
   private final Database database;
   private final ExactCounterService service;
@@ -26,20 +25,17 @@ final class HoldExpirer {
     this.service = service;
   }
 
-  /** Does a little, and says how long to rest. */
   Future<Duration> step() {
     return database
-        .run(client -> FIND.list(client, HoldExpirer::order, HOLDS_PER_STEP))
-        .compose(
-            commands ->
-                Future.join(commands.stream().map(service::commit).toList())
-                    .map(commands.isEmpty() ? IDLE : Duration.ZERO))
-        .otherwise(IDLE);
+        .list(FIND, HoldExpirer::command, HOLDS_PER_STEP)
+        .compose(commands -> Future.join(commands.stream().map(service::commit).toList()))
+        .map(done -> done.size() == 0 ? IDLE_DELAY : Duration.ZERO)
+        .otherwise(IDLE_DELAY);
   }
 
-  private static Command order(Row row) {
-    var counterKey =
-        new CounterKey(new Target(row.getInteger(0), row.getString(1)), row.getInteger(2));
-    return new Command(counterKey, "", new Command.Show());
+  /** Any command under the lock releases expired holds, so one that changes nothing will do. */
+  private static Command command(Row row) {
+    var key = new CounterKey(new Target(row.getInteger(0), row.getString(1)), row.getInteger(2));
+    return new Command(key, "", new Command.Show());
   }
 }

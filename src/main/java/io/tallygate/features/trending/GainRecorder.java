@@ -1,5 +1,6 @@
 package io.tallygate.features.trending;
 
+import io.tallygate.counters.store.ChangeListeners;
 import io.tallygate.model.CountDelta;
 import io.tallygate.model.Micros;
 import io.tallygate.platform.postgres.ArrayColumns;
@@ -11,17 +12,16 @@ import java.util.LinkedHashMap;
 import java.util.List;
 
 /**
- * Keeps each target's net gain for each hour. A change counts in the hour in which it was made.
+ * Records each target's net gain per hour. A change counts in the hour in which it was made.
  *
- * <p>A whole hour is too coarse for a short window, so the last half day is also kept in periods of
- * five minutes. A ranking uses those to leave out the start of its first hour.
+ * <p>An hour is too coarse for a short window, so the last 12 hours are also recorded in periods of
+ * five minutes. A ranking subtracts those that lie in its first hour, but before its start.
  */
 public final class GainRecorder {
-
-  /** Deletes the hours that no window reaches. */
+  /** Deletes the hours that are older than the longest window. */
   static final SqlStatement PURGE = SqlStatement.load("features/trending/purge");
 
-  /** Deletes the periods that no short window reaches. */
+  /** Deletes the periods that are older than 12 hours. */
   static final SqlStatement PURGE_RECENT = SqlStatement.load("features/trending/purge_recent");
 
   private static final SqlStatement ADD_HOURS = SqlStatement.load("features/trending/add_gains");
@@ -32,7 +32,7 @@ public final class GainRecorder {
 
   private GainRecorder() {}
 
-  /** A {@link Journal.Writer}. */
+  /** A {@link ChangeListeners.Listener}. */
   public static Future<?> add(SqlClient transaction, List<CountDelta> deltas) {
     return Future.all(
         add(ADD_HOURS, Duration.ofHours(1), transaction, deltas),
@@ -44,10 +44,8 @@ public final class GainRecorder {
     long micros = Micros.of(length);
     var gains = new LinkedHashMap<Bucket, Long>();
     for (CountDelta each : deltas) {
-      gains.merge(
-          new Bucket(each.counter(), (int) (each.at() / micros), each.target().id()),
-          each.delta(),
-          Long::sum);
+      var bucket = new Bucket(each.counter(), (int) (each.at() / micros), each.target().id());
+      gains.merge(bucket, each.delta(), Long::sum);
     }
     var buckets = new ArrayColumns<>(gains.keySet());
     return statement.run(

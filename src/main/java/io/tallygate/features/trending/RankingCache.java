@@ -25,8 +25,8 @@ import java.util.concurrent.atomic.AtomicLong;
 import java.util.stream.Stream;
 
 /**
- * The latest ranking of each window that callers ask for. Callers share it, and gateways share the
- * scan behind it through PostgreSQL. A gateway has one scan out at a time, on one connection.
+ * Caches the latest ranking of each window that callers ask for. Rankings are also stored in
+ * PostgreSQL, so that gateways share the cost of a scan. A gateway runs one scan at a time.
  *
  * <p>Safe from any thread.
  */
@@ -38,16 +38,16 @@ public final class RankingCache {
   private static final SqlStatement RANK = SqlStatement.load("features/trending/rank");
   private static final SqlStatement READ = SqlStatement.load("features/trending/read_ranking");
 
-  /** Early enough that steady callers never wait for a scan of a few seconds. */
+  /** A refresh starts at this age, so that a scan of a few seconds ends before the maximum age. */
   private static final Duration REFRESH_AGE = Duration.ofSeconds(5);
 
   private static final Duration MAX_AGE = Duration.ofSeconds(10);
-  private static final Duration WAIT_LIMIT = Duration.ofSeconds(7);
+  private static final Duration MAX_WAIT = Duration.ofSeconds(7);
 
   private final Database database;
   private final BackgroundLoop scanner;
 
-  /** Both are bounded by the number of windows. */
+  /** Neither map needs eviction, because the number of windows is limited. */
   private final Map<Window, Ranking> latest = new ConcurrentHashMap<>();
 
   private final Map<Window, Refresh> refreshing = new ConcurrentHashMap<>();
@@ -56,12 +56,11 @@ public final class RankingCache {
 
   private record Refresh(Window window, AtomicLong callers, CompletableFuture<Ranking> result) {}
 
-  /** One target's place. */
   public record Place(String id, long gain) {}
 
-  /** The best targets, as of a moment by {@link System#nanoTime}. */
+  /** The targets with the largest gains, and the {@link System#nanoTime} of their ranking. */
   public record Ranking(List<Place> places, long rankedNanos) {
-    /** Only a fault, or a scan that takes too long, leaves callers with such a one. */
+    /** Callers get a stale ranking only if a scan fails or takes too long. */
     public boolean isStale() {
       return isOlderThan(MAX_AGE);
     }
@@ -73,12 +72,11 @@ public final class RankingCache {
 
   /** The scans run on this context. */
   public RankingCache(Context context, Database database) {
-
     this.database = database;
     this.scanner = new BackgroundLoop(context, this::scanNext);
   }
 
-  /** Completes on the caller's context. It fails only if there has never been a ranking to give. */
+  /** Completes on the caller's context. It fails only if there is not even a stale ranking. */
   public Future<Ranking> of(Counter counter, int hours) {
     var window = new Window(counter.id(), hours);
     Ranking known = latest.get(window);
@@ -88,10 +86,9 @@ public final class RankingCache {
       }
       return succeededFuture(known);
     }
-    Future<Ranking> fresh =
-        Future.fromCompletionStage(
-            refresh(window).result(), requireNonNull(Vertx.currentContext()));
-    return Deadline.within(WAIT_LIMIT, fresh)
+    Context caller = requireNonNull(Vertx.currentContext());
+    Future<Ranking> fresh = Future.fromCompletionStage(refresh(window).result(), caller);
+    return Deadline.within(MAX_WAIT, fresh)
         .recover(cause -> known == null ? failedFuture(cause) : succeededFuture(known));
   }
 
@@ -104,9 +101,7 @@ public final class RankingCache {
     return refresh;
   }
 
-  /**
-   * The most wanted window goes first, so that a caller who tries them all holds up nobody else.
-   */
+  /** The most requested window goes first, so a caller who tries every window delays nobody. */
   private Future<Duration> scanNext() {
     return refreshing.values().stream()
         .max(Comparator.comparingLong(refresh -> refresh.callers().get()))
@@ -126,21 +121,18 @@ public final class RankingCache {
 
   private static Future<Ranking> rank(SqlClient transaction, Window window) {
     int counter = window.counter();
+    int hours = window.hours();
+    int maxAgeMillis = (int) REFRESH_AGE.toMillis();
     return BEGIN
-        .run(transaction, counter, window.hours())
-        .compose(
-            locked ->
-                RANK.run(
-                    transaction, counter, window.hours(), MAX_PLACES, (int) REFRESH_AGE.toMillis()))
-        .compose(ranked -> READ.one(transaction, counter, window.hours()))
+        .run(transaction, counter, hours)
+        .compose(locked -> RANK.run(transaction, counter, hours, MAX_PLACES, maxAgeMillis))
+        .compose(ranked -> READ.one(transaction, counter, hours))
         .map(RankingCache::ranking);
   }
 
   private static Ranking ranking(Row row) {
-    List<Place> places =
-        Streams.zip(
-                Stream.of(row.getArrayOfStrings(0)), Stream.of(row.getArrayOfLongs(1)), Place::new)
-            .toList();
+    Stream<String> ids = Stream.of(row.getArrayOfStrings(0));
+    List<Place> places = Streams.zip(ids, Stream.of(row.getArrayOfLongs(1)), Place::new).toList();
     return new Ranking(places, System.nanoTime() - Duration.ofMillis(row.getLong(2)).toNanos());
   }
 }

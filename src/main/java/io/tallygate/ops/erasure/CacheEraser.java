@@ -28,14 +28,13 @@ import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Removes a user from Redis, and waits for the drain wherever that has to do it.
+ * Removes a user from Redis, and waits for the drain where that does the work.
  *
- * <p>A partition that cannot be reached is not waited for. Its epoch is ended, so that when it
- * returns its stream is drained and all that it has cached is dropped. Confined to one context.
+ * <p>It does not wait for an unreachable partition, but abandons its epoch. When the partition
+ * returns, its stream is drained and its whole cache is dropped. Confined to one context.
  */
 final class CacheEraser {
-
-  private static final Duration WAIT_LIMIT = Duration.ofSeconds(10);
+  private static final Duration MAX_WAIT = Duration.ofSeconds(10);
 
   /** Long enough for a new epoch to open. */
   private static final Duration UNREACHABLE_AFTER = Duration.ofSeconds(2);
@@ -55,113 +54,105 @@ final class CacheEraser {
   }
 
   /**
-   * Where the search of the cache goes on.
+   * One page of the search through the cache.
    *
-   * @param next a partition and a cursor, or null at the end
-   * @param unreachable whether a partition was passed over
+   * @param next the position of the next page, as "PARTITION" or "PARTITION/CURSOR"; null at the
+   *     end
+   * @param unreachable whether a partition was skipped
    */
   record Page(@Nullable String next, boolean unreachable) {}
 
-  /** Waits until PostgreSQL has what the streams hold now. Returns false if that takes too long. */
+  /** Waits until PostgreSQL has all that is in the streams. Returns false on a timeout. */
   Future<Boolean> awaitStored() {
     return reachable()
-        .compose(
-            partitions -> await(() -> scanner.watermarks(partitions), Watermarks::haveStoredAllOf));
+        .compose(those -> await(() -> scanner.watermarks(those), Watermarks::haveStoredAllOf));
   }
 
   /**
-   * Waits until the cache has forgotten the records that the present markers put in doubt. A busy
-   * target keeps those until its entries are stored. Returns false if that takes too long.
+   * Waits until the pending invalidations have been applied to the cache. A busy target keeps its
+   * members until its changes are stored, so this waits for that too. Returns false on a timeout.
    */
-  Future<Boolean> awaitRepaired() {
+  Future<Boolean> awaitInvalidated() {
+    Supplier<Future<InvalidationBacklog>> pending = () -> InvalidationBacklog.in(database);
     return reachable()
-        .compose(
-            partitions ->
-                await(() -> InvalidationBacklog.in(database), InvalidationBacklog::hasNoneOf))
-        .compose(repaired -> repaired ? awaitStored() : succeededFuture(false));
+        .compose(partitions -> await(pending, InvalidationBacklog::hasNoneOf))
+        .compose(applied -> applied ? awaitStored() : succeededFuture(false));
   }
 
-  /** Marks the next targets that name the user for repair. The first position is "0". */
+  /** Invalidates the next page of cached targets that name the user. The first position is "0". */
   Future<Page> search(String user, String position) {
     List<String> words = Splitter.on('/').splitToList(position);
     int index = Integer.parseInt(words.get(0));
     if (index >= scanner.partitions().size()) {
       return RateLimiter.forget(redis, user).map(new Page(null, false));
     }
-    String following = Integer.toString(index + 1);
+
     Partition partition = scanner.partitions().get(index);
+    String cursor = words.size() > 1 ? words.get(1) : CacheScanner.START_CURSOR;
     return scanner
-        .findUser(partition, words.size() > 1 ? words.get(1) : CacheScanner.START_CURSOR, user)
+        .findUser(partition, cursor, user)
         .compose(
-            found ->
-                markForRepair(found.targets())
-                    .map(
-                        new Page(
-                            found.cursor().equals(CacheScanner.START_CURSOR)
-                                ? following
-                                : index + "/" + found.cursor(),
-                            false)),
-            failure ->
-                reachable()
-                    .map(
-                        reachable ->
-                            reachable.contains(partition)
-                                ? new Page(position, false)
-                                : new Page(following, true)));
+            found -> invalidate(found.targets()).map(pageAfter(index, found.cursor())),
+            failure -> retryOrSkip(partition, position));
   }
 
-  private Future<?> markForRepair(List<Target> targets) {
+  private static Page pageAfter(int index, String cursor) {
+    boolean finished = cursor.equals(CacheScanner.START_CURSOR);
+    return new Page(finished ? Integer.toString(index + 1) : index + "/" + cursor, false);
+  }
+
+  private Future<Page> retryOrSkip(Partition partition, String position) {
+    var skip = new Page(Integer.toString(partition.index() + 1), true);
+    return reachable().map(those -> those.contains(partition) ? new Page(position, false) : skip);
+  }
+
+  private Future<?> invalidate(List<Target> targets) {
     return targets.isEmpty()
         ? succeededFuture()
         : database.transaction(
-            transaction ->
-                InvalidationOutbox.add(transaction, targets, ChangeSource.DIRECT.epoch()));
+            sql -> InvalidationOutbox.add(sql, targets, ChangeSource.DIRECT.epoch()));
   }
 
-  /** Returns the partitions that answer, and ends the epochs of all the others. */
+  /** Returns the partitions that have a valid epoch, and abandons the epochs of all the others. */
   private Future<List<Partition>> reachable() {
-    return Polling.until(vertx, UNREACHABLE_AFTER, this::allAnswerOrAreGivenUp)
+    return Polling.until(vertx, UNREACHABLE_AFTER, this::allValidOrAbandoned)
         .compose(waited -> scanner.watermarks())
-        .compose(
-            watermarks -> {
-              var reachable = new ArrayList<Partition>();
-              // A gateway that has no Redis reaches none of the partitions that others use.
-              Future<?> abandoned = epochs.abandon(watermarks.size(), Integer.MAX_VALUE);
-              for (Partition partition : scanner.partitions()) {
-                if (watermarks.get(partition.index()).isValid()) {
-                  reachable.add(partition);
-                } else {
-                  abandoned =
-                      abandoned.compose(
-                          done -> epochs.abandon(partition.index(), partition.index()));
-                }
-              }
-              return abandoned.map(reachable);
-            });
+        .compose(this::abandonInvalid);
   }
 
-  /** A partition whose epoch an earlier step has ended is not waited for again. */
-  private Future<Boolean> allAnswerOrAreGivenUp() {
+  private Future<List<Partition>> abandonInvalid(List<Watermarks> watermarks) {
+    var reachable = new ArrayList<Partition>();
+    // A gateway without Redis cannot reach any of the partitions that other gateways use.
+    Future<?> abandoned = epochs.abandon(watermarks.size(), Integer.MAX_VALUE);
+    for (Partition partition : scanner.partitions()) {
+      int index = partition.index();
+      if (watermarks.get(index).isValid()) {
+        reachable.add(partition);
+      } else {
+        abandoned = abandoned.compose(done -> epochs.abandon(index, index));
+      }
+    }
+    return abandoned.map(reachable);
+  }
+
+  /** There is no need to wait again for a partition whose epoch an earlier step has abandoned. */
+  private Future<Boolean> allValidOrAbandoned() {
     return database
         .run(PartitionStatus::readAll)
-        .compose(
-            statuses ->
-                scanner
-                    .watermarks()
-                    .map(
-                        watermarks ->
-                            IntStream.range(0, Math.min(watermarks.size(), statuses.size()))
-                                .allMatch(
-                                    index ->
-                                        watermarks.get(index).isValid()
-                                            || !statuses.get(index).live())));
+        .compose(statuses -> scanner.watermarks().map(all -> allValidOrAbandoned(all, statuses)));
   }
 
-  private <T> Future<Boolean> await(Supplier<Future<T>> look, BiPredicate<T, T> passed) {
-    return look.get()
+  private static boolean allValidOrAbandoned(List<Watermarks> all, List<PartitionStatus> statuses) {
+    return IntStream.range(0, Math.min(all.size(), statuses.size()))
+        .allMatch(index -> all.get(index).isValid() || !statuses.get(index).live());
+  }
+
+  /** Polls until the current value has passed the one that was read first. */
+  private <T> Future<Boolean> await(Supplier<Future<T>> read, BiPredicate<T, T> passed) {
+    return read.get()
         .compose(
             first ->
                 Polling.until(
-                    vertx, WAIT_LIMIT, () -> look.get().map(now -> passed.test(now, first))));
+                    vertx, MAX_WAIT, () -> read.get().map(now -> passed.test(now, first))));
   }
 }

@@ -6,7 +6,7 @@ import io.tallygate.counters.groupcommit.GroupCommitFactory;
 import io.tallygate.counters.store.ChangeListeners;
 import io.tallygate.counters.store.ChangeStore;
 import io.tallygate.features.comments.CommentService;
-import io.tallygate.ops.erasure.UserDataDeleter.Swept;
+import io.tallygate.ops.erasure.UserDataDeleter.Page;
 import io.tallygate.ops.jobs.Job;
 import io.tallygate.ops.jobs.JobHandler;
 import io.tallygate.platform.async.Deadline;
@@ -21,10 +21,10 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The job that erases a user. It first records the erasure, after which the store takes none of the
- * user's earlier taps, and then removes what is already there.
+ * The job that erases a user. It first records the erasure, which makes the store drop the user's
+ * earlier changes from then on. Then it deletes what is already stored.
  *
- * <p>A position is a phase and its cursor. Confined to one context.
+ * <p>The job's position is "PHASE CURSOR". Confined to one context.
  */
 public final class EraseJob implements JobHandler {
   static final String NAME = "erase";
@@ -37,10 +37,10 @@ public final class EraseJob implements JobHandler {
   private final CacheEraser cache;
   private final UserDataDeleter deleter;
 
-  /** In order. The names are stored. */
+  /** The phases, in order. Their names are stored with the job, so they must not change. */
   private enum Phase {
     RECORD(null),
-    /** The streams name the user until they are drained. */
+    /** Waits for the drain, because the streams may still name the user. */
     BACKLOG(null),
     REACTIONS("reactions"),
     COMMENTS("comments"),
@@ -49,24 +49,25 @@ public final class EraseJob implements JobHandler {
     UNPUBLISHED_EVENTS("events"),
     EVENTS("events"),
     LETTERS(null),
-    /** A cache that doubts a reaction asks PostgreSQL, and needs the tombstone to overrule it. */
+    /** Waits for the invalidations, as the cache needs the tombstones until they are applied. */
     REPAIR(null),
     TOMBSTONES(null),
     PURGED_REMOVALS(null),
-    /** PostgreSQL cannot tell which targets the user has only looked at. */
+    /** Searches Redis, because PostgreSQL does not know which targets the user has only read. */
     CACHE("unreachablePartitions"),
     LAST_REPAIR(null);
 
-    private final @Nullable String figure;
+    private final @Nullable String progressName;
 
-    Phase(@Nullable String figure) {
-      this.figure = figure;
+    Phase(@Nullable String progressName) {
+      this.progressName = progressName;
     }
 
-    /** Goes on at the cursor, or with none at the next phase. */
+    /** Continues this phase at the cursor, or starts the next phase if the cursor is null. */
     @SuppressWarnings("EnumOrdinal")
     Step then(@Nullable Object cursor, long count) {
-      Map<String, Long> progress = figure == null || count == 0 ? Map.of() : Map.of(figure, count);
+      Map<String, Long> progress =
+          progressName == null || count == 0 ? Map.of() : Map.of(progressName, count);
       if (cursor != null) {
         return new Step(name() + " " + cursor, progress);
       }
@@ -74,11 +75,11 @@ public final class EraseJob implements JobHandler {
       return new Step(following == values().length ? null : values()[following] + " 0", progress);
     }
 
-    Step after(Swept swept) {
-      return then(swept.next(), swept.removed());
+    Step after(Page page) {
+      return then(page.next(), page.removed());
     }
 
-    /** A wait that ran out is repeated. */
+    /** A wait that timed out is repeated. */
     Step afterWait(boolean ended) {
       return then(ended ? null : 0, 0);
     }
@@ -98,11 +99,11 @@ public final class EraseJob implements JobHandler {
   }
 
   @Override
-  public List<String> figures() {
+  public List<String> progressNames() {
     return List.of("reactions", "comments", "events");
   }
 
-  /** An erase that was given up would leave some of the user's data behind. */
+  /** Giving up would leave some of the user's data behind. */
   @Override
   public boolean mayFail() {
     return false;
@@ -117,7 +118,7 @@ public final class EraseJob implements JobHandler {
 
   private Future<Step> step(Phase phase, EraseRequest erasure, String cursor) {
     return switch (phase) {
-      case RECORD -> record(erasure).map(Swept.ALL).map(phase::after);
+      case RECORD -> record(erasure).map(phase.then(null, 0));
       case BACKLOG -> cache.awaitStored().map(phase::afterWait);
       case REACTIONS -> deleter.reactions(erasure).map(phase::after);
       case COMMENTS -> deleter.comments(erasure).map(phase::after);
@@ -125,8 +126,8 @@ public final class EraseJob implements JobHandler {
       case UNPUBLISHED_EVENTS ->
           deleter.unpublishedEvents(erasure, Long.parseLong(cursor)).map(phase::after);
       case EVENTS -> deleter.events(erasure).map(phase::after);
-      case LETTERS -> deleter.letters(erasure, Long.parseLong(cursor)).map(phase::after);
-      case REPAIR, LAST_REPAIR -> cache.awaitRepaired().map(phase::afterWait);
+      case LETTERS -> deleter.deadLetters(erasure, Long.parseLong(cursor)).map(phase::after);
+      case REPAIR, LAST_REPAIR -> cache.awaitInvalidated().map(phase::afterWait);
       case TOMBSTONES -> deleter.tombstones(erasure).map(phase::after);
       case PURGED_REMOVALS -> deleter.purgedRemovals(erasure).map(phase::after);
       case CACHE ->
@@ -136,13 +137,11 @@ public final class EraseJob implements JobHandler {
     };
   }
 
-  /** It ends once every gateway's poll has seen the erasure, so that none shows a late tap. */
+  /** Ends once every gateway has polled the erasures, so that none shows a future-dated tap. */
   private Future<?> record(EraseRequest erasure) {
     return database
         .transaction(
-            transaction ->
-                LOCK.run(transaction)
-                    .compose(locked -> RECORD.run(transaction, erasure.user(), erasure.at())))
+            sql -> LOCK.run(sql).compose(locked -> RECORD.run(sql, erasure.user(), erasure.at())))
         .compose(recorded -> Deadline.after(vertx, FutureDatedTapCache.POLL_INTERVAL));
   }
 }

@@ -11,22 +11,16 @@ import io.vertx.core.Vertx;
 import java.util.List;
 import java.util.UUID;
 
-/**
- * The order to erase a user.
- *
- * @param at everything that the user did up to this time goes; in microseconds since 1970
- */
+/** A request to erase all that a user did up to {@code at}, in microseconds since 1970. */
 public record EraseRequest(String user, long at) {
-
   static EraseRequest of(Job job) {
     List<String> words = Splitter.on(' ').limit(2).splitToList(job.argument());
     return new EraseRequest(words.get(1), Long.parseLong(words.get(0)));
   }
 
   /**
-   * Starts the job. A tap that has already arrived may be dated a little ahead, so this first waits
-   * until that time has passed. Whatever the user does once it has returned is later than the
-   * erasure.
+   * Starts the job. A tap that has already arrived may be dated slightly in the future, so this
+   * first waits for that time to pass. The erasure spares whatever the user does after it returns.
    */
   public static Future<UUID> start(Vertx vertx, JobRunner jobs, String user) {
     return Deadline.after(vertx, FutureDatedTapStore.TOLERANCE)

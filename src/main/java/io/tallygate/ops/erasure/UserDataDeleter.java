@@ -5,7 +5,9 @@ import io.tallygate.counters.groupcommit.CounterKey;
 import io.tallygate.counters.store.ChangeSource;
 import io.tallygate.counters.store.ChangeStore;
 import io.tallygate.counters.store.DeadLetterStore;
+import io.tallygate.counters.store.DeadLetterStore.DeadLetter;
 import io.tallygate.counters.store.ErasedUserKeys;
+import io.tallygate.counters.store.ErasedUserKeys.TargetKey;
 import io.tallygate.counters.store.InvalidationOutbox;
 import io.tallygate.features.comments.CommentService;
 import io.tallygate.model.Change;
@@ -18,10 +20,11 @@ import io.tallygate.platform.postgres.SqlStatement;
 import io.vertx.core.Future;
 import io.vertx.sqlclient.Row;
 import io.vertx.sqlclient.RowSet;
+import io.vertx.sqlclient.SqlClient;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** Removes what a user has left in PostgreSQL, a page of one kind of thing at a time. */
+/** Deletes a user's data from PostgreSQL. Each call handles one page of one kind of data. */
 final class UserDataDeleter {
   private static final SqlStatement FIND_REACTIONS =
       SqlStatement.load("ops/erasure/find_reactions");
@@ -35,7 +38,7 @@ final class UserDataDeleter {
   private static final SqlStatement PURGED = SqlStatement.load("ops/erasure/delete_purged");
   private static final ChangeSource SOURCE =
       new ChangeSource(ChangeSource.DIRECT.epoch(), change -> false, ChangeSource.Cause.ERASE);
-  private static final int PAGE = 500;
+  private static final int PAGE_SIZE = 500;
   private static final int COMMENTS_PAGE = 100;
   private static final int SCANNED_PAGE = 20_000;
 
@@ -51,23 +54,17 @@ final class UserDataDeleter {
     this.comments = comments;
   }
 
-  /**
-   * One page.
-   *
-   * @param next the cursor of the following page, or null after the last
-   */
-  record Swept(long removed, @Nullable Long next) {
-    static final Swept ALL = new Swept(0, null);
-
-    /** For a kind that needs no cursor, because each page takes the first that are left. */
-    static Swept of(int removed, int page) {
-      return new Swept(removed, removed < page ? null : 0L);
+  /** The result of one call. {@code next} is the next page's cursor, or null after the last. */
+  record Page(long removed, @Nullable Long next) {
+    /** For data that needs no cursor, because each page deletes the first rows that are left. */
+    static Page of(int removed, int pageSize) {
+      return new Page(removed, removed < pageSize ? null : 0L);
     }
   }
 
-  /** Each removal has the version of its reaction, and wins the tie. */
-  Future<Swept> reactions(EraseRequest erasure) {
-    return run(FIND_REACTIONS, erasure, PAGE)
+  /** Stores a removal for each reaction. It has the reaction's version, and removals win ties. */
+  Future<Page> reactions(EraseRequest erasure) {
+    return run(FIND_REACTIONS, erasure, PAGE_SIZE)
         .map(rows -> rows.stream().map(row -> removal(erasure.user(), row)).toList())
         .compose(removals -> store.store(removals, SOURCE))
         .map(UserDataDeleter::requireStored);
@@ -78,97 +75,92 @@ final class UserDataDeleter {
         target(row), row.getInteger(2), row.getInteger(3), user, false, row.getLong(4));
   }
 
-  private static Swept requireStored(List<WriteResult> results) {
+  private static Page requireStored(List<WriteResult> results) {
     for (WriteResult result : results) {
       if (!result.status().accepted()) {
         throw new UnavailableException(
             "PostgreSQL refused to remove a reaction: " + result.reason());
       }
     }
-    return Swept.of(results.size(), PAGE);
+    return Page.of(results.size(), PAGE_SIZE);
   }
 
-  Future<Swept> comments(EraseRequest erasure) {
+  Future<Page> comments(EraseRequest erasure) {
     return run(FIND_COMMENTS, erasure, COMMENTS_PAGE)
         .compose(rows -> Future.join(rows.stream().map(this::deleteComment).toList()))
-        .map(deleted -> Swept.of(deleted.size(), COMMENTS_PAGE));
+        .map(deleted -> Page.of(deleted.size(), COMMENTS_PAGE));
   }
 
   private Future<?> deleteComment(Row row) {
     return comments.deleteAny(new CounterKey(target(row), row.getInteger(2)), row.getLong(3));
   }
 
-  /** The cache holds keys too, so their targets are marked. It ends with an empty page. */
-  Future<Swept> keys(EraseRequest erasure) {
+  Future<Page> keys(EraseRequest erasure) {
     return database.transaction(
-        transaction ->
+        sql ->
             FIND_KEYS
-                .list(transaction, row -> key(erasure.user(), row), erasure.user(), PAGE)
-                .compose(
-                    keys ->
-                        ErasedUserKeys.fingerprint(transaction, keys)
-                            .compose(
-                                moved ->
-                                    InvalidationOutbox.add(
-                                        transaction,
-                                        Lists.transform(keys, ErasedUserKeys.TargetKey::target),
-                                        SOURCE.epoch()))
-                            .map(Swept.of(keys.size(), 1))));
+                .list(sql, row -> key(erasure.user(), row), erasure.user(), PAGE_SIZE)
+                .compose(keys -> fingerprint(sql, keys)));
   }
 
-  private static ErasedUserKeys.TargetKey key(String user, Row row) {
-    return new ErasedUserKeys.TargetKey(
+  private static Future<Page> fingerprint(SqlClient transaction, List<TargetKey> keys) {
+    return ErasedUserKeys.fingerprint(transaction, keys)
+        .compose(done -> invalidate(transaction, Lists.transform(keys, TargetKey::target)));
+  }
+
+  /** The cache holds keys and tombstones too. Their phases go on until a page is empty. */
+  private static Future<Page> invalidate(SqlClient transaction, List<Target> targets) {
+    return InvalidationOutbox.add(transaction, targets, SOURCE.epoch())
+        .map(Page.of(targets.size(), 1));
+  }
+
+  private static TargetKey key(String user, Row row) {
+    return new TargetKey(
         target(row), new IncrementId.IdempotencyKey(row.getInteger(2), user, row.getString(3)));
   }
 
-  Future<Swept> unpublishedEvents(EraseRequest erasure, long after) {
+  Future<Page> unpublishedEvents(EraseRequest erasure, long after) {
     return database
-        .run(client -> UNPUBLISHED.one(client, erasure.user(), erasure.at(), SCANNED_PAGE, after))
-        .map(row -> new Swept(row.getLong(0), row.getLong(1)));
+        .one(UNPUBLISHED, erasure.user(), erasure.at(), SCANNED_PAGE, after)
+        .map(row -> new Page(row.getLong(0), row.getLong(1)));
   }
 
-  Future<Swept> events(EraseRequest erasure) {
+  Future<Page> events(EraseRequest erasure) {
     return delete(EVENTS, erasure);
   }
 
-  Future<Swept> letters(EraseRequest erasure, long after) {
-    return deadLetters
-        .pageOfAll(after, PAGE)
-        .compose(
-            page -> {
-              List<DeadLetterStore.DeadLetter> own =
-                  page.stream().filter(letter -> covers(erasure, letter.change())).toList();
-              Long next = page.size() < PAGE ? null : page.get(PAGE - 1).id();
-              return deadLetters.delete(own).map(new Swept(own.size(), next));
-            });
+  Future<Page> deadLetters(EraseRequest erasure, long after) {
+    return deadLetters.pageOfAll(after, PAGE_SIZE).compose(page -> deleteOwn(erasure, page));
+  }
+
+  private Future<Page> deleteOwn(EraseRequest erasure, List<DeadLetter> page) {
+    List<DeadLetter> own = page.stream().filter(each -> covers(erasure, each.change())).toList();
+    Long next = page.size() < PAGE_SIZE ? null : page.get(PAGE_SIZE - 1).id();
+    return deadLetters.delete(own).map(new Page(own.size(), next));
   }
 
   private static boolean covers(EraseRequest erasure, Change change) {
     return change.user().equals(erasure.user()) && change.at() <= erasure.at();
   }
 
-  /** The cache holds tombstones too, so their targets are marked. It ends with an empty page. */
-  Future<Swept> tombstones(EraseRequest erasure) {
+  Future<Page> tombstones(EraseRequest erasure) {
     return database.transaction(
-        transaction ->
+        sql ->
             TOMBSTONES
-                .list(transaction, UserDataDeleter::target, erasure.user(), erasure.at(), PAGE)
-                .compose(
-                    targets ->
-                        InvalidationOutbox.add(transaction, targets, SOURCE.epoch())
-                            .map(Swept.of(targets.size(), 1))));
+                .list(sql, UserDataDeleter::target, erasure.user(), erasure.at(), PAGE_SIZE)
+                .compose(targets -> invalidate(sql, targets)));
   }
 
-  Future<Swept> purgedRemovals(EraseRequest erasure) {
+  Future<Page> purgedRemovals(EraseRequest erasure) {
     return delete(PURGED, erasure);
   }
 
-  private Future<Swept> delete(SqlStatement statement, EraseRequest erasure) {
-    return run(statement, erasure, PAGE).map(rows -> Swept.of(rows.rowCount(), PAGE));
+  private Future<Page> delete(SqlStatement statement, EraseRequest erasure) {
+    return run(statement, erasure, PAGE_SIZE).map(rows -> Page.of(rows.rowCount(), PAGE_SIZE));
   }
 
   private Future<RowSet<Row>> run(SqlStatement statement, EraseRequest erasure, int page) {
-    return database.run(client -> statement.run(client, erasure.user(), erasure.at(), page));
+    return database.run(statement, erasure.user(), erasure.at(), page);
   }
 
   private static Target target(Row row) {

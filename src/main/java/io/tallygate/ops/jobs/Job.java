@@ -6,12 +6,12 @@ import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A job as PostgreSQL has it.
+ * A job, as stored in PostgreSQL.
  *
  * @param state {@code running}, {@code done} or {@code failed}
- * @param position where the next step starts, in its kind's own terms; empty at first
- * @param progress figures that the steps have added up, by name
- * @param turn rises each time a step is taken, so that a step that ends late is not recorded
+ * @param position where the next step starts, in a format of its handler's choice; empty at first
+ * @param progress the progress counters, by name
+ * @param turn rises whenever a gateway takes a step, so that a step which lost its lease is ignored
  */
 public record Job(
     UUID id,
@@ -24,7 +24,6 @@ public record Job(
     @Nullable String error,
     Instant startedAt,
     @Nullable Instant endedAt) {
-
   public boolean isRunning() {
     return state.equals("running");
   }

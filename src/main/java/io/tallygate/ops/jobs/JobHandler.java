@@ -5,25 +5,25 @@ import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** Long work, cut into steps that are short and safe to repeat. */
+/** One kind of job. Its work is cut into steps that are short and safe to repeat. */
 public interface JobHandler {
   String name();
 
-  /** The names of the figures that its steps report. */
-  List<String> figures();
+  /** The names of the progress counters that a new job starts with, at zero. */
+  List<String> progressNames();
 
   Future<Step> step(Job job);
 
-  /** Whether a job whose step keeps failing is given up. If not, it is tried until it is done. */
+  /** Whether to give up on a job whose step keeps failing. If not, it is retried forever. */
   default boolean mayFail() {
     return true;
   }
 
   /**
-   * What a step did.
+   * The result of a step.
    *
-   * @param next where the following step starts, or null if the job is done
-   * @param progress what to add to the job's figures
+   * @param next where the next step starts, or null if the job is done
+   * @param progress what to add to the job's progress counters
    */
   record Step(@Nullable String next, Map<String, Long> progress) {}
 }

@@ -25,10 +25,8 @@ import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Starts jobs and takes their steps. Jobs live in PostgreSQL, so any gateway can show one, and
- * another goes on where a dead one stopped.
- *
- * <p>Confined to one context.
+ * Starts jobs and runs their steps. Jobs are stored in PostgreSQL, so any gateway can show one, or
+ * continue where a dead gateway stopped. Confined to one context.
  */
 public final class JobRunner {
   private static final SqlStatement START = SqlStatement.load("ops/jobs/start_job");
@@ -36,23 +34,23 @@ public final class JobRunner {
   private static final SqlStatement LATEST = SqlStatement.load("ops/jobs/read_latest_jobs");
   private static final SqlStatement FAILED = SqlStatement.load("ops/jobs/count_failed_jobs");
   private static final SqlStatement TAKE = SqlStatement.load("ops/jobs/take_job");
-  private static final SqlStatement HOLD = SqlStatement.load("ops/jobs/extend_lease");
+  private static final SqlStatement EXTEND_LEASE = SqlStatement.load("ops/jobs/extend_lease");
   private static final SqlStatement ADVANCE = SqlStatement.load("ops/jobs/advance_job");
   private static final SqlStatement FAIL = SqlStatement.load("ops/jobs/fail_job_step");
-  private static final Duration IDLE = Duration.ofSeconds(1);
+  private static final Duration IDLE_DELAY = Duration.ofSeconds(1);
 
-  private static final Duration HOLD_INTERVAL = Duration.ofSeconds(5);
+  private static final Duration LEASE_RENEWAL_INTERVAL = Duration.ofSeconds(5);
 
   private final Vertx vertx;
   private final Database database;
-  private final Map<String, JobHandler> kinds;
+  private final Map<String, JobHandler> handlers;
   private final BackgroundLoop worker;
 
-  public JobRunner(Context context, Database database, List<JobHandler> kinds) {
+  public JobRunner(Context context, Database database, List<JobHandler> handlers) {
     this.vertx = context.owner();
     this.database = database;
-    this.kinds = Maps.uniqueIndex(kinds, JobHandler::name);
-    this.worker = new BackgroundLoop(context, () -> work().otherwise(IDLE));
+    this.handlers = Maps.uniqueIndex(handlers, JobHandler::name);
+    this.worker = new BackgroundLoop(context, () -> work().otherwise(IDLE_DELAY));
     worker.wake();
   }
 
@@ -60,82 +58,77 @@ public final class JobRunner {
     return insert(kind, argument, null).map(ids -> ids.get(0));
   }
 
-  /** Starts a job, unless some gateway has started one for this occasion. */
+  /** Starts a job, unless some gateway has started one for this occasion, such as a date. */
   public Future<?> startOnce(String kind, String occasion) {
     return insert(kind, "", kind + " " + occasion);
   }
 
   private Future<List<UUID>> insert(String kind, String argument, @Nullable String occasion) {
     var zeros = new JsonObject();
-    requireNonNull(kinds.get(kind)).figures().forEach(name -> zeros.put(name, 0));
+    requireNonNull(handlers.get(kind)).progressNames().forEach(name -> zeros.put(name, 0));
     return database
-        .run(client -> START.list(client, row -> row.getUUID(0), kind, argument, occasion, zeros))
+        .list(START, row -> row.getUUID(0), kind, argument, occasion, zeros)
         .onSuccess(started -> worker.wake());
   }
 
   public Future<Optional<Job>> find(UUID id) {
-    return database
-        .run(client -> READ.list(client, JobRunner::job, id))
-        .map(all -> all.stream().findAny());
+    return database.list(READ, JobRunner::job, id).map(all -> all.stream().findAny());
   }
 
-  /** The newest jobs and the oldest that still run, up to so many of each. */
+  /** The newest jobs and the oldest running ones, up to the limit of each. */
   public Future<List<Job>> latest(int limit) {
-    return database.run(client -> LATEST.list(client, JobRunner::job, limit));
+    return database.list(LATEST, JobRunner::job, limit);
   }
 
   /** How many failed in the last 24 hours, or keep failing. */
   public Future<Long> countFailed() {
-    return database.run(FAILED::one).map(row -> row.getLong(0));
+    return database.one(FAILED).map(row -> row.getLong(0));
   }
 
-  /** Takes no further step. The one under way is left to end, or to be taken over. */
+  /** Starts no more steps. A running step either finishes, or is repeated by another gateway. */
   public void stop() {
     worker.stop();
   }
 
   private Future<Duration> work() {
-    Object names = kinds.keySet().toArray(String[]::new);
+    Object names = handlers.keySet().toArray(String[]::new);
     return database
-        .run(client -> TAKE.list(client, JobRunner::job, names))
-        .compose(taken -> taken.isEmpty() ? succeededFuture(IDLE) : step(taken.get(0)));
+        .list(TAKE, JobRunner::job, names)
+        .compose(taken -> taken.isEmpty() ? succeededFuture(IDLE_DELAY) : step(taken.get(0)));
   }
 
-  /** Paced: a job rests as long as it has worked, so it takes at most half of one connection. */
+  /** A job pauses for as long as its step took, so it uses at most half of one connection. */
   private Future<Duration> step(Job job) {
     var worked = Stopwatch.createStarted();
-    long holding =
-        vertx.setPeriodic(
-            HOLD_INTERVAL.toMillis(),
-            timer -> database.run(client -> HOLD.run(client, job.id(), job.turn())));
+    long interval = LEASE_RENEWAL_INTERVAL.toMillis();
+    long renewal =
+        vertx.setPeriodic(interval, timer -> database.run(EXTEND_LEASE, job.id(), job.turn()));
     return succeededFuture(job)
-        .compose(requireNonNull(kinds.get(job.kind()))::step)
-        .andThen(ended -> vertx.cancelTimer(holding))
+        .compose(requireNonNull(handlers.get(job.kind()))::step)
+        .andThen(ended -> vertx.cancelTimer(renewal))
         .compose(step -> advance(job, step, worked.elapsed()), failure -> fail(job, failure));
   }
 
-  private Future<Duration> advance(Job job, JobHandler.Step step, Duration rest) {
+  private Future<Duration> advance(Job job, JobHandler.Step step, Duration delay) {
     var totals = new HashMap<>(job.progress());
     step.progress().forEach((name, more) -> totals.merge(name, more, Long::sum));
-    var figures = new JsonObject(Map.copyOf(totals));
+    var counters = new JsonObject(Map.copyOf(totals));
     return database
-        .run(
-            client ->
-                ADVANCE.run(client, job.id(), job.turn(), step.next(), figures, rest.toMillis()))
-        .map(rest.plusMillis(1));
+        .run(ADVANCE, job.id(), job.turn(), step.next(), counters, delay.toMillis())
+        .map(delay.plusMillis(1));
   }
 
   private Future<Duration> fail(Job job, Throwable failure) {
-    boolean mayFail = requireNonNull(kinds.get(job.kind())).mayFail();
+    boolean mayFail = requireNonNull(handlers.get(job.kind())).mayFail();
     return database
-        .run(client -> FAIL.run(client, job.id(), job.turn(), OutageLog.describe(failure), mayFail))
-        .map(IDLE);
+        .run(FAIL, job.id(), job.turn(), OutageLog.describe(failure), mayFail)
+        .map(IDLE_DELAY);
   }
 
   private static Job job(Row row) {
     var progress = new TreeMap<String, Long>();
-    JsonObject figures = row.getJsonObject("progress");
-    figures.fieldNames().forEach(name -> progress.put(name, figures.getLong(name)));
+    JsonObject counters = row.getJsonObject("progress");
+    counters.fieldNames().forEach(name -> progress.put(name, counters.getLong(name)));
     OffsetDateTime ended = row.getOffsetDateTime("ended_at");
     return new Job(
         row.getUUID("id"),

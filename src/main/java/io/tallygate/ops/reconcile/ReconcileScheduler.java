@@ -9,11 +9,11 @@ import java.time.LocalDateTime;
 import java.time.LocalTime;
 import java.time.ZoneOffset;
 
-/** Starts the daily reconcile. Every gateway tries, and PostgreSQL lets the first one through. */
+/** Starts the daily reconcile. Every gateway tries, and only the first one succeeds. */
 public final class ReconcileScheduler {
-  private static final Duration LOOK_INTERVAL = Duration.ofSeconds(20);
+  private static final Duration POLL_INTERVAL = Duration.ofSeconds(20);
 
-  /** A day's turn is skipped if no gateway could start it within this. */
+  /** A day's reconcile is skipped if no gateway could start it within this time. */
   private static final Duration GRACE = Duration.ofHours(1);
 
   private final JobRunner jobs;
@@ -25,7 +25,7 @@ public final class ReconcileScheduler {
   }
 
   public Future<Duration> step() {
-    return startIfDue().otherwiseEmpty().map(LOOK_INTERVAL);
+    return startIfDue().otherwiseEmpty().map(POLL_INTERVAL);
   }
 
   private Future<?> startIfDue() {

@@ -14,6 +14,7 @@ import io.tallygate.model.TargetQuery;
 import io.tallygate.model.TargetSnapshot;
 import io.tallygate.ops.jobs.Job;
 import io.tallygate.ops.jobs.JobHandler;
+import io.tallygate.ops.reconcile.RowRecounter.Cursor;
 import io.tallygate.platform.metrics.Meters;
 import io.tallygate.platform.postgres.Database;
 import io.tallygate.platform.redis.Partition;
@@ -21,30 +22,29 @@ import io.vertx.core.Future;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The last net: checks PostgreSQL's counts against its rows, then Redis against PostgreSQL.
+ * The job that checks PostgreSQL's counts against its rows, and then Redis against PostgreSQL.
  *
- * <p>A cached target counts as wrong only if it had nothing to store, and did not change while it
- * was compared. A busy one needs no check: the drain compares the counts that move, and samples the
+ * <p>A cached target counts as wrong only if it is clean, and did not change during the comparison.
+ * A busy target needs no check, because the drain compares the counts that change and samples the
  * others.
  */
 public final class Reconciler implements JobHandler {
   public static final String NAME = "reconcile";
 
-  /**
-   * Positions are "rows COUNTER TARGET", then "threads COMMENT", and then "cache PARTITION CURSOR".
-   */
+  /** A position is "rows COUNTER TARGET", "threads COMMENT" or "cache PARTITION CURSOR". */
   private static final Splitter WORDS = Splitter.on(' ').limit(3);
 
-  private final RowRecounter recount;
+  private final RowRecounter recounter;
   private final SnapshotReader reader;
   private final InvalidationOutbox outbox;
   private final CacheScanner scanner;
 
   public Reconciler(Database database, CacheScanner scanner) {
-    this.recount = new RowRecounter(database);
+    this.recounter = new RowRecounter(database);
     this.reader = new SnapshotReader(database);
     this.outbox = new InvalidationOutbox(database);
     this.scanner = scanner;
@@ -56,45 +56,38 @@ public final class Reconciler implements JobHandler {
   }
 
   @Override
-  public List<String> figures() {
+  public List<String> progressNames() {
     return List.of("checked", "repaired");
   }
 
   @Override
   public Future<Step> step(Job job) {
     if (job.position().isEmpty()) {
-      return checkRows(RowRecounter.Place.START);
+      return checkRows(Cursor.START);
     }
     List<String> words = WORDS.splitToList(job.position());
     return switch (words.get(0)) {
-      case "rows" ->
-          checkRows(new RowRecounter.Place(words.get(2), Integer.parseInt(words.get(1))));
+      case "rows" -> checkRows(new Cursor(words.get(2), Integer.parseInt(words.get(1))));
       case "threads" -> checkThreads(Long.parseLong(words.get(1)));
       default -> checkCache(Integer.parseInt(words.get(1)), words.get(2));
     };
   }
 
-  private Future<Step> checkRows(RowRecounter.Place place) {
-    return recount
-        .after(place)
+  private Future<Step> checkRows(Cursor cursor) {
+    return recounter
+        .after(cursor)
         .map(
-            page -> {
-              RowRecounter.Place next = page.next();
-              String position =
-                  next == null ? "threads 0" : "rows " + next.counter() + " " + next.target();
-              return step(position, page.checked(), page.repaired());
-            });
+            page ->
+                step(page, next -> "rows " + next.counter() + " " + next.target(), "threads 0"));
   }
 
   private Future<Step> checkThreads(long after) {
-    return recount
-        .threadsAfter(after)
-        .map(
-            page ->
-                step(
-                    page.next() == null ? startOf(0) : "threads " + page.next(),
-                    page.checked(),
-                    page.repaired()));
+    return recounter.threadsAfter(after).map(page -> step(page, id -> "threads " + id, startOf(0)));
+  }
+
+  private static <C> Step step(RowRecounter.Page<C> page, Function<C, String> next, String atEnd) {
+    C cursor = page.next();
+    return step(cursor == null ? atEnd : next.apply(cursor), page.checked(), page.repaired());
   }
 
   private Future<Step> checkCache(int index, String cursor) {
@@ -102,20 +95,18 @@ public final class Reconciler implements JobHandler {
       return succeededFuture(step(null, 0, 0));
     }
     Partition partition = scanner.partitions().get(index);
+    var skip = new Step(startOf(index + 1), Map.of("unreachablePartitions", 1L));
     return scanner
         .scanClean(partition, cursor)
-        .compose(
-            walked -> compare(partition, walked),
-            unreachable ->
-                succeededFuture(new Step(startOf(index + 1), Map.of("unreachablePartitions", 1L))));
+        .compose(page -> compare(partition, page), unreachable -> succeededFuture(skip));
   }
 
-  private Future<Step> compare(Partition partition, CacheScanner.Page<CleanTarget> walked) {
-    List<CleanTarget> cached = walked.targets();
+  private Future<Step> compare(Partition partition, CacheScanner.Page<CleanTarget> page) {
+    List<CleanTarget> cached = page.targets();
     String next =
-        walked.cursor().equals(CacheScanner.START_CURSOR)
+        page.cursor().equals(CacheScanner.START_CURSOR)
             ? startOf(partition.index() + 1)
-            : "cache " + partition.index() + " " + walked.cursor();
+            : "cache " + partition.index() + " " + page.cursor();
     long counts = cached.stream().mapToLong(target -> target.counts().size()).sum();
     return reader
         .read(Lists.transform(cached, each -> TargetQuery.countsOf(each.target())))
@@ -124,7 +115,8 @@ public final class Reconciler implements JobHandler {
   }
 
   /**
-   * A closed shard, or one that is only behind a decided count, is about to be told, and is no
+   * Returns the number of repairs. A shard that has moved, or a count that only waits for its
+   * write-through, is about to be updated anyway. It is evicted too, but is not counted as a
    * repair.
    */
   private Future<Integer> evictDiffering(
@@ -132,23 +124,25 @@ public final class Reconciler implements JobHandler {
     var behind = new ArrayList<CleanTarget>();
     var wrong = new ArrayList<CleanTarget>();
     for (int i = 0; i < cached.size(); i++) {
-      List<Count> shown = cached.get(i).counts();
-      List<Count> right = requireNonNull(stored.get(i).counts());
+      List<Count> inCache = cached.get(i).counts();
+      List<Count> inDatabase = requireNonNull(stored.get(i).counts());
       if (stored.get(i).movedTo() != null) {
         behind.add(cached.get(i));
-      } else if (!Count.agree(shown, right)) {
-        (revisions(shown) < revisions(right) ? behind : wrong).add(cached.get(i));
+      } else if (!Count.agree(inCache, inDatabase)) {
+        (revisions(inCache) < revisions(inDatabase) ? behind : wrong).add(cached.get(i));
       }
     }
-    return scanner.evict(partition, behind).compose(evicted -> evictUnmarked(partition, wrong));
+    return scanner
+        .evict(partition, behind)
+        .compose(evicted -> evictUnlessInvalidated(partition, wrong));
   }
 
-  /** A marker explains the difference, and its repair is the drain's. */
-  private Future<Integer> evictUnmarked(Partition partition, List<CleanTarget> wrong) {
+  /** A pending invalidation explains the difference, and the drain will apply it. */
+  private Future<Integer> evictUnlessInvalidated(Partition partition, List<CleanTarget> wrong) {
     return outbox
         .pendingAmong(partition.index(), Lists.transform(wrong, CleanTarget::target))
-        .map(marked -> wrong.stream().filter(each -> !marked.contains(each.target().id())).toList())
-        .compose(unmarked -> scanner.evict(partition, unmarked));
+        .map(ids -> wrong.stream().filter(each -> !ids.contains(each.target().id())).toList())
+        .compose(unexplained -> scanner.evict(partition, unexplained));
   }
 
   private static long revisions(List<Count> counts) {

@@ -13,7 +13,7 @@ import io.vertx.sqlclient.SqlClient;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** The first half of a reconcile: PostgreSQL's counts against its rows. */
+/** The first half of a reconcile: it checks PostgreSQL's counts against their rows. */
 final class RowRecounter {
   private static final SqlStatement LOCK = SqlStatement.load("ops/reconcile/lock_recount");
   private static final SqlStatement RECOUNT = SqlStatement.load("ops/reconcile/recount");
@@ -27,35 +27,32 @@ final class RowRecounter {
     this.database = database;
   }
 
-  /** A count, as a place in the order of checking. */
-  record Place(String target, int counter) {
-    static final Place START = new Place("", 0);
+  /** The last count that was checked. Counts are checked in the order of target, then counter. */
+  record Cursor(String target, int counter) {
+    static final Cursor START = new Cursor("", 0);
   }
 
   /** One page. {@code next} is null after the last. */
   record Page<P>(long checked, long repaired, @Nullable P next) {}
 
-  /** Checks the reply counts of the threads after this one. No cache holds those. */
+  /** Checks the reply counts of the next threads. They are not cached, so need no invalidation. */
   Future<Page<Long>> threadsAfter(long comment) {
     return database
-        .transaction(
-            transaction ->
-                LOCK.run(transaction).compose(locked -> REPLIES.one(transaction, comment, PAGE)))
+        .transaction(sql -> LOCK.run(sql).compose(locked -> REPLIES.one(sql, comment, PAGE)))
         .map(row -> new Page<>(row.getLong(1), row.getLong(2), row.getLong(0)));
   }
 
-  Future<Page<Place>> after(Place place) {
-    return database.transaction(
-        transaction ->
-            LOCK.run(transaction)
-                .compose(
-                    locked ->
-                        RECOUNT.run(
-                            transaction, place.target(), place.counter(), PAGE, ROWS_PER_PAGE))
-                .compose(rows -> conclude(transaction, rows.stream().toList())));
+  Future<Page<Cursor>> after(Cursor cursor) {
+    return database.transaction(sql -> LOCK.run(sql).compose(locked -> recount(sql, cursor)));
   }
 
-  private static Future<Page<Place>> conclude(SqlClient transaction, List<Row> rows) {
+  private static Future<Page<Cursor>> recount(SqlClient transaction, Cursor cursor) {
+    return RECOUNT
+        .run(transaction, cursor.target(), cursor.counter(), PAGE, ROWS_PER_PAGE)
+        .compose(rows -> invalidateCorrected(transaction, rows.stream().toList()));
+  }
+
+  private static Future<Page<Cursor>> invalidateCorrected(SqlClient transaction, List<Row> rows) {
     List<Target> corrected =
         rows.stream()
             .filter(row -> row.getBoolean(3))
@@ -63,7 +60,7 @@ final class RowRecounter {
             .toList();
     long counts = rows.stream().filter(row -> row.getInteger(1) != Reaction.NONE).count();
     Row last = Iterables.getLast(rows, null);
-    Place next = last == null ? null : new Place(last.getString(0), last.getInteger(1));
+    Cursor next = last == null ? null : new Cursor(last.getString(0), last.getInteger(1));
     return InvalidationOutbox.add(transaction, corrected, ChangeSource.DIRECT.epoch())
         .map(new Page<>(counts, corrected.size(), next));
   }

@@ -18,46 +18,45 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Deletes tombstones, keys and serials once no copy of their changes can still be on its way, so
- * that PostgreSQL does not grow with time alone. Every gateway runs it; they skip each other's
- * rows.
+ * Deletes tombstones, idempotency keys and serial numbers once no copy of their changes can still
+ * arrive. The purge floor is the time before which that holds. Every gateway runs this, and they
+ * skip each other's rows.
  *
- * <p>A busy stream is never empty. So the floor follows a barrier: it moves up to the previous
- * look, if everything that the streams held then has been stored since.
+ * <p>A busy stream is never empty, so the floor cannot wait for that. Instead it follows the
+ * previous sample of the watermarks, once all that was in the streams then has been stored.
  */
 public final class Purger {
   private static final SqlStatement RAISE_FLOOR = SqlStatement.load("ops/retention/raise_floor");
   private static final SqlStatement PURGE = SqlStatement.load("ops/retention/purge");
-  private static final Duration INTERVAL = Duration.ofMinutes(10);
-  private static final Duration PAUSE = Duration.ofMillis(100);
+  private static final Duration IDLE_DELAY = Duration.ofMinutes(10);
+  private static final Duration BUSY_DELAY = Duration.ofMillis(100);
   private static final int ROWS_PER_STEP = 2000;
 
   private final Database database;
   private final CacheScanner scanner;
   private final List<SqlStatement> purges;
   private final OutageLog outage = new OutageLog("The purge");
-  private @Nullable Look previous;
+  private @Nullable Sample previous;
 
-  private record Look(List<Watermarks> marks, Stopwatch age) {}
+  private record Sample(List<Watermarks> watermarks, Stopwatch age) {}
 
-  /** Each of the others deletes up to $1 rows of its own, and says whether there may be more. */
+  /** Each of the other statements deletes up to $1 rows, and returns whether there may be more. */
   public Purger(Database database, CacheScanner scanner, List<SqlStatement> others) {
     this.purges = Stream.concat(Stream.of(PURGE), others.stream()).toList();
     this.database = database;
     this.scanner = scanner;
   }
 
-  /** Does a little, and says how long to rest. */
   public Future<Duration> step() {
     var age = Stopwatch.createStarted();
     return scanner
         .watermarks()
-        .compose(watermarks -> raiseFloor(new Look(watermarks, age)))
+        .compose(watermarks -> raiseFloor(new Sample(watermarks, age)))
         .compose(raised -> database.pipeline(this::purge))
-        .map(more -> more ? PAUSE : INTERVAL)
-        .onSuccess(rest -> outage.ended())
+        .map(more -> more ? BUSY_DELAY : IDLE_DELAY)
+        .onSuccess(delay -> outage.ended())
         .onFailure(this::report)
-        .otherwise(INTERVAL);
+        .otherwise(IDLE_DELAY);
   }
 
   private Future<Boolean> purge(SqlClient client) {
@@ -66,22 +65,22 @@ public final class Purger {
     return Future.join(rows).map(all -> rows.stream().anyMatch(row -> row.result().getBoolean(0)));
   }
 
-  /** An outage of PostgreSQL is reported by its own watch. */
+  /** Logs SQL errors only. {@link Database} already logs an outage of PostgreSQL. */
   private void report(Throwable failure) {
     if (failure instanceof PgException) {
       outage.began(failure);
     }
   }
 
-  private Future<?> raiseFloor(Look now) {
-    Look barrier = isStored(now, now) ? now : previous;
+  private Future<?> raiseFloor(Sample now) {
+    Sample stored = isStored(now, now) ? now : previous;
     previous = now;
-    return barrier != null && isStored(barrier, now)
-        ? database.run(client -> RAISE_FLOOR.run(client, barrier.age().elapsed().toMillis()))
+    return stored != null && isStored(stored, now)
+        ? database.run(RAISE_FLOOR, stored.age().elapsed().toMillis())
         : succeededFuture();
   }
 
-  private static boolean isStored(Look earlier, Look now) {
-    return Watermarks.haveStoredAllOf(now.marks(), earlier.marks());
+  private static boolean isStored(Sample earlier, Sample now) {
+    return Watermarks.haveStoredAllOf(now.watermarks(), earlier.watermarks());
   }
 }

@@ -11,8 +11,8 @@ import java.util.Map;
 import java.util.stream.Stream;
 
 /**
- * A walk over all counts: where it has got to, and what it has added up for each counter. It is the
- * job's position, so a step that is repeated adds nothing twice.
+ * The state of a scan over all counts: its cursor, and each counter's sums so far. It is stored as
+ * the job's position, in JSON, so a step that is repeated counts nothing twice.
  */
 record CountScan(String target, int counter, Map<Integer, Sum> sums) {
   static final int PLACES = 5;
@@ -21,7 +21,7 @@ record CountScan(String target, int counter, Map<Integer, Sum> sums) {
   record Sum(BigInteger total, long targets, List<Place> top) {
     static final Sum ZERO = new Sum(BigInteger.ZERO, 0, List.of());
 
-    /** The sort is stable, so among equal counts the lower ids stay. */
+    /** The sort is stable, so among equal counts the lower ids win. */
     private Sum plus(Sum later) {
       List<Place> best =
           Stream.concat(top.stream(), later.top.stream())
@@ -41,11 +41,8 @@ record CountScan(String target, int counter, Map<Integer, Sum> sums) {
   }
 
   private static Sum sum(Row row) {
-    Stream<Place> top =
-        Streams.zip(
-            Stream.of(row.getArrayOfStrings("top_targets")),
-            Stream.of(row.getArrayOfLongs("top_counts")),
-            Place::new);
+    Stream<String> ids = Stream.of(row.getArrayOfStrings("top_targets"));
+    Stream<Place> top = Streams.zip(ids, Stream.of(row.getArrayOfLongs("top_counts")), Place::new);
     return new Sum(new BigInteger(row.getString("total")), row.getLong("targets"), top.toList());
   }
 }

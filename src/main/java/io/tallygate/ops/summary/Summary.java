@@ -10,22 +10,21 @@ import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One day's summary, in the shape in which it is kept, shown and sent.
+ * One day's summary. Its JSON is stored, shown and sent, so the field names must not change.
  *
  * @param day the UTC date on which its reconcile was due
  */
 @JsonIgnoreProperties(value = "text", allowGetters = true)
-record Summary(String day, Reconcile reconcile, Letters deadLetters, List<Line> counters) {
-
+record Summary(String day, Reconcile reconcile, DeadLetters deadLetters, List<Line> counters) {
   record Reconcile(String state, long checked, long repaired) {}
 
-  record Letters(long total, long inLastDay) {}
+  record DeadLetters(long total, long inLastDay) {}
 
   /**
-   * One declared counter.
+   * The numbers of one counter.
    *
-   * @param change of the total since the summary before, if that had this counter
-   * @param targets how many have a count other than zero
+   * @param change how much the total changed since the previous summary, if that had this counter
+   * @param targets how many targets have a count other than zero
    * @param rising the largest gains in 24 hours; null unless the counter is trending
    */
   record Line(
@@ -47,7 +46,7 @@ record Summary(String day, Reconcile reconcile, Letters deadLetters, List<Line> 
         .orElse(null);
   }
 
-  /** What a chat's webhook shows. It holds no ids, which a chat would read as markup. */
+  /** The text that a chat shows. It has no ids, because a chat could read them as markup. */
   @JsonProperty
   String text() {
     return String.format(

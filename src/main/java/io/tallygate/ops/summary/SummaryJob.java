@@ -21,16 +21,15 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.function.Function;
-import org.jspecify.annotations.Nullable;
 
-/** Makes the summary of the day in its argument. No step reads more than one page of counts. */
+/** The job that summarises the day in its argument. Each step reads one page of counts. */
 public final class SummaryJob implements JobHandler {
   private static final SqlStatement START = SqlStatement.load("ops/summary/start");
   private static final SqlStatement SUM = SqlStatement.load("ops/summary/sum_counts");
-  private static final SqlStatement FACTS = SqlStatement.load("ops/summary/read_reconcile_results");
-  private static final SqlStatement KEEP = SqlStatement.load("ops/summary/insert");
-  private static final Duration LOOK_INTERVAL = Duration.ofSeconds(2);
+  private static final SqlStatement READ_RESULTS =
+      SqlStatement.load("ops/summary/read_reconcile_results");
+  private static final SqlStatement INSERT = SqlStatement.load("ops/summary/insert");
+  private static final Duration POLL_INTERVAL = Duration.ofSeconds(2);
   private static final int PAGE = 10_000;
   private static final int HOURS = 24;
 
@@ -44,9 +43,9 @@ public final class SummaryJob implements JobHandler {
     this.rankings = rankings;
   }
 
-  /** A routine's step. Every gateway tries, and PostgreSQL lets the first one through. */
+  /** Starts a job for each finished daily reconcile. Every gateway tries, and one succeeds. */
   public Future<Duration> startIfDue() {
-    return database.run(START::run).otherwiseEmpty().map(LOOK_INTERVAL);
+    return database.run(START).otherwiseEmpty().map(POLL_INTERVAL);
   }
 
   @Override
@@ -55,7 +54,7 @@ public final class SummaryJob implements JobHandler {
   }
 
   @Override
-  public List<String> figures() {
+  public List<String> progressNames() {
     return List.of("counted");
   }
 
@@ -66,15 +65,7 @@ public final class SummaryJob implements JobHandler {
             ? CountScan.START
             : Json.decodeValue(job.position(), CountScan.class);
     return database
-        .run(
-            client ->
-                SUM.list(
-                    client,
-                    Function.identity(),
-                    scan.target(),
-                    scan.counter(),
-                    PAGE,
-                    CountScan.PLACES))
+        .list(SUM, row -> row, scan.target(), scan.counter(), PAGE, CountScan.PLACES)
         .compose(page -> page.isEmpty() ? finish(job.argument(), scan) : advance(scan, page));
   }
 
@@ -86,15 +77,12 @@ public final class SummaryJob implements JobHandler {
   private Future<Step> finish(String day, CountScan scan) {
     return rising()
         .compose(
-            rising ->
-                database
-                    .run(client -> FACTS.one(client, day))
-                    .map(facts -> summary(day, facts, scan, rising)))
-        .compose(summary -> database.run(client -> KEEP.run(client, day, Json.encode(summary))))
+            rising -> database.one(READ_RESULTS, day).map(row -> summary(day, row, scan, rising)))
+        .compose(summary -> database.run(INSERT, day, Json.encode(summary)))
         .map(new Step(null, Map.of()));
   }
 
-  /** One counter after another. A ranking that takes too long is left out. */
+  /** Ranks the trending counters one at a time. A ranking that takes too long is left out. */
   private Future<Map<Counter, List<Place>>> rising() {
     var found = new HashMap<Counter, List<Place>>();
     Future<?> ranked = succeededFuture();
@@ -115,33 +103,27 @@ public final class SummaryJob implements JobHandler {
         .toList();
   }
 
-  private Summary summary(String day, Row facts, CountScan scan, Map<Counter, List<Place>> rising) {
-    String kept = facts.getString("previous");
-    Summary previous = kept == null ? null : Json.decodeValue(kept, Summary.class);
+  private Summary summary(
+      String day, Row results, CountScan scan, Map<Counter, List<Place>> rising) {
+    String stored = results.getString("previous");
+    Summary previous = stored == null ? null : Json.decodeValue(stored, Summary.class);
     var lines = new ArrayList<Line>();
     for (TargetType type : types.all()) {
       for (Counter counter : type.counters()) {
-        lines.add(line(type, counter, scan, previous, rising.get(counter)));
+        CountScan.Sum sum = scan.sums().getOrDefault(counter.id(), CountScan.Sum.ZERO);
+        BigInteger before = previous == null ? null : previous.totalOf(type.name(), counter.name());
+        BigInteger change = before == null ? null : sum.total().subtract(before);
+        List<Place> gains = rising.get(counter);
+        lines.add(
+            new Line(
+                type.name(), counter.name(), sum.total(), change, sum.targets(), sum.top(), gains));
       }
     }
     return new Summary(
         day,
         new Summary.Reconcile(
-            facts.getString("state"), facts.getLong("checked"), facts.getLong("repaired")),
-        new Summary.Letters(facts.getLong("letters"), facts.getLong("recent_letters")),
+            results.getString("state"), results.getLong("checked"), results.getLong("repaired")),
+        new Summary.DeadLetters(results.getLong("letters"), results.getLong("recent_letters")),
         lines);
-  }
-
-  private static Line line(
-      TargetType type,
-      Counter counter,
-      CountScan scan,
-      @Nullable Summary previous,
-      @Nullable List<Place> rising) {
-    CountScan.Sum sum = scan.sums().getOrDefault(counter.id(), CountScan.Sum.ZERO);
-    BigInteger before = previous == null ? null : previous.totalOf(type.name(), counter.name());
-    BigInteger change = before == null ? null : sum.total().subtract(before);
-    return new Line(
-        type.name(), counter.name(), sum.total(), change, sum.targets(), sum.top(), rising);
   }
 }

@@ -12,6 +12,7 @@ import io.vertx.core.http.HttpClient;
 import io.vertx.core.http.HttpClientResponse;
 import io.vertx.core.http.HttpMethod;
 import io.vertx.core.http.RequestOptions;
+import io.vertx.sqlclient.Row;
 import java.time.Duration;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -19,8 +20,9 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * Posts each summary to the operator's URL. PostgreSQL hands out the attempts, so their bound holds
- * across gateways. A reply that is lost makes a second copy, with the same Idempotency-Key.
+ * Posts each summary to the operator's URL. Attempts are counted in PostgreSQL, so their limit
+ * holds across gateways. If a reply is lost, the summary is sent again with the same
+ * Idempotency-Key.
  */
 public final class SummaryWebhook {
   static final int MAX_ATTEMPTS = 7;
@@ -28,14 +30,18 @@ public final class SummaryWebhook {
   private static final Logger log = LoggerFactory.getLogger(SummaryWebhook.class);
   private static final SqlStatement TAKE = SqlStatement.load("ops/summary/take_attempt");
   private static final SqlStatement END = SqlStatement.load("ops/summary/end_attempt");
-  private static final Duration LOOK_INTERVAL = Duration.ofSeconds(2);
-  private static final Duration ANSWER_LIMIT = Duration.ofSeconds(10);
+  private static final Duration POLL_INTERVAL = Duration.ofSeconds(2);
+  private static final Duration TIMEOUT = Duration.ofSeconds(10);
 
   private final Vertx vertx;
   private final Database database;
   private final Supplier<Secret> url;
 
-  private record Attempt(String day, int number, String body) {}
+  private record Attempt(String day, int number, String body) {
+    static Attempt of(Row row) {
+      return new Attempt(row.getString(0), row.getInteger(1), row.getString(2));
+    }
+  }
 
   public SummaryWebhook(Vertx vertx, Database database, Supplier<Secret> url) {
     this.vertx = vertx;
@@ -43,24 +49,18 @@ public final class SummaryWebhook {
     this.url = url;
   }
 
-  /** A routine's step. */
   public Future<Duration> step() {
     return database
-        .run(
-            client ->
-                TAKE.list(
-                    client,
-                    row -> new Attempt(row.getString(0), row.getInteger(1), row.getString(2)),
-                    MAX_ATTEMPTS))
-        .compose(due -> due.isEmpty() ? succeededFuture() : make(due.get(0)))
+        .list(TAKE, Attempt::of, MAX_ATTEMPTS)
+        .compose(due -> due.isEmpty() ? succeededFuture() : send(due.get(0)))
         .otherwiseEmpty()
-        .map(LOOK_INTERVAL);
+        .map(POLL_INTERVAL);
   }
 
-  /** A failure goes by its class alone, because its message may quote the URL. */
-  private Future<Void> make(Attempt attempt) {
+  /** Only a failure's class is reported, because its message may quote the secret URL. */
+  private Future<Void> send(Attempt attempt) {
     HttpClient http = vertx.createHttpClient();
-    return Deadline.within(ANSWER_LIMIT, succeededFuture(http).compose(open -> post(open, attempt)))
+    return Deadline.within(TIMEOUT, succeededFuture(http).compose(open -> post(open, attempt)))
         .andThen(ended -> http.close())
         .compose(
             status -> end(attempt, status / 100 == 2 ? null : "status " + status),
@@ -89,6 +89,6 @@ public final class SummaryWebhook {
           MAX_ATTEMPTS,
           error);
     }
-    return database.run(client -> END.run(client, attempt.day(), error)).mapEmpty();
+    return database.run(END, attempt.day(), error).mapEmpty();
   }
 }

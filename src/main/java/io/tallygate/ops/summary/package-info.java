@@ -1,4 +1,4 @@
-/** The daily summary: made once after the nightly reconcile, kept, and sent to a webhook. */
+/** Makes a summary after each daily reconcile, stores it, and sends it to a webhook. */
 @NullMarked
 package io.tallygate.ops.summary;
 

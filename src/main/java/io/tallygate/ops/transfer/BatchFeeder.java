@@ -16,17 +16,15 @@ import java.util.List;
 import java.util.function.Function;
 import java.util.function.Supplier;
 
-/**
- * Hands batches from a command's thread to a context, and fetches each while the last is stored.
- */
+/** Feeds batches from a blocking thread to a context, fetching each while the last is stored. */
 final class BatchFeeder {
-  private static final Duration PATIENCE = Duration.ofSeconds(30);
-  private static final Duration PAUSE = Duration.ofMillis(500);
+  private static final Duration MAX_RETRY_TIME = Duration.ofSeconds(30);
+  private static final Duration RETRY_DELAY = Duration.ofMillis(500);
 
   private final Context context;
   private final RateLimiter rate;
 
-  /** Gives an empty batch after the last. */
+  /** Returns an empty batch after the last one. */
   @FunctionalInterface
   interface Batches<T> {
     List<T> next() throws SQLException;
@@ -52,27 +50,26 @@ final class BatchFeeder {
     }
   }
 
-  /** The work must be safe to repeat. It fails only with a {@link TransferException}. */
+  /** Runs the work on the context, with retries. It fails only with a {@link TransferException}. */
   <T> Future<T> start(Supplier<Future<T>> work) {
     Promise<T> result = Promise.promise();
-    context.runOnContext(ignored -> persist(work, Stopwatch.createStarted()).onComplete(result));
+    context.runOnContext(now -> withRetries(work, Stopwatch.createStarted()).onComplete(result));
     return result.future();
   }
 
-  private <T> Future<T> persist(Supplier<Future<T>> work, Stopwatch trying) {
+  private <T> Future<T> withRetries(Supplier<Future<T>> work, Stopwatch trying) {
     return succeededFuture()
         .compose(now -> work.get())
-        .recover(
-            failure -> {
-              if (failure instanceof TransferException) {
-                return failedFuture(failure);
-              }
-              return trying.elapsed().compareTo(PATIENCE) < 0
-                  ? Deadline.after(context.owner(), PAUSE).compose(paused -> persist(work, trying))
-                  : failedFuture(
-                      new TransferException(
-                          "The import stopped, and is safe to repeat: "
-                              + OutageLog.describe(failure)));
-            });
+        .recover(cause -> awaitRetry(cause, trying).compose(waited -> withRetries(work, trying)));
+  }
+
+  private Future<Void> awaitRetry(Throwable cause, Stopwatch trying) {
+    if (cause instanceof TransferException) {
+      return failedFuture(cause);
+    }
+    String message = "The import stopped, and is safe to repeat: " + OutageLog.describe(cause);
+    return trying.elapsed().compareTo(MAX_RETRY_TIME) < 0
+        ? Deadline.after(context.owner(), RETRY_DELAY)
+        : failedFuture(new TransferException(message));
   }
 }

@@ -10,7 +10,7 @@ import io.tallygate.model.CounterKind;
 import io.tallygate.model.WriteResult;
 import io.tallygate.model.WriteStatus;
 import io.tallygate.ops.transfer.RowParser.Reacted;
-import io.tallygate.ops.transfer.StagingTables.Named;
+import io.tallygate.ops.transfer.StagingTables.StagedCount;
 import io.tallygate.platform.postgres.Database;
 import io.vertx.core.Future;
 import java.util.List;
@@ -23,56 +23,49 @@ final class BatchImporter {
   private final ExactValueImporter exact;
   private final AtomicLongMap<WriteStatus> statuses = AtomicLongMap.create();
 
-  /** Rows are guessed to be absent, which is cheaper, while the batch before met none. */
-  private boolean metRows = true;
+  /** If the last batch found no existing rows, the next tries a cheaper plain insert first. */
+  private boolean lastBatchFoundRows = true;
 
   BatchImporter(Importer.Destination to, ImportWarnings warnings) {
     Database database = to.database();
     this.store = new ChangeStore(database, ChangeListeners.NONE);
     this.backpressure = new ImportBackpressure(to.context().owner(), database);
     this.starts = new StartingValueImporter(database, warnings);
-    this.exact =
-        new ExactValueImporter(
-            to.context(),
-            new GroupCommitFactory(database, ChangeListeners.NONE, to.topology()),
-            warnings);
+    var groupCommits = new GroupCommitFactory(database, ChangeListeners.NONE, to.topology());
+    this.exact = new ExactValueImporter(to.context(), groupCommits, warnings);
   }
 
   Future<?> reactions(List<Reacted> rows) {
-    boolean absent = !metRows;
+    boolean absent = !lastBatchFoundRows;
     var source =
         new ChangeSource(ChangeSource.DIRECT.epoch(), tap -> absent, ChangeSource.Cause.IMPORT);
     List<Change> taps = rows.stream().<Change>map(Reacted::tap).toList();
     return backpressure
-        .mayGoOn()
+        .awaitCaches()
         .compose(ready -> store.store(taps, source))
-        .map(results -> tally(rows, results));
+        .map(results -> countResults(rows, results));
   }
 
-  private BatchImporter tally(List<Reacted> rows, List<WriteResult> results) {
-    metRows = false;
+  private BatchImporter countResults(List<Reacted> rows, List<WriteResult> results) {
+    lastBatchFoundRows = false;
     for (int i = 0; i < rows.size(); i++) {
       WriteResult result = results.get(i);
       if (!result.status().accepted()) {
-        throw rows.get(i).line().bad("PostgreSQL refused it: " + result.reason());
+        throw rows.get(i).line().error("PostgreSQL refused it: " + result.reason());
       }
       statuses.incrementAndGet(result.status());
-      metRows |= result.before() != null && result.status() != WriteStatus.DROPPED;
+      lastBatchFoundRows |= result.before() != null && result.status() != WriteStatus.DROPPED;
     }
     return this;
   }
 
-  Future<?> counts(List<Named> counts) {
+  Future<?> counts(List<StagedCount> counts) {
+    var exactOnes = counts.stream().filter(each -> each.kind() == CounterKind.EXACT).toList();
+    var others = counts.stream().filter(each -> each.kind() != CounterKind.EXACT).toList();
     return backpressure
-        .mayGoOn()
-        .compose(
-            ready ->
-                starts.set(
-                    counts.stream().filter(each -> each.kind() != CounterKind.EXACT).toList()))
-        .compose(
-            set ->
-                exact.set(
-                    counts.stream().filter(each -> each.kind() == CounterKind.EXACT).toList()));
+        .awaitCaches()
+        .compose(ready -> starts.set(others))
+        .compose(done -> exact.set(exactOnes));
   }
 
   String summary() {

@@ -15,10 +15,10 @@ import org.apache.commons.csv.CSVParser;
 import org.apache.commons.csv.CSVRecord;
 
 /**
- * The first row that names every required column. It also settles the separator, as it names them
- * under only one. The other rows could not: an id may hold any of them.
+ * The first row that names every required column. It also decides the separator, because only one
+ * separator splits it into those names. A data row could not, since an id may contain any.
  *
- * @param record its place among the file's records, from 1. Those before it are titles.
+ * @param record its number among the file's records, from 1. Earlier records are titles.
  */
 record CsvHeader(CSVFormat format, long record, List<String> names) {
   private static final List<CSVFormat> FORMATS =
@@ -29,7 +29,7 @@ record CsvHeader(CSVFormat format, long record, List<String> names) {
       CharMatcher.whitespace().or(CharMatcher.anyOf("\"\uFEFF"));
   private static final Pattern WORD_BREAK = Pattern.compile("(?<=[a-z])[ _-](?=[a-z])");
 
-  /** Looks in the start of a file. */
+  /** Searches the first characters of a file for the header. */
   static CsvHeader find(Path file, String start, List<String> required) throws IOException {
     CsvHeader best = new CsvHeader(CSVFormat.RFC4180, 0, List.of());
     for (CSVFormat format : FORMATS) {
@@ -37,11 +37,11 @@ record CsvHeader(CSVFormat format, long record, List<String> names) {
         best = row.lacks(required).size() < best.lacks(required).size() ? row : best;
       }
     }
-    if (!best.lacks(required).isEmpty()) {
+    String missing = String.join(", ", best.lacks(required));
+    if (!missing.isEmpty()) {
       throw new TransferException(
           "%s has no header that names %s. It needs the columns %s, between commas, tabs or semicolons."
-              .formatted(
-                  file, String.join(", ", best.lacks(required)), String.join(", ", required)));
+              .formatted(file, missing, String.join(", ", required)));
     }
     return best;
   }
@@ -50,9 +50,8 @@ record CsvHeader(CSVFormat format, long record, List<String> names) {
     var rows = new ArrayList<CsvHeader>();
     try (CSVParser parser = format.parse(new StringReader(start))) {
       for (CSVRecord row : parser) {
-        rows.add(
-            new CsvHeader(
-                format, row.getRecordNumber(), row.stream().map(CsvHeader::name).toList()));
+        List<String> names = row.stream().map(CsvHeader::name).toList();
+        rows.add(new CsvHeader(format, row.getRecordNumber(), names));
       }
       return rows;
     } catch (UncheckedIOException cutOffOrInAnotherFormat) {
@@ -60,7 +59,7 @@ record CsvHeader(CSVFormat format, long record, List<String> names) {
     }
   }
 
-  /** So that {@code User ID} and {@code userId} are both {@code user_id}. */
+  /** Makes names such as {@code User ID} and {@code userId} match {@code user_id}. */
   private static String name(String cell) {
     return WORD_BREAK.matcher(Ascii.toLowerCase(PADDING.trimFrom(cell))).replaceAll("");
   }
@@ -73,7 +72,7 @@ record CsvHeader(CSVFormat format, long record, List<String> names) {
   int indexOf(String column, SourceLine line) {
     int index = names.indexOf(name(column));
     if (index != names.lastIndexOf(name(column))) {
-      throw line.bad("Two columns are named " + column + ".");
+      throw line.error("Two columns are named " + column + ".");
     }
     return index;
   }

@@ -6,12 +6,14 @@ import java.io.InputStream;
 import java.io.InputStreamReader;
 import java.io.UncheckedIOException;
 import java.nio.charset.Charset;
+import java.nio.charset.CharsetDecoder;
 import java.nio.charset.CodingErrorAction;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Consumer;
+import java.util.function.IntConsumer;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.apache.commons.csv.CSVException;
@@ -22,11 +24,9 @@ import org.apache.commons.io.IOUtils;
 import org.apache.commons.io.input.BOMInputStream;
 import org.apache.commons.io.input.BoundedInputStream;
 
-/** Reads a file once, row by row, as spreadsheets and {@code psql} save it. */
+/** Reads a CSV file row by row, in any of the forms that spreadsheets and {@code psql} save. */
 final class CsvReader {
-  /**
-   * Stands for bytes that are not in the encoding. It is half a pair, so no text holds it alone.
-   */
+  /** Replaces bytes that cannot be decoded. It is a lone surrogate, which valid text never has. */
   static final char UNDECODABLE = '\uDFFF';
 
   private static final int HEADER_WITHIN_CHARS = 16_384;
@@ -38,64 +38,61 @@ final class CsvReader {
   private SourceLine line;
   private long rowBytes;
 
-  /** The encoding holds unless the file has a byte-order mark. */
+  /** The encoding applies unless the file has a byte-order mark. */
   CsvReader(Path path, Charset encoding) {
     this.path = path;
     this.encoding = encoding;
     this.line = new SourceLine(path, 1);
   }
 
-  /** The wanted cells of one row. One that the file lacks is empty. */
-  record Row(SourceLine line, List<String> cells, String separator) {}
+  /** The requested cells of one row. A cell that the file lacks is empty. */
+  record Row(SourceLine line, List<String> cells, String separator) {
+    @SuppressWarnings("AnnotateFormatMethod")
+    TransferException error(String format, Object... arguments) {
+      return line.error(String.format(format, arguments));
+    }
+  }
 
-  /** Gives the cells in the order of the required columns, and then the optional ones. */
+  /** Each row has the cells of the required columns, in order, and then the optional ones. */
   void read(List<String> required, List<String> optional, Consumer<Row> rows) {
     try (var progress = new ImportProgress("Reading " + path.getFileName(), Files.size(path));
         BufferedReader text = decode(open(progress))) {
       CsvHeader header = CsvHeader.find(path, peek(text), required);
-      parse(
-          header.format().parse(text),
-          header,
-          Stream.concat(required.stream(), optional.stream()).toList(),
-          rows);
+      List<String> columns = Stream.concat(required.stream(), optional.stream()).toList();
+      parse(header.format().parse(text), header, columns, rows);
     } catch (IOException e) {
       throw TransferException.of("Cannot read " + path, e);
     } catch (UncheckedIOException e) {
       throw e.getCause() instanceof CSVException
-          ? line.bad("A quoted cell is not closed, or has text after its closing quote.")
+          ? line.error("A quoted cell is not closed, or has text after its closing quote.")
           : TransferException.of("Cannot read " + path, e);
     }
   }
 
   private InputStream open(ImportProgress progress) throws IOException {
-    return BoundedInputStream.builder()
-        .setPath(path)
-        .setAfterRead(
-            read -> {
-              progress.advance(Math.max(read, 0));
-              rowBytes += read;
-              if (rowBytes > MAX_ROW_BYTES) {
-                throw line.bad("The row goes on for over 4 MiB. A quote may not be closed.");
-              }
-            })
-        .get();
+    IntConsumer counter =
+        read -> {
+          progress.advance(Math.max(read, 0));
+          rowBytes += read;
+          if (rowBytes > MAX_ROW_BYTES) {
+            throw line.error("The row goes on for over 4 MiB. A quote may not be closed.");
+          }
+        };
+    return BoundedInputStream.builder().setPath(path).setAfterRead(counter::accept).get();
   }
 
   private BufferedReader decode(InputStream bytes) throws IOException {
-    BOMInputStream unmarked =
+    BOMInputStream withoutBom =
         BOMInputStream.builder()
             .setInputStream(bytes)
             .setByteOrderMarks(ByteOrderMark.UTF_8, ByteOrderMark.UTF_16LE, ByteOrderMark.UTF_16BE)
             .get();
-    Charset charset = unmarked.hasBOM() ? Charset.forName(unmarked.getBOMCharsetName()) : encoding;
-    return new BufferedReader(
-        new InputStreamReader(
-            unmarked,
-            charset
-                .newDecoder()
-                .onMalformedInput(CodingErrorAction.REPLACE)
-                .onUnmappableCharacter(CodingErrorAction.REPLACE)
-                .replaceWith(String.valueOf(UNDECODABLE))));
+    Charset charset =
+        withoutBom.hasBOM() ? Charset.forName(withoutBom.getBOMCharsetName()) : encoding;
+    CharsetDecoder decoder = charset.newDecoder().replaceWith(String.valueOf(UNDECODABLE));
+    decoder.onMalformedInput(CodingErrorAction.REPLACE);
+    decoder.onUnmappableCharacter(CodingErrorAction.REPLACE);
+    return new BufferedReader(new InputStreamReader(withoutBom, decoder));
   }
 
   private static String peek(BufferedReader text) throws IOException {
@@ -136,7 +133,7 @@ final class CsvReader {
   private Row row(CSVRecord record, CsvHeader header, List<Integer> indexes) {
     int width = header.names().size();
     if (!isBlankFrom(record, width)) {
-      throw line.bad(
+      throw line.error(
           "The row has %d cells and the header %d. A cell that holds the separator needs quotes."
               .formatted(record.size(), width));
     }

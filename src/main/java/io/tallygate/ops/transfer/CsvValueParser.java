@@ -31,7 +31,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
-/** Reads the times and the numbers of a file. It refuses what could mean two things. */
+/** Parses the times and the numbers of a file, and rejects any that is ambiguous. */
 final class CsvValueParser {
   private static final DateTimeFormatter TIME =
       new DateTimeFormatterBuilder()
@@ -45,10 +45,10 @@ final class CsvValueParser {
           .withResolverStyle(ResolverStyle.STRICT);
   private static final Set<String> NO_TIME = Set.of("", "\\N", "NULL", "null");
 
-  /** Seconds since 1970, a date such as 20300131, and a spreadsheet's day number all fall here. */
+  /** As milliseconds these are in 1970. They are more likely seconds, dates or day numbers. */
   private static final Range<Long> UNLIKELY_MILLIS = Range.open(0L, 10_000_000_000L);
 
-  private static final Pattern WHOLE = Pattern.compile("([+-]?\\d+)(?:[.,]00?)?");
+  private static final Pattern INTEGER = Pattern.compile("([+-]?\\d+)(?:[.,]00?)?");
   private static final Pattern GROUPED =
       Pattern.compile(
           "([+-]?[1-9]\\d{0,2}([,.' \u00A0\u202F])\\d{3}(?:\\2\\d{3})*)(?:(?!\\2)[.,]00?)?");
@@ -61,13 +61,13 @@ final class CsvValueParser {
   private final @Nullable ZoneId zone;
   private final ImportWarnings warnings;
 
-  /** The zone is that of times with no offset. With none they are UTC, and noted. */
+  /** The zone is for times without an offset. If it is null, they are UTC, with a warning. */
   CsvValueParser(@Nullable ZoneId zone, ImportWarnings warnings) {
     this.zone = zone;
     this.warnings = warnings;
   }
 
-  /** In microseconds since 1970. A time in the future would beat live changes, so it is refused. */
+  /** Returns microseconds since 1970. A future time is rejected, as it would beat live changes. */
   long time(String cell, SourceLine line) {
     String text = cell.strip();
     if (NO_TIME.contains(text)) {
@@ -76,7 +76,7 @@ final class CsvValueParser {
     }
     Instant at = instant(text, line);
     if (at.isBefore(Instant.EPOCH) || at.isAfter(Instant.now().plus(Reaction.MAX_LEAD))) {
-      throw line.bad(
+      throw line.error(
           "'at' is %s, which is %s: before 1970 or in the future.".formatted(quote(text), at));
     }
     return Micros.of(at);
@@ -96,7 +96,7 @@ final class CsvValueParser {
           requireNonNullElse(parsed.query(TemporalQueries.localTime()), LocalTime.MIDNIGHT);
       return LocalDate.from(parsed).atTime(time).atZone(zoneOf(parsed, text, line)).toInstant();
     } catch (DateTimeException e) {
-      throw line.bad(
+      throw line.error(
           "'at' is "
               + quote(text)
               + "; expected a time such as 2030-01-31T09:30:00Z or 2030-01-31 09:30:00+00, or milliseconds since 1970.");
@@ -117,34 +117,30 @@ final class CsvValueParser {
     return requireNonNullElse(zone, ZoneOffset.UTC);
   }
 
-  /** Counts are whole, so 1.040 has one reading and 1.000 has two. */
+  /** Counts are integers, so 1.040 can only mean 1040, but 1.000 could mean 1 or 1000. */
   static long count(String cell, CsvReader.Row row) {
     String text = cell.strip().replace(TYPOGRAPHIC_MINUS, '-');
-    boolean commaIsNoPoint = row.separator().equals(",") && text.contains(",");
-    if (THOUSANDS_OR_DECIMALS.matcher(text).matches() && !commaIsNoPoint) {
-      throw row.line()
-          .bad(
-              "The value "
-                  + quote(text)
-                  + " may have thousands or decimals. Save it as plain digits.");
+    boolean commaIsThousands = row.separator().equals(",") && text.contains(",");
+    if (THOUSANDS_OR_DECIMALS.matcher(text).matches() && !commaIsThousands) {
+      throw row.error(
+          "The value %s may have thousands or decimals. Save it as plain digits.", quote(text));
     }
-    Long value = whole(text);
+    Long value = parseInteger(text);
     if (value == null || value > Counter.MAX_COUNT || value < -Counter.MAX_COUNT) {
-      throw row.line()
-          .bad(
-              "The value is %s; expected a whole number with all its digits, at most %d from zero."
-                  .formatted(quote(text), Counter.MAX_COUNT));
+      throw row.error(
+          "The value is %s; expected a whole number with all its digits, at most %d from zero.",
+          quote(text), Counter.MAX_COUNT);
     }
     return value;
   }
 
-  private static @Nullable Long whole(String text) {
+  private static @Nullable Long parseInteger(String text) {
     if (SCIENTIFIC.matcher(text).matches()) {
       var number = new BigDecimal(text);
       boolean hasEveryDigit = number.scale() >= 0; // 1.04E+03 may have been 1043
       return hasEveryDigit ? Longs.tryParse(number.stripTrailingZeros().toPlainString()) : null;
     }
-    for (Pattern form : List.of(WHOLE, GROUPED)) {
+    for (Pattern form : List.of(INTEGER, GROUPED)) {
       Matcher found = form.matcher(text);
       if (found.matches()) {
         return Longs.tryParse(OF_INTEGER.retainFrom(found.group(1)));

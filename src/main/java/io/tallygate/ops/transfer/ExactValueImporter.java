@@ -11,12 +11,14 @@ import io.tallygate.counters.groupcommit.LockedCounts;
 import io.tallygate.model.Problem;
 import io.tallygate.model.ProblemException;
 import io.tallygate.ops.transfer.ImportWarnings.Warning;
-import io.tallygate.ops.transfer.StagingTables.Given;
-import io.tallygate.ops.transfer.StagingTables.Named;
+import io.tallygate.ops.transfer.StagingTables.GivenValue;
+import io.tallygate.ops.transfer.StagingTables.StagedCount;
 import io.tallygate.platform.postgres.ArrayColumns;
 import io.tallygate.platform.postgres.SqlStatement;
 import io.vertx.core.Context;
 import io.vertx.core.Future;
+import io.vertx.sqlclient.Row;
+import io.vertx.sqlclient.RowSet;
 import io.vertx.sqlclient.SqlClient;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -27,59 +29,57 @@ final class ExactValueImporter {
   private static final SqlStatement FIND_WRITTEN = SqlStatement.load("ops/transfer/find_written");
   private static final int MAX_GROUP = 1000;
 
-  private final GroupCommit<Setting, Boolean> commits;
+  private final GroupCommit<Write, Boolean> commits;
   private final ImportWarnings warnings;
 
-  private record Setting(CounterKey counterKey, Given given) implements GroupCommit.Write {}
+  private record Write(CounterKey counterKey, long value) implements GroupCommit.Write {}
 
   ExactValueImporter(Context context, GroupCommitFactory groupCommits, ImportWarnings warnings) {
     this.commits = groupCommits.create(context, MAX_GROUP, ExactValueImporter::decide);
     this.warnings = warnings;
   }
 
-  /** The counts must be distinct. */
-  Future<?> set(List<Named> counts) {
-    return Future.join(
-        counts.stream()
-            .map(each -> set(new Setting(each.account(), requireNonNull(each.given()))))
-            .toList());
+  /** No count may appear twice. */
+  Future<?> set(List<StagedCount> counts) {
+    return Future.join(counts.stream().map(this::set).toList());
   }
 
-  private Future<Boolean> set(Setting setting) {
-    SourceLine line = setting.given().line();
+  private Future<Boolean> set(StagedCount count) {
+    GivenValue given = requireNonNull(count.given());
     return commits
-        .submit(setting)
-        .recover(
-            failure ->
-                failedFuture(
-                    isAboutContent(failure) ? line.bad("PostgreSQL refused it.") : failure))
+        .submit(new Write(count.counterKey(), given.value()))
+        .recover(cause -> failedFuture(explain(cause, given.line())))
         .onSuccess(
             isSet -> {
               if (!isSet) {
-                warnings.add(Warning.WRITTEN, line);
+                warnings.add(Warning.WRITTEN, given.line());
               }
             });
   }
 
-  private static boolean isAboutContent(Throwable failure) {
-    return failure instanceof ProblemException refused && refused.problem().equals(Problem.REFUSED);
+  private static Throwable explain(Throwable failure, SourceLine line) {
+    return failure instanceof ProblemException refused && refused.problem().equals(Problem.REFUSED)
+        ? line.error("PostgreSQL refused it.")
+        : failure;
   }
 
   private static Future<List<Boolean>> decide(
-      SqlClient transaction, List<Setting> settings, LockedCounts counts) {
-    var columns = new ArrayColumns<>(Lists.transform(settings, Setting::counterKey));
+      SqlClient transaction, List<Write> writes, LockedCounts counts) {
+    var columns = new ArrayColumns<>(Lists.transform(writes, Write::counterKey));
     return FIND_WRITTEN
         .run(transaction, columns.text(CounterKey::id), columns.ints(CounterKey::counter))
-        .map(
-            written -> {
-              var untouched = new ArrayList<>(Collections.nCopies(settings.size(), true));
-              written.forEach(row -> untouched.set(row.getInteger(0) - 1, false));
-              for (int i = 0; i < settings.size(); i++) {
-                if (untouched.get(i)) {
-                  counts.write(settings.get(i).counterKey(), "", settings.get(i).given().value());
-                }
-              }
-              return untouched;
-            });
+        .map(written -> setUntouched(writes, written, counts));
+  }
+
+  private static List<Boolean> setUntouched(
+      List<Write> writes, RowSet<Row> written, LockedCounts counts) {
+    var untouched = new ArrayList<>(Collections.nCopies(writes.size(), true));
+    written.forEach(row -> untouched.set(row.getInteger(0) - 1, false));
+    for (int i = 0; i < writes.size(); i++) {
+      if (untouched.get(i)) {
+        counts.write(writes.get(i).counterKey(), "", writes.get(i).value());
+      }
+    }
+    return untouched;
   }
 }

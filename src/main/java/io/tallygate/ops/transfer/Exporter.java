@@ -2,8 +2,8 @@ package io.tallygate.ops.transfer;
 
 import io.tallygate.config.PostgresSettings;
 import io.tallygate.model.Micros;
-import io.tallygate.platform.JarResource;
 import io.tallygate.platform.postgres.Jdbc;
+import io.tallygate.platform.postgres.SqlStatement;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -16,9 +16,9 @@ import java.util.List;
 import org.apache.commons.csv.CSVFormat;
 import org.apache.commons.csv.CSVPrinter;
 
-/** Writes reactions and counts from one snapshot. No file gets its name until both are whole. */
+/** Exports reactions and counts from one snapshot. The files are renamed once both are complete. */
 public final class Exporter {
-  private static final Duration SILENCE_LIMIT = Duration.ofMinutes(10);
+  private static final Duration SOCKET_TIMEOUT = Duration.ofMinutes(10);
   private static final int FETCH_ROWS = 10_000;
   private static final CSVFormat FORMAT =
       CSVFormat.RFC4180.builder().setRecordSeparator('\n').get();
@@ -33,7 +33,7 @@ public final class Exporter {
 
   private record Table(String name, List<String> columns) {}
 
-  /** Unless {@code raw}, ids that a spreadsheet would run get {@link FormulaEscaping}. */
+  /** Unless {@code raw} is set, ids that look like formulas get {@link FormulaEscaping}. */
   public Exporter(PostgresSettings postgres, Path folder, boolean raw) {
     this.postgres = postgres;
     this.folder = folder;
@@ -42,15 +42,15 @@ public final class Exporter {
 
   /** Returns a report of one line. */
   public String run() {
-    try (Connection connection = Jdbc.connect(postgres, SILENCE_LIMIT);
+    try (Connection connection = Jdbc.connect(postgres, SOCKET_TIMEOUT);
         var progress = new ImportProgress("Exporting", begin(connection))) {
       Files.createDirectories(folder);
       long reactions = write(connection, REACTIONS, progress);
       long counts = write(connection, COUNTS, progress);
       connection.commit();
       for (Table table : List.of(REACTIONS, COUNTS)) {
-        Files.move(
-            partial(table), folder.resolve(table.name() + ".csv"), StandardCopyOption.ATOMIC_MOVE);
+        Path file = folder.resolve(table.name() + ".csv");
+        Files.move(partial(table), file, StandardCopyOption.ATOMIC_MOVE);
       }
       return "Wrote %d reactions and %d counts to %s.".formatted(reactions, counts, folder);
     } catch (IOException | SQLException e) {
@@ -58,15 +58,18 @@ public final class Exporter {
     }
   }
 
-  /** Returns about how many rows there are. */
+  /** Starts the snapshot, and returns an estimate of the number of rows. */
   private static long begin(Connection connection) throws SQLException {
     connection.setAutoCommit(false);
-    Jdbc.execute(connection, "ops/transfer/isolate_export");
+    Jdbc.execute(connection, sql("isolate_export"));
     try (var statement = connection.createStatement();
-        ResultSet size =
-            statement.executeQuery(JarResource.text("sql/ops/transfer/begin_export.sql"))) {
+        ResultSet size = statement.executeQuery(sql("begin_export"))) {
       return size.next() ? size.getLong(1) : 0;
     }
+  }
+
+  private static String sql(String name) {
+    return SqlStatement.text("ops/transfer/" + name);
   }
 
   private Path partial(Table table) {
@@ -80,9 +83,7 @@ public final class Exporter {
       out.printRecord(table.columns());
       statement.setFetchSize(FETCH_ROWS);
       long written = 0;
-      try (ResultSet rows =
-          statement.executeQuery(
-              JarResource.text("sql/ops/transfer/export_" + table.name() + ".sql"))) {
+      try (ResultSet rows = statement.executeQuery(sql("export_" + table.name()))) {
         for (; rows.next(); written++) {
           for (String cell : table.equals(REACTIONS) ? reaction(rows) : count(rows)) {
             out.print(cell);
@@ -98,18 +99,18 @@ public final class Exporter {
   private List<String> reaction(ResultSet row) throws SQLException {
     String id = row.getString(2);
     String user = row.getString(4);
-    String mark = markFor(id).isEmpty() ? markFor(user) : FormulaEscaping.MARK;
+    String prefix = prefixFor(id).isEmpty() ? prefixFor(user) : FormulaEscaping.PREFIX;
     String at = Micros.toInstant(row.getLong(5)).toString();
-    return List.of(mark + row.getString(1), mark + id, row.getString(3), mark + user, at);
+    return List.of(prefix + row.getString(1), prefix + id, row.getString(3), prefix + user, at);
   }
 
   private List<String> count(ResultSet row) throws SQLException {
     String id = row.getString(2);
-    String mark = markFor(id);
-    return List.of(mark + row.getString(1), mark + id, row.getString(3), row.getString(4));
+    String prefix = prefixFor(id);
+    return List.of(prefix + row.getString(1), prefix + id, row.getString(3), row.getString(4));
   }
 
-  private String markFor(String id) {
-    return !raw && FormulaEscaping.areNeededFor(id) ? FormulaEscaping.MARK : "";
+  private String prefixFor(String id) {
+    return !raw && FormulaEscaping.isNeededFor(id) ? FormulaEscaping.PREFIX : "";
   }
 }

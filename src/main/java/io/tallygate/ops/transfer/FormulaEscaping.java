@@ -3,19 +3,19 @@ package io.tallygate.ops.transfer;
 import com.google.common.base.CharMatcher;
 
 /**
- * Keeps ids as text in a spreadsheet, in a way that an import can undo without guessing.
+ * Stops a spreadsheet from running ids as formulas, in a way that an import can undo exactly.
  *
- * <p>A row with an id that a spreadsheet would run gets an apostrophe before its type and before
- * each of its ids. No type starts with one, so the type says whether the ids' are real.
+ * <p>If any id of a row looks like a formula, its type and all its ids get a leading apostrophe. No
+ * real type starts with one, so the type shows whether the ids' apostrophes were added.
  */
 final class FormulaEscaping {
-  static final String MARK = "'";
+  static final String PREFIX = "'";
 
   private static final CharMatcher FORMULA = CharMatcher.anyOf("=+-@＝＋－＠");
 
   private FormulaEscaping() {}
 
-  static boolean areNeededFor(String id) {
+  static boolean isNeededFor(String id) {
     return FORMULA.indexIn(id.strip()) == 0;
   }
 }

@@ -5,30 +5,30 @@ import static io.vertx.core.Future.succeededFuture;
 import com.google.common.base.Stopwatch;
 import io.tallygate.counters.store.EpochStore;
 import io.tallygate.counters.store.InvalidationBacklog;
-import io.tallygate.platform.async.Deadline;
+import io.tallygate.platform.async.Polling;
 import io.tallygate.platform.postgres.Database;
 import io.vertx.core.Future;
 import io.vertx.core.Vertx;
 import java.time.Duration;
 
 /**
- * Holds an import back while the caches have not caught up with it. So gateways show each batch
- * soon after it, and no cache is given up for having too much to repair.
+ * Slows an import down while too many of its invalidations are pending. So gateways show each batch
+ * soon, and no epoch is abandoned for having too many invalidations.
  *
- * <p>Where no gateway repairs them, it waits once, and then lets the caches fall behind until they
- * are given up. Confined to one context.
+ * <p>If no gateway applies them, it waits only once, and then lets them pile up until the epochs
+ * are abandoned. Confined to one context.
  */
 final class ImportBackpressure {
-  private static final int MAX_UNREPAIRED = 4000;
-  private static final Duration LOOK_INTERVAL = Duration.ofMillis(20);
-  private static final Duration PATIENCE = Duration.ofSeconds(3);
+  private static final int MAX_PENDING = 4000;
+  private static final Duration POLL_INTERVAL = Duration.ofMillis(20);
+  private static final Duration STALL_TIMEOUT = Duration.ofSeconds(3);
 
-  /** Others may be making markers as fast as they are repaired. */
-  private static final Duration LONGEST_WAIT = Duration.ofSeconds(10);
+  /** The wait needs a limit, because others may add invalidations as fast as they are applied. */
+  private static final Duration MAX_WAIT = Duration.ofSeconds(10);
 
   private final Vertx vertx;
   private final Database database;
-  private final Stopwatch sinceRepair = Stopwatch.createStarted();
+  private final Stopwatch sinceProgress = Stopwatch.createStarted();
   private long firstId;
 
   ImportBackpressure(Vertx vertx, Database database) {
@@ -36,24 +36,25 @@ final class ImportBackpressure {
     this.database = database;
   }
 
-  Future<Void> mayGoOn() {
-    return look(Stopwatch.createStarted());
+  Future<?> awaitCaches() {
+    var waiting = Stopwatch.createStarted();
+    return Polling.every(
+        vertx,
+        POLL_INTERVAL,
+        () -> InvalidationBacklog.in(database).compose(now -> mayContinue(now, waiting)),
+        ready -> ready);
   }
 
-  private Future<Void> look(Stopwatch waiting) {
-    return InvalidationBacklog.in(database).compose(now -> decide(now, waiting));
-  }
-
-  private Future<Void> decide(InvalidationBacklog now, Stopwatch waiting) {
-    if (now.firstId() != firstId || now.size() <= MAX_UNREPAIRED) {
+  private Future<Boolean> mayContinue(InvalidationBacklog now, Stopwatch waiting) {
+    if (now.firstId() != firstId || now.size() <= MAX_PENDING) {
       firstId = now.firstId();
-      sinceRepair.reset().start();
+      sinceProgress.reset().start();
     }
-    if (now.size() <= MAX_UNREPAIRED || waiting.elapsed().compareTo(LONGEST_WAIT) > 0) {
-      return succeededFuture();
+    if (now.size() <= MAX_PENDING || waiting.elapsed().compareTo(MAX_WAIT) > 0) {
+      return succeededFuture(true);
     }
-    return sinceRepair.elapsed().compareTo(PATIENCE) < 0
-        ? Deadline.after(vertx, LOOK_INTERVAL).compose(waited -> look(waiting))
-        : new EpochStore(database).abandonOverdue().mapEmpty();
+    return sinceProgress.elapsed().compareTo(STALL_TIMEOUT) < 0
+        ? succeededFuture(false)
+        : new EpochStore(database).abandonOverdue().map(true);
   }
 }

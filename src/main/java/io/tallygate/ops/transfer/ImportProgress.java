@@ -5,11 +5,11 @@ import me.tongfei.progressbar.ProgressBarBuilder;
 import me.tongfei.progressbar.ProgressBarStyle;
 import org.jspecify.annotations.Nullable;
 
-/** A progress bar on a terminal, and nothing anywhere else. */
+/** Shows a progress bar if the output is a terminal, and otherwise does nothing. */
 final class ImportProgress implements AutoCloseable {
   private final @Nullable ProgressBar bar;
 
-  /** The total may be a guess. With 0, the bar only shows that something is under way. */
+  /** The total may be an estimate. If it is 0, the bar shows only that work is going on. */
   @SuppressWarnings("SystemConsoleNull")
   ImportProgress(String task, long total) {
     this.bar =

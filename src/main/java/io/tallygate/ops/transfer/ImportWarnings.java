@@ -1,12 +1,11 @@
 package io.tallygate.ops.transfer;
 
-import java.util.ArrayList;
 import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** What an import did that its operator may not expect. Safe from any thread. */
+/** Collects the things that an import did and its operator may not expect. Safe from any thread. */
 final class ImportWarnings {
   enum Warning {
     NO_TIME("Reactions with no 'at', dated 1970"),
@@ -26,24 +25,20 @@ final class ImportWarnings {
     }
   }
 
-  private record Seen(long times, @Nullable SourceLine example) {}
+  private record Seen(long times, @Nullable SourceLine example) {
+    String describe(Warning warning) {
+      return warning.text + ": " + times + (example == null ? "." : ", such as " + example + ".");
+    }
+  }
 
   private final Map<Warning, Seen> seen = new EnumMap<>(Warning.class);
 
-  synchronized void add(Warning note, @Nullable SourceLine line) {
-    Seen before = seen.getOrDefault(note, new Seen(0, line));
-    seen.put(note, new Seen(before.times() + 1, before.example()));
+  synchronized void add(Warning warning, @Nullable SourceLine line) {
+    Seen before = seen.getOrDefault(warning, new Seen(0, line));
+    seen.put(warning, new Seen(before.times() + 1, before.example()));
   }
 
-  synchronized List<String> sentences() {
-    var sentences = new ArrayList<String>();
-    seen.forEach(
-        (note, each) ->
-            sentences.add(
-                note.text
-                    + ": "
-                    + each.times()
-                    + (each.example() == null ? "." : ", such as " + each.example() + ".")));
-    return sentences;
+  synchronized List<String> lines() {
+    return seen.entrySet().stream().map(each -> each.getValue().describe(each.getKey())).toList();
   }
 }

@@ -20,22 +20,22 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Loads files beside live traffic: it checks and stages all their rows, stores the reactions, and
- * then sets the starting values. Each batch is safe to repeat, and so is the whole.
+ * Imports files while gateways keep serving. It checks and stages all rows, stores the reactions,
+ * and then sets the starting values. Each batch is safe to repeat, and so is the whole import.
  */
 public final class Importer {
-  /** Sorting a large file is one statement. */
-  private static final Duration SILENCE_LIMIT = Duration.ofHours(2);
+  /** This is long because a single statement sorts all the rows. */
+  private static final Duration SOCKET_TIMEOUT = Duration.ofHours(2);
 
   private final Settings settings;
   private final Files files;
   private final ImportWarnings warnings = new ImportWarnings();
 
   /**
-   * What to read, and how.
+   * The files to read.
    *
-   * @param encoding of files with no byte-order mark
-   * @param zone of times with no offset
+   * @param encoding applies to files without a byte-order mark
+   * @param zone applies to times without an offset
    */
   public record Files(
       List<Path> reactions, @Nullable Path counts, Charset encoding, @Nullable ZoneId zone) {}
@@ -48,36 +48,36 @@ public final class Importer {
     this.files = files;
   }
 
-  /** Checks every row, and stores nothing. Returns a report, by lines. */
+  /** Checks every row, and stores nothing. Returns the lines of a report. */
   public List<String> check() {
     try (Connection connection = connect();
-        var staging = new StagingTables(connection, settings.types(), files)) {
-      Size size = staging.fill(rows());
+        var staged = new StagingTables(connection, settings.types(), files)) {
+      Size size = staged.fill(rows());
       return report(size, "Every row is good. Nothing was stored.");
     } catch (SQLException e) {
       throw TransferException.of("The check stopped", e);
     }
   }
 
-  /** Returns a report, by lines. The destination is opened once the files are found good. */
+  /** Returns the lines of a report. The destination is opened only after all rows have passed. */
   public List<String> run(Supplier<Destination> destination, long rowsPerSecond) {
     try (Connection connection = connect();
-        var staging = new StagingTables(connection, settings.types(), files)) {
-      Size size = staging.fill(rows());
+        var staged = new StagingTables(connection, settings.types(), files)) {
+      Size size = staged.fill(rows());
       Destination to = destination.get();
       var feeder = new BatchFeeder(to.context(), rowsPerSecond);
-      BatchImporter loader =
+      BatchImporter importer =
           feeder.start(() -> succeededFuture(new BatchImporter(to, warnings))).await();
-      feeder.run("Storing reactions", size.reactions(), staging::nextReactions, loader::reactions);
-      feeder.run("Storing counts", size.counts(), staging::nextCounts, loader::counts);
-      return report(size, loader.summary());
+      feeder.run("Storing reactions", size.reactions(), staged::nextReactions, importer::reactions);
+      feeder.run("Storing counts", size.counts(), staged::nextCounts, importer::counts);
+      return report(size, importer.summary());
     } catch (SQLException e) {
       throw TransferException.of("The import stopped, and is safe to repeat", e);
     }
   }
 
   private Connection connect() throws SQLException {
-    return Jdbc.connect(settings.requirePostgres(), SILENCE_LIMIT);
+    return Jdbc.connect(settings.requirePostgres(), SOCKET_TIMEOUT);
   }
 
   private RowParser rows() {
@@ -88,6 +88,6 @@ public final class Importer {
     String read =
         "Read %d reactions, %d repeats of them, and %d counts."
             .formatted(size.reactions(), size.repeats(), size.counts());
-    return Stream.concat(Stream.of(read, result), warnings.sentences().stream()).toList();
+    return Stream.concat(Stream.of(read, result), warnings.lines().stream()).toList();
   }
 }

@@ -18,7 +18,7 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.function.Consumer;
 
-/** Checks the rows of both kinds of file against the declared counters. */
+/** Parses the rows of both kinds of file, and checks them against the declared counters. */
 final class RowParser {
   private static final int TYPE = 0;
   private static final int ID = 1;
@@ -46,39 +46,30 @@ final class RowParser {
   record Total(SourceLine line, Counter counter, String id, long value) {}
 
   void reactions(Path file, Consumer<Reacted> each) {
-    new CsvReader(file, encoding)
-        .read(
-            List.of("type", "id", "counter", "user_id"),
-            List.of("at"),
-            row -> each.accept(reacted(row)));
+    var columns = List.of("type", "id", "counter", "user_id");
+    new CsvReader(file, encoding).read(columns, List.of("at"), row -> each.accept(reacted(row)));
   }
 
-  /** Leaves out the counts of comments, which only their rows can make. */
   void counts(Path file, Consumer<Total> each) {
-    new CsvReader(file, encoding)
-        .read(
-            List.of("type", "id", "counter", "value"),
-            List.of(),
-            row -> {
-              Total total = total(row);
-              if (total.counter().kind() == CounterKind.COMMENTS) {
-                warnings.add(Warning.COMMENTS, row.line());
-              } else {
-                each.accept(total);
-              }
-            });
+    var columns = List.of("type", "id", "counter", "value");
+    new CsvReader(file, encoding).read(columns, List.of(), row -> unlessComments(total(row), each));
+  }
+
+  /** A count of comments is skipped, because it must equal the number of stored comments. */
+  private void unlessComments(Total total, Consumer<Total> each) {
+    if (total.counter().kind() == CounterKind.COMMENTS) {
+      warnings.add(Warning.COMMENTS, total.line());
+    } else {
+      each.accept(total);
+    }
   }
 
   private Reacted reacted(Row row) {
     TargetType type = type(row);
     Counter counter = counter(row, type);
     if (counter.kind() != CounterKind.REACTION) {
-      throw row.line()
-          .bad(
-              type.name()
-                  + "."
-                  + counter.name()
-                  + " is no reaction. Its totals belong in the counts file.");
+      String name = type.name() + "." + counter.name();
+      throw row.error("%s is no reaction. Its totals belong in the counts file.", name);
     }
     Target target = type.target(id(row, ID, "id"));
     String user = id(row, USER, "user_id");
@@ -92,19 +83,17 @@ final class RowParser {
     Counter counter = counter(row, type(row));
     long value = CsvValueParser.count(row.cells().get(VALUE), row);
     if (value < 0 && counter.kind() != CounterKind.TALLY) {
-      throw row.line().bad("The value is " + value + ", and only a tally can be below zero.");
+      throw row.error("The value is %s, and only a tally can be below zero.", value);
     }
     return new Total(row.line(), counter, id(row, ID, "id"), value);
   }
 
   private TargetType type(Row row) {
-    String name = row.cells().get(TYPE).strip().substring(isMarked(row) ? 1 : 0);
+    String name = row.cells().get(TYPE).strip().substring(isEscaped(row) ? 1 : 0);
     TargetType type = types.type(name);
     if (type == null) {
-      throw row.line()
-          .bad(
-              "The type is %s; the settings declare %s."
-                  .formatted(quote(name), Lists.transform(types.all(), TargetType::name)));
+      List<String> declared = Lists.transform(types.all(), TargetType::name);
+      throw row.error("The type is %s; the settings declare %s.", quote(name), declared);
     }
     return type;
   }
@@ -113,11 +102,8 @@ final class RowParser {
     String name = row.cells().get(COUNTER).strip();
     Counter counter = type.counter(name);
     if (counter == null) {
-      throw row.line()
-          .bad(
-              "The counter is %s; %s has %s."
-                  .formatted(
-                      quote(name), type.name(), Lists.transform(type.counters(), Counter::name)));
+      List<String> declared = Lists.transform(type.counters(), Counter::name);
+      throw row.error("The counter is %s; %s has %s.", quote(name), type.name(), declared);
     }
     return counter;
   }
@@ -126,30 +112,28 @@ final class RowParser {
     String cell = row.cells().get(column);
     if (cell.indexOf(CsvReader.UNDECODABLE) >= 0
         && cell.codePoints().anyMatch(each -> each == CsvReader.UNDECODABLE)) {
-      throw row.line()
-          .bad(
-              "The %s is not in %s. Name the file's encoding with --encoding."
-                  .formatted(name, encoding));
+      throw row.error(
+          "The %s is not in %s. Name the file's encoding with --encoding.", name, encoding);
     }
     try {
-      return Ids.check(name, isMarked(row) ? unmark(row, cell, name) : unpad(row, cell, name));
+      return Ids.check(name, isEscaped(row) ? unescape(row, cell, name) : unpad(row, cell, name));
     } catch (ProblemException refused) {
-      throw row.line().bad(refused.problem().detail());
+      throw row.line().error(refused.problem().detail());
     }
   }
 
-  private static boolean isMarked(Row row) {
-    return row.cells().get(TYPE).strip().startsWith(FormulaEscaping.MARK);
+  private static boolean isEscaped(Row row) {
+    return row.cells().get(TYPE).strip().startsWith(FormulaEscaping.PREFIX);
   }
 
-  private static String unmark(Row row, String cell, String name) {
-    if (!cell.startsWith(FormulaEscaping.MARK)) {
-      throw row.line().bad("The type starts with an apostrophe, so the " + name + " must too.");
+  private static String unescape(Row row, String cell, String name) {
+    if (!cell.startsWith(FormulaEscaping.PREFIX)) {
+      throw row.error("The type starts with an apostrophe, so the %s must too.", name);
     }
     return cell.substring(1);
   }
 
-  /** Spaces can be part of an id but not of a name, so the names show whether a row is padded. */
+  /** Outer spaces may be part of an id, so they are cut only if the type or counter has some. */
   private String unpad(Row row, String cell, String name) {
     if (!isPadded(cell)) {
       return cell;
@@ -159,7 +143,7 @@ final class RowParser {
       return cell;
     }
     if (cell.strip().startsWith("\"")) {
-      throw row.line().bad("The " + name + " has a space before its quotes. Take the padding out.");
+      throw row.error("The %s has a space before its quotes. Take the padding out.", name);
     }
     warnings.add(Warning.TRIMMED_ID, row.line());
     return cell.strip();

@@ -4,7 +4,7 @@ import java.nio.file.Path;
 
 /** Where a row starts in its file, counted from 1 as an editor does. */
 record SourceLine(Path file, long number) {
-  TransferException bad(String fault) {
+  TransferException error(String fault) {
     return new TransferException(this + ": " + fault);
   }
 

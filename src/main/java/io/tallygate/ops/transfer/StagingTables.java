@@ -4,15 +4,15 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import io.tallygate.counters.groupcommit.CounterKey;
-import io.tallygate.model.Change;
+import io.tallygate.model.Change.ReactionChange;
 import io.tallygate.model.Counter;
 import io.tallygate.model.CounterKind;
 import io.tallygate.model.Target;
 import io.tallygate.model.TargetType;
 import io.tallygate.model.TypeRegistry;
 import io.tallygate.ops.transfer.RowParser.Reacted;
-import io.tallygate.platform.JarResource;
 import io.tallygate.platform.postgres.Jdbc;
+import io.tallygate.platform.postgres.SqlStatement;
 import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.ResultSet;
@@ -26,8 +26,8 @@ import org.postgresql.PGConnection;
 import org.postgresql.copy.CopyIn;
 
 /**
- * Holds the files' rows in temporary tables, where PostgreSQL sorts them, drops repeats and counts
- * them. So memory does not grow with the files, and every row is checked before any is stored.
+ * Holds the files' rows in temporary tables, where PostgreSQL sorts, deduplicates and counts them.
+ * So memory does not grow with the files, and every row is checked before any is stored.
  *
  * <p>The connection is inside a transaction from the first statement to the last, because a
  * transaction pooler would otherwise hand the session and its tables to another client.
@@ -45,21 +45,22 @@ final class StagingTables implements AutoCloseable {
   private record Declared(TargetType type, Counter counter) {}
 
   /**
-   * A count that the files name.
+   * A count that either kind of file names.
    *
-   * @param given null unless the counts file has it
-   * @param listed its reactions in the reactions files
+   * @param given null unless the counts file has a value for it
+   * @param listed how many of its reactions are in the reactions files
    */
-  record Named(CounterKey account, CounterKind kind, @Nullable Given given, long listed) {}
+  record StagedCount(
+      CounterKey counterKey, CounterKind kind, @Nullable GivenValue given, long listed) {}
 
   /** A value in the counts file. */
-  record Given(SourceLine line, long value) {}
+  record GivenValue(SourceLine line, long value) {}
 
   /** How many rows the files hold. */
   record Size(long reactions, long repeats, long counts) {}
 
   @FunctionalInterface
-  private interface Reading<T> {
+  private interface RowMapper<T> {
     T read(ResultSet row) throws SQLException;
   }
 
@@ -95,70 +96,60 @@ final class StagingTables implements AutoCloseable {
     rows.counts(
         file, each -> copy.add(each.line().number(), each.counter().id(), each.id(), each.value()));
     long copied = copy.end();
-    List<TransferException> contradictions =
-        query(
-            sql("find_contradiction"),
-            row ->
-                new SourceLine(file, row.getLong(1))
-                    .bad("Line " + row.getLong(2) + " gives this count another value."));
+    var contradictions = query(sql("find_contradiction"), row -> contradiction(file, row));
     if (!contradictions.isEmpty()) {
       throw contradictions.get(0);
     }
     return copied;
   }
 
+  private static TransferException contradiction(Path file, ResultSet row) throws SQLException {
+    return new SourceLine(file, row.getLong(1))
+        .error("Line " + row.getLong(2) + " gives this count another value.");
+  }
+
   private long copyReactions(RowParser rows) throws SQLException {
     var copy = new Copy("copy_reactions");
     for (Path file : files.reactions()) {
       int index = files.reactions().indexOf(file);
-      rows.reactions(
-          file,
-          each -> {
-            Change.ReactionChange tap = each.tap();
-            copy.add(
-                index,
-                each.line().number(),
-                tap.counter(),
-                tap.group(),
-                tap.target().id(),
-                tap.user(),
-                tap.at());
-          });
+      rows.reactions(file, each -> add(copy, index, each.line().number(), each.tap()));
     }
     return copy.end();
   }
 
-  /** Empty after the last. */
-  List<Reacted> nextReactions() throws SQLException {
-    return query(
-        FETCH_REACTIONS,
-        row -> {
-          Declared declared = requireNonNull(counters.get(row.getInt(3)));
-          Counter counter = declared.counter();
-          Target target = declared.type().target(row.getString(4));
-          return new Reacted(
-              new SourceLine(files.reactions().get(row.getInt(1)), row.getLong(2)),
-              new Change.ReactionChange(
-                  target, counter.id(), counter.groupId(), row.getString(5), true, row.getLong(6)));
-        });
+  private static void add(Copy copy, int file, long line, ReactionChange tap) {
+    copy.add(file, line, tap.counter(), tap.group(), tap.target().id(), tap.user(), tap.at());
   }
 
-  /** Empty after the last. */
-  List<Named> nextCounts() throws SQLException {
-    return query(
-        FETCH_COUNTS,
-        row -> {
-          Declared declared = requireNonNull(counters.get(row.getInt(2)));
-          Given given =
-              row.getObject(1) == null
-                  ? null
-                  : new Given(
-                      new SourceLine(requireNonNull(files.counts()), row.getLong(1)),
-                      row.getLong(4));
-          CounterKey counterKey =
-              CounterKey.of(declared.type(), row.getString(3), declared.counter());
-          return new Named(counterKey, declared.counter().kind(), given, row.getLong(5));
-        });
+  /** Returns the next batch, which is empty after the last one. */
+  List<Reacted> nextReactions() throws SQLException {
+    return query(FETCH_REACTIONS, this::reaction);
+  }
+
+  private Reacted reaction(ResultSet row) throws SQLException {
+    Declared declared = requireNonNull(counters.get(row.getInt(3)));
+    Counter counter = declared.counter();
+    Target target = declared.type().target(row.getString(4));
+    String user = row.getString(5);
+    return new Reacted(
+        new SourceLine(files.reactions().get(row.getInt(1)), row.getLong(2)),
+        new ReactionChange(target, counter.id(), counter.groupId(), user, true, row.getLong(6)));
+  }
+
+  /** Returns the next batch, which is empty after the last one. */
+  List<StagedCount> nextCounts() throws SQLException {
+    return query(FETCH_COUNTS, this::count);
+  }
+
+  private StagedCount count(ResultSet row) throws SQLException {
+    Declared declared = requireNonNull(counters.get(row.getInt(2)));
+    GivenValue given = null;
+    if (row.getObject(1) != null) {
+      var line = new SourceLine(requireNonNull(files.counts()), row.getLong(1));
+      given = new GivenValue(line, row.getLong(4));
+    }
+    CounterKey key = CounterKey.of(declared.type(), row.getString(3), declared.counter());
+    return new StagedCount(key, declared.counter().kind(), given, row.getLong(5));
   }
 
   /** Until the tables are committed, closing the connection is enough to drop them. */
@@ -170,22 +161,22 @@ final class StagingTables implements AutoCloseable {
   }
 
   private void execute(String name) throws SQLException {
-    Jdbc.execute(connection, "ops/transfer/" + name);
+    Jdbc.execute(connection, sql(name));
   }
 
-  private <T> List<T> query(String sql, Reading<T> reading) throws SQLException {
+  private <T> List<T> query(String sql, RowMapper<T> mapper) throws SQLException {
     try (var statement = connection.createStatement();
         ResultSet rows = statement.executeQuery(sql)) {
       var read = new ArrayList<T>();
       while (rows.next()) {
-        read.add(reading.read(rows));
+        read.add(mapper.read(rows));
       }
       return read;
     }
   }
 
   private static String sql(String name) {
-    return JarResource.text("sql/ops/transfer/" + name + ".sql");
+    return SqlStatement.text("ops/transfer/" + name);
   }
 
   /** A COPY in text format. Ids hold no control characters, so only a backslash needs escaping. */

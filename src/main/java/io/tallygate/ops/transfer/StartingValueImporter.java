@@ -4,6 +4,7 @@ import static io.vertx.core.Future.failedFuture;
 import static io.vertx.core.Future.succeededFuture;
 
 import com.google.common.collect.Lists;
+import com.google.common.collect.Streams;
 import io.tallygate.counters.groupcommit.CounterKey;
 import io.tallygate.counters.store.ChangeSource;
 import io.tallygate.counters.store.ChangeStore;
@@ -11,42 +12,57 @@ import io.tallygate.counters.store.InvalidationOutbox;
 import io.tallygate.model.CounterKind;
 import io.tallygate.model.Target;
 import io.tallygate.ops.transfer.ImportWarnings.Warning;
-import io.tallygate.ops.transfer.StagingTables.Given;
-import io.tallygate.ops.transfer.StagingTables.Named;
+import io.tallygate.ops.transfer.StagingTables.GivenValue;
+import io.tallygate.ops.transfer.StagingTables.StagedCount;
 import io.tallygate.platform.async.OutageLog;
 import io.tallygate.platform.postgres.ArrayColumns;
 import io.tallygate.platform.postgres.Database;
 import io.tallygate.platform.postgres.SqlStatement;
 import io.vertx.core.Future;
+import io.vertx.sqlclient.Row;
+import io.vertx.sqlclient.RowSet;
 import io.vertx.sqlclient.SqlClient;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
-import java.util.stream.IntStream;
 
 /**
- * Sets the part of a count that no reaction or live addition accounts for. A count moves by the
- * difference from its last starting value, so a repeat moves nothing.
+ * Sets each count's starting value: the part that no stored reaction or increment accounts for. A
+ * count changes by the difference from its previous starting value, so a repeat changes nothing.
  */
 final class StartingValueImporter {
   private static final SqlStatement LOCK = SqlStatement.load("ops/transfer/lock_starts");
   private static final SqlStatement READ = SqlStatement.load("ops/transfer/read_starts");
   private static final SqlStatement WRITE = SqlStatement.load("ops/transfer/write_starts");
-  private static final Comparator<Named> LOCK_ORDER =
-      Comparator.<Named, String>comparing(named -> named.account().id())
-          .thenComparingInt(named -> named.account().counter());
+  private static final Comparator<StagedCount> LOCK_ORDER =
+      Comparator.<StagedCount, String>comparing(count -> count.counterKey().id())
+          .thenComparingInt(count -> count.counterKey().counter());
 
   private final Database database;
 
   private final ImportWarnings warnings;
 
-  /** What imports have said about one count. */
-  private record Said(long start, long listed) {
-    static final Said NOTHING = new Said(0, 0);
+  /** A count's starting value, and how many of its reactions an import listed. */
+  private record Imported(long start, long listed) {
+    static final Imported NOTHING = new Imported(0, 0);
   }
 
-  private record Revised(Named named, Said before, Said after) {
+  private record Update(StagedCount count, Imported before, Imported after) {
+    /** If this import lists no reactions, the total includes those that an earlier one listed. */
+    static Update of(StagedCount count, Imported before) {
+      long listed = count.listed() > 0 ? count.listed() : before.listed();
+      GivenValue given = count.given();
+      long start = given == null ? before.start() : given.value() - listed;
+      boolean isReaction = count.kind() == CounterKind.REACTION;
+      return new Update(
+          count, before, new Imported(isReaction ? Math.max(start, 0) : start, listed));
+    }
+
+    CounterKey key() {
+      return count.counterKey();
+    }
+
     long delta() {
       return after.start() - before.start();
     }
@@ -57,91 +73,70 @@ final class StartingValueImporter {
     this.warnings = warnings;
   }
 
-  Future<Void> set(List<Named> counts) {
+  Future<Void> set(List<StagedCount> counts) {
     if (counts.isEmpty()) {
       return succeededFuture();
     }
-    List<Named> sorted = counts.stream().sorted(LOCK_ORDER).toList();
+    List<StagedCount> sorted = counts.stream().sorted(LOCK_ORDER).toList();
     return database
-        .transaction(
-            transaction ->
-                LOCK.run(transaction)
-                    .compose(locked -> revise(transaction, sorted))
-                    .compose(revised -> write(transaction, revised).map(revised)))
-        .onSuccess(revised -> revised.forEach(this::note))
+        .transaction(sql -> LOCK.run(sql).compose(locked -> revise(sql, sorted)))
+        .onSuccess(updates -> updates.forEach(this::warnIfOdd))
         .<Void>mapEmpty()
-        .recover(
-            failure ->
-                ChangeStore.isRejection(failure)
-                    ? isolate(sorted, failure)
-                    : failedFuture(failure));
+        .recover(cause -> isolate(sorted, cause));
   }
 
-  /** Halves the counts until the one that PostgreSQL refuses stands alone. */
-  private Future<Void> isolate(List<Named> counts, Throwable refusal) {
+  /** If PostgreSQL rejected a value, halves the batch until it finds the line to report. */
+  private Future<Void> isolate(List<StagedCount> counts, Throwable cause) {
+    if (!ChangeStore.isRejection(cause)) {
+      return failedFuture(cause);
+    }
     if (counts.size() == 1) {
-      Given given = counts.get(0).given();
-      return failedFuture(
-          given == null
-              ? refusal
-              : given.line().bad("PostgreSQL refused it: " + OutageLog.describe(refusal)));
+      GivenValue given = counts.get(0).given();
+      String fault = "PostgreSQL refused it: " + OutageLog.describe(cause);
+      return failedFuture(given == null ? cause : given.line().error(fault));
     }
     int half = counts.size() / 2;
     return set(counts.subList(0, half)).compose(done -> set(counts.subList(half, counts.size())));
   }
 
-  private Future<List<Revised>> revise(SqlClient transaction, List<Named> counts) {
-    var columns = new ArrayColumns<>(Lists.transform(counts, Named::account));
+  private static Future<List<Update>> revise(SqlClient transaction, List<StagedCount> counts) {
+    var columns = new ArrayColumns<>(Lists.transform(counts, StagedCount::counterKey));
     return READ.run(transaction, columns.text(CounterKey::id), columns.ints(CounterKey::counter))
-        .map(
-            rows -> {
-              var said = new ArrayList<>(Collections.nCopies(counts.size(), Said.NOTHING));
-              rows.forEach(
-                  row -> said.set(row.getInteger(0) - 1, new Said(row.getLong(1), row.getLong(2))));
-              return IntStream.range(0, counts.size())
-                  .mapToObj(i -> revise(counts.get(i), said.get(i)))
-                  .toList();
-            });
+        .map(rows -> updates(counts, rows))
+        .compose(updates -> write(transaction, updates).map(updates));
   }
 
-  /** A total whose reactions this run does not list includes those that an earlier one did. */
-  private static Revised revise(Named named, Said before) {
-    long listed = named.listed() > 0 ? named.listed() : before.listed();
-    Given given = named.given();
-    long start = given == null ? before.start() : given.value() - listed;
-    return new Revised(
-        named,
-        before,
-        new Said(named.kind() == CounterKind.REACTION ? Math.max(start, 0) : start, listed));
+  private static List<Update> updates(List<StagedCount> counts, RowSet<Row> rows) {
+    var before = new ArrayList<>(Collections.nCopies(counts.size(), Imported.NOTHING));
+    for (Row row : rows) {
+      before.set(row.getInteger(0) - 1, new Imported(row.getLong(1), row.getLong(2)));
+    }
+    return Streams.zip(counts.stream(), before.stream(), Update::of).toList();
   }
 
-  private static Future<?> write(SqlClient transaction, List<Revised> all) {
-    var columns =
-        new ArrayColumns<>(
-            all.stream().filter(each -> !each.after().equals(each.before())).toList());
+  private static Future<?> write(SqlClient transaction, List<Update> all) {
+    var changed = all.stream().filter(each -> !each.after().equals(each.before())).toList();
+    var columns = new ArrayColumns<>(changed);
     List<Target> moved =
-        all.stream()
-            .filter(each -> each.delta() != 0)
-            .map(each -> each.named().account().target())
-            .toList();
+        all.stream().filter(each -> each.delta() != 0).map(each -> each.key().target()).toList();
     return WRITE
         .run(
             transaction,
-            columns.text(each -> each.named().account().id()),
-            columns.ints(each -> each.named().account().counter()),
-            columns.ints(each -> each.named().account().target().type()),
+            columns.text(each -> each.key().id()),
+            columns.ints(each -> each.key().counter()),
+            columns.ints(each -> each.key().target().type()),
             columns.longs(each -> each.after().start()),
             columns.longs(each -> each.after().listed()),
-            columns.longs(Revised::delta))
+            columns.longs(Update::delta))
         .compose(
             written -> InvalidationOutbox.add(transaction, moved, ChangeSource.DIRECT.epoch()));
   }
 
-  private void note(Revised revised) {
-    Given given = revised.named().given();
-    if (given == null && revised.after().start() != 0) {
+  private void warnIfOdd(Update update) {
+    GivenValue given = update.count().given();
+    if (given == null && update.after().start() != 0) {
       warnings.add(Warning.ON_TOP, null);
-    } else if (given != null && revised.after().listed() > Math.max(given.value(), 0)) {
+    } else if (given != null && update.after().listed() > Math.max(given.value(), 0)) {
       warnings.add(Warning.BELOW_LISTED, given.line());
     }
   }

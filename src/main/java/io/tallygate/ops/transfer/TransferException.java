@@ -4,13 +4,13 @@ import com.google.common.base.CharMatcher;
 import io.tallygate.model.ProblemException;
 import java.nio.file.FileSystemException;
 
-/** An import or export cannot go on, for a cause that an operator can mend. */
+/** An import or export cannot go on, for a reason that an operator can fix. */
 public final class TransferException extends RuntimeException {
   TransferException(String message) {
     super(message, null, false, false);
   }
 
-  /** For a file or a database that has failed. */
+  /** Wraps the failure of a file or of the database, in one line. */
   static TransferException of(String what, Exception cause) {
     String why =
         cause instanceof FileSystemException
@@ -20,7 +20,7 @@ public final class TransferException extends RuntimeException {
         what + ": " + printable(String.valueOf(why).lines().findFirst().orElse("")));
   }
 
-  /** Shows a cell briefly, and keeps its control characters from the terminal. */
+  /** Shortens a cell for a message, and removes control characters that a terminal would obey. */
   static String quote(String cell) {
     return printable(ProblemException.quote(cell));
   }

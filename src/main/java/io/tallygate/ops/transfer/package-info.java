@@ -1,4 +1,4 @@
-/** Moves reactions and counts in and out as CSV. Its classes block, and belong to commands. */
+/** Imports and exports reactions and counts as CSV. Much of it blocks, so only commands use it. */
 @NullMarked
 package io.tallygate.ops.transfer;
 

@@ -8,7 +8,6 @@ import java.util.function.ToLongFunction;
 
 /** Turns rows into the parallel arrays that {@code unnest} turns back into rows. */
 public record ArrayColumns<T>(Collection<T> rows) {
-
   public String[] text(Function<T, String> value) {
     return column(new String[rows.size()], value);
   }

@@ -11,19 +11,17 @@ import java.util.List;
 import javax.net.ssl.X509TrustManager;
 
 /**
- * Enforces {@code channel_binding=require} for the Vert.x client.
+ * Enforces {@code channel_binding=require}, which the Vert.x client does not.
  *
  * <p>That client binds the channel if the server offers SCRAM. But it also accepts a server that
- * asks for no password, and gives the password to one that asks for it in clear, which is what an
- * impostor would do. The JDBC driver refuses both. So it logs in first, which proves that the
- * server's certificate belongs to someone who knows the password, and Vert.x then trusts that one
- * certificate. The driver also makes the checks that {@code sslmode} asks for.
+ * asks for no password or for one in clear text, as an impostor would. The JDBC driver refuses
+ * both, so we log in with it first. That proves that the certificate's owner knows the password,
+ * and makes the checks of {@code sslmode}. Vert.x then trusts only that certificate.
  */
 record ChannelBindingVerifier(Certificate certificate) implements X509TrustManager {
-
-  /** Blocks. Fails if the binding cannot be made. */
+  /** Logs in through JDBC, and blocks. Fails if the channel cannot be bound. */
   static TrustOptions of(PostgresSettings settings, HostAndPort host) throws SQLException {
-    var source = Jdbc.dataSource(settings, List.of(host), Jdbc.loginLimit(settings));
+    var source = Jdbc.dataSource(settings, List.of(host), Jdbc.loginTimeout(settings));
     return TrustOptions.wrap(new ChannelBindingVerifier(RecordingSslFactory.logIn(source)));
   }
 

@@ -12,9 +12,12 @@ import io.vertx.core.Future;
 import io.vertx.core.Promise;
 import io.vertx.core.Vertx;
 import io.vertx.sqlclient.Pool;
+import io.vertx.sqlclient.Row;
+import io.vertx.sqlclient.RowSet;
 import io.vertx.sqlclient.SqlClient;
 import java.sql.SQLException;
 import java.time.Duration;
+import java.util.List;
 import java.util.Optional;
 import java.util.UUID;
 import java.util.concurrent.Callable;
@@ -24,60 +27,59 @@ import org.flywaydb.core.api.exception.FlywayValidateException;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The gateway's way to PostgreSQL, shared by all threads.
+ * The gateway's access to PostgreSQL, shared by all threads.
  *
- * <p>A watch in the background decides whether it is up. While it is down, work fails at once, and
- * the watch looks for a primary. Nothing runs before the schema has been migrated and checked.
+ * <p>A background monitor decides whether PostgreSQL is up. While it is down, work fails at once,
+ * and the monitor searches for a primary. No work runs until the schema is migrated and checked.
  */
 public final class Database {
   private static final SqlStatement READ_DEPLOYMENT =
       SqlStatement.load("platform/postgres/read_deployment");
-  private static final Duration WATCH_INTERVAL = Duration.ofMillis(500);
+  private static final Duration CHECK_INTERVAL = Duration.ofMillis(500);
 
-  /** How long work may go on using connections that have been replaced. */
-  private static final Duration HANDOVER = Duration.ofSeconds(3);
+  /** How long running work may go on using a pool that has been replaced. */
+  private static final Duration CLOSE_DELAY = Duration.ofSeconds(3);
 
   private final Vertx vertx;
   private final Supplier<PostgresSettings> settings;
   private final SchemaCheck schemaCheck;
-  private final BackgroundLoop watch;
+  private final BackgroundLoop monitor;
   private final OutageLog outage = new OutageLog("PostgreSQL");
-  private final OutageLog replacing = new OutageLog("PostgreSQL at its changed settings");
+  private final OutageLog replacementOutage = new OutageLog("PostgreSQL at its changed settings");
   private final Promise<Void> misconfigured = Promise.promise();
   private volatile @Nullable PrimaryPool primary;
-  private volatile boolean prepared;
+  private volatile boolean hasBeenUp;
   private volatile @Nullable UUID deployment;
 
   /**
-   * {@code checkSchema} runs after the migrations, and may then fail with {@link
-   * MisconfiguredException}. It runs again at each reconnection, where a failure is only logged.
+   * {@code checkSchema} runs after the migrations, where a {@link MisconfiguredException} stops the
+   * start. It runs again after each reconnection, where a failure is only logged.
    */
   public Database(
       Vertx vertx, Supplier<PostgresSettings> settings, Function<Pool, Future<?>> checkSchema) {
     this.vertx = vertx;
     this.settings = settings;
     this.schemaCheck = new SchemaCheck(vertx, checkSchema);
-    this.watch = new BackgroundLoop(vertx.getOrCreateContext(), this::look);
+    this.monitor = new BackgroundLoop(vertx.getOrCreateContext(), this::connectOrCheck);
   }
 
-  /** Makes one attempt to connect, and keeps watching whatever comes of it. */
+  /** Makes one attempt to connect, and starts the monitor whether or not that succeeds. */
   public Future<Void> start() {
-    return connect().andThen(attempt -> watch.wake());
+    return connect().andThen(attempt -> monitor.wake());
   }
 
-  /** As {@link #start}, for a command that ends if PostgreSQL is away. */
+  /** Like {@link #start}, but with an error message for a command that exits on failure. */
   public Future<Void> require() {
-    return start()
-        .recover(
-            cause ->
-                failedFuture(
-                    cause instanceof MisconfiguredException
-                        ? cause
-                        : new UnavailableException(
-                            "PostgreSQL cannot be reached: " + OutageLog.describe(cause))));
+    return start().recover(cause -> failedFuture(explain(cause)));
   }
 
-  /** Fails if PostgreSQL, once reached, disagrees with the settings. Never succeeds. */
+  private static Throwable explain(Throwable cause) {
+    return cause instanceof MisconfiguredException
+        ? cause
+        : new UnavailableException("PostgreSQL cannot be reached: " + OutageLog.describe(cause));
+  }
+
+  /** Fails if PostgreSQL turns out to disagree with the settings. It never succeeds. */
   public Future<Void> misconfigured() {
     return misconfigured.future();
   }
@@ -86,19 +88,31 @@ public final class Database {
     return primary != null;
   }
 
-  /** Why it is down, while it is. */
   public Optional<String> downCause() {
     return outage.cause();
   }
 
-  /** Whether it has been reached, and its schema checked, at any time since the start. */
+  /** Whether PostgreSQL has been reached, and its schema checked, at any time since the start. */
   public boolean hasBeenUp() {
-    return prepared;
+    return hasBeenUp;
   }
 
-  /** Runs statements that each stand alone. */
+  /** Runs statements that each commit by themselves, on any connections of the pool. */
   public <T> Future<T> run(Function<SqlClient, Future<T>> work) {
     return withPrimary(current -> work.apply(current.pool()));
+  }
+
+  public Future<RowSet<Row>> run(SqlStatement statement, @Nullable Object... parameters) {
+    return run(client -> statement.run(client, parameters));
+  }
+
+  public Future<Row> one(SqlStatement query, Object... parameters) {
+    return run(client -> query.one(client, parameters));
+  }
+
+  public <T> Future<List<T>> list(
+      SqlStatement query, Function<Row, T> read, @Nullable Object... parameters) {
+    return run(client -> query.list(client, read, parameters));
   }
 
   /** Runs statements on one connection, which sends each without waiting for the one before. */
@@ -106,30 +120,30 @@ public final class Database {
     return withPrimary(current -> current.pipeline(work));
   }
 
-  /** Commits if the work succeeds. After a failure it is unknown whether it did. */
+  /** Commits if the work succeeds. After a failure, it is unknown whether the commit happened. */
   public <T> Future<T> transaction(Function<SqlClient, Future<T>> work) {
     return withPrimary(current -> current.pool().withTransaction(work::apply));
   }
 
-  /** A pool that has just been closed throws, and that must reach the caller as a failed future. */
+  /** A pool that was just closed throws. {@code compose} turns that into a failed future. */
   private <T> Future<T> withPrimary(Function<PrimaryPool, Future<T>> work) {
     PrimaryPool current = primary;
     return current == null
         ? failedFuture(new UnavailableException("PostgreSQL is down"))
-        : succeededFuture(current).compose(work).onFailure(current::failed);
+        : succeededFuture(current).compose(work).onFailure(current::onWorkFailed);
   }
 
-  private Future<Duration> look() {
+  private Future<Duration> connectOrCheck() {
     PrimaryPool current = primary;
     Future<?> attempt = current == null ? connect() : check(current);
-    return attempt.transform(ignored -> succeededFuture(WATCH_INTERVAL));
+    return attempt.transform(ignored -> succeededFuture(CHECK_INTERVAL));
   }
 
   private Future<?> check(PrimaryPool current) {
     return succeededFuture(current)
         .compose(open -> open.check().mapEmpty())
-        .onFailure(cause -> lose(current, cause))
-        .compose(fine -> current.isOutdated() ? replace(current) : succeededFuture());
+        .onFailure(cause -> markDown(current, cause))
+        .compose(fine -> current.isOutdated(settings.get()) ? replace(current) : succeededFuture());
   }
 
   private Future<Void> connect() {
@@ -140,23 +154,23 @@ public final class Database {
         .mapEmpty();
   }
 
-  /** The old connections serve until there are new ones, so a mistake in a URL stops nothing. */
+  /** The old pool serves until the new one is open, so a mistake in a URL causes no outage. */
   private Future<Void> replace(PrimaryPool old) {
     return open()
         .onSuccess(this::adopt)
-        .onSuccess(found -> vertx.setTimer(HANDOVER.toMillis(), timer -> old.close()))
-        .onFailure(replacing::began)
+        .onSuccess(found -> vertx.setTimer(CLOSE_DELAY.toMillis(), timer -> old.close()))
+        .onFailure(replacementOutage::began)
         .mapEmpty();
   }
 
   private Future<PrimaryPool> open() {
-    return new PrimaryFinder(vertx, settings)
+    return new PrimaryFinder(vertx, settings.get())
         .findPrimary()
         .compose(found -> prepare(found).onFailure(cause -> found.close()).map(found));
   }
 
   private Future<Void> prepare(PrimaryPool found) {
-    if (prepared) {
+    if (hasBeenUp) {
       return readDeployment(found)
           .compose(this::requireSameDeployment)
           .compose(same -> schemaCheck.repeat(found.pool(), () -> found.equals(primary)));
@@ -178,9 +192,7 @@ public final class Database {
     return READ_DEPLOYMENT.one(found.pool()).map(row -> row.getUUID(0));
   }
 
-  /**
-   * A URL can change under a running gateway, whose writes must not go to a stranger's database.
-   */
+  /** The URL can change while the gateway runs, and writes must not go to an unrelated database. */
   private Future<Void> requireSameDeployment(UUID found) {
     return found.equals(deployment)
         ? succeededFuture()
@@ -189,33 +201,33 @@ public final class Database {
                 "this is another deployment's database; restart the gateway to use it"));
   }
 
-  /** Once it has served, a gateway outlasts even a changed password. */
+  /** Only a gateway that has never been up gives up. Later, even a wrong password is an outage. */
   private Throwable classify(Throwable cause) {
-    boolean lasting =
+    boolean permanent =
         PrimaryFinder.isMisconfigured(cause)
             || cause instanceof FlywayValidateException
             || Throwables.getCausalChain(cause).stream().anyMatch(Database::isDenied);
-    return lasting && !prepared
+    return permanent && !hasBeenUp
         ? new MisconfiguredException("PostgreSQL refused the start: " + OutageLog.describe(cause))
         : cause;
   }
 
-  /** Class 42 holds missing privileges, and names that are taken. */
+  /** SQLSTATE class 42 includes missing privileges, and names that are already taken. */
   private static boolean isDenied(Throwable cause) {
     return cause instanceof SQLException error
         && String.valueOf(error.getSQLState()).startsWith("42");
   }
 
   private synchronized void adopt(PrimaryPool found) {
-    prepared = true;
+    hasBeenUp = true;
     primary = found;
     outage.ended();
-    replacing.ended();
-    found.broken().onSuccess(cause -> lose(found, cause));
+    replacementOutage.ended();
+    found.broken().onSuccess(cause -> markDown(found, cause));
   }
 
-  /** The cause comes first, so that whoever sees it down can also see why. */
-  private synchronized void lose(PrimaryPool lost, Throwable cause) {
+  /** Records the cause first, so that whoever sees that PostgreSQL is down can also see why. */
+  private synchronized void markDown(PrimaryPool lost, Throwable cause) {
     if (lost.equals(primary)) {
       outage.began(cause);
       primary = null;

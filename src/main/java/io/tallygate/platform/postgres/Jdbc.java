@@ -4,7 +4,6 @@ import com.google.common.base.Joiner;
 import com.google.common.collect.Comparators;
 import com.google.common.net.HostAndPort;
 import io.tallygate.config.PostgresSettings;
-import io.tallygate.platform.JarResource;
 import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.SQLException;
@@ -15,49 +14,48 @@ import org.postgresql.ds.PGSimpleDataSource;
 /** Blocking connections, for migrations and for commands that stream. */
 public final class Jdbc {
   /** A login includes loading the driver, which takes seconds on a busy machine. */
-  private static final Duration LEAST_LOGIN_LIMIT = Duration.ofSeconds(5);
+  private static final Duration MIN_LOGIN_TIMEOUT = Duration.ofSeconds(5);
 
   private Jdbc() {}
 
-  /** Connects to the primary. No statement may keep silent for longer than the limit. */
-  public static Connection connect(PostgresSettings settings, Duration silenceLimit)
+  /** Connects to the primary. A statement fails if the server is silent for the socket timeout. */
+  public static Connection connect(PostgresSettings settings, Duration socketTimeout)
       throws SQLException {
-    PGSimpleDataSource source = dataSource(settings, settings.hosts(), silenceLimit);
+    PGSimpleDataSource source = dataSource(settings, settings.hosts(), socketTimeout);
     source.setTargetServerType("primary");
     source.setTcpKeepAlive(true);
     return source.getConnection();
   }
 
-  /** Runs a file of SQL that takes no parameters. */
-  public static void execute(Connection connection, String name) throws SQLException {
+  public static void execute(Connection connection, String sql) throws SQLException {
     try (var statement = connection.createStatement()) {
-      statement.execute(JarResource.text("sql/" + name + ".sql"));
+      statement.execute(sql);
     }
   }
 
-  /** For one host. */
-  static Duration loginLimit(PostgresSettings settings) {
-    return Comparators.max(settings.connectTimeout(), LEAST_LOGIN_LIMIT);
+  /** The timeout for logging in to one host. */
+  static Duration loginTimeout(PostgresSettings settings) {
+    return Comparators.max(settings.connectTimeout(), MIN_LOGIN_TIMEOUT);
   }
 
   static PGSimpleDataSource dataSource(
-      PostgresSettings settings, List<HostAndPort> hosts, Duration silenceLimit) {
+      PostgresSettings settings, List<HostAndPort> hosts, Duration socketTimeout) {
     var source = new PGSimpleDataSource();
     source.setUrl("jdbc:postgresql://" + Joiner.on(',').join(hosts) + "/");
     source.setDatabaseName(settings.database());
     source.setUser(settings.user());
     source.setPassword(settings.password().reveal());
     source.setApplicationName(settings.applicationName());
-    // With this, the name goes in the startup message, and not in a SET that a pooler might keep.
+    // This puts the application name in the startup message. A pooler might keep a SET.
     source.setAssumeMinServerVersion("12");
-    // Named statements would stay on a pooler's session too.
+    // A pooler's session would also keep named prepared statements.
     source.setPrepareThreshold(0);
     if (!settings.options().isEmpty()) {
       source.setOptions(settings.options());
     }
-    source.setConnectTimeout((int) loginLimit(settings).toSeconds());
-    source.setLoginTimeout((int) loginLimit(settings).toSeconds() * hosts.size());
-    source.setSocketTimeout((int) silenceLimit.toSeconds());
+    source.setConnectTimeout((int) loginTimeout(settings).toSeconds());
+    source.setLoginTimeout((int) loginTimeout(settings).toSeconds() * hosts.size());
+    source.setSocketTimeout((int) socketTimeout.toSeconds());
     encrypt(source, settings.tls());
     return source;
   }

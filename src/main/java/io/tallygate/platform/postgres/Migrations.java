@@ -11,7 +11,7 @@ import org.postgresql.ds.PGSimpleDataSource;
 
 /** Brings the schema up to date. Flyway's lock makes this safe from many gateways at once. */
 final class Migrations {
-  private static final Duration SILENCE_LIMIT = Duration.ofMinutes(10);
+  private static final Duration SOCKET_TIMEOUT = Duration.ofMinutes(10);
 
   private Migrations() {}
 
@@ -22,26 +22,26 @@ final class Migrations {
   /** Blocks. */
   static void apply(PostgresEndpoint endpoint, boolean behindPooler) throws SQLException {
     PostgresSettings settings = endpoint.settings();
-    DataSource server = Jdbc.dataSource(settings, List.of(endpoint.host()), SILENCE_LIMIT);
+    DataSource server = Jdbc.dataSource(settings, List.of(endpoint.host()), SOCKET_TIMEOUT);
     if (behindPooler) {
       migrateInOneTransaction(server);
     } else {
-      migrate(() -> flushing(server.getConnection()));
+      migrate(() -> withDurableCommits(server.getConnection()));
     }
   }
 
   /**
-   * Flyway sets the search path and the role for its session, and relies on them in later
-   * transactions. Behind a pooler, only a transaction keeps a session to one client.
+   * Flyway sets the search path and the role once, and relies on them in later transactions. A
+   * pooler gives a client the same session for one transaction only, so everything runs in one.
    */
   private static void migrateInOneTransaction(DataSource server) throws SQLException {
     try (Connection connection = server.getConnection()) {
       connection.setAutoCommit(false);
-      execute(connection, SessionSettings.FOR_MIGRATING_TRANSACTION);
-      Jdbc.execute(connection, "platform/postgres/begin_migrations");
+      Jdbc.execute(connection, SessionSettings.FOR_MIGRATING_TRANSACTION);
+      Jdbc.execute(connection, SqlStatement.text("platform/postgres/begin_migrations"));
       Connection nested = SavepointConnection.within(connection);
       migrate(() -> nested);
-      Jdbc.execute(connection, "platform/postgres/end_migrations");
+      Jdbc.execute(connection, SqlStatement.text("platform/postgres/end_migrations"));
       connection.commit();
     }
   }
@@ -62,19 +62,13 @@ final class Migrations {
         .migrate();
   }
 
-  private static Connection flushing(Connection connection) throws SQLException {
+  private static Connection withDurableCommits(Connection connection) throws SQLException {
     try {
-      execute(connection, SessionSettings.FOR_MIGRATING_SESSION);
+      Jdbc.execute(connection, SessionSettings.FOR_MIGRATING_SESSION);
       return connection;
     } catch (SQLException e) {
       connection.close();
       throw e;
-    }
-  }
-
-  private static void execute(Connection connection, String sql) throws SQLException {
-    try (var statement = connection.createStatement()) {
-      statement.execute(sql);
     }
   }
 }

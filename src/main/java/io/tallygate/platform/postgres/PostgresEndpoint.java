@@ -26,54 +26,22 @@ import java.time.Duration;
 import java.util.function.Supplier;
 
 /**
- * One host and the way to connect to it, with the bounds that the client lacks by default. Each new
- * connection uses the CA file as it is at that time.
+ * Builds pools for one host, with the timeouts and the queue limit that the client lacks by
+ * default. The CA file is read again for each new connection, so it can be renewed.
  */
-final class PostgresEndpoint {
-  /** Breaks the wait for a frozen server. It is longer than any statement may run. */
-  private static final int SILENCE_LIMIT_SECONDS = 25;
+record PostgresEndpoint(Vertx vertx, PostgresSettings settings, HostAndPort host, SslMode sslMode) {
+  /** Ends the wait for a frozen server. It is longer than any statement may run. */
+  private static final int READ_TIMEOUT_SECONDS = 25;
 
-  /** Retires an idle connection before the limit on silence would break it. */
-  private static final int IDLE_LIMIT_SECONDS = 15;
+  /** Closes an idle connection before the read timeout would break it. */
+  private static final int IDLE_TIMEOUT_SECONDS = 15;
 
   private static final int MAX_WAITING = 256;
 
-  private final Vertx vertx;
-  private final Supplier<PostgresSettings> latest;
-  private final HostAndPort host;
-  private final SslMode sslMode;
-  private final PostgresSettings settings;
-
-  PostgresEndpoint(
-      Vertx vertx,
-      PostgresSettings settings,
-      Supplier<PostgresSettings> latest,
-      HostAndPort host,
-      SslMode sslMode) {
-    this.vertx = vertx;
-    this.settings = settings;
-    this.latest = latest;
-    this.host = host;
-    this.sslMode = sslMode;
-  }
-
-  HostAndPort host() {
-    return host;
-  }
-
-  PostgresSettings settings() {
-    return settings;
-  }
-
-  /** Whether the settings have changed, as they do when the password is rotated. */
-  boolean isOutdated() {
-    return !settings.equals(latest.get());
-  }
-
   ClientBuilder<Pool> pool(int size, boolean cacheStatements) {
     Duration timeout = settings.connectTimeout();
-    // The wait for a connection includes any login that checks the server first.
-    Duration wait = checksThroughJdbc() ? timeout.plus(Jdbc.loginLimit(settings)) : timeout;
+    // The wait for a connection includes the JDBC login, if there is one.
+    Duration wait = checksThroughJdbc() ? timeout.plus(Jdbc.loginTimeout(settings)) : timeout;
     Supplier<Future<SqlConnectOptions>> options =
         () -> vertx.executeBlocking(() -> options(cacheStatements), false);
     return PgBuilder.pool()
@@ -84,14 +52,14 @@ final class PostgresEndpoint {
                 .setMaxSize(size)
                 .setMaxWaitQueueSize(MAX_WAITING)
                 .setConnectionTimeout((int) wait.toSeconds())
-                .setIdleTimeout(IDLE_LIMIT_SECONDS))
+                .setIdleTimeout(IDLE_TIMEOUT_SECONDS))
         .with(
             new NetClientOptions()
                 .setConnectTimeout((int) timeout.toMillis())
-                .setReadIdleTimeout(SILENCE_LIMIT_SECONDS));
+                .setReadIdleTimeout(READ_TIMEOUT_SECONDS));
   }
 
-  /** The JVM's check of host names, which Vert.x uses, refuses any with an underscore. */
+  /** JDBC also checks host names with an underscore, because Vert.x's check refuses them. */
   private boolean checksThroughJdbc() {
     return settings.tls().requiresChannelBinding()
         || (sslMode == SslMode.VERIFY_FULL && host.getHost().contains("_"));
@@ -132,12 +100,12 @@ final class PostgresEndpoint {
     } else if (settings.tls().verifiesCertificate()) {
       tls.setTrustOptions(SystemTrustStore.options());
     } else {
-      tls.setTrustAll(true); // as in libpq, the lower modes encrypt and check nobody
+      tls.setTrustAll(true); // As in libpq, the lower modes encrypt without verifying.
     }
     return sslMode == SslMode.VERIFY_FULL ? tls.setHostnameVerificationAlgorithm("HTTPS") : tls;
   }
 
-  /** Given only the path, Vert.x would go on trusting what the file held at first. */
+  /** If Vert.x were given the path, it would keep trusting the file's first contents. */
   private static Buffer read(Path caFile) {
     try {
       return Buffer.buffer(Files.readAllBytes(caFile));

@@ -13,37 +13,34 @@ import io.vertx.pgclient.PgException;
 import io.vertx.pgclient.SslMode;
 import java.sql.SQLException;
 import java.util.List;
-import java.util.function.Supplier;
 import javax.net.ssl.SSLException;
 
-/** One search for the primary: through the hosts, and through what {@code sslmode} allows. */
+/** Searches for the primary, by trying each host with each transport that sslmode allows. */
 final class PrimaryFinder {
   /** The SQLSTATE for a login that pg_hba.conf has no line for, which may depend on TLS. */
   private static final String NOT_AUTHORIZED = "28000";
 
-  /** The SQLSTATE with which JDBC turns down a server that cannot bind the channel. */
+  /** The SQLSTATE with which JDBC rejects a server that cannot bind the channel. */
   private static final String REJECTED_BY_CLIENT = "08004";
 
   private static final String UNKNOWN_DATABASE = "3D000";
 
-  /** The SQLSTATE that PgBouncer gives to all its refusals, also to that of clear text. */
+  /** The SQLSTATE of every login that PgBouncer refuses, including one without TLS. */
   private static final String PROTOCOL_VIOLATION = "08P01";
 
   private final Vertx vertx;
-  private final Supplier<PostgresSettings> latest;
   private final PostgresSettings settings;
 
-  PrimaryFinder(Vertx vertx, Supplier<PostgresSettings> latest) {
+  PrimaryFinder(Vertx vertx, PostgresSettings settings) {
     this.vertx = vertx;
-    this.latest = latest;
-    this.settings = latest.get();
+    this.settings = settings;
   }
 
   Future<PrimaryPool> findPrimary() {
     return findAmong(settings.hosts());
   }
 
-  /** Whether the server is there, and the login cannot succeed with these settings. */
+  /** Whether the server answered, but a login can never succeed with these settings. */
   static boolean isMisconfigured(Throwable cause) {
     String state = sqlState(cause);
     return state.startsWith("28")
@@ -51,17 +48,16 @@ final class PrimaryFinder {
         || (cause instanceof SQLException && state.equals(REJECTED_BY_CLIENT));
   }
 
-  /** A failure gives every host's cause, since the one that matters may be any of them. */
   private Future<PrimaryPool> findAmong(List<HostAndPort> hosts) {
-    return open(hosts.get(0))
-        .recover(
-            cause ->
-                hosts.size() == 1 || isMisconfigured(cause)
-                    ? failedFuture(cause)
-                    : findAmong(hosts.subList(1, hosts.size()))
-                        .recover(
-                            later ->
-                                failedFuture(isMisconfigured(later) ? later : both(cause, later))));
+    return open(hosts.get(0)).recover(cause -> tryNext(hosts.subList(1, hosts.size()), cause));
+  }
+
+  /** If all hosts fail, every cause is reported, because any of them may be the one to fix. */
+  private Future<PrimaryPool> tryNext(List<HostAndPort> rest, Throwable cause) {
+    return rest.isEmpty() || isMisconfigured(cause)
+        ? failedFuture(cause)
+        : findAmong(rest)
+            .recover(later -> failedFuture(isMisconfigured(later) ? later : both(cause, later)));
   }
 
   private static Throwable both(Throwable first, Throwable second) {
@@ -69,8 +65,9 @@ final class PrimaryFinder {
   }
 
   /**
-   * Left to itself, Vert.x tries the other transport after any failure, and reports only the second
-   * error. A full server that takes only TLS would then seem to have turned down the login.
+   * Chooses between TLS and clear text. Vert.x would try the other one after any failure, and
+   * report only the second error. A full server that requires TLS would then seem to refuse the
+   * login.
    */
   private Future<PrimaryPool> open(HostAndPort host) {
     SslMode mode = SslMode.of(settings.tls().mode());
@@ -82,7 +79,7 @@ final class PrimaryFinder {
   }
 
   private Future<PrimaryPool> openInClear(HostAndPort host, Throwable withTls) {
-    // Vert.x has no type of exception for a server without TLS.
+    // Vert.x has no exception type for a server without TLS.
     if (OutageLog.describe(withTls).contains("does not handle SSL")
         || sqlState(withTls).equals(NOT_AUTHORIZED)) {
       return open(host, SslMode.DISABLE);
@@ -95,19 +92,17 @@ final class PrimaryFinder {
   }
 
   private Future<PrimaryPool> openWithTls(HostAndPort host, Throwable inClear) {
-    return List.of(NOT_AUTHORIZED, PROTOCOL_VIOLATION).contains(sqlState(inClear))
-        ? open(host, SslMode.REQUIRE)
-            .recover(
-                withTls ->
-                    failedFuture(sqlState(withTls).isEmpty() ? both(inClear, withTls) : withTls))
-        : failedFuture(inClear);
+    if (!List.of(NOT_AUTHORIZED, PROTOCOL_VIOLATION).contains(sqlState(inClear))) {
+      return failedFuture(inClear);
+    }
+    return open(host, SslMode.REQUIRE)
+        .recover(cause -> failedFuture(sqlState(cause).isEmpty() ? both(inClear, cause) : cause));
   }
 
   private Future<PrimaryPool> open(HostAndPort host, SslMode mode) {
-    return PrimaryPool.open(new PostgresEndpoint(vertx, settings, latest, host, mode));
+    return PrimaryPool.open(new PostgresEndpoint(vertx, settings, host, mode));
   }
 
-  /** Empty for a failure that has none. */
   private static String sqlState(Throwable cause) {
     if (cause instanceof PgException error) {
       return error.getSqlState();

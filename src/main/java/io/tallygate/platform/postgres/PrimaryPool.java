@@ -3,6 +3,7 @@ package io.tallygate.platform.postgres;
 import static io.vertx.core.Future.failedFuture;
 import static io.vertx.core.Future.succeededFuture;
 
+import io.tallygate.config.PostgresSettings;
 import io.tallygate.platform.UnavailableException;
 import io.tallygate.platform.async.Deadline;
 import io.vertx.core.Future;
@@ -16,20 +17,18 @@ import java.util.concurrent.TimeoutException;
 import java.util.function.Function;
 
 /**
- * The connections to one primary: a pool for work, and a probe with a connection of its own, so
- * that a busy pool is not taken for a dead server.
+ * The connections to one primary. The health probe has a connection of its own, so that a busy pool
+ * is not mistaken for a dead server.
  *
- * <p>Vert.x cannot take one connection out of a pool. So if one is unfit, all are closed, and the
- * owner connects again.
+ * <p>Vert.x cannot evict one connection from a pool. So if one is unusable, all are closed, and
+ * {@link Database} connects again.
  */
 final class PrimaryPool {
   private static final SqlStatement TRY_COMMIT = SqlStatement.load("platform/postgres/try_commit");
-  private static final Duration ANSWER_LIMIT = Duration.ofSeconds(2);
+  private static final Duration PROBE_TIMEOUT = Duration.ofSeconds(2);
 
-  /**
-   * It is longer than the age at which read_state.sql reports a commit, so no second one is tried.
-   */
-  private static final Duration COMMIT_LIMIT = Duration.ofSeconds(3);
+  /** Longer than read_state.sql takes to notice a hung commit, so those do not pile up. */
+  private static final Duration COMMIT_TIMEOUT = Duration.ofSeconds(3);
 
   private static final String READ_ONLY_TRANSACTION = "25006";
 
@@ -52,7 +51,7 @@ final class PrimaryPool {
             .pool(Math.max(1, endpoint.settings().connections() - 1), !behindPooler)
             .withConnectHandler(this::setUp)
             .build();
-    this.pool = behindPooler ? new TransactionPoolerClient(connections) : connections;
+    this.pool = behindPooler ? new TransactionPoolerClient(connections, null) : connections;
   }
 
   /** Fails unless the server answers promptly, takes writes and commits them. */
@@ -61,13 +60,11 @@ final class PrimaryPool {
     return inspect(endpoint, probe)
         .onFailure(cause -> probe.close())
         .map(state -> new PrimaryPool(endpoint, probe, state))
-        .compose(
-            primary ->
-                primary
-                    .openConnection()
-                    .compose(opened -> primary.tryCommit())
-                    .onFailure(cause -> primary.close())
-                    .map(primary));
+        .compose(PrimaryPool::verify);
+  }
+
+  private Future<PrimaryPool> verify() {
+    return openConnection().compose(opened -> tryCommit()).onFailure(cause -> close()).map(this);
   }
 
   PostgresEndpoint endpoint() {
@@ -78,7 +75,7 @@ final class PrimaryPool {
     return behindPooler;
   }
 
-  /** Whatever runs through it has our settings. */
+  /** Every statement that runs through this pool has our session settings. */
   Pool pool() {
     return pool;
   }
@@ -89,7 +86,7 @@ final class PrimaryPool {
         : pool.withConnection(work::apply);
   }
 
-  /** Fails unless the server can still serve, which takes at least one connection for work. */
+  /** Fails unless the server is still usable, and the pool has or can open a connection. */
   Future<?> check() {
     return inspect(endpoint, probe)
         .onSuccess(
@@ -98,24 +95,24 @@ final class PrimaryPool {
         .compose(state -> connections.size() > 0 ? succeededFuture() : openConnection());
   }
 
-  /** Whether new connections would differ from these, by our settings or by the server's. */
-  boolean isOutdated() {
-    return endpoint.isOutdated() || (synchronousCommitChanged && !behindPooler);
+  /** Whether new connections would differ from these, as they do after a password rotation. */
+  boolean isOutdated(PostgresSettings latest) {
+    return !endpoint.settings().equals(latest) || (synchronousCommitChanged && !behindPooler);
   }
 
-  /** Completes with the cause, on any thread, when the connections have been closed as unfit. */
+  /** Completes with the cause, on any thread, if the pool is closed as unusable. */
   Future<Throwable> broken() {
     return broken.future();
   }
 
-  /** Takes note of work that has failed. */
-  void failed(Throwable cause) {
+  /** A write that is refused as read-only shows that the server is not the primary any more. */
+  void onWorkFailed(Throwable cause) {
     if (cause instanceof PgException error && error.getSqlState().equals(READ_ONLY_TRANSACTION)) {
       discard(readOnly(endpoint));
     }
   }
 
-  /** Does not wait: closing a connection to a frozen server takes until the limit on silence. */
+  /** Does not wait, because closing a connection to a frozen server takes a whole read timeout. */
   void close() {
     probe.close();
     connections.close();
@@ -123,27 +120,26 @@ final class PrimaryPool {
 
   private static Future<ServerState> inspect(PostgresEndpoint endpoint, Pool probe) {
     return probe
-        .withConnection(
-            connection ->
-                Deadline.within(
-                    ANSWER_LIMIT,
-                    ServerState.of(connection)
-                        .compose(state -> judge(endpoint, connection, state))))
+        .withConnection(open -> Deadline.within(PROBE_TIMEOUT, readState(endpoint, open)))
         .recover(cause -> failedFuture(explain(cause)));
   }
 
-  /** A pool that gets no connection in time says no more than this one word. */
+  /** When a pool cannot lend a connection in time, its whole message is "Timeout". */
   private static Throwable explain(Throwable cause) {
     return "Timeout".equals(cause.getMessage()) ? new TimeoutException() : cause;
   }
 
-  private static Future<ServerState> judge(
+  private static Future<ServerState> readState(PostgresEndpoint endpoint, SqlConnection probe) {
+    return ServerState.of(probe).compose(state -> requireUsable(endpoint, probe, state));
+  }
+
+  private static Future<ServerState> requireUsable(
       PostgresEndpoint endpoint, SqlConnection probe, ServerState state) {
     if (state.writable()) {
       return state.commitsHang() ? failedFuture(commitsHang(endpoint)) : succeededFuture(state);
     }
-    // A session that began while the database was read-only stays so, and a pooler would keep it.
-    // The probe is about to be closed, and PgBouncer drops a session that is left in a transaction.
+    // A session that began while the database was read-only stays read-only, and a pooler would
+    // reuse it. PgBouncer drops a session whose client disconnects in a transaction, so open one.
     Future<?> left = state.behindPooler() ? probe.query("BEGIN").execute() : succeededFuture();
     return left.transform(ended -> failedFuture(readOnly(endpoint)));
   }
@@ -155,18 +151,16 @@ final class PrimaryPool {
         .recover(cause -> failedFuture(broken().isComplete() ? broken().result() : explain(cause)));
   }
 
-  /** An error is an answer too: before the first migration, there is no row to lock. */
+  /** An SQL error counts as success, because the table is missing before the first migration. */
   private Future<?> tryCommit() {
-    return Deadline.within(COMMIT_LIMIT, TRY_COMMIT.runAll(pool))
+    return Deadline.within(COMMIT_TIMEOUT, TRY_COMMIT.runAll(pool))
+        .recover(cause -> cause instanceof PgException ? succeededFuture() : failedFuture(cause))
         .recover(
             cause ->
-                cause instanceof PgException
-                    ? succeededFuture()
-                    : failedFuture(
-                        cause instanceof TimeoutException ? commitsHang(endpoint) : cause));
+                failedFuture(cause instanceof TimeoutException ? commitsHang(endpoint) : cause));
   }
 
-  /** Closing the connection here hands it to the pool. */
+  /** Prepares a new connection. In a connect handler, {@code close} hands it to the pool. */
   private void setUp(SqlConnection opened) {
     Future<?> ready =
         behindPooler
@@ -196,6 +190,6 @@ final class PrimaryPool {
 
   private static UnavailableException commitsHang(PostgresEndpoint endpoint) {
     return new UnavailableException(
-        "commits hang on " + endpoint.host() + ", as they do while a synchronous standby is away");
+        "commits hang on " + endpoint.host() + ", as they do while a synchronous standby is down");
   }
 }

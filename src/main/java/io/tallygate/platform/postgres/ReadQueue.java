@@ -11,13 +11,10 @@ import java.util.Collections;
 import java.util.List;
 import java.util.function.Function;
 
-/**
- * Runs one event loop's reads for callers on one connection at a time, so that no crowd of readers
- * can take the pool from the writes.
- */
+/** Runs one event loop's reads on a single connection, so that they cannot starve the writes. */
 public final class ReadQueue {
   private static final Batcher.Limits LIMITS = new Batcher.Limits(32, 2000);
-  private static final Duration ANSWER_LIMIT = Duration.ofSeconds(3);
+  private static final Duration TIMEOUT = Duration.ofSeconds(3);
 
   private final Database database;
   private final Batcher<Read<?>, Boolean> batcher;
@@ -33,20 +30,18 @@ public final class ReadQueue {
     this.batcher = new Batcher<>(context, LIMITS, read -> 1, this::send);
   }
 
-  /** Fails within seconds if PostgreSQL is away or slow, or if too many are waiting. */
+  /** Fails within seconds if PostgreSQL is down or slow, or if too many reads are waiting. */
   public <T> Future<T> run(Function<SqlClient, Future<T>> query) {
     var read = new Read<>(query, Promise.<T>promise());
     batcher.submit(read).onFailure(read.result()::tryFail);
-    return Deadline.within(ANSWER_LIMIT, read.result().future()).onFailure(read.result()::tryFail);
+    return Deadline.within(TIMEOUT, read.result().future()).onFailure(read.result()::tryFail);
   }
 
   /** Each read completes its own promise as soon as it ends, without waiting for the batch. */
   private Future<List<Boolean>> send(List<Read<?>> batch) {
-    List<Read<?>> wanted =
-        batch.stream().filter(read -> !read.result().future().isComplete()).toList();
+    var waiting = batch.stream().filter(read -> !read.result().future().isComplete()).toList();
     Future<?> ran =
-        database.pipeline(
-            client -> Future.join(wanted.stream().map(read -> read.run(client)).toList()));
-    return Deadline.within(ANSWER_LIMIT, ran).map(Collections.nCopies(batch.size(), true));
+        database.pipeline(sql -> Future.join(waiting.stream().map(read -> read.run(sql)).toList()));
+    return Deadline.within(TIMEOUT, ran).map(Collections.nCopies(batch.size(), true));
   }
 }

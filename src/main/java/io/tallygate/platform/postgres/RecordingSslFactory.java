@@ -22,8 +22,8 @@ import org.postgresql.ssl.LibPQFactory;
 import org.postgresql.ssl.WrappedFactory;
 
 /**
- * Finds out which certificate a JDBC login saw, which the driver does not tell. The driver creates
- * this class by its name and can pass it only text, so it is public and reports through a map.
+ * Captures the server's certificate during a JDBC login, because the driver does not expose it. The
+ * driver creates this class by name and can pass it only a string, hence the static map.
  */
 public final class RecordingSslFactory extends WrappedFactory {
   private static final Map<String, AtomicReference<SSLSocket>> LOGINS = new ConcurrentHashMap<>();

@@ -1,17 +1,17 @@
 package io.tallygate.platform.postgres;
 
+import com.google.common.reflect.Reflection;
 import java.lang.reflect.InvocationHandler;
 import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Method;
-import java.lang.reflect.Proxy;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.sql.Savepoint;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Lends a connection whose transaction must stay open. The borrower's commits become savepoints,
- * its rollbacks return to the latest one, and it cannot close the connection.
+ * Wraps a connection whose transaction must stay open. A commit becomes a savepoint, a rollback
+ * returns to the latest savepoint, and closing does nothing.
  */
 final class SavepointConnection implements InvocationHandler {
   private final Connection connection;
@@ -23,11 +23,7 @@ final class SavepointConnection implements InvocationHandler {
   }
 
   static Connection within(Connection transaction) throws SQLException {
-    return (Connection)
-        Proxy.newProxyInstance(
-            SavepointConnection.class.getClassLoader(),
-            new Class<?>[] {Connection.class},
-            new SavepointConnection(transaction));
+    return Reflection.newProxy(Connection.class, new SavepointConnection(transaction));
   }
 
   @Override

@@ -11,9 +11,9 @@ import java.time.Duration;
 import java.util.function.BooleanSupplier;
 import java.util.function.Function;
 
-/** Runs the owner's check of the schema: strictly at the start, and leniently at a reconnection. */
+/** Runs the check of the schema. It must pass at the start, but not after a reconnection. */
 final class SchemaCheck {
-  private static final Duration WAIT_LIMIT = Duration.ofSeconds(2);
+  private static final Duration MAX_WAIT = Duration.ofSeconds(2);
   private static final Duration RETRY_INTERVAL = Duration.ofSeconds(5);
 
   private final Vertx vertx;
@@ -30,28 +30,24 @@ final class SchemaCheck {
   }
 
   /**
-   * A failover may have lost what the check recorded. This waits only briefly and never fails,
-   * because a gateway that has served is better off serving. A check that fails is logged, and
-   * repeated for as long as the pool is in use.
+   * Runs the check again, because a failover may have lost the rows that it wrote. This waits only
+   * briefly and never fails, so that the gateway gets back to serving. A failed check is logged,
+   * and retried for as long as the pool is in use.
    */
   Future<Void> repeat(Pool pool, BooleanSupplier inUse) {
-    return Deadline.within(WAIT_LIMIT, attempt(pool, inUse)).otherwiseEmpty();
+    return Deadline.within(MAX_WAIT, attempt(pool, inUse)).otherwiseEmpty();
   }
 
   private Future<Void> attempt(Pool pool, BooleanSupplier inUse) {
     return run(pool)
         .onSuccess(passed -> failing.ended())
         .onFailure(failing::began)
-        .onFailure(cause -> retryLater(pool, inUse));
+        .onFailure(cause -> vertx.setTimer(RETRY_INTERVAL.toMillis(), id -> retry(pool, inUse)));
   }
 
-  private void retryLater(Pool pool, BooleanSupplier inUse) {
-    vertx.setTimer(
-        RETRY_INTERVAL.toMillis(),
-        timer -> {
-          if (inUse.getAsBoolean()) {
-            attempt(pool, inUse);
-          }
-        });
+  private void retry(Pool pool, BooleanSupplier inUse) {
+    if (inUse.getAsBoolean()) {
+      attempt(pool, inUse);
+    }
   }
 }

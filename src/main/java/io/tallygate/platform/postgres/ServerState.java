@@ -2,13 +2,14 @@ package io.tallygate.platform.postgres;
 
 import io.vertx.core.Future;
 import io.vertx.pgclient.PgConnection;
+import io.vertx.sqlclient.Row;
 import io.vertx.sqlclient.SqlConnection;
 
 /**
- * What one connection finds at its other end.
+ * The state of the server, as one connection sees it.
  *
- * @param behindPooler whether the process id that came with the login is not the backend's. A
- *     pooler makes one up, because it has no single backend to name.
+ * @param behindPooler whether the process id from the login differs from the backend's. A pooler
+ *     invents one, because it has no single backend.
  * @param synchronousCommit the {@code synchronous_commit} that a new session of ours would use
  */
 record ServerState(
@@ -17,14 +18,11 @@ record ServerState(
 
   static Future<ServerState> of(SqlConnection connection) {
     int announced = PgConnection.cast(connection).processId();
-    return READ.runAll(connection)
-        .map(rows -> rows.iterator().next())
-        .map(
-            row ->
-                new ServerState(
-                    row.getInteger(0) != announced,
-                    row.getBoolean(1),
-                    row.getBoolean(2),
-                    row.getString(3)));
+    return READ.runAll(connection).map(rows -> of(rows.iterator().next(), announced));
+  }
+
+  private static ServerState of(Row row, int announcedPid) {
+    return new ServerState(
+        row.getInteger(0) != announcedPid, row.getBoolean(1), row.getBoolean(2), row.getString(3));
   }
 }

@@ -1,20 +1,15 @@
 package io.tallygate.platform.postgres;
 
-import io.tallygate.platform.JarResource;
-
 /** The SQL that applies our settings, to a session of our own or to one transaction. */
 final class SessionSettings {
-  private static final String FLUSH = JarResource.text("sql/platform/postgres/flush_commits.sql");
-  private static final String ALL = JarResource.text("sql/platform/postgres/session.sql") + FLUSH;
-  private static final String ISOLATE =
-      JarResource.text("sql/platform/postgres/read_committed.sql");
+  private static final String FLUSH = SqlStatement.text("platform/postgres/flush_commits");
+  private static final String ALL = SqlStatement.text("platform/postgres/session") + FLUSH;
+  private static final String ISOLATE = SqlStatement.text("platform/postgres/read_committed");
 
   static final String FOR_SESSION = forSession(ALL);
   static final String FOR_TRANSACTION = forTransaction(ALL);
 
-  /**
-   * Migrations may take long and scan whole tables, so they get no timeouts or planner settings.
-   */
+  /** Migrations may take long and scan tables, so they get no timeouts or planner settings. */
   static final String FOR_MIGRATING_SESSION = forSession(FLUSH);
 
   static final String FOR_MIGRATING_TRANSACTION = forTransaction(FLUSH);
@@ -25,7 +20,7 @@ final class SessionSettings {
     return sql.replace(":local", "false");
   }
 
-  /** A real parameter would need a prepared statement, and so a round trip in each transaction. */
+  /** A bound parameter would need a prepared statement, and so a round trip per transaction. */
   private static String forTransaction(String sql) {
     return ISOLATE + sql.replace(":local", "true");
   }

@@ -11,15 +11,14 @@ import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** One file of SQL. The file's header states its parameters and its rows. */
-public final class SqlStatement {
-  private final String sql;
-
-  private SqlStatement(String sql) {
-    this.sql = sql;
+public record SqlStatement(String sql) {
+  public static SqlStatement load(String name) {
+    return new SqlStatement(text(name));
   }
 
-  public static SqlStatement load(String name) {
-    return new SqlStatement(JarResource.text("sql/" + name + ".sql"));
+  /** Returns the text of {@code sql/NAME.sql}. */
+  public static String text(String name) {
+    return JarResource.text("sql/" + name + ".sql");
   }
 
   public Future<RowSet<Row>> run(SqlClient client, @Nullable Object... parameters) {

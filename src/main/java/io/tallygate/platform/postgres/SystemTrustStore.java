@@ -7,7 +7,7 @@ import java.security.KeyStore;
 import java.util.function.Supplier;
 import javax.net.ssl.TrustManagerFactory;
 
-/** The JVM's trusted certificates, which the PostgreSQL client uses only when handed them. */
+/** The JVM's trusted certificates. The PostgreSQL client does not use them by default. */
 final class SystemTrustStore {
   private static final Supplier<TrustOptions> OPTIONS = Suppliers.memoize(SystemTrustStore::load);
 

@@ -14,38 +14,31 @@ import io.vertx.sqlclient.Tuple;
 import java.util.List;
 import java.util.function.Function;
 import java.util.stream.Collector;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Runs statements behind a transaction pooler, where a session is ours for one transaction only.
  *
- * <p>Every transaction starts by applying our settings locally, and a statement that stands alone
- * gets a transaction of its own. What is added is sent without waiting. The pool must not cache
- * prepared statements, because older poolers do not carry them from one session to the next.
+ * <p>Every transaction starts by applying our settings, and a single statement gets a transaction
+ * of its own. The extra statements are pipelined, so they add no round trip. The pool must not
+ * cache prepared statements, because older poolers do not carry them from one session to the next.
  */
 final class TransactionPoolerClient implements Pool {
   private static final String BEGIN = "BEGIN;\n" + SessionSettings.FOR_TRANSACTION;
 
   private final Pool pool;
-  private final Lender lender;
 
-  /** Provides the connection that a statement runs on. */
-  private interface Lender {
-    <T> Future<T> lend(Function<SqlConnection, Future<T>> work);
-  }
+  /** The connection of a pipeline. If it is null, each statement borrows one from the pool. */
+  private final @Nullable SqlConnection pinned;
 
-  TransactionPoolerClient(Pool pool) {
-    this(pool, pool::withConnection);
-  }
-
-  private TransactionPoolerClient(Pool pool, Lender lender) {
+  TransactionPoolerClient(Pool pool, @Nullable SqlConnection pinned) {
     this.pool = pool;
-    this.lender = lender;
+    this.pinned = pinned;
   }
 
   /** Runs statements on one connection. Each still commits or fails by itself. */
   <T> Future<T> pipeline(Function<SqlClient, Future<T>> work) {
-    return pool.withConnection(
-        connection -> work.apply(new TransactionPoolerClient(pool, only(connection))));
+    return pool.withConnection(open -> work.apply(new TransactionPoolerClient(pool, open)));
   }
 
   @Override
@@ -71,17 +64,17 @@ final class TransactionPoolerClient implements Pool {
 
   @Override
   public Query<RowSet<Row>> query(String sql) {
-    return new Plain<>(lender, connection -> connection.query(sql));
+    return new Plain<>(this, connection -> connection.query(sql));
   }
 
   @Override
   public PreparedQuery<RowSet<Row>> preparedQuery(String sql) {
-    return new Prepared<>(lender, connection -> connection.preparedQuery(sql));
+    return new Prepared<>(this, connection -> connection.preparedQuery(sql));
   }
 
   @Override
   public PreparedQuery<RowSet<Row>> preparedQuery(String sql, PrepareOptions options) {
-    return new Prepared<>(lender, connection -> connection.preparedQuery(sql, options));
+    return new Prepared<>(this, connection -> connection.preparedQuery(sql, options));
   }
 
   @Override
@@ -94,46 +87,41 @@ final class TransactionPoolerClient implements Pool {
     return pool.close();
   }
 
-  private static Lender only(SqlConnection connection) {
-    return new Lender() {
-      @Override
-      public <T> Future<T> lend(Function<SqlConnection, Future<T>> work) {
-        return work.apply(connection);
-      }
-    };
+  private <T> Future<T> runAlone(Function<SqlConnection, Future<T>> statement) {
+    return pinned == null
+        ? pool.withConnection(borrowed -> inTransaction(borrowed, statement))
+        : inTransaction(pinned, statement);
   }
 
   /** The result waits for the commit. After a failed statement, COMMIT rolls back. */
-  private static <T> Future<T> alone(Lender lender, Function<SqlConnection, Future<T>> statement) {
-    return lender.lend(
-        connection -> {
-          Future<?> begun = connection.query(BEGIN).execute();
-          Future<T> result = Future.succeededFuture(connection).compose(statement);
-          Future<?> committed = connection.query("COMMIT").execute();
-          return committed.transform(
-              ended -> begun.compose(done -> result).compose(committed::map));
-        });
+  private static <T> Future<T> inTransaction(
+      SqlConnection connection, Function<SqlConnection, Future<T>> statement) {
+    Future<?> begun = connection.query(BEGIN).execute();
+    Future<T> result = Future.succeededFuture(connection).compose(statement);
+    Future<?> committed = connection.query("COMMIT").execute();
+    return committed.transform(ended -> begun.compose(done -> result).compose(committed::map));
   }
 
-  private record Plain<T>(Lender lender, Function<SqlConnection, Query<T>> query)
+  private record Plain<T>(TransactionPoolerClient client, Function<SqlConnection, Query<T>> query)
       implements Query<T> {
     @Override
     public Future<T> execute() {
-      return alone(lender, query.andThen(Query::execute));
+      return client.runAlone(query.andThen(Query::execute));
     }
 
     @Override
     public <R> Query<SqlResult<R>> collecting(Collector<Row, ?, R> collector) {
-      return new Plain<>(lender, connection -> query.apply(connection).collecting(collector));
+      return new Plain<>(client, connection -> query.apply(connection).collecting(collector));
     }
 
     @Override
     public <U> Query<RowSet<U>> mapping(Function<Row, U> mapper) {
-      return new Plain<>(lender, connection -> query.apply(connection).mapping(mapper));
+      return new Plain<>(client, connection -> query.apply(connection).mapping(mapper));
     }
   }
 
-  private record Prepared<T>(Lender lender, Function<SqlConnection, PreparedQuery<T>> query)
+  private record Prepared<T>(
+      TransactionPoolerClient client, Function<SqlConnection, PreparedQuery<T>> query)
       implements PreparedQuery<T> {
     @Override
     public Future<T> execute() {
@@ -142,22 +130,22 @@ final class TransactionPoolerClient implements Pool {
 
     @Override
     public Future<T> execute(Tuple parameters) {
-      return alone(lender, connection -> query.apply(connection).execute(parameters));
+      return client.runAlone(connection -> query.apply(connection).execute(parameters));
     }
 
     @Override
     public Future<T> executeBatch(List<Tuple> batch) {
-      return alone(lender, connection -> query.apply(connection).executeBatch(batch));
+      return client.runAlone(connection -> query.apply(connection).executeBatch(batch));
     }
 
     @Override
     public <R> PreparedQuery<SqlResult<R>> collecting(Collector<Row, ?, R> collector) {
-      return new Prepared<>(lender, connection -> query.apply(connection).collecting(collector));
+      return new Prepared<>(client, connection -> query.apply(connection).collecting(collector));
     }
 
     @Override
     public <U> PreparedQuery<RowSet<U>> mapping(Function<Row, U> mapper) {
-      return new Prepared<>(lender, connection -> query.apply(connection).mapping(mapper));
+      return new Prepared<>(client, connection -> query.apply(connection).mapping(mapper));
     }
   }
 }

@@ -1,4 +1,4 @@
-/** Reaches PostgreSQL: finds the primary, migrates it, and runs statements within bounds. */
+/** Connects to PostgreSQL: finds the primary, migrates it, and runs statements with timeouts. */
 @NullMarked
 package io.tallygate.platform.postgres;
 

@@ -6,35 +6,31 @@ import com.google.common.hash.Hashing;
 import io.tallygate.platform.JarResource;
 import java.util.List;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
-/** One Lua file, joined to the libraries that it names. Its header states its contract. */
+/** One Lua file, with the libraries that it includes. Its header states its contract. */
 public record LuaScript(String source, String sha) {
   private static final String INCLUDE = "--#include ";
 
-  /**
-   * Each line of the form {@code --#include name} is replaced by {@code
-   * lua/counters/cache/lib/name.lua}.
-   */
   @SuppressWarnings("deprecation") // Redis names scripts by SHA-1
   public static LuaScript load(String name) {
-    String source =
-        JarResource.text("lua/" + name + ".lua")
-            .lines()
-            .map(
-                line -> line.startsWith(INCLUDE) ? library(line.substring(INCLUDE.length())) : line)
-            .collect(Collectors.joining("\n"));
+    Stream<String> lines = JarResource.text("lua/" + name + ".lua").lines();
+    String source = lines.map(LuaScript::expand).collect(Collectors.joining("\n"));
     return new LuaScript(source, Hashing.sha1().hashString(source, UTF_8).toString());
   }
 
-  private static String library(String name) {
-    return JarResource.text("lua/counters/cache/lib/" + name + ".lua");
+  /** Replaces the line {@code --#include NAME} with the text of that library. */
+  private static String expand(String line) {
+    return line.startsWith(INCLUDE)
+        ? JarResource.text("lua/counters/cache/lib/" + line.substring(INCLUDE.length()) + ".lua")
+        : line;
   }
 
-  /** A call with its keys and its arguments, which are text, numbers or bytes. */
+  /** Prepares a call. Each argument is a string, a number or a byte array. */
   public Call with(List<String> keys, Object... arguments) {
     return new Call(this, keys, List.of(arguments));
   }
 
-  /** A call that can be sent by hash, and again by source. */
+  /** A call is sent with the script's hash, and again with its source if Redis lacks it. */
   public record Call(LuaScript script, List<String> keys, List<Object> arguments) {}
 }

@@ -24,8 +24,8 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * Asks the sentinels, or the cluster, who the masters are. It keeps to one informant until that one
- * fails or is doubted, because two may disagree for a while.
+ * Asks a sentinel or a cluster node who the masters are. Two servers may disagree for a while, so
+ * it keeps asking the same one until that fails or {@link #switchServer} is called.
  *
  * <p>Confined to one context.
  */
@@ -34,7 +34,10 @@ final class MasterDiscovery {
 
   private final Vertx vertx;
   private final Supplier<RedisSettings> settings;
-  private final Deque<HostAndPort> informants = new ArrayDeque<>();
+
+  /** The sentinels or cluster nodes that can be asked. The first is the one in use. */
+  private final Deque<HostAndPort> servers = new ArrayDeque<>();
+
   private List<HostAndPort> seeds = List.of();
   private boolean foundCluster;
   private @Nullable PipelinedConnection connection;
@@ -52,7 +55,7 @@ final class MasterDiscovery {
     this.settings = settings;
   }
 
-  /** For a plain URL that turns out to name a cluster's node. Returns whether that is news. */
+  /** Switches to cluster mode if a plain URL has named a cluster node. Returns whether it did. */
   boolean assumeCluster() {
     if (mode() != Mode.SINGLE) {
       return false;
@@ -67,58 +70,56 @@ final class MasterDiscovery {
     return foundCluster ? Mode.CLUSTER : settings.get().mode();
   }
 
-  /** Tries each informant once, if need be. */
+  /** Asks each server in turn, until one answers. */
   Future<List<Range>> masters() {
     followSettings();
     Future<List<Range>> found = ask();
-    for (int others = informants.size() - 1; others > 0; others--) {
+    for (int others = servers.size() - 1; others > 0; others--) {
       found = found.recover(failure -> ask());
     }
     return found;
   }
 
-  /** The hosts change when the URL's file does. */
+  /** The hosts change if the file that holds the URL is edited. */
   private void followSettings() {
     List<HostAndPort> hosts = settings.get().hosts();
     if (!hosts.equals(seeds)) {
       seeds = hosts;
-      informants.clear();
-      informants.addAll(hosts);
-      closeLink();
+      servers.clear();
+      servers.addAll(hosts);
+      disconnect();
     }
   }
 
-  /** Turns to the next informant. */
   void switchServer() {
-    informants.addLast(informants.removeFirst());
+    servers.addLast(servers.removeFirst());
     anonymous = false;
-    closeLink();
+    disconnect();
   }
 
   private Future<List<Range>> ask() {
     Future<List<Range>> answer =
         switch (mode()) {
-          case SINGLE -> succeededFuture(Range.everything(informants.getFirst()));
+          case SINGLE -> succeededFuture(Range.everything(servers.getFirst()));
           case SENTINEL -> askSentinel().recover(this::askWithoutCredentials);
-          case CLUSTER -> link().send(Request.cmd(Command.CLUSTER, "SLOTS")).map(this::ranges);
+          case CLUSTER ->
+              connection().send(Request.cmd(Command.CLUSTER, "SLOTS")).map(this::ranges);
         };
     return answer.onFailure(failure -> switchServer());
   }
 
   private Future<List<Range>> askSentinel() {
     String name = settings.get().masterName();
-    return link()
+    return connection()
         .send(Request.cmd(Command.SENTINEL, "GET-MASTER-ADDR-BY-NAME", name))
-        .map(
-            master -> {
-              if (master == null) {
-                throw new UnavailableException("the sentinel knows no master " + name);
-              }
-              return Range.everything(address(master));
-            });
+        .compose(
+            master ->
+                master == null
+                    ? failedFuture(new UnavailableException("the sentinel knows no master " + name))
+                    : succeededFuture(Range.everything(address(master))));
   }
 
-  /** Unless they have their own, sentinels get the master's credentials, and often want none. */
+  /** Sentinels get the master's credentials by default, but many have no password. */
   private Future<List<Range>> askWithoutCredentials(Throwable failure) {
     if (anonymous
         || settings.get().sentinelCredentials() != null
@@ -126,51 +127,50 @@ final class MasterDiscovery {
       return failedFuture(failure);
     }
     anonymous = true;
-    closeLink();
+    disconnect();
     return askSentinel();
   }
 
-  /** The masters become informants too, so that the cluster is found when its seeds are gone. */
+  /** Also adds the masters to the servers, so the cluster is found after its seeds are gone. */
   private List<Range> ranges(Response slots) {
     List<Range> ranges =
         slots.stream()
             .map(r -> new Range(r.get(0).toInteger(), r.get(1).toInteger(), address(r.get(2))))
             .toList();
     if (ranges.isEmpty()) {
-      throw new UnavailableException(informants.getFirst() + " knows of no slots");
+      throw new UnavailableException(servers.getFirst() + " knows of no slots");
     }
-    var wanted = new LinkedHashSet<>(List.of(informants.getFirst()));
+    var wanted = new LinkedHashSet<>(List.of(servers.getFirst()));
     wanted.addAll(seeds);
     ranges.forEach(range -> wanted.add(range.master()));
-    informants.retainAll(wanted);
-    wanted.removeAll(informants);
-    informants.addAll(wanted);
+    servers.retainAll(wanted);
+    wanted.removeAll(servers);
+    servers.addAll(wanted);
     return ranges;
   }
 
-  /** An empty host means the informant's own. */
+  /** An empty host stands for the server that was asked. */
   private HostAndPort address(Response node) {
     String host = node.get(0) == null ? "" : node.get(0).toString();
     return HostAndPort.fromParts(
-        host.isEmpty() ? informants.getFirst().getHost() : host, node.get(1).toInteger());
+        host.isEmpty() ? servers.getFirst().getHost() : host, node.get(1).toInteger());
   }
 
-  private PipelinedConnection link() {
+  private PipelinedConnection connection() {
     if (connection == null) {
-      connection =
-          new PipelinedConnection(vertx, () -> endpoint(informants.getFirst()), 0, List.of());
+      connection = new PipelinedConnection(vertx, () -> endpoint(servers.getFirst()), 0, List.of());
     }
     return connection;
   }
 
-  private RedisEndpoint endpoint(HostAndPort informant) {
+  private RedisEndpoint endpoint(HostAndPort server) {
     RedisSettings current = settings.get();
     Credentials credentials =
         Objects.requireNonNullElse(current.sentinelCredentials(), current.credentials());
-    return new RedisEndpoint(informant, 0, anonymous ? Credentials.NONE : credentials, current);
+    return new RedisEndpoint(server, 0, anonymous ? Credentials.NONE : credentials, current);
   }
 
-  private void closeLink() {
+  private void disconnect() {
     if (connection != null) {
       connection.close();
       connection = null;

@@ -1,18 +1,19 @@
 package io.tallygate.platform.redis;
 
-import io.vertx.redis.client.impl.ZModem;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import java.util.List;
 import java.util.stream.IntStream;
 
 /**
- * A share of the targets. All its keys carry one hash tag, so a script never leaves one slot.
+ * A share of the targets. All its keys have one hash tag, so a script never spans two slots.
  *
- * @param tag names the number of partitions too, so gateways that disagree on it share no key
+ * @param tag includes the number of partitions, so gateways that disagree on it share no key
  */
 public record Partition(int index, String tag, int slot) {
   private static final int SLOTS = 16384;
 
-  /** Partitions whose slots are evenly spaced, so that cluster nodes get equal shares. */
+  /** Spreads the partitions evenly over the slots, so that cluster nodes get equal shares. */
   public static List<Partition> all(int count) {
     return IntStream.range(0, count).mapToObj(index -> placed(index, count)).toList();
   }
@@ -20,11 +21,23 @@ public record Partition(int index, String tag, int slot) {
   private static Partition placed(int index, int count) {
     for (int salt = 0; ; salt++) {
       String tag = index + "/" + count + "." + salt;
-      int slot = ZModem.generate(tag);
+      int slot = crc16(tag) % SLOTS;
       if (slot * count / SLOTS == index) {
         return new Partition(index, tag, slot);
       }
     }
+  }
+
+  /** Redis Cluster's hash, CRC-16/XMODEM. The Redis client has it only in a private package. */
+  private static int crc16(String text) {
+    int crc = 0;
+    for (byte next : text.getBytes(UTF_8)) {
+      crc ^= (next & 0xFF) << 8;
+      for (int bit = 0; bit < 8; bit++) {
+        crc = ((crc & 0x8000) == 0 ? crc << 1 : (crc << 1) ^ 0x1021) & 0xFFFF;
+      }
+    }
+    return crc;
   }
 
   public String key(String name) {

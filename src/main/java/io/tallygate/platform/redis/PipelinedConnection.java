@@ -21,18 +21,18 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One pipelined connection to one server, opened on demand, with a deadline on every command. A
- * command that fails may still run, even much later.
+ * One pipelined connection to one server, opened on demand, with a timeout on every command. A
+ * command that times out may still run, even much later.
  *
  * <p>Confined to one context.
  */
 final class PipelinedConnection {
-  private static final Duration ANSWER_LIMIT = Duration.ofSeconds(1);
+  private static final Duration TIMEOUT = Duration.ofSeconds(1);
 
-  /** For each partition: a batch of plain reads, a batch of writes, and a few more. */
+  /** Room for one batch of reads, one batch of writes, and a few other commands. */
   private static final int WAITING_PER_PARTITION = 1024;
 
-  /** A restart or a failover breaks the connection, except behind a proxy that hides it. */
+  /** A proxy can hide a failover by keeping the connection open, so INFO is refreshed often. */
   private static final Duration INFO_MAX_AGE = Duration.ofMillis(500);
 
   private final Vertx vertx;
@@ -41,7 +41,7 @@ final class PipelinedConnection {
   private final List<LuaScript> preloaded;
   private @Nullable Session session;
 
-  /** One connection, and what its server last said of itself. */
+  /** One connection, with its server's latest INFO. */
   private static final class Session {
     final Future<Redis> client;
     final Future<RedisConnection> connection;
@@ -72,38 +72,34 @@ final class PipelinedConnection {
     this.preloaded = preloaded;
   }
 
-  /**
-   * Runs a script, with the server's identity and the owner as its last two arguments. Redis
-   * forgets scripts when it restarts or is told to, and then gets the source again.
-   */
+  /** Runs a script. If Redis has lost it, as at a restart, the call is repeated with the source. */
   Future<Response> run(LuaScript.Call call, String owner) {
-    return run(Command.EVALSHA, call.script().sha(), call, owner)
+    return run(Command.EVALSHA, call, owner)
         .recover(
-            failure ->
-                isError(failure, "NOSCRIPT")
-                    ? run(Command.EVAL, call.script().source(), call, owner)
-                    : failedFuture(failure));
+            cause ->
+                isError(cause, "NOSCRIPT") ? run(Command.EVAL, call, owner) : failedFuture(cause));
   }
 
-  private Future<Response> run(Command command, String script, LuaScript.Call call, String owner) {
-    return exchangeWithInfo(
-        (open, server) -> open.send(request(command, script, call, server, owner)));
+  private Future<Response> run(Command command, LuaScript.Call call, String owner) {
+    return exchangeWithInfo((open, server) -> open.send(request(command, call, server, owner)));
   }
 
-  /** What the server said of itself on this connection, a moment ago at most. */
+  /** The server's INFO, which is at most {@link #INFO_MAX_AGE} old. */
   Future<ServerInfo> info() {
     return exchangeWithInfo((open, server) -> succeededFuture(server));
   }
 
-  /** Makes the next script ask the server first. */
+  /** Makes the next script refresh the INFO first. */
   void expireInfo() {
     if (session != null) {
       session.info = null;
     }
   }
 
+  /** Every script gets the server's identity and the owner as its last two arguments. */
   private static Request request(
-      Command command, String script, LuaScript.Call call, ServerInfo server, String owner) {
+      Command command, LuaScript.Call call, ServerInfo server, String owner) {
+    String script = command == Command.EVAL ? call.script().source() : call.script().sha();
     Request request = Request.cmd(command).arg(script).arg(call.keys().size());
     call.keys().forEach(request::arg);
     for (Object argument : call.arguments()) {
@@ -113,13 +109,13 @@ final class PipelinedConnection {
   }
 
   /**
-   * Sends the reads and then the call, in one write. If Redis refuses any of them there are no
-   * replies, because the client hides which, and why.
+   * Sends the reads and then the call, in one write. If Redis refuses any of them, the result is an
+   * empty list, because the client discards the other replies.
    */
   Future<List<Response>> read(List<Request> reads, LuaScript.Call last, String owner) {
     return exchangeWithInfo(
         (open, server) -> {
-          reads.add(request(Command.EVALSHA, last.script().sha(), last, server, owner));
+          reads.add(request(Command.EVALSHA, last, server, owner));
           return open.batch(reads).recover(failure -> withoutReplies(open, failure));
         });
   }
@@ -138,7 +134,7 @@ final class PipelinedConnection {
     return exchange((used, open) -> open.send(request));
   }
 
-  /** The commands go out on the very connection that the information came from. */
+  /** Sends the commands on the connection that the INFO came from, so both concern one server. */
   private <T> Future<T> exchangeWithInfo(
       BiFunction<RedisConnection, ServerInfo, Future<T>> commands) {
     return exchange(
@@ -147,25 +143,23 @@ final class PipelinedConnection {
 
   private <T> Future<T> exchange(BiFunction<Session, RedisConnection, Future<T>> commands) {
     Session used = session == null ? open() : session;
-    return Deadline.within(
-            ANSWER_LIMIT, used.connection.compose(open -> commands.apply(used, open)))
-        .onFailure(
-            failure -> {
-              // Only an error reply shows that the connection still works. After READONLY its
-              // server has been demoted, and a new one may reach the primary.
-              if (!used.connection.succeeded()
-                  || !(failure instanceof Response)
-                  || isError(failure, "READONLY")) {
-                discard(used);
-              }
-            });
+    return Deadline.within(TIMEOUT, used.connection.compose(open -> commands.apply(used, open)))
+        .onFailure(failure -> discardIfBroken(used, failure));
+  }
+
+  private void discardIfBroken(Session used, Throwable failure) {
+    // Only an error reply shows that the connection still works. READONLY means that its server
+    // was demoted, and a new connection to the same address may reach the new master.
+    if (!used.connection.succeeded() || !isReply(failure) || isError(failure, "READONLY")) {
+      discard(used);
+    }
   }
 
   private Session open() {
     Future<Redis> client =
         endpoint
             .get()
-            .options(vertx, ANSWER_LIMIT)
+            .options(vertx, TIMEOUT)
             .map(options -> Redis.createClient(vertx, options.setMaxWaitingHandlers(maxWaiting)));
     var opened = new Session(client, client.compose(Redis::connect).onSuccess(this::preload));
     session = opened;
@@ -181,7 +175,7 @@ final class PipelinedConnection {
         script -> connection.send(Request.cmd(Command.SCRIPT, "LOAD", script.source())));
   }
 
-  /** Closing the connection alone would hand its socket, frozen or not, to the next caller. */
+  /** Closes the whole client. Closing the connection would only return its socket for reuse. */
   private void discard(Session broken) {
     if (broken.equals(session)) {
       session = null;
@@ -193,6 +187,11 @@ final class PipelinedConnection {
     if (session != null) {
       discard(session);
     }
+  }
+
+  /** Whether the server sent this error. The client uses the same type for a lost connection. */
+  static boolean isReply(Throwable failure) {
+    return failure instanceof Response && !"CONNECTION_CLOSED".equals(failure.getMessage());
   }
 
   /** Whether Redis answered with an error of one of these kinds. */

@@ -13,9 +13,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
 
-/**
- * Runs scripts on the master of a partition. Confined to one context, with connections of its own.
- */
+/** Runs scripts on a partition's master. Confined to one context, with its own connections. */
 public final class RedisClient {
   private final RedisTopology topology;
   private final Function<HostAndPort, PipelinedConnection> connect;
@@ -30,57 +28,54 @@ public final class RedisClient {
     return topology.partitions();
   }
 
-  /** Runs the call behind the node's breaker: it fails at once while that is open. */
+  /** Runs the call, or fails at once if the master's circuit breaker is open. */
   public Future<Response> run(Partition partition, LuaScript.Call call) {
-    return guard(partition, master -> send(master, call));
+    return withBreaker(partition, master -> send(master, call));
   }
 
-  /** Runs plain reads and then the call, behind the breaker. With no replies, Redis refused one. */
+  /** Like {@link #run}, with plain reads before the call. An empty list means an error reply. */
   public Future<List<Response>> read(
       Partition partition, List<Request> reads, LuaScript.Call last) {
-    return guard(partition, master -> linkTo(master).read(reads, last, topology.owner()));
+    return withBreaker(
+        partition, master -> connectionTo(master).read(reads, last, topology.owner()));
   }
 
-  private <T> Future<T> guard(Partition partition, Function<RedisNode, Future<T>> work) {
+  private <T> Future<T> withBreaker(Partition partition, Function<RedisNode, Future<T>> work) {
     RedisNode master = topology.masterOf(partition);
     if (master == null || !master.isUp() || topology.isForeign(partition)) {
       return failedFuture(new UnavailableException("Redis is down"));
     }
-    return master.guard(() -> work.apply(master));
+    return master.withBreaker(() -> work.apply(master));
   }
 
-  /**
-   * Runs the call whatever the breaker says. A Redis that is out of memory must still be drained.
-   */
+  /** Runs the call even if the breaker is open. A Redis that is out of memory must be drained. */
   public Future<Response> runBypassingBreaker(Partition partition, LuaScript.Call call) {
     return withMaster(partition, master -> send(master, call));
   }
 
-  /** Sends a plain command to the partition's master, whatever the breaker says. */
+  /** Sends a plain command to the partition's master, even if the breaker is open. */
   public Future<Response> sendBypassingBreaker(Partition partition, Request request) {
-    return withMaster(partition, master -> linkTo(master).send(request));
+    return withMaster(partition, master -> connectionTo(master).send(request));
   }
 
-  /**
-   * Asks the partition's master about itself now. Later scripts of this client go by the answer.
-   */
+  /** Fetches the master's current INFO. This client's later scripts use it too. */
   public Future<ServerInfo> info(Partition partition) {
     expireInfo(partition);
-    return withMaster(partition, master -> linkTo(master).info());
+    return withMaster(partition, master -> connectionTo(master).info());
   }
 
-  /** Makes this client's next script on the partition notice any failover until now. */
+  /** Makes this client's next script on the partition notice any failover that has happened. */
   public void expireInfo(Partition partition) {
     RedisNode master = topology.masterOf(partition);
     if (master != null) {
-      linkTo(master).expireInfo();
+      connectionTo(master).expireInfo();
     }
   }
 
-  /** Whether an unguarded call is likely to get a reply, and not a time-out. */
+  /** Whether a call that bypasses the breaker is likely to get a reply rather than time out. */
   public boolean isReachable(Partition partition) {
     RedisNode master = topology.masterOf(partition);
-    return master != null && master.isAnswering();
+    return master != null && master.isReachable();
   }
 
   private <T> Future<T> withMaster(Partition partition, Function<RedisNode, Future<T>> work) {
@@ -96,17 +91,10 @@ public final class RedisClient {
   }
 
   private Future<Response> send(RedisNode master, LuaScript.Call call) {
-    return linkTo(master)
-        .run(call, topology.owner())
-        .onFailure(
-            failure -> {
-              if (PipelinedConnection.isError(failure, "MOVED")) {
-                topology.noteRedirect();
-              }
-            });
+    return connectionTo(master).run(call, topology.owner()).onFailure(topology::reportIfRedirect);
   }
 
-  private PipelinedConnection linkTo(RedisNode master) {
+  private PipelinedConnection connectionTo(RedisNode master) {
     PipelinedConnection connection = connections.get(master);
     if (connection == null) {
       closeFormerMasters();

@@ -2,6 +2,7 @@ package io.tallygate.platform.redis;
 
 import static io.vertx.core.Future.succeededFuture;
 
+import com.google.common.base.Strings;
 import com.google.common.net.HostAndPort;
 import com.google.common.net.InetAddresses;
 import io.tallygate.config.RedisSettings;
@@ -16,37 +17,29 @@ import java.net.InetAddress;
 import java.nio.file.Path;
 import java.time.Duration;
 
-/**
- * One server, and how to get into it.
- *
- * @param settings gives TLS, and the name that the server's certificate may be for
- */
+/** The address of one server, and how to log in to it. The settings supply the TLS options. */
 record RedisEndpoint(
     HostAndPort address, int database, Credentials credentials, RedisSettings settings) {
-
   static RedisEndpoint ofMaster(HostAndPort address, RedisSettings settings) {
     return new RedisEndpoint(address, settings.database(), settings.credentials(), settings);
   }
 
-  Future<RedisOptions> options(Vertx vertx, Duration connectLimit) {
-    return resolve(vertx)
-        .map(
-            server -> {
-              String password = credentials.password().reveal();
-              return new RedisOptions()
-                  .setConnectionString(
-                      (settings.tls() ? "rediss://" : "redis://")
-                          + server
-                          + (database == 0 ? "" : "/" + database))
-                  .setUser(credentials.user().isEmpty() ? null : credentials.user())
-                  .setPassword(password.isEmpty() ? null : password)
-                  .setNetClientOptions(network(connectLimit))
-                  .setPreferredProtocolVersion(ProtocolVersion.RESP2)
-                  .setPoolName("tallygate");
-            });
+  Future<RedisOptions> options(Vertx vertx, Duration connectTimeout) {
+    return resolve(vertx).map(server -> options(server, connectTimeout));
   }
 
-  /** The client reads its address as a URI, in which a host's name can have no underscore. */
+  private RedisOptions options(HostAndPort server, Duration connectTimeout) {
+    String scheme = settings.tls() ? "rediss://" : "redis://";
+    return new RedisOptions()
+        .setConnectionString(scheme + server + (database == 0 ? "" : "/" + database))
+        .setUser(Strings.emptyToNull(credentials.user()))
+        .setPassword(Strings.emptyToNull(credentials.password().reveal()))
+        .setNetClientOptions(network(connectTimeout))
+        .setPreferredProtocolVersion(ProtocolVersion.RESP2)
+        .setPoolName("tallygate");
+  }
+
+  /** The client parses the address as a URI, which allows no underscore in a host name. */
   private Future<HostAndPort> resolve(Vertx vertx) {
     if (!address.getHost().contains("_")) {
       return succeededFuture(address);
@@ -56,15 +49,16 @@ record RedisEndpoint(
         .map(found -> HostAndPort.fromParts(found.getHostAddress(), address.getPort()));
   }
 
-  private NetClientOptions network(Duration connectLimit) {
+  private NetClientOptions network(Duration connectTimeout) {
     var net =
         new NetClientOptions().setTcpNoDelay(true).setTcpKeepAlive(true).setSsl(settings.tls());
-    net.setConnectTimeout((int) connectLimit.toMillis()).setHostnameVerificationAlgorithm("HTTPS");
+    net.setConnectTimeout((int) connectTimeout.toMillis());
+    net.setHostnameVerificationAlgorithm("HTTPS");
     Path caFile = settings.caFile();
     if (caFile != null) {
       net.setTrustOptions(new PemTrustOptions().addCertPath(caFile.toString()));
     }
-    // Clusters and sentinels announce addresses, and their certificates often have only the name.
+    // Clusters and sentinels announce IP addresses, but certificates often hold only the name.
     if (settings.tls() && InetAddresses.isInetAddress(address.getHost())) {
       settings.hosts().stream()
           .map(HostAndPort::getHost)

@@ -9,7 +9,6 @@ import io.vertx.circuitbreaker.CircuitBreakerState;
 import io.vertx.core.AsyncResult;
 import io.vertx.core.Future;
 import io.vertx.core.Vertx;
-import io.vertx.redis.client.Response;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Supplier;
@@ -18,17 +17,16 @@ import org.jspecify.annotations.Nullable;
 /**
  * One master, with the circuit breaker that all event loops share for it.
  *
- * <p>One failed batch opens the breaker, because a second would cost its callers another time-out.
- * Only the watch's probe closes it, so no caller ever pays for a trial.
+ * <p>One failed batch opens the breaker, because a second would cost its callers another timeout.
+ * Only the health probe closes it, so no caller's request is ever used as a trial.
  */
 final class RedisNode {
-
   private final Vertx vertx;
   private final HostAndPort address;
   private final OutageLog outage;
   private final AtomicLong outOfMemoryErrors = new AtomicLong();
   private volatile CircuitBreaker breaker;
-  private volatile boolean answering = true;
+  private volatile boolean reachable = true;
 
   RedisNode(Vertx vertx, HostAndPort address) {
     this.vertx = vertx;
@@ -43,7 +41,7 @@ final class RedisNode {
         .failurePolicy(result -> result.failed() && isFault(result.cause()));
   }
 
-  /** A slot on the move and a script that fails concern one partition, and not the node. */
+  /** A slot that is migrating, or a script that fails, does not mean that the node is down. */
   private static boolean isFault(Throwable failure) {
     return !PipelinedConnection.isError(failure, "MOVED", "ASK", "TRYAGAIN")
         && !RedisClient.isScriptError(failure);
@@ -57,9 +55,9 @@ final class RedisNode {
     return breaker.state() == CircuitBreakerState.CLOSED;
   }
 
-  /** Whether it replied to the last probe, even if with a reason to keep callers away. */
-  boolean isAnswering() {
-    return answering;
+  /** Whether it replied to the last probe, even if the reply was an error. */
+  boolean isReachable() {
+    return reachable;
   }
 
   Optional<String> downCause() {
@@ -70,29 +68,25 @@ final class RedisNode {
     return outOfMemoryErrors.get();
   }
 
-  <T> Future<T> guard(Supplier<Future<T>> call) {
+  <T> Future<T> withBreaker(Supplier<Future<T>> call) {
     CircuitBreaker used = breaker;
     return used.execute(() -> call.get().onFailure(failure -> report(used, failure)));
   }
 
-  void probed(AsyncResult<ServerInfo> probe) {
-    answering = probe.succeeded() || isReply(probe.cause());
+  void onProbe(AsyncResult<ServerInfo> probe) {
+    reachable = probe.succeeded() || PipelinedConnection.isReply(probe.cause());
     Throwable fault = probe.failed() ? probe.cause() : unsafePolicy(probe.result());
     if (fault != null && isFault(fault)) {
       report(breaker, fault);
       breaker.open();
     } else if (!isUp()) {
-      // reset() leaves an open breaker open. A new one also ignores calls from before the recovery.
+      // reset() does not close an open breaker. A new one also ignores the results of earlier
+      // calls.
       breaker.close();
 
       breaker = closedBreaker(vertx, address);
       outage.ended();
     }
-  }
-
-  /** The client reports a lost connection with the same type as an error from the server. */
-  private static boolean isReply(Throwable failure) {
-    return failure instanceof Response && !"CONNECTION_CLOSED".equals(failure.getMessage());
   }
 
   private static @Nullable Throwable unsafePolicy(ServerInfo server) {

@@ -6,6 +6,7 @@ import com.google.common.net.HostAndPort;
 import io.tallygate.config.RedisSettings;
 import io.tallygate.platform.UnavailableException;
 import io.tallygate.platform.async.BackgroundLoop;
+import io.tallygate.platform.async.Groups;
 import io.tallygate.platform.async.OutageLog;
 import io.tallygate.platform.redis.MasterDiscovery.Range;
 import io.vertx.core.Context;
@@ -15,7 +16,6 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -26,11 +26,11 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Which node serves each partition, and whether it can. Shared by all threads, and kept current by
- * a watch in the background.
+ * Knows which node serves each partition, and whether it is up. Shared by all threads, and kept
+ * current by two background loops: discovery and the health probe.
  *
- * <p>Vert.x's own Cluster and Sentinel clients are not used: there one dead node stalls the others,
- * and a redirected script can be retried for many seconds.
+ * <p>Vert.x's own Cluster and Sentinel clients are not used, because in them one dead node stalls
+ * the others, and a redirected script can be retried for many seconds.
  */
 public final class RedisTopology {
   private static final LuaScript PROBE = LuaScript.load("platform/redis/probe");
@@ -42,11 +42,11 @@ public final class RedisTopology {
   private final List<Partition> partitions;
   private final MasterDiscovery discovery;
   private final OutageLog discoveryOutage = new OutageLog("Redis discovery");
-  private final BackgroundLoop discovering;
-  private final BackgroundLoop probing;
+  private final BackgroundLoop discoveryLoop;
+  private final BackgroundLoop probeLoop;
   private final RedisClient prober;
   private final Set<RedisNode> beingProbed = new HashSet<>();
-  private final AtomicBoolean doubted = new AtomicBoolean();
+  private final AtomicBoolean switchRequested = new AtomicBoolean();
   private final Map<Partition, String> foreign = new ConcurrentHashMap<>();
   private final OutageLog foreignOutage = new OutageLog("Redis");
   private volatile Map<Partition, RedisNode> masters = Map.of();
@@ -59,15 +59,12 @@ public final class RedisTopology {
     this.settings = new ReloadingRedisSettings(settings);
     this.partitions = Partition.all(partitionCount);
     this.discovery = new MasterDiscovery(vertx, this.settings);
-    this.discovering = new BackgroundLoop(context, () -> discover().map(DISCOVERY_INTERVAL));
-    this.probing = new BackgroundLoop(context, this::startProbes);
+    this.discoveryLoop = new BackgroundLoop(context, () -> discover().map(DISCOVERY_INTERVAL));
+    this.probeLoop = new BackgroundLoop(context, this::startProbes);
     this.prober = newClient(List.of(PROBE));
   }
 
-  /**
-   * Stands in where no Redis is configured. It has no partitions, so code that visits each does
-   * nothing.
-   */
+  /** The topology when no Redis is configured. It has no partitions, and is never started. */
   public static RedisTopology none(Vertx vertx) {
     return new RedisTopology(
         vertx,
@@ -81,45 +78,35 @@ public final class RedisTopology {
     return !partitions.isEmpty();
   }
 
-  /** Looks once, whatever comes of it, and keeps watching. */
+  /** Discovers and probes the masters once, and then starts the loops. It never fails. */
   public Future<?> start() {
     return discover()
         .compose(found -> probe())
-        .andThen(
-            probed -> {
-              discovering.wake();
-              probing.wake();
-            });
+        .andThen(probed -> discoveryLoop.wake())
+        .andThen(probed -> probeLoop.wake());
   }
 
-  /** A client for the caller's context, whose connections load these scripts as they open. */
+  /** Creates a client for the caller's context. Each new connection preloads these scripts. */
   public RedisClient newClient(List<LuaScript> scripts) {
-    return new RedisClient(
-        this,
-        address ->
-            new PipelinedConnection(
-                vertx,
-                () -> RedisEndpoint.ofMaster(address, settings.get()),
-                partitions.size(),
-                scripts));
+    return new RedisClient(this, address -> connect(address, scripts));
+  }
+
+  private PipelinedConnection connect(HostAndPort master, List<LuaScript> scripts) {
+    Supplier<RedisEndpoint> endpoint = () -> RedisEndpoint.ofMaster(master, settings.get());
+    return new PipelinedConnection(vertx, endpoint, partitions.size(), scripts);
   }
 
   public List<Partition> partitions() {
     return partitions;
   }
 
-  /** The indexes of each master's partitions. Those that have none make one more group. */
+  /** Groups the partitions' indexes by master. Those without a master form one more group. */
   public List<List<Integer>> partitionsByNode() {
-    var groups = new LinkedHashMap<@Nullable RedisNode, List<Integer>>();
-    partitions.forEach(
-        partition ->
-            groups
-                .computeIfAbsent(masterOf(partition), node -> new ArrayList<>())
-                .add(partition.index()));
-    return List.copyOf(groups.values());
+    return new Groups<>(partitions, partition -> Optional.ofNullable(masterOf(partition)))
+        .map((master, own) -> own.stream().map(Partition::index).toList());
   }
 
-  /** Names the database that this gateway stores into. Scripts touch only its partitions. */
+  /** Names the database that this gateway stores into. Scripts refuse the partitions of others. */
   public void setOwner(String database) {
     owner = database;
   }
@@ -128,7 +115,7 @@ public final class RedisTopology {
     return owner;
   }
 
-  /** Keeps callers away from a partition that belongs to another database. */
+  /** Stops callers from using a partition that belongs to another database. */
   public void setForeign(Partition partition, String why) {
     foreign.put(partition, why);
     foreignOutage.began(new UnavailableException(why));
@@ -144,30 +131,25 @@ public final class RedisTopology {
     return foreign.containsKey(partition);
   }
 
-  /** Why some partition cannot be used, if one cannot. */
+  /** Why the first unusable partition is down, if there is one. */
   public Optional<String> downCause() {
-    return partitions.stream()
-        .filter(partition -> !isUp(partition))
-        .findFirst()
-        .map(this::downCause);
+    return partitions.stream().filter(each -> !isUp(each)).findFirst().map(this::downCause);
   }
 
   private String downCause(Partition partition) {
     RedisNode master = masterOf(partition);
     return master == null
         ? discoveryOutage.cause().orElse("no node serves slot " + partition.slot())
-        : master
-            .downCause()
-            .orElseGet(() -> foreign.getOrDefault(partition, "a call to it failed"));
+        : master.downCause().orElse(foreign.getOrDefault(partition, "a call to it failed"));
   }
 
-  /** Rises whenever the partition's master refuses a call for lack of memory. */
+  /** How many calls the partition's master has refused for lack of memory. */
   public long outOfMemoryErrors(Partition partition) {
     RedisNode master = masterOf(partition);
     return master == null ? 0 : master.outOfMemoryErrors();
   }
 
-  /** Whether every partition is this database's, and has a master whose breaker is closed. */
+  /** Whether every partition belongs to this database, and has a master whose breaker is closed. */
   public boolean isUp() {
     return partitions.stream().allMatch(this::isUp);
   }
@@ -196,16 +178,18 @@ public final class RedisTopology {
     return masters.containsValue(node);
   }
 
-  /** Asks another informant, because a master may have been replaced. Safe from any thread. */
+  /** Asks another seed or sentinel, as a master may have been replaced. Safe from any thread. */
   public void rediscoverMasters() {
-    doubted.set(true);
-    discovering.wake();
+    switchRequested.set(true);
+    discoveryLoop.wake();
   }
 
-  /** A node has said that another one serves a slot. Safe from any thread. */
-  void noteRedirect() {
-    redirected = true;
-    discovering.wake();
+  /** A MOVED error means that our map of the slots is out of date. Safe from any thread. */
+  void reportIfRedirect(Throwable failure) {
+    if (PipelinedConnection.isError(failure, "MOVED")) {
+      redirected = true;
+      discoveryLoop.wake();
+    }
   }
 
   private Future<?> discover() {
@@ -213,7 +197,7 @@ public final class RedisTopology {
       masters = Map.of();
     }
     boolean allWork = partitions.stream().allMatch(this::hasWorkingMaster);
-    if (doubted.getAndSet(false) || (!allWork && !masters.isEmpty())) {
+    if (switchRequested.getAndSet(false) || (!allWork && !masters.isEmpty())) {
       discovery.switchServer();
     }
     return discovery
@@ -230,8 +214,8 @@ public final class RedisTopology {
     for (Range range : ranges) {
       for (Partition partition : partitions) {
         if (range.first() <= partition.slot() && partition.slot() <= range.last()) {
-          assigned.put(
-              partition, nodes.computeIfAbsent(range.master(), at -> new RedisNode(vertx, at)));
+          RedisNode node = nodes.computeIfAbsent(range.master(), at -> new RedisNode(vertx, at));
+          assigned.put(partition, node);
         }
       }
     }
@@ -239,27 +223,28 @@ public final class RedisTopology {
     discoveryOutage.ended();
   }
 
-  /**
-   * Does not wait for the answers, so that a frozen node does not delay the probes of the others.
-   */
+  /** Does not wait for the replies, so that a frozen node does not delay the other probes. */
   private Future<Duration> startProbes() {
     probe();
     return succeededFuture(PROBE_INTERVAL);
   }
 
+  /** Probes each master through one of its partitions, unless its last probe is still running. */
   private Future<?> probe() {
     var probes = new ArrayList<Future<?>>();
-    masters.forEach(
-        (partition, node) -> {
-          if (beingProbed.add(node)) {
-            probes.add(
-                prober
-                    .runBypassingBreaker(partition, PROBE.with(List.of(partition.key("probe"))))
-                    .compose(usable -> prober.info(partition))
-                    .onComplete(node::probed)
-                    .andThen(ended -> beingProbed.remove(node)));
-          }
-        });
+    for (var entry : masters.entrySet()) {
+      if (beingProbed.add(entry.getValue())) {
+        probes.add(probe(entry.getKey(), entry.getValue()));
+      }
+    }
     return Future.join(probes).otherwiseEmpty();
+  }
+
+  private Future<?> probe(Partition partition, RedisNode node) {
+    return prober
+        .runBypassingBreaker(partition, PROBE.with(List.of(partition.key("probe"))))
+        .compose(usable -> prober.info(partition))
+        .onComplete(node::onProbe)
+        .andThen(ended -> beingProbed.remove(node));
   }
 }

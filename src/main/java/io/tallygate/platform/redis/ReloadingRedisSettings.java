@@ -8,12 +8,10 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The settings that a running gateway connects with. It follows new hosts and credentials, and no
- * other change: connections open at different times, and must all reach the same keys in the same
- * way. Safe from any thread.
+ * The Redis settings of a running gateway. It accepts new hosts and credentials, but no other
+ * change, because old and new connections must reach the same keys. Safe from any thread.
  */
 final class ReloadingRedisSettings implements Supplier<RedisSettings> {
-
   private final Supplier<RedisSettings> latest;
   private final OutageLog ignored = new OutageLog("Redis at its changed URL");
   private volatile @Nullable RedisSettings accepted;

@@ -7,13 +7,12 @@ import java.util.HashMap;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What a server says of itself in {@code INFO}.
+ * The parts of a server's {@code INFO} that the gateway uses.
  *
  * @param identity changes with every restart and failover, after which data may be missing
- * @param maxMemory in bytes, or 0 if there is no limit or the server does not tell
+ * @param maxMemory in bytes, or 0 if there is no limit or the server does not report it
  */
 public record ServerInfo(String identity, String evictionPolicy, long usedMemory, long maxMemory) {
-
   private static final int OLDEST_VERSION = 7;
 
   /** Throws {@link UnavailableException} for a server that the scripts cannot run on. */
@@ -54,7 +53,7 @@ public record ServerInfo(String identity, String evictionPolicy, long usedMemory
     return number == null ? 0 : number;
   }
 
-  /** Whether it may evict keys with no TTL, which hold what PostgreSQL lacks. */
+  /** Whether it may evict keys without a TTL. Those hold changes that are not stored yet. */
   boolean evictsAnyKey() {
     return evictionPolicy.startsWith("allkeys");
   }

@@ -9,11 +9,10 @@ import javax.net.ssl.SNIServerName;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Makes a TLS connection to an address ask for a name (SNI). The JDK then accepts a certificate for
- * that name, as well as one for the address. The Redis client has no option for this.
+ * Sends a host name (SNI) on a TLS connection to an IP address. The JDK then accepts a certificate
+ * for either the name or the address. The Redis client has no option for this.
  */
 final class SniEngineOptions extends JdkSSLEngineOptions {
-
   private final String name;
 
   SniEngineOptions(String name) {

@@ -1,4 +1,4 @@
-/** Reaches Redis: finds each partition's master, and runs scripts on it behind a breaker. */
+/** Connects to Redis: finds each partition's master, and runs scripts behind a circuit breaker. */
 @NullMarked
 package io.tallygate.platform.redis;
 

@@ -214,7 +214,7 @@ class TokensTest {
   }
 
   @Test
-  void aTokenIsKnownUntilItExpires() throws IOException {
+  void aTokenIsCachedUntilItExpires() throws IOException {
     configure("secret: " + Signer.SECRET);
     var token = Signer.SHARED.sign(claims("ada").put("exp", Instant.now().getEpochSecond() + 3));
 
@@ -226,7 +226,7 @@ class TokensTest {
   }
 
   @Test
-  void keysAreAddedKeptThroughAnOutageAndWithdrawn() throws IOException {
+  void keysAreAddedKeptThroughAnOutageAndRevoked() throws IOException {
     configure("jwksRefresh: 1s, jwksUrl: '%s'".formatted(provider.url()));
     var old = RSA.token("ada");
     assertThat(outcome(old)).startsWith(NO_KEYS);

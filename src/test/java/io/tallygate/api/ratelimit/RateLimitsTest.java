@@ -50,7 +50,7 @@ class RateLimitsTest {
   }
 
   @Test
-  void aUsersAllowanceHoldsAcrossGatewaysAndSparesOthers() {
+  void aUsersLimitHoldsAcrossGatewaysAndSparesOthers() {
     var replies = Together.run(30, n -> user(n, "greedy", newAddress()).add("shared", "view", 1));
 
     assertThat(replies).filteredOn(reply -> reply.status() == 200).hasSize(PER_USER);
@@ -61,7 +61,7 @@ class RateLimitsTest {
   }
 
   @Test
-  void aBatchSpendsOneWriteForEachValidChangeInOrder() {
+  void aBatchAcquiresOneWriteForEachValidChangeInOrder() {
     var client = user(0, "batcher", newAddress());
     var changes = new ArrayList<>(Collections.nCopies(12, client.change("add", "batch", "view")));
     changes.add(0, client.change("add", "batch", "nothing"));
@@ -100,7 +100,7 @@ class RateLimitsTest {
   }
 
   @Test
-  void anAllowanceRefillsAndItsStateExpiresOnceItIsFull() {
+  void aBucketRefillsAndItsKeyExpiresOnceItIsFull() {
     var busy = newAddress();
     spend(user(0, "passing", "192.0.2.77"), 1);
     var keys = redis.command("KEYS", "*limit:address:192.0.2.77");
@@ -116,7 +116,7 @@ class RateLimitsTest {
   }
 
   @Test
-  void withRedisAwayEachGatewayKeepsItsOwnAccountAndNothingIsCached() {
+  void withRedisDownEachGatewayUsesLocalBucketsAndNothingIsCached() {
     redis.kill();
     try {
       awaitRedis("down");

@@ -13,7 +13,7 @@ import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 
-/** Creating the schema, and changing the settings under data that exists. */
+/** Creates the schema, and changes the settings of a database that already has data. */
 class MigrateTest {
   private final String postgresUrl = Servers.newDatabase();
   private final String redisUrl = Servers.newRedis();
@@ -79,9 +79,9 @@ class MigrateTest {
     gateway.config("redis: { partitions: " + partitions + " }").start();
   }
 
-  /** The dislike has no data, so it is free to change its kind meanwhile. */
+  /** The dislike has no data, so its kind may change in the meantime. */
   @Test
-  void aRemovedCounterComesBackWhole() {
+  void aRemovedCounterComesBackWithItsData() {
     var client = gateway.start().client();
     client.react("42", "collect", "ada");
     client.add("42", "view", 7, "k");

@@ -14,7 +14,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
-/** A start that an operator must mend ends with one line, which holds no secret. */
+/** A start with wrong settings ends with a one-line message, which holds no secret. */
 class RefusalsTest {
   private static final String WRONG_PASSWORD = "mistyped-7c1e";
 
@@ -37,7 +37,7 @@ class RefusalsTest {
   }
 
   @Test
-  void noKeys() {
+  void refusesToServeWithoutKeys() {
     gateway.setting("TALLYGATE_SERVICE_KEYS", null);
 
     assertThat(refusal("serve")).contains("TALLYGATE_SERVICE_KEYS");
@@ -45,7 +45,7 @@ class RefusalsTest {
 
   @ParameterizedTest
   @ValueSource(strings = {"serve", "migrate", "reconcile"})
-  void wrongPassword(String command) {
+  void refusesAWrongPassword(String command) {
     gateway.setting(
         "TALLYGATE_POSTGRES_URL", postgresUrl.replace(password + "@", WRONG_PASSWORD + "@"));
 
@@ -53,14 +53,14 @@ class RefusalsTest {
   }
 
   @Test
-  void unknownDatabase() {
+  void refusesAnUnknownDatabase() {
     gateway.setting("TALLYGATE_POSTGRES_URL", postgresUrl + "_absent");
 
     assertThat(refusal("serve")).contains("_absent", "does not exist");
   }
 
   @Test
-  void publicPortInUse() throws IOException {
+  void refusesAPublicPortInUse() throws IOException {
     try (var taken = new ServerSocket()) {
       taken.bind(Loopback.address(gateway.port()));
 
@@ -69,7 +69,7 @@ class RefusalsTest {
   }
 
   @Test
-  void adminPortInUse() throws IOException {
+  void refusesAnAdminPortInUse() throws IOException {
     try (var taken = new ServerSocket()) {
       taken.bind(Loopback.address(gateway.adminPort()));
 
@@ -78,21 +78,21 @@ class RefusalsTest {
   }
 
   @Test
-  void changedKindOfACounterWithData() {
+  void refusesToChangeTheKindOfACounterWithData() {
     gateway.config("types: { post: { view: { kind: reaction } } }");
 
     assertThat(refusal("serve")).contains("types.post.view", "reaction", "tally");
   }
 
   @Test
-  void changedGroupOfACounterWithData() {
+  void refusesToChangeTheGroupOfACounterWithData() {
     gateway.config("types: { post: { like: { kind: reaction, group: mood } } }");
 
     assertThat(refusal("migrate")).contains("types.post.like", "mood", "vote");
   }
 
   @Test
-  void anotherNumberOfPartitions() {
+  void refusesAnotherNumberOfPartitions() {
     gateway.config("redis: { partitions: 4 }");
 
     assertThat(refusal("serve")).contains("redis.partitions is 4", "migrate --repartition");

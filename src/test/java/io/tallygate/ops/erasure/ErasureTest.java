@@ -142,7 +142,7 @@ class ErasureTest {
   }
 
   @Test
-  void theUsersAllowanceLeavesRedis() {
+  void theUsersTokenBucketLeavesRedis() {
     FIRST
         .withBearer(Signer.SHARED.token("limited"))
         .call("POST", FIRST.target("limited-post") + "/comments", JsonObject.of("text", "hi"));

@@ -143,7 +143,7 @@ class ReconcilerTest {
     return batches;
   }
 
-  /** As an import does, which leaves the cached count behind until the drain repairs it. */
+  /** Stores likes as an import does, so the cached count is stale until it is invalidated. */
   private static int writePastTheCacheUntil(AtomicBoolean stop) {
     var addition =
         """

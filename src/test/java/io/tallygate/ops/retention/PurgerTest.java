@@ -28,7 +28,7 @@ import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 
-/** A gateway purges as it starts. These tests look at what one has left of an old history. */
+/** A gateway purges as it starts. These tests check which old rows it leaves. */
 class PurgerTest {
   private static final long OLD = Micros.now() - Micros.of(Duration.ofDays(9));
   private static final long RECENT = Micros.now() - Micros.of(Duration.ofDays(7));

@@ -112,7 +112,7 @@ class SummaryTest {
 
   @Test
   @Order(2)
-  void theNextSpansManyPagesShowsTheChangeAndIsGivenUpOnAtTheBound() {
+  void theNextSpansManyPagesShowsTheChangeAndIsGivenUpOnAtTheAttemptLimit() {
     client.unreact("liked", "like", Likes.fan(0));
     sql.run(
         """
@@ -150,7 +150,7 @@ class SummaryTest {
 
   @Test
   @Order(3)
-  void aSummaryAtTheBoundIsPassedOver() {
+  void aSummaryAtTheAttemptLimitIsSkipped() {
     sql.run("UPDATE tallygate.summaries SET send_after = now()");
     posts.clear();
 

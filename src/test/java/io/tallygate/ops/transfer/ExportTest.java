@@ -86,7 +86,7 @@ class ExportTest {
   }
 
   @Test
-  void onlyIdsThatASpreadsheetWouldRunAreMarked() throws IOException {
+  void onlyIdsThatASpreadsheetWouldRunAreEscaped() throws IOException {
     var formulas = List.of("=文章", " =1", "+1", "-1", "@a");
 
     assertThat(likedIds(TRANSFERS.export(false)))

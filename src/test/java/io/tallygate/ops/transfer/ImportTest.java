@@ -160,7 +160,7 @@ class ImportTest {
   }
 
   @Test
-  void aCacheThatNobodyRepairsIsGivenUp() {
+  void anEpochWhoseInvalidationsNobodyAppliesIsAbandoned() {
     var sql = new Sql(Servers.newDatabase());
     var transfers = new Transfers(sql);
     sql.run("INSERT INTO tallygate.partitions (id, epoch, live) VALUES (0, 1, true)");

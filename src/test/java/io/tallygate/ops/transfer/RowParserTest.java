@@ -80,7 +80,7 @@ class RowParserTest {
     new RowParser(MODEL, new Importer.Files(List.of(), null, UTF_8, null), warnings)
         .reactions(Transfers.file(REACTIONS + "post,1,like,ada," + cell), row -> {});
 
-    assertThat(warnings.sentences()).singleElement().asString().contains("in 1970", "line 2");
+    assertThat(warnings.lines()).singleElement().asString().contains("in 1970", "line 2");
   }
 
   @ParameterizedTest
@@ -112,7 +112,7 @@ class RowParserTest {
         "view,9007199254740992",
         "like,-1"
       })
-  void aDoubtfulNumberIsRefused(String cells) {
+  void anAmbiguousNumberIsRefused(String cells) {
     assertThatThrownBy(() -> values("post,1," + cells)).hasMessageContaining("line 2: The value");
   }
 
