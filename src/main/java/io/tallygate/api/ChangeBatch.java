@@ -1,34 +1,55 @@
 package io.tallygate.api;
 
+import static io.tallygate.model.ProblemException.badRequest;
+import static io.tallygate.model.ProblemException.quote;
+
 import com.fasterxml.jackson.databind.JsonNode;
-import io.tallygate.api.RequestValidator.Draft;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.tallygate.api.RequestValidator.UncheckedWrite;
 import io.tallygate.api.auth.Caller;
 import io.tallygate.model.Answer;
 import io.tallygate.model.Problem;
 import io.tallygate.model.ProblemException;
 import io.tallygate.model.Request;
 import io.tallygate.model.TargetView;
-import io.tallygate.platform.http.Fields;
-import io.tallygate.platform.http.JsonText;
-import io.tallygate.platform.http.JsonWriter;
+import io.tallygate.platform.http.JsonBodyParser;
+import io.tallygate.platform.http.JsonBodyParser.Required;
+import io.tallygate.platform.http.JsonBuilder;
+import io.tallygate.platform.http.ProblemJson;
+import io.tallygate.platform.http.Response;
+import io.vertx.core.buffer.Buffer;
+import java.math.BigInteger;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** The changes of one {@code POST /v1/changes}: a bad one is refused, and the others go on. */
+/** The changes of one {@code POST /v1/changes}. An invalid change fails alone. */
 final class ChangeBatch {
   static final int MAX_CHANGES = 500;
-  private static final List<String> CHANGE_FIELDS =
-      List.of("op", "type", "id", "counter", "user", "at", "delta", "key");
+
+  /** Each change is bound separately, so that a malformed one does not fail the whole body. */
+  private record Body(@Required List<JsonNode> changes) {}
+
+  private record ChangeJson(
+      @Required String op,
+      @Required String type,
+      @Required String id,
+      @Required String counter,
+      @Nullable String user,
+      @Nullable String at,
+      @Nullable BigInteger delta,
+      @Nullable String key) {}
+
+  private record FailedChange(int status, ProblemJson problem) {}
 
   private final RequestValidator validator;
   private final Caller caller;
   private final @Nullable String defaultUser;
   private final boolean durable;
-  private final List<Request.Write> accepted = new ArrayList<>();
-  private final Map<Integer, Problem> refusedByPosition = new HashMap<>();
+  private final List<Request.Write> valid = new ArrayList<>();
+  private final Map<Integer, Problem> invalidByPosition = new HashMap<>();
 
   ChangeBatch(
       RequestValidator validator, Caller caller, @Nullable String defaultUser, boolean durable) {
@@ -39,84 +60,76 @@ final class ChangeBatch {
   }
 
   /** Checks the changes in the body, and returns those that can be applied. */
-  List<Request.Write> accept(Fields body) {
-    List<JsonNode> changes = body.allowOnly(List.of("changes")).array("changes");
+  List<Request.Write> parse(Buffer bytes) {
+    JsonNode body = JsonBodyParser.parse(bytes);
+    JsonNode changes = body.path("changes");
+    if (!changes.isArray() || body.size() > 1) {
+      // This throws the right problem. A good body is not bound, because that copies every change.
+      JsonBodyParser.bind(body, Body.class, "The body");
+    }
     if (changes.size() > MAX_CHANGES) {
       String detail = "There are " + changes.size() + " changes; the most is " + MAX_CHANGES + ".";
-      throw ProblemException.of(400, "too_many_changes", detail);
+      throw badRequest("too_many_changes", detail);
     }
     for (int position = 0; position < changes.size(); position++) {
       try {
-        accepted.add(request(Fields.of(changes.get(position), "A change")));
-      } catch (ProblemException refused) {
-        refusedByPosition.put(position, refused.problem());
+        valid.add(validate(bind(changes.get(position))));
+      } catch (ProblemException invalid) {
+        invalidByPosition.put(position, invalid.problem());
       }
     }
-    return accepted;
+    return valid;
   }
 
-  /** Shows a result for every change in order, given the answers to the accepted ones. */
-  JsonText results(List<Answer> answers) {
-    int size = accepted.size() + refusedByPosition.size();
-    var json = new JsonText(TargetJson.USUAL_BYTES * size).raw("{\"results\":[");
+  /** Shows a result for every change in order, given the answers to the valid ones. */
+  Response response(List<Answer> answers) {
+    int size = valid.size() + invalidByPosition.size();
+    var json = new JsonBuilder(TargetJson.TYPICAL_BYTES * size).raw("{\"results\":[");
     int next = 0;
     for (int position = 0; position < size; position++) {
       json.raw(position == 0 ? "" : ",");
-      Problem refused = refusedByPosition.get(position);
-      if (refused != null) {
-        addProblem(json, refused);
+      Problem invalid = invalidByPosition.get(position);
+      Answer answer = invalid == null ? answers.get(next++) : invalid;
+      if (answer instanceof Problem problem) {
+        json.value(new FailedChange(problem.status(), ProblemJson.of(problem)));
       } else {
-        addAnswer(json, accepted.get(next), answers.get(next));
-        next++;
+        json.raw("{\"status\":200,\"target\":");
+        TargetJson.append(json, caller, valid.get(next - 1), (TargetView) answer).raw('}');
       }
     }
-    return json.raw("]}");
+    return json.raw("]}").toResponse();
   }
 
-  private Request.Write request(Fields change) {
-    String op = change.allowOnly(CHANGE_FIELDS).text("op");
-    return switch (op) {
+  private static ChangeJson bind(JsonNode change) {
+    // Some clients send null for the fields that do not apply, and no integer field takes null.
+    if (change.path("delta").isNull() && !change.path("op").asText().equals("add")) {
+      ((ObjectNode) change).remove("delta");
+    }
+    return JsonBodyParser.bind(change, ChangeJson.class, "A change");
+  }
+
+  private Request.Write validate(ChangeJson change) {
+    String user = change.user == null ? defaultUser : change.user;
+    var write = new UncheckedWrite(change.type, change.id, change.counter, user, durable);
+    return switch (change.op) {
       case "react", "unreact" -> {
-        refuseFields(change, op, "delta", "key");
-        yield validator.react(caller, draft(change), op.equals("react"), change.optionalText("at"));
+        requireAbsent("delta", change.delta, change.op);
+        requireAbsent("key", change.key, change.op);
+        yield validator.react(caller, write, change.op.equals("react"), change.at);
       }
       case "add" -> {
-        refuseFields(change, op, "at");
-        yield validator.add(
-            caller, draft(change), change.integer("delta", 1), change.optionalText("key"));
+        requireAbsent("at", change.at, change.op);
+        yield validator.add(caller, write, change.delta, change.key);
       }
       default ->
-          throw ProblemException.of(
-              400,
-              "invalid_field",
-              "'op' is " + ProblemException.quote(op) + "; expected react, unreact or add.");
+          throw badRequest(
+              "invalid_field", "'op' is " + quote(change.op) + "; expected react, unreact or add.");
     };
   }
 
-  private Draft draft(Fields change) {
-    String user = change.has("user") ? change.text("user") : defaultUser;
-    return new Draft(change.text("type"), change.text("id"), change.text("counter"), user, durable);
-  }
-
-  private static void refuseFields(Fields change, String op, String... names) {
-    for (String name : names) {
-      if (change.has(name)) {
-        throw ProblemException.of(
-            400, "unknown_field", "'" + name + "' does not apply to " + op + ".");
-      }
+  private static void requireAbsent(String field, @Nullable Object value, String op) {
+    if (value != null) {
+      throw badRequest("unknown_field", "'" + field + "' does not apply to " + op + ".");
     }
-  }
-
-  private void addAnswer(JsonText json, Request request, Answer answer) {
-    if (answer instanceof TargetView view) {
-      new TargetJson(caller, request, view).addTo(json.raw("{\"status\":200,\"target\":")).raw('}');
-    } else {
-      addProblem(json, (Problem) answer);
-    }
-  }
-
-  private static void addProblem(JsonText json, Problem problem) {
-    json.raw("{\"status\":").number(problem.status());
-    json.raw(",\"problem\":").value(JsonWriter.of(problem)).raw('}');
   }
 }

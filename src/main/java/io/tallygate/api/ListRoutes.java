@@ -1,35 +1,49 @@
 package io.tallygate.api;
 
+import static io.tallygate.api.auth.Authenticator.callerOf;
+import static io.tallygate.api.auth.Authenticator.checkUserParameter;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.primitives.Longs;
-import io.tallygate.api.ReactionLists.Listed;
-import io.tallygate.api.auth.Authenticator;
-import io.tallygate.api.auth.Caller;
 import io.tallygate.model.Counter;
 import io.tallygate.model.CounterKind;
-import io.tallygate.model.Ids;
 import io.tallygate.model.Micros;
 import io.tallygate.model.ProblemException;
-import io.tallygate.platform.http.Call;
-import io.tallygate.platform.http.JsonWriter;
-import io.tallygate.platform.http.Page;
+import io.tallygate.platform.http.ApiRequest;
+import io.tallygate.platform.http.PageRequest;
 import io.tallygate.platform.http.Response;
 import io.tallygate.platform.http.Routes;
+import io.tallygate.platform.postgres.ReadQueue;
+import io.tallygate.platform.postgres.SqlStatement;
 import io.vertx.core.Future;
-import java.util.List;
+import io.vertx.sqlclient.Row;
+import java.time.Instant;
+import java.util.function.BiFunction;
+import org.jspecify.annotations.Nullable;
 
-/** Who reacted to a target, and what a user reacted to. */
-public final class ListRoutes {
+/**
+ * Lists who reacted to a target, and what a user reacted to. The lists come from PostgreSQL, so
+ * they lag by the drain. A page starts from the last entry of the one before, so deep pages cost no
+ * more.
+ */
+public record ListRoutes(RequestValidator validator, ReadQueue reads) {
+  private static final SqlStatement REACTORS = SqlStatement.load("api/reactors");
+  private static final SqlStatement REACTED_TO = SqlStatement.load("api/reacted_to");
 
-  private final RequestValidator validator;
-  private final ReactionLists lists;
+  /** An entry of either list, which is also a position in it. The id is a user's or a target's. */
+  private record Entry(long atMicros, String id) {
+    static Entry of(Row row) {
+      return new Entry(row.getLong(0), row.getString(1));
+    }
 
-  public ListRoutes(RequestValidator validator, ReactionLists lists) {
-
-    this.validator = validator;
-    this.lists = lists;
+    String position() {
+      return atMicros + " " + id;
+    }
   }
+
+  private record ReactorJson(String user, Instant at) {}
+
+  private record ReactedToJson(String id, Instant at) {}
 
   public void addTo(Routes routes) {
     routes
@@ -37,60 +51,49 @@ public final class ListRoutes {
         .get("/v1/users/{user}/reactions/{type}/{counter}", this::reactedTo);
   }
 
-  Future<Response> reactors(Call call) {
-    Caller caller = Authenticator.callerOf(call);
-    Counter counter = reaction(call);
-    caller.checkMayList(counter);
-    caller.actingUser(call.query().get("user"));
-    String target = Ids.check("id", call.path("id"));
-    Page page = Page.requestedBy(call.query());
-    return show(page, "user", lists.reactors(target, counter, after(page), page.limit() + 1));
+  public Future<Response> reactors(ApiRequest request) {
+    Counter counter = validator.counter(request, CounterKind.REACTION);
+    callerOf(request).checkMayList(counter);
+    checkUserParameter(request);
+    return list(request, REACTORS, request.pathId("id"), counter, ReactorJson::new);
   }
 
-  Future<Response> reactedTo(Call call) {
-    Caller caller = Authenticator.callerOf(call);
-    caller.actingUser(call.query().get("user"));
-    String user = requireNonNull(caller.actingUser(call.path("user")));
-    Counter counter = reaction(call);
-    Page page = Page.requestedBy(call.query());
-    return show(page, "id", lists.reactedToBy(user, counter, after(page), page.limit() + 1));
+  private Future<Response> reactedTo(ApiRequest request) {
+    checkUserParameter(request);
+    String user = requireNonNull(callerOf(request).actingUser(request.path("user")));
+    Counter counter = validator.counter(request, CounterKind.REACTION);
+    return list(request, REACTED_TO, user, counter, ReactedToJson::new);
   }
 
-  private Counter reaction(Call call) {
-    return RequestValidator.counter(
-        validator.type(call.path("type")), call.path("counter"), CounterKind.REACTION);
-  }
-
-  private static Future<Response> show(Page page, String idField, Future<List<Listed>> found) {
-    return found
+  private Future<Response> list(
+      ApiRequest request,
+      SqlStatement query,
+      String owner,
+      Counter counter,
+      BiFunction<String, Instant, ?> toJson) {
+    PageRequest page = PageRequest.of(request.query());
+    Entry after = parsePosition(page.after());
+    Object[] parameters = {owner, counter.id(), after.atMicros, after.id, page.limit() + 1};
+    return reads
+        .run(client -> query.list(client, Entry::of, parameters))
         .recover(ProblemException::withoutDatabase)
         .map(
-            entries -> page.response(entries, entry -> json(idField, entry), ListRoutes::position));
+            found ->
+                page.response(
+                    found,
+                    entry -> toJson.apply(entry.id, Micros.toInstant(entry.atMicros)),
+                    Entry::position));
   }
 
-  private static JsonWriter json(String idField, Listed entry) {
-    return json -> {
-      json.writeStartObject();
-      json.writeStringField(idField, entry.id());
-      json.writeStringField("at", Micros.toInstant(entry.at()).toString());
-      json.writeEndObject();
-    };
-  }
-
-  private static String position(Listed entry) {
-    return entry.at() + " " + entry.id();
-  }
-
-  private static Listed after(Page page) {
-    String position = page.after();
+  private static Entry parsePosition(@Nullable String position) {
     if (position == null) {
-      return Listed.TOP;
+      return new Entry(Long.MAX_VALUE, "");
     }
     int space = position.indexOf(' ');
     Long at = space < 0 ? null : Longs.tryParse(position.substring(0, space));
     if (at == null || position.indexOf('\0') >= 0) {
-      throw Page.badCursor();
+      throw PageRequest.badCursor();
     }
-    return new Listed(at, position.substring(space + 1));
+    return new Entry(at, position.substring(space + 1));
   }
 }

@@ -8,13 +8,13 @@ import io.vertx.core.Future;
 import java.util.List;
 
 /**
- * Refuses large batches unparsed while most changes end in a 503 anyway. Parsing a batch only to
- * refuse each of its changes would take the CPU from the requests that can be served.
+ * Rejects large batches without parsing them while most changes end in a 503 anyway. Parsing a
+ * batch only to fail each of its changes would take CPU from the requests that can be served.
  *
- * <p>It is a token bucket of refusals. A change that gets a 503 takes a token, and time and served
- * changes put tokens back. While the bucket is full, nothing is shed, however many changes are in
- * flight. Otherwise a batch is let in if the tokens would cover the refusal of all that are. So
- * some batches always get through, and once they are served the bucket fills at once.
+ * <p>It works as a token bucket. Each change that gets a 503 takes a token, and both time and
+ * served changes put tokens back. While the bucket is full, nothing is shed. Otherwise a batch is
+ * admitted only if there are more tokens than changes in flight, any of which might fail. So some
+ * batches always get through, and once they are served the bucket refills quickly.
  *
  * <p>Confined to one event loop.
  */
@@ -24,7 +24,7 @@ final class LoadShedder {
 
   private static final int CAPACITY = 20_000;
 
-  /** Refusing this many changes takes a few percent of an event loop. */
+  /** Failing this many changes a second takes a few percent of an event loop. */
   private static final int TOKENS_PER_SECOND = 10_000;
 
   /** As long as a third of the changes are served, batches are worth parsing. */
@@ -51,20 +51,20 @@ final class LoadShedder {
     }
   }
 
-  /** Counts the changes of a batch as in flight, and learns from their answers. */
+  /** Counts the changes of a batch as in flight, and adjusts the tokens by their answers. */
   Future<List<Answer>> track(int changes, Future<List<Answer>> answers) {
     changesInFlight += changes;
     return answers.andThen(
         ended -> {
           changesInFlight -= changes;
           if (ended.succeeded()) {
-            learn(ended.result());
+            adjustTokens(ended.result());
           }
         });
   }
 
   /** Other problems, such as a 429, are about one caller, and say nothing about the load. */
-  private void learn(List<Answer> answers) {
+  private void adjustTokens(List<Answer> answers) {
     int earned = 0;
     for (Answer answer : answers) {
       if (!(answer instanceof Problem problem)) {

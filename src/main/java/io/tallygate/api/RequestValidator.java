@@ -1,5 +1,7 @@
 package io.tallygate.api;
 
+import static io.tallygate.model.ProblemException.badRequest;
+import static io.tallygate.model.ProblemException.notFound;
 import static io.tallygate.model.ProblemException.quote;
 
 import com.google.common.base.Ascii;
@@ -11,127 +13,119 @@ import io.tallygate.model.ProblemException;
 import io.tallygate.model.Request;
 import io.tallygate.model.TargetType;
 import io.tallygate.model.TypeRegistry;
-import io.tallygate.platform.http.Call;
+import io.tallygate.platform.http.ApiRequest;
 import java.math.BigInteger;
 import java.time.Clock;
+import java.time.Instant;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
-/** Turns what a caller wrote into checked requests, by the same rules alone or in a batch. */
-public final class RequestValidator {
-  private static final BigInteger MAX_DELTA = BigInteger.valueOf(Counter.MAX_COUNT);
+/** Checks what a caller asks for against the declared types and the caller's rights. */
+public record RequestValidator(TypeRegistry types, Clock clock) {
+  private static final BigInteger MAX_COUNT = BigInteger.valueOf(Counter.MAX_COUNT);
 
-  /** What every write names, still unchecked. */
-  record Draft(String type, String id, String counter, @Nullable String user, boolean durable) {
-    static Draft of(Call call, boolean durable) {
-      return new Draft(
-          call.path("type"),
-          call.path("id"),
-          call.path("counter"),
-          call.query().get("user"),
+  /** The fields that every write has, whether it comes in a URL or in a batch. */
+  public record UncheckedWrite(
+      String type, String id, String counter, @Nullable String user, boolean durable) {
+    public static UncheckedWrite of(ApiRequest request, boolean durable) {
+      return new UncheckedWrite(
+          request.path("type"),
+          request.path("id"),
+          request.path("counter"),
+          request.query().get("user"),
           durable);
     }
   }
 
-  private final TypeRegistry types;
-  private final Clock clock;
-
-  public RequestValidator(TypeRegistry types, Clock clock) {
-    this.types = types;
-    this.clock = clock;
+  /** Returns the type that the path names. */
+  public TargetType type(ApiRequest request) {
+    return type(request.path("type"));
   }
 
-  public TargetType type(String name) {
-    return type(types, name);
+  /** Returns the counter that the path names. */
+  public Counter counter(ApiRequest request) {
+    return counter(type(request), request.path("counter"));
   }
 
-  public static TargetType type(TypeRegistry types, String name) {
-    TargetType type = types.type(name);
-    if (type == null) {
-      throw ProblemException.of(404, "unknown_type", "No type is declared as " + quote(name) + ".");
-    }
-    return type;
+  public Counter counter(ApiRequest request, CounterKind kind) {
+    return checkKind(type(request), counter(request), kind);
   }
 
-  Request.React react(Caller caller, Draft draft, boolean on, @Nullable String at) {
-    TargetType type = type(draft.type);
-    Counter counter = counter(type, draft.counter, CounterKind.REACTION);
+  public Request.React react(Caller caller, UncheckedWrite write, boolean on, @Nullable String at) {
+    TargetType type = type(write.type);
+    Counter counter = checkKind(type, counter(type, write.counter), CounterKind.REACTION);
     caller.checkMayWrite(counter);
-    String user = caller.actingUser(draft.user);
+    String user = caller.actingUser(write.user);
     if (user == null) {
-      throw ProblemException.of(
-          400, "missing_user", "A reaction needs a user: name one as 'user'.");
+      throw badRequest("missing_user", "A reaction needs a user: name one as 'user'.");
     }
-    return new Request.React(
-        type,
-        Ids.check("id", draft.id),
-        user,
-        counter,
-        on,
-        at == null ? null : TapTimeParser.read(at, clock.instant()),
-        draft.durable || counter.options().durable());
+    String id = Ids.check("id", write.id);
+    Instant tappedAt = at == null ? null : TapTimeParser.read(at, clock.instant());
+    boolean durable = write.durable || counter.options().durable();
+    return new Request.React(type, id, user, counter, on, tappedAt, durable);
   }
 
-  Request.Add add(Caller caller, Draft draft, BigInteger delta, @Nullable String key) {
-    TargetType type = type(draft.type);
-    Counter counter = counter(type, draft.counter);
+  /** With no {@code givenDelta}, the increment is 1. */
+  Request.Add add(
+      Caller caller, UncheckedWrite write, @Nullable BigInteger givenDelta, @Nullable String key) {
+    TargetType type = type(write.type);
+    Counter counter = counter(type, write.counter);
     if (counter.kind() == CounterKind.EXACT) {
-      checkExactAddition(caller, key);
+      caller.checkIsService("add to an exact counter");
+      if (key == null) {
+        throw badRequest(
+            "missing_key", "An addition to an exact counter needs an idempotency key.");
+      }
     } else {
       checkKind(type, counter, CounterKind.TALLY);
     }
+    BigInteger delta = Objects.requireNonNullElse(givenDelta, BigInteger.ONE);
     caller.checkMayWrite(counter);
     caller.checkMayAdd(delta);
     return new Request.Add(
         type,
-        Ids.check("id", draft.id),
-        caller.actingUser(draft.user),
+        Ids.check("id", write.id),
+        caller.actingUser(write.user),
         counter,
         inRange("delta", delta),
         key == null ? null : Ids.check("idempotency key", key),
-        draft.durable || counter.options().durable());
+        write.durable || counter.options().durable());
   }
 
-  private static void checkExactAddition(Caller caller, @Nullable String key) {
-    caller.checkIsService("add to an exact counter");
-    if (key == null) {
+  /** Rejects a number that no count could hold. */
+  public static long inRange(String field, BigInteger number) {
+    if (number.abs().compareTo(MAX_COUNT) > 0) {
       throw ProblemException.of(
-          400, "missing_key", "An addition to an exact counter needs an idempotency key.");
+          422, "out_of_range", "'" + field + "' must be within " + MAX_COUNT + " of zero.");
     }
+    return number.longValue();
   }
 
-  public static Counter counter(TargetType type, String name, CounterKind kind) {
-    return checkKind(type, counter(type, name), kind);
+  private TargetType type(String name) {
+    TargetType type = types.type(name);
+    if (type == null) {
+      throw notFound("unknown_type", "No type is declared as " + quote(name) + ".");
+    }
+    return type;
   }
 
-  public static Counter counter(TargetType type, String name) {
+  private static Counter counter(TargetType type, String name) {
     Counter counter = type.counter(name);
     if (counter == null) {
-      throw ProblemException.of(
-          404,
-          "unknown_counter",
-          "The type " + type.name() + " has no counter " + quote(name) + ".");
+      throw notFound(
+          "unknown_counter", "The type " + type.name() + " has no counter " + quote(name) + ".");
     }
     return counter;
   }
 
   private static Counter checkKind(TargetType type, Counter counter, CounterKind kind) {
     if (counter.kind() != kind) {
-      throw ProblemException.of(
-          404,
+      throw notFound(
           "wrong_kind",
           "%s.%s is of the kind %s, and this route is for the kind %s."
               .formatted(type.name(), counter.name(), nameOf(counter.kind()), nameOf(kind)));
     }
     return counter;
-  }
-
-  /** Refuses a number that no count could hold. */
-  public static long inRange(String field, BigInteger number) {
-    if (number.abs().compareTo(MAX_DELTA) > 0) {
-      throw ProblemException.of(
-          422, "out_of_range", "'" + field + "' must be within " + MAX_DELTA + " of zero.");
-    }
-    return number.longValue();
   }
 
   private static String nameOf(CounterKind kind) {

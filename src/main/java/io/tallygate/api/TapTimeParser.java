@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
 final class TapTimeParser {
   private static final Duration MAX_AGE = Duration.ofDays(7);
 
-  /** Keeps every time far from the end of a long's range, in microseconds. */
+  /** Times are stored as microseconds in a long, and this limit keeps them from overflowing. */
   private static final Instant LATEST = Instant.parse("9999-01-01T00:00:00Z");
 
   private TapTimeParser() {}
@@ -34,13 +34,9 @@ final class TapTimeParser {
       return millis == null ? Instant.parse(text) : Instant.ofEpochMilli(millis);
     } catch (DateTimeParseException e) {
       String hint = text.contains(" ") ? " In a URL, write + as %2B." : "";
-      throw ProblemException.of(
-          400,
-          "invalid_time",
-          "'at' is "
-              + quote(text)
-              + "; expected a time such as 2030-01-31T09:30:00Z, or milliseconds since 1970."
-              + hint);
+      String expected = "a time such as 2030-01-31T09:30:00Z, or milliseconds since 1970.";
+      throw ProblemException.badRequest(
+          "invalid_time", "'at' is " + quote(text) + "; expected " + expected + hint);
     }
   }
 }

@@ -6,65 +6,63 @@ import io.tallygate.model.Counter;
 import io.tallygate.model.Problem;
 import io.tallygate.model.Request;
 import io.tallygate.model.TargetView;
-import io.tallygate.platform.http.JsonText;
+import io.tallygate.platform.http.JsonBuilder;
 import io.tallygate.platform.http.Response;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
-/**
- * Shows a target as far as the caller may see it. The names of types and counters need no escaping.
- */
-record TargetJson(Caller caller, Request request, TargetView shown) {
-  static final int USUAL_BYTES = 160;
+/** Writes a target as the caller may see it. The names of types and counters need no escaping. */
+public final class TargetJson {
+  static final int TYPICAL_BYTES = 160;
 
-  /** The reply to a request that came alone. */
-  static Response response(Caller caller, Request request, Answer answer) {
+  private TargetJson() {}
+
+  /** Returns the response to a request for a single target. */
+  public static Response response(Caller caller, Request request, Answer answer) {
     if (!(answer instanceof TargetView view)) {
       return Response.problem((Problem) answer);
     }
-    var response =
-        Response.json(new TargetJson(caller, request, view).addTo(new JsonText(USUAL_BYTES)));
+    var response = append(new JsonBuilder(TYPICAL_BYTES), caller, request, view).toResponse();
     return view.degraded() ? response.uncacheable() : response;
   }
 
-  JsonText addTo(JsonText json) {
+  static JsonBuilder append(JsonBuilder json, Caller caller, Request request, TargetView view) {
     json.raw("{\"type\":\"").raw(request.type().name()).raw("\",\"id\":\"").escaped(request.id());
-    addCounts(json.raw("\",\"counts\":{"));
+    appendCounts(json.raw("\",\"counts\":{"), caller, request, view);
     if (request.user() != null) {
-      addMine(json.raw(",\"mine\":"));
+      appendMine(json.raw(",\"mine\":"), view.mine());
     }
     if (request instanceof Request.Write) {
-      json.raw(shown.changed() ? ",\"changed\":true" : ",\"changed\":false");
+      json.raw(view.changed() ? ",\"changed\":true" : ",\"changed\":false");
     }
-    return shown.degraded() ? json.raw(",\"degraded\":true}") : json.raw('}');
+    return view.degraded() ? json.raw(",\"degraded\":true}") : json.raw('}');
   }
 
-  private void addCounts(JsonText json) {
+  private static void appendCounts(
+      JsonBuilder json, Caller caller, Request request, TargetView view) {
     List<Counter> counters = request.type().counters();
-    boolean first = true;
+    int shown = 0;
     for (int i = 0; i < counters.size(); i++) {
       if (caller.maySee(counters.get(i), request.id())) {
-        (first ? json : json.raw(','))
-            .raw('"')
-            .raw(counters.get(i).name())
-            .raw('"')
-            .raw(':')
-            .number(shown.counts().get(i));
-        first = false;
+        appendName(json, shown++, counters.get(i)).raw(':').number(view.counts().get(i));
       }
     }
     json.raw('}');
   }
 
-  private void addMine(JsonText json) {
-    List<Counter> mine = shown.mine();
+  private static void appendMine(JsonBuilder json, @Nullable List<Counter> mine) {
     if (mine == null) {
       json.raw("null");
       return;
     }
     json.raw('[');
     for (int i = 0; i < mine.size(); i++) {
-      (i == 0 ? json : json.raw(',')).raw('"').raw(mine.get(i).name()).raw('"');
+      appendName(json, i, mine.get(i));
     }
     json.raw(']');
+  }
+
+  private static JsonBuilder appendName(JsonBuilder json, int position, Counter counter) {
+    return (position == 0 ? json : json.raw(',')).raw('"').raw(counter.name()).raw('"');
   }
 }

@@ -1,84 +1,73 @@
 package io.tallygate.api;
 
+import static io.tallygate.api.auth.Authenticator.actingUserOf;
+import static io.tallygate.api.auth.Authenticator.writerOf;
+
 import com.google.common.base.Ticker;
-import io.tallygate.api.RequestValidator.Draft;
-import io.tallygate.api.auth.Authenticator;
+import io.tallygate.api.RequestValidator.UncheckedWrite;
 import io.tallygate.api.auth.Caller;
 import io.tallygate.api.ratelimit.RateLimitedWriter;
 import io.tallygate.model.Request;
-import io.tallygate.platform.http.Call;
+import io.tallygate.platform.http.ApiRequest;
 import io.tallygate.platform.http.Response;
 import io.tallygate.platform.http.Routes;
 import io.vertx.core.Future;
-import java.util.List;
+import java.math.BigInteger;
+import org.jspecify.annotations.Nullable;
 
-/** Reactions, their removal and additions, one at a time or in a batch. */
+/** Sets and clears reactions and adds to counters, one change at a time or in a batch. */
 public final class WriteRoutes {
-  private static final List<String> ADDITION_FIELDS = List.of("delta");
+  private record AddBody(@Nullable BigInteger delta) {}
 
   private final RequestValidator validator;
-  private final RateLimitedWriter writes;
+  private final RateLimitedWriter writer;
   private final LoadShedder shedder = new LoadShedder(Ticker.systemTicker());
 
-  public WriteRoutes(RequestValidator validator, RateLimitedWriter writes) {
-
+  public WriteRoutes(RequestValidator validator, RateLimitedWriter writer) {
     this.validator = validator;
-    this.writes = writes;
+    this.writer = writer;
   }
 
   public void addTo(Routes routes) {
     routes
-        .put("/v1/targets/{type}/{id}/reactions/{counter}", this::react)
-        .delete("/v1/targets/{type}/{id}/reactions/{counter}", this::unreact)
+        .put("/v1/targets/{type}/{id}/reactions/{counter}", request -> react(request, true))
         .post("/v1/targets/{type}/{id}/counters/{counter}", this::add)
-        .post("/v1/changes", this::changes);
+        .post("/v1/changes", this::batch)
+        .delete("/v1/targets/{type}/{id}/reactions/{counter}", request -> react(request, false));
   }
 
-  Future<Response> react(Call call) {
-    return setReaction(call, true);
+  private Future<Response> react(ApiRequest request, boolean on) {
+    Caller caller = writerOf(request);
+    var write = UncheckedWrite.of(request, WriteHeaders.prefersDurable(request));
+    Request.Write reaction = validator.react(caller, write, on, request.query().get("at"));
+    return request.expectNoBody().compose(empty -> write(caller, reaction));
   }
 
-  Future<Response> unreact(Call call) {
-    return setReaction(call, false);
+  private Future<Response> add(ApiRequest request) {
+    Caller caller = writerOf(request);
+    var write = UncheckedWrite.of(request, WriteHeaders.prefersDurable(request));
+    String key = WriteHeaders.idempotencyKey(request);
+    return request
+        .body(AddBody.class, new AddBody(null))
+        .compose(body -> write(caller, validator.add(caller, write, body.delta(), key)));
   }
 
-  Future<Response> add(Call call) {
-    Caller caller = Authenticator.writerOf(call);
-    Draft draft = draft(call);
-    String key = WriteHeaders.idempotencyKey(call);
-    return call.body()
-        .map(body -> body.allowOnly(ADDITION_FIELDS).integer("delta", 1))
-        .compose(delta -> apply(caller, validator.add(caller, draft, delta, key)));
-  }
-
-  Future<Response> changes(Call call) {
-    Caller caller = Authenticator.writerOf(call);
-    String user = caller.actingUser(call.query().get("user"));
-    var batch = new ChangeBatch(validator, caller, user, WriteHeaders.prefersDurable(call));
-    return call.readBodyLength()
-        .compose(
-            bytes -> {
-              shedder.admit(bytes);
-              return call.body();
+  private Future<Response> batch(ApiRequest request) {
+    Caller caller = writerOf(request);
+    boolean durable = WriteHeaders.prefersDurable(request);
+    var batch = new ChangeBatch(validator, caller, actingUserOf(request), durable);
+    return request
+        .body()
+        .map(
+            body -> {
+              shedder.admit(body.length());
+              return batch.parse(body);
             })
-        .map(batch::accept)
-        .compose(accepted -> shedder.track(accepted.size(), writes.applyAll(caller, accepted)))
-        .map(answers -> Response.json(batch.results(answers)));
+        .compose(writes -> shedder.track(writes.size(), writer.writeAll(caller, writes)))
+        .map(batch::response);
   }
 
-  private Future<Response> setReaction(Call call, boolean on) {
-    Caller caller = Authenticator.writerOf(call);
-    Request.Write reaction = validator.react(caller, draft(call), on, call.query().get("at"));
-    return call.body()
-        .map(body -> body.allowOnly(List.of()))
-        .compose(empty -> apply(caller, reaction));
-  }
-
-  private Future<Response> apply(Caller caller, Request.Write write) {
-    return writes.apply(caller, write).map(answer -> TargetJson.response(caller, write, answer));
-  }
-
-  private static Draft draft(Call call) {
-    return Draft.of(call, WriteHeaders.prefersDurable(call));
+  private Future<Response> write(Caller caller, Request.Write write) {
+    return writer.write(caller, write).map(answer -> TargetJson.response(caller, write, answer));
   }
 }

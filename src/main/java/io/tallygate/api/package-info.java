@@ -1,4 +1,4 @@
-/** The public routes: checks what callers send, asks the counting, and shows its answers. */
+/** The public routes of reactions, tallies and lists, and the checks on what callers send. */
 @NullMarked
 package io.tallygate.api;
 

@@ -1,13 +1,9 @@
 package io.tallygate.app;
 
-import static io.vertx.core.Future.failedFuture;
 import static io.vertx.core.Future.succeededFuture;
 
-import com.google.common.net.HostAndPort;
-import io.tallygate.api.AdminInspector;
 import io.tallygate.api.ApiDocs;
 import io.tallygate.api.ListRoutes;
-import io.tallygate.api.ReactionLists;
 import io.tallygate.api.ReadRoutes;
 import io.tallygate.api.RequestValidator;
 import io.tallygate.api.WriteRoutes;
@@ -19,7 +15,6 @@ import io.tallygate.app.CounterBackend.Counters;
 import io.tallygate.config.HttpSettings;
 import io.tallygate.config.LiveSettings;
 import io.tallygate.config.Settings;
-import io.tallygate.config.SettingsException;
 import io.tallygate.counters.CounterWriter;
 import io.tallygate.counters.clockskew.ClockSkewCorrector;
 import io.tallygate.counters.clockskew.FutureDatedTapCache;
@@ -29,22 +24,20 @@ import io.tallygate.counters.sharding.HotKeyTracker;
 import io.tallygate.counters.store.DeadLetterStore;
 import io.tallygate.features.Feature;
 import io.tallygate.features.trending.RankingCache;
+import io.tallygate.features.trending.TrendingRoutes;
 import io.tallygate.ops.admin.AdminGuard;
 import io.tallygate.ops.admin.DeadLetterRoutes;
 import io.tallygate.ops.admin.HealthCheck;
 import io.tallygate.ops.admin.JobRoutes;
-import io.tallygate.ops.admin.MetricsRoute;
+import io.tallygate.ops.admin.MetricsEndpoint;
 import io.tallygate.ops.admin.ShardRoutes;
 import io.tallygate.ops.admin.StatusGauges;
 import io.tallygate.ops.admin.StatusRoutes;
+import io.tallygate.ops.console.ConsoleAssets;
 import io.tallygate.ops.console.ConsoleRoutes;
 import io.tallygate.ops.summary.SummaryRoutes;
 import io.tallygate.platform.async.BackgroundLoop;
-import io.tallygate.platform.async.Deadline;
-import io.tallygate.platform.async.Futures;
-import io.tallygate.platform.async.OutageLog;
 import io.tallygate.platform.async.Polling;
-import io.tallygate.platform.http.Listener;
 import io.tallygate.platform.http.Routes;
 import io.tallygate.platform.postgres.Database;
 import io.tallygate.platform.postgres.ReadQueue;
@@ -53,7 +46,6 @@ import io.vertx.core.Future;
 import io.vertx.core.Vertx;
 import java.time.Clock;
 import java.time.Duration;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Function;
 import org.slf4j.Logger;
@@ -65,16 +57,14 @@ import org.slf4j.LoggerFactory;
  */
 public final class Gateway {
   private static final Logger log = LoggerFactory.getLogger(Gateway.class);
-  private static final Duration WAIT_FOR_DRAIN = Duration.ofSeconds(4);
-  private static final Duration WAIT_FOR_REPLAY = Duration.ofSeconds(10);
+  private static final Duration DRAIN_TIMEOUT = Duration.ofSeconds(4);
+  private static final Duration REPLAY_TIMEOUT = Duration.ofSeconds(10);
 
   private final Vertx vertx;
   private final Context context;
   private final LiveSettings live;
 
-  /**
-   * The settings as they were at the start. Secrets may change later, and come from {@link #live}.
-   */
+  /** The settings at the start. Secrets may change later, so they come from {@link #live}. */
   private final Settings settings;
 
   private final boolean open;
@@ -91,7 +81,7 @@ public final class Gateway {
   private final AutoSharder sharder;
   private final BackgroundLoop sharding;
   private final Maintenance maintenance;
-  private final List<ListenerVerticle> listeners = new ArrayList<>();
+  private final Listeners listeners;
 
   private Gateway(Context context, LiveSettings live, boolean open, Stores stores) {
     this.vertx = context.owner();
@@ -100,6 +90,7 @@ public final class Gateway {
     this.settings = live.get();
     this.open = open;
     this.stores = stores;
+    this.listeners = new Listeners(vertx, settings);
     var hotKeys = new HotKeyTracker();
     this.backend = CounterBackend.choose(vertx, stores, settings.redis(), hotKeys, replayBudget);
     this.tokens = new TokenCache(vertx, settings.jwt());
@@ -129,13 +120,14 @@ public final class Gateway {
   }
 
   private Future<Gateway> start() {
+    HttpSettings http = open ? settings.http().uncached() : settings.http();
     return backend
         .start()
         .compose(started -> maintenance.start())
         .onSuccess(started -> sharding.wake())
-        .compose(started -> vertx.executeBlocking(ApiDocs::load))
-        .compose(docs -> blaming("listen", settings.listen(), listenPublicly(docs)))
-        .compose(started -> blaming("adminListen", settings.adminListen(), listenForAdmins()))
+        .compose(started -> vertx.executeBlocking(ApiDocs::new))
+        .compose(docs -> listeners.openPublic(http, loop -> publicRoutes(loop, docs)))
+        .compose(started -> listeners.openAdmin(adminRoutes()))
         .onSuccess(started -> startReloadingSecrets())
         .onSuccess(started -> health.setServing(true))
         .onSuccess(
@@ -145,26 +137,17 @@ public final class Gateway {
         .map(this);
   }
 
-  private Future<?> listenPublicly(ApiDocs docs) {
-    HttpSettings http = open ? settings.http().uncached() : settings.http();
-    for (int i = 0; i < settings.eventLoops(); i++) {
-      listeners.add(
-          new ListenerVerticle(settings.listen(), http, loop -> publicRoutes(loop, docs)));
-    }
-    return Futures.forEach(listeners, vertx::deployVerticle);
-  }
-
-  /** Routes are matched in order, so the busiest come first. */
+  /** Builds one event loop's routes. They are matched in order, so the busiest come first. */
   private Routes publicRoutes(Context loop, ApiDocs docs) {
     Counters counters = backend.countersOn(loop);
     RateLimiter limiter = limiterOn.apply(loop);
     var reads = new ReadQueue(loop, stores.database());
 
-    Routes routes = new Routes().behind(new Authenticator(live, open, tokens)::identifying);
+    Routes routes = new Routes().behind(new Authenticator(live, open, tokens)::guard);
     new WriteRoutes(validator, new RateLimitedWriter(writerOn(loop, counters), limiter))
         .addTo(routes);
     new ReadRoutes(validator, counters.reader()).addTo(routes);
-    new ListRoutes(validator, new ReactionLists(reads)).addTo(routes);
+    new ListRoutes(validator, reads).addTo(routes);
     features.forEach(feature -> feature.addRoutes(routes, loop, counters.reader(), limiter, reads));
     docs.addTo(routes);
     return routes.get("/health/ready", health::ready);
@@ -175,15 +158,15 @@ public final class Gateway {
     for (Feature feature : features) {
       writer = feature.intercept(writer, loop, counters.reader());
     }
-    // It has a queue of its own, so that a tap does not wait behind slow pages of lists.
+    // The corrector has a queue of its own, so that a tap does not wait behind slow pages of lists.
     var lookups = new ReadQueue(loop, stores.database());
     return new ClockSkewCorrector(writer, counters.reader(), futureDatedTaps, lookups);
   }
 
-  private Future<?> listenForAdmins() {
+  private Routes adminRoutes() {
     Database database = stores.database();
     DeadLetterStore deadLetters = stores.deadLetters();
-    var guard = new AdminGuard(() -> live.get().adminKeys(), open);
+
     var gauges =
         new StatusGauges(
             database,
@@ -195,47 +178,35 @@ public final class Gateway {
             settings.redis());
 
     Routes routes =
-        new Routes().get("/health/live", health::live).get("/health/ready", health::ready);
-    new MetricsRoute(vertx, gauges).addTo(routes);
-    Routes guarded = routes.behind(guard);
+        new Routes()
+            .get("/health/live", health::live)
+            .get("/health/ready", health::ready)
+            .get("/metrics", new MetricsEndpoint(vertx, gauges));
+    ConsoleAssets.addTo(routes, vertx);
+
+    Routes guarded = routes.behind(new AdminGuard(() -> live.get().adminKeys(), open)::guard);
     new StatusRoutes(health, maintenance.backlog(), deadLetters, sharder).addTo(guarded);
-    new JobRoutes(maintenance.jobs()).addTo(guarded);
-    new ShardRoutes(sharder.resharder(), settings.types()).addTo(guarded);
+    new JobRoutes(vertx, maintenance.jobs()).addTo(guarded);
+    new ShardRoutes(validator, sharder.resharder()).addTo(guarded);
     new DeadLetterRoutes(deadLetters, settings.types()).addTo(guarded);
     new SummaryRoutes(database).addTo(guarded);
-    new ConsoleRoutes(vertx, settings.types(), inspector(), rankings, open).addTo(routes, guard);
-    return Listener.listen(vertx, "admin", settings.adminListen(), routes, HttpSettings.PLAIN);
-  }
-
-  private AdminInspector inspector() {
     Counters counters = backend.countersOn(context);
-    var lists = new ReactionLists(new ReadQueue(context, stores.database()));
-    return new AdminInspector(
-        validator,
-        new ReadRoutes(validator, counters.reader()),
-        new ListRoutes(validator, lists),
-        counters.writer());
+    new ConsoleRoutes(validator, counters.writer(), open)
+        .addTo(
+            guarded,
+            new ReadRoutes(validator, counters.reader()),
+            new ListRoutes(validator, new ReadQueue(context, database)),
+            new TrendingRoutes(validator, rankings));
+    return routes;
   }
 
   /** This goes on while the gateway stops, because a store may still need a new password then. */
   private void startReloadingSecrets() {
-    var reloader = new SecretReloader(vertx, live, tokens, listeners.get(0).listener());
+    var reloader = new SecretReloader(vertx, live, tokens, listeners);
     new BackgroundLoop(context, reloader::step).wake();
   }
 
-  /** Reports a failure to listen as a fault in the setting that names the address. */
-  private static <T> Future<T> blaming(String setting, HostAndPort address, Future<T> listening) {
-    return listening.recover(
-        cause ->
-            failedFuture(
-                new SettingsException(
-                    setting + " is \"" + address + "\": " + OutageLog.describe(cause))));
-  }
-
-  /**
-   * Fails if PostgreSQL was unavailable at the start, and then turns out to disagree with the
-   * settings.
-   */
+  /** Fails if PostgreSQL, unavailable at the start, turns out to disagree with the settings. */
   public Future<Void> misconfigured() {
     return stores.database().misconfigured();
   }
@@ -247,13 +218,12 @@ public final class Gateway {
    */
   public Future<Boolean> stop() {
     log.info("Stopping");
-    listeners.forEach(ListenerVerticle::endKeepAlive);
+
     health.setServing(false);
     sharding.stop();
-    return Deadline.after(vertx, settings.shutdownDelay())
-        .compose(
-            waited -> Future.join(listeners.stream().map(ListenerVerticle::stopListening).toList()))
-        .transform(closed -> allStored(WAIT_FOR_DRAIN))
+    return listeners
+        .closePublic()
+        .transform(closed -> allStored(DRAIN_TIMEOUT))
         .compose(stored -> stored ? succeededFuture(true) : replayTheRest())
         .eventually(maintenance::stop)
         .eventually(backend::stop);
@@ -261,7 +231,7 @@ public final class Gateway {
 
   private Future<Boolean> replayTheRest() {
     backend.replayAll();
-    return allStored(WAIT_FOR_REPLAY)
+    return allStored(REPLAY_TIMEOUT)
         .onSuccess(
             stored -> {
               if (!stored) {

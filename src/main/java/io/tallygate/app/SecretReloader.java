@@ -7,7 +7,6 @@ import io.tallygate.config.HttpSettings;
 import io.tallygate.config.LiveSettings;
 import io.tallygate.config.Settings;
 import io.tallygate.platform.async.OutageLog;
-import io.tallygate.platform.http.Listener;
 import io.vertx.core.Future;
 import io.vertx.core.Vertx;
 import java.time.Duration;
@@ -15,35 +14,23 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * Has the secret files read again, and hands what changed to the two parts that keep a form of
- * their own. All others ask the {@link LiveSettings} at each use.
+ * Rereads the files of secrets, and passes new token keys and certificates to the parts that keep a
+ * parsed copy. Every other part asks the {@link LiveSettings} each time it needs a secret.
  */
-final class SecretReloader {
+record SecretReloader(Vertx vertx, LiveSettings settings, TokenCache tokens, Listeners listeners) {
   private static final Logger log = LoggerFactory.getLogger(SecretReloader.class);
-  private static final Duration INTERVAL = Duration.ofSeconds(1);
+  private static final Duration POLL_INTERVAL = Duration.ofSeconds(1);
 
-  private final Vertx vertx;
-  private final LiveSettings settings;
-  private final TokenCache tokens;
-  private final Listener listener;
-
-  SecretReloader(Vertx vertx, LiveSettings settings, TokenCache tokens, Listener listener) {
-    this.vertx = vertx;
-    this.settings = settings;
-    this.tokens = tokens;
-    this.listener = listener;
-  }
-
-  /** A routine's step. */
+  /** Polls once, and returns the delay until the next poll. */
   Future<Duration> step() {
     Settings before = settings.get();
     return vertx
         .executeBlocking(settings::reload, false)
         .compose(after -> apply(before, after))
-        .map(INTERVAL);
+        .map(POLL_INTERVAL);
   }
 
-  private Future<Void> apply(Settings before, Settings after) {
+  private Future<?> apply(Settings before, Settings after) {
     if (!after.jwt().equals(before.jwt())) {
       tokens.useKeysOf(after.jwt());
     }
@@ -51,7 +38,7 @@ final class SecretReloader {
     if (tls == null || tls.equals(before.http().tls())) {
       return succeededFuture();
     }
-    return listener
+    return listeners
         .useCertificate(tls)
         .onFailure(cause -> log.warn("Keeping the last certificate: {}", OutageLog.describe(cause)))
         .otherwiseEmpty();

@@ -22,12 +22,15 @@ public interface Feature {
   void addRoutes(
       Routes routes, Context loop, CounterReader reader, RateLimiter limiter, ReadQueue reads);
 
-  /** Lets the feature take some writes for itself. It is called once on each event loop. */
+  /**
+   * Wraps the writer, so that the feature can handle some writes itself. It is called once on each
+   * event loop.
+   */
   default CounterWriter intercept(CounterWriter next, Context loop, CounterReader reader) {
     return next;
   }
 
-  /** Statements that each delete up to $1 old rows, and return whether there may be more. */
+  /** Returns statements that each delete up to $1 old rows, and tell whether there may be more. */
   default List<SqlStatement> purges() {
     return List.of();
   }

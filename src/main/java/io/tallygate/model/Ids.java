@@ -11,7 +11,7 @@ public final class Ids {
   /**
    * Returns the id unchanged, or throws a {@link ProblemException}.
    *
-   * @param what the id's name in the refusal, such as {@code user}
+   * @param what what to call the id in the error message, such as {@code user}
    */
   public static String check(String what, String id) {
     int bytes = encodedLength(what, id);
@@ -38,6 +38,6 @@ public final class Ids {
   }
 
   private static ProblemException invalid(String what, String fault) {
-    return ProblemException.of(400, "invalid_id", "The " + what + " " + fault + ".");
+    return ProblemException.badRequest("invalid_id", "The " + what + " " + fault + ".");
   }
 }

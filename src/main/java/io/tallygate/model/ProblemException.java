@@ -7,7 +7,7 @@ import io.vertx.core.Future;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Ends a call with a problem. It is an answer rather than a fault, so it has no stack trace. */
+/** Ends a request with an error response. That is an expected outcome, so it has no stack trace. */
 public final class ProblemException extends RuntimeException {
   private static final Logger log = LoggerFactory.getLogger(ProblemException.class);
   private static final int MAX_QUOTED_CHARS = 80;
@@ -23,11 +23,23 @@ public final class ProblemException extends RuntimeException {
     return new ProblemException(Problem.of(status, code, detail));
   }
 
+  public static ProblemException badRequest(String code, String detail) {
+    return of(400, code, detail);
+  }
+
   public static ProblemException unauthorized(String detail) {
     return of(401, "unauthorized", detail);
   }
 
-  /** For a route that PostgreSQL alone can serve. */
+  public static ProblemException forbidden(String detail) {
+    return of(403, "forbidden", detail);
+  }
+
+  public static ProblemException notFound(String code, String detail) {
+    return of(404, code, detail);
+  }
+
+  /** Returns the 503 for a request that only PostgreSQL can serve, when PostgreSQL has failed. */
   public static ProblemException noDatabase(Throwable cause) {
     log.debug("PostgreSQL did not answer", cause);
     return new ProblemException(
@@ -39,7 +51,7 @@ public final class ProblemException extends RuntimeException {
     return Future.failedFuture(noDatabase(cause));
   }
 
-  /** Makes a caller's text fit for a detail: in quotes, short, and with no lone surrogate. */
+  /** Quotes a caller's text for a message. It is shortened, and lone surrogates are replaced. */
   public static String quote(String text) {
     String brief = Ascii.truncate(text, MAX_QUOTED_CHARS, "...");
     return "'" + new String(brief.getBytes(UTF_8), UTF_8) + "'";

@@ -12,16 +12,15 @@ import java.util.Properties;
 public final class JarResource {
   private JarResource() {}
 
-  /** Reads a file of a webjar, whichever version of it the build took. */
-  public static String webjar(String group, String name, String file) {
+  /** Returns the folder of a webjar, whose name holds the version that the build chose. */
+  public static String webjarFolder(String group, String name) {
     var pom = new Properties();
     try {
       pom.load(new StringReader(text("META-INF/maven/" + group + "/" + name + "/pom.properties")));
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
-    return text(
-        "META-INF/resources/webjars/" + name + "/" + pom.getProperty("version") + "/" + file);
+    return "META-INF/resources/webjars/" + name + "/" + pom.getProperty("version") + "/";
   }
 
   public static String text(String path) {

@@ -2,7 +2,7 @@ package io.tallygate.api;
 
 import static io.tallygate.api.Expectations.expect;
 
-import io.tallygate.platform.http.Page;
+import io.tallygate.platform.http.PageRequest;
 import io.tallygate.testing.Client;
 import io.tallygate.testing.Signer;
 import io.tallygate.testing.Sql;
@@ -91,7 +91,7 @@ record KindReplies(Client service, Sql sql) {
     expect(400, service.call("GET", "/v1/events?limit=0"));
     expect(403, stranger().call("GET", "/v1/events"));
     sql.run("UPDATE tallygate.event_feed SET purged = 1");
-    expect("cursor_expired", service.call("GET", "/v1/events?cursor=" + Page.cursor("0")));
+    expect("cursor_expired", service.call("GET", "/v1/events?cursor=" + PageRequest.cursor("0")));
   }
 
   private void publicRead(String path) {

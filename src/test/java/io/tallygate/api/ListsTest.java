@@ -6,7 +6,7 @@ import static io.tallygate.api.SharedGateway.SQL;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.tallygate.platform.JarResource;
-import io.tallygate.platform.http.Page;
+import io.tallygate.platform.http.PageRequest;
 import io.tallygate.testing.Client;
 import io.tallygate.testing.Likes;
 import io.vertx.core.json.JsonObject;
@@ -85,7 +85,9 @@ class ListsTest {
 
     assertThat(ANONYMOUS.withQuery("limit", 1).call("GET", reactors("single")).text())
         .endsWith("\"next\":null}");
-    for (var cursor : List.of("!", Page.cursor("1"), Page.cursor("x y"), Page.cursor("1 \0"))) {
+    for (var cursor :
+        List.of(
+            "!", PageRequest.cursor("1"), PageRequest.cursor("x y"), PageRequest.cursor("1 \0"))) {
       assertThat(ANONYMOUS.withQuery("cursor", cursor).call("GET", reactors("single")).code())
           .isEqualTo("invalid_cursor");
     }

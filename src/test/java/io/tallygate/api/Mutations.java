@@ -5,7 +5,7 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import com.google.common.base.Splitter;
 import com.nimbusds.jose.util.Base64URL;
 import io.tallygate.api.AccessTable.Row;
-import io.tallygate.platform.http.Page;
+import io.tallygate.platform.http.PageRequest;
 import io.tallygate.testing.Client;
 import io.tallygate.testing.Reply;
 import java.util.ArrayList;
@@ -160,7 +160,8 @@ final class Mutations {
 
   private String parameter() {
     if (oneIn(3)) {
-      return "cursor=" + Page.cursor(pick(WORDS) + pick(List.of("", " ", " \0")) + pick(WORDS));
+      return "cursor="
+          + PageRequest.cursor(pick(WORDS) + pick(List.of("", " ", " \0")) + pick(WORDS));
     }
     if (oneIn(6)) {
       // Few words make a time, and only a time gets as far as the check of its age.

@@ -167,7 +167,7 @@ class PublicApiTest {
           {"op": "react", "type": "post", "id": 7, "counter": "like", "at": 0},
           {"op": "toggle", "type": "post", "id": 7, "counter": "like"},
           null,
-          {"op": "react", "type": "post", "id": 7, "counter": "like", "key": null},
+          {"op": "react", "type": "post", "id": 7, "counter": "like", "key": null, "delta": null},
           {"op": "add", "type": "post", "id": 7, "counter": "view", "delta": -3}
         ]}
         """;

@@ -13,7 +13,6 @@ import io.tallygate.model.Request.Read;
 import io.tallygate.model.TargetState;
 import io.tallygate.model.TargetType;
 import io.tallygate.model.TargetView;
-import io.tallygate.platform.http.Response;
 import io.vertx.core.json.JsonObject;
 import java.util.List;
 import java.util.Map;
@@ -61,7 +60,7 @@ class ShowingTest {
     var answers =
         List.<Answer>of(Problem.unavailable("Away."), new TargetView(COUNTS, null, false, false));
 
-    var feed = Response.json(ReadRoutes.items(Caller.SERVICE, reads, answers));
+    var feed = ReadRoutes.feedResponse(Caller.SERVICE, reads, answers);
 
     var items = feed.body().toJsonObject().getJsonArray("items");
     assertThat(items.getJsonObject(0).fieldNames()).containsExactly("type", "id", "problem");

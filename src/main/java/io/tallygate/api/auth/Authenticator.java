@@ -1,5 +1,6 @@
 package io.tallygate.api.auth;
 
+import static io.tallygate.model.ProblemException.unauthorized;
 import static io.vertx.core.Future.failedFuture;
 
 import io.tallygate.config.Settings;
@@ -8,20 +9,19 @@ import io.tallygate.model.Problem;
 import io.tallygate.model.ProblemException;
 import io.tallygate.platform.UnavailableException;
 import io.tallygate.platform.http.ApiKeys;
-import io.tallygate.platform.http.Call;
+import io.tallygate.platform.http.ApiRequest;
 import io.tallygate.platform.http.ClientAddresses;
 import io.tallygate.platform.http.Endpoint;
-import io.tallygate.platform.http.Response;
-import io.vertx.core.Future;
 import java.util.function.Function;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
-/** Tells who is calling from the credentials. Bad ones are refused even where none are needed. */
+/** Identifies the caller. Wrong credentials are rejected even on a route that needs none. */
 public final class Authenticator {
   private final ApiKeys serviceKeys;
   private final Caller withoutCredentials;
   private final TokenCache tokens;
-  private final Function<Call, String> addresses;
+  private final Function<ApiRequest, String> addressOf;
 
   /** If {@code open}, a caller with no credentials is a service. */
   public Authenticator(Supplier<Settings> current, boolean open, TokenCache tokens) {
@@ -29,61 +29,67 @@ public final class Authenticator {
     this.serviceKeys = new ApiKeys(() -> current.get().serviceKeys());
     this.withoutCredentials = open ? Caller.SERVICE : Caller.ANONYMOUS;
     this.tokens = tokens;
-    this.addresses =
+    this.addressOf =
         settings.limits().addressWritesPerMinute() == 0
-            ? call -> ""
+            ? request -> ""
             : new ClientAddresses(settings.http().trustedProxies())::of;
   }
 
-  /** Runs the endpoint once the caller is known, which is at once unless a token is new. */
-  public Endpoint identifying(Endpoint endpoint) {
-    return call -> {
-      String credential = call.bearer();
-      if (credential == null) {
-        return endpoint.answer(call.attach(withoutCredentials));
+  /** Wraps an endpoint so that it can ask {@link #callerOf}. Only a new token causes a wait. */
+  public Endpoint guard(Endpoint endpoint) {
+    return request -> {
+      String credential = request.bearer();
+      if (credential == null || serviceKeys.contains(credential)) {
+        return endpoint.handle(
+            request.attach(credential == null ? withoutCredentials : Caller.SERVICE));
       }
-      if (serviceKeys.contains(credential)) {
-        return endpoint.answer(call.attach(Caller.SERVICE));
+      String knownUser = tokens.knownUser(credential);
+      if (knownUser != null) {
+        return endpoint.handle(asUser(knownUser, request));
       }
-      String user = tokens.knownUser(credential);
-      return user == null ? verifyFirst(credential, call, endpoint) : asUser(user, call, endpoint);
+      // Start reading the body now, or it would be lost while the token is being verified.
+      request.body();
+      return tokens
+          .verify(credential)
+          .recover(failure -> failedFuture(explain(failure)))
+          .compose(user -> endpoint.handle(asUser(user, request)));
     };
   }
 
-  /** Serves only endpoints behind {@link #identifying}. */
-  public static Caller callerOf(Call call) {
-    return call.attached(Caller.class);
+  public static Caller callerOf(ApiRequest request) {
+    return request.attached(Caller.class);
   }
 
-  public static Caller writerOf(Call call) {
-    Caller caller = callerOf(call);
+  /** Returns the caller, or throws if it may write nothing at all. */
+  public static Caller writerOf(ApiRequest request) {
+    Caller caller = callerOf(request);
     caller.checkMayWrite();
     return caller;
   }
 
-  private Future<Response> verifyFirst(String token, Call call, Endpoint endpoint) {
-    call.keepBody();
-    return tokens
-        .verify(token)
-        .compose(user -> asUser(user, call, endpoint), failure -> failedFuture(explain(failure)));
+  /** Returns the user that the request acts for, or throws if the caller may not name ?user=. */
+  public static @Nullable String actingUserOf(ApiRequest request) {
+    return callerOf(request).actingUser(request.query().get("user"));
   }
 
-  private Future<Response> asUser(String user, Call call, Endpoint endpoint) {
-    return endpoint.answer(call.attach(new Caller.User(checked(user), addresses.apply(call))));
+  /** For a route that has no use for ?user=, but must reject one that the caller may not name. */
+  public static void checkUserParameter(ApiRequest request) {
+    actingUserOf(request);
   }
 
-  private static String checked(String user) {
+  private ApiRequest asUser(String user, ApiRequest request) {
     try {
-      return Ids.check("token's user", user);
+      Ids.check("token's user", user);
     } catch (ProblemException badId) {
-      throw ProblemException.unauthorized(badId.problem().detail());
+      throw unauthorized(badId.problem().detail());
     }
+    return request.attach(new Caller.User(user, addressOf.apply(request)));
   }
 
   private static Throwable explain(Throwable failure) {
     String detail = String.valueOf(failure.getMessage());
     if (failure instanceof InvalidTokenException) {
-      return ProblemException.unauthorized(detail);
+      return unauthorized(detail);
     }
     return failure instanceof UnavailableException
         ? new ProblemException(Problem.unavailable(detail))

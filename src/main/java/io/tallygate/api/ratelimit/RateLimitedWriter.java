@@ -9,25 +9,17 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 
-/** Applies checked writes, as far as their caller's allowance goes. */
-public final class RateLimitedWriter {
+/** Applies writes within a user's rate limits. Services have no limit. */
+public record RateLimitedWriter(CounterWriter writer, RateLimiter limiter) {
 
-  private final CounterWriter writer;
-  private final RateLimiter limiter;
-
-  public RateLimitedWriter(CounterWriter writer, RateLimiter limiter) {
-    this.writer = writer;
-    this.limiter = limiter;
-  }
-
-  public Future<Answer> apply(Caller caller, Request.Write write) {
+  public Future<Answer> write(Caller caller, Request.Write write) {
     return caller instanceof Caller.User
         ? limiter.admit(caller).compose(admitted -> writer.write(write))
         : writer.write(write);
   }
 
-  /** The allowance goes to the first ones. */
-  public Future<List<Answer>> applyAll(Caller caller, List<Request.Write> writes) {
+  /** If the limit allows only some of the writes, the first are applied, and the rest get a 429. */
+  public Future<List<Answer>> writeAll(Caller caller, List<Request.Write> writes) {
     if (!(caller instanceof Caller.User user) || writes.isEmpty()) {
       return writer.writeAll(writes);
     }

@@ -2,7 +2,6 @@ package io.tallygate.app.cli;
 
 import static io.vertx.core.Future.succeededFuture;
 
-import com.google.common.base.Throwables;
 import io.tallygate.config.LogFormat;
 import io.tallygate.config.Settings;
 import io.tallygate.platform.http.BoundedTransport;
@@ -12,16 +11,12 @@ import io.vertx.core.Promise;
 import io.vertx.core.Vertx;
 import io.vertx.core.VertxOptions;
 import java.util.Map;
-import java.util.Objects;
-import java.util.concurrent.CompletionException;
 import java.util.function.Function;
 
 /** Lets a command's own thread run asynchronous work on one Vert.x context, and wait for it. */
 final class VertxRunner {
-  /**
-   * Turns off what the gateway does not use and each request would pay for. A -D flag still wins.
-   */
-  private static final Map<String, String> LEAN =
+  /** Turns off unused features that would slow every request. A -D flag overrides these. */
+  private static final Map<String, String> DEFAULT_PROPERTIES =
       Map.of(
           "io.netty.allocator.type", "pooled",
           "io.netty.leakDetection.level", "disabled",
@@ -34,7 +29,7 @@ final class VertxRunner {
     if (settings.logFormat() == LogFormat.JSON) {
       JsonLogging.start();
     }
-    LEAN.forEach(System.getProperties()::putIfAbsent);
+    DEFAULT_PROPERTIES.forEach(System.getProperties()::putIfAbsent);
     var options =
         new VertxOptions().setDisableTCCL(true).setEventLoopPoolSize(settings.eventLoops());
     var transport = new BoundedTransport(settings.http().maxConnections());
@@ -45,11 +40,6 @@ final class VertxRunner {
   <T> T await(Function<Context, Future<T>> work) {
     Promise<T> result = Promise.promise();
     context.runOnContext(ignored -> succeededFuture(context).compose(work).onComplete(result));
-    try {
-      return result.future().toCompletionStage().toCompletableFuture().join();
-    } catch (CompletionException e) {
-      Throwables.throwIfUnchecked(Objects.requireNonNullElse(e.getCause(), e));
-      throw e;
-    }
+    return result.future().await();
   }
 }

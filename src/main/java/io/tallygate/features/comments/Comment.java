@@ -1,47 +1,38 @@
 package io.tallygate.features.comments;
 
-import com.fasterxml.jackson.core.JsonGenerator;
 import io.tallygate.model.ProblemException;
-import io.tallygate.platform.http.JsonWriter;
 import io.vertx.sqlclient.Row;
-import java.io.IOException;
 import java.time.Instant;
 import org.jspecify.annotations.Nullable;
 
 /**
  * A comment as callers see it. A deleted one has no user and no text.
  *
- * @param parent the top of its thread, or {@link #NONE}
- * @param replies the live ones
+ * @param parent the first comment of its thread, or null if this is that comment
+ * @param replies how many replies it has, not counting deleted ones
  */
 record Comment(
-    long id, @Nullable String user, @Nullable String text, long parent, Instant at, int replies)
-    implements JsonWriter {
+    String id,
+    @Nullable String user,
+    @Nullable String text,
+    @Nullable String parent,
+    Instant at,
+    int replies) {
+  /** How PostgreSQL stores that a comment has no parent. */
   static final long NONE = 0;
 
   static Comment of(Row row) {
+    long parent = row.getLong("parent");
     return new Comment(
-        row.getLong("id"),
+        row.getLong("id").toString(),
         row.getString("user_id"),
         row.getString("text"),
-        row.getLong("parent"),
+        parent == NONE ? null : Long.toString(parent),
         row.getOffsetDateTime("at").toInstant(),
         row.getInteger("replies"));
   }
 
   static ProblemException unknown() {
-    return ProblemException.of(404, "unknown_comment", "This target has no such comment.");
-  }
-
-  @Override
-  public void writeTo(JsonGenerator json) throws IOException {
-    json.writeStartObject();
-    json.writeStringField("id", Long.toString(id));
-    json.writeStringField("user", user);
-    json.writeStringField("text", text);
-    json.writeStringField("parent", parent == NONE ? null : Long.toString(parent));
-    json.writeStringField("at", at.toString());
-    json.writeNumberField("replies", replies);
-    json.writeEndObject();
+    return ProblemException.notFound("unknown_comment", "This target has no such comment.");
   }
 }

@@ -1,12 +1,17 @@
 package io.tallygate.features.comments;
 
+import static io.tallygate.api.auth.Authenticator.actingUserOf;
+import static io.tallygate.api.auth.Authenticator.callerOf;
+import static io.tallygate.api.auth.Authenticator.checkUserParameter;
+import static io.tallygate.api.auth.Authenticator.writerOf;
+import static io.tallygate.model.ProblemException.badRequest;
+import static io.tallygate.model.ProblemException.notFound;
 import static io.vertx.core.Future.succeededFuture;
 
 import com.google.common.net.UrlEscapers;
 import com.google.common.primitives.Longs;
 import io.tallygate.api.RequestValidator;
 import io.tallygate.api.WriteHeaders;
-import io.tallygate.api.auth.Authenticator;
 import io.tallygate.api.auth.Caller;
 import io.tallygate.api.ratelimit.RateLimiter;
 import io.tallygate.counters.groupcommit.CounterKey;
@@ -15,9 +20,10 @@ import io.tallygate.model.CounterKind;
 import io.tallygate.model.Ids;
 import io.tallygate.model.ProblemException;
 import io.tallygate.model.TargetType;
-import io.tallygate.platform.http.Call;
-import io.tallygate.platform.http.Fields;
-import io.tallygate.platform.http.Page;
+import io.tallygate.platform.http.ApiRequest;
+import io.tallygate.platform.http.JsonBodyParser;
+import io.tallygate.platform.http.JsonBodyParser.Required;
+import io.tallygate.platform.http.PageRequest;
 import io.tallygate.platform.http.Response;
 import io.tallygate.platform.http.Routes;
 import io.tallygate.platform.postgres.ReadQueue;
@@ -25,9 +31,11 @@ import io.tallygate.platform.postgres.SqlStatement;
 import io.vertx.core.Future;
 import io.vertx.sqlclient.Row;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
-/** A target's comments: posting, deleting, and pages of threads and of replies. */
-final class CommentRoutes {
+/** Posts and deletes a target's comments, and lists threads and their replies. */
+record CommentRoutes(
+    RequestValidator validator, RateLimiter limiter, CommentService service, ReadQueue reads) {
   private static final String COMMENTS = "/v1/targets/{type}/{id}/comments";
   private static final SqlStatement ONE = SqlStatement.load("features/comments/read_one");
   private static final SqlStatement THREADS = SqlStatement.load("features/comments/read_threads");
@@ -37,24 +45,14 @@ final class CommentRoutes {
   /** A page ends early once its texts are this long. */
   private static final int PAGE_BYTES = 128 * 1024;
 
-  private final RequestValidator validator;
-  private final RateLimiter limiter;
-  private final CommentService writes;
-  private final ReadQueue reads;
+  /** {@code text} is no {@code String}, because that would accept an integer too. */
+  private record PostBody(@Required Object text, @Nullable String parent) {}
 
-  /** The comments that a call names. */
+  /** The target that a path names, and the counter of its comments. */
   private record Subject(TargetType type, String id, Counter counter) {
-    CounterKey account() {
+    CounterKey key() {
       return CounterKey.of(type, id, counter);
     }
-  }
-
-  CommentRoutes(
-      RequestValidator validator, RateLimiter limiter, CommentService writes, ReadQueue reads) {
-    this.validator = validator;
-    this.limiter = limiter;
-    this.writes = writes;
-    this.reads = reads;
   }
 
   void addTo(Routes routes) {
@@ -66,77 +64,70 @@ final class CommentRoutes {
         .get(COMMENTS + "/{comment}/replies", this::replies);
   }
 
-  private Future<Response> post(Call call) {
-    Caller caller = Authenticator.writerOf(call);
-    Subject subject = subject(call);
-    caller.checkMayWrite(subject.counter());
-    String user = caller.actingUser(call.query().get("user"));
+  private Future<Response> post(ApiRequest request) {
+    Caller caller = writerOf(request);
+    Subject subject = subject(request);
+    caller.checkMayWrite(subject.counter);
+    String user = actingUserOf(request);
     if (user == null) {
-      throw ProblemException.of(400, "missing_user", "A comment needs a user: name one as ?user=.");
+      throw badRequest("missing_user", "A comment needs a user: name one as ?user=.");
     }
-    String header = WriteHeaders.idempotencyKey(call);
+    String header = WriteHeaders.idempotencyKey(request);
     String key = header == null ? null : Ids.check("idempotency key", header);
-    return call.body()
-        .map(body -> body.allowOnly(List.of("text", "parent")))
-        .map(
-            body -> new CommentService.Post(subject.account(), user, text(body), parent(body), key))
-        .compose(post -> limiter.admit(caller).compose(admitted -> writes.post(post)))
+    return request
+        .body(PostBody.class)
+        .map(body -> new CommentService.Post(subject.key(), user, text(body), parent(body), key))
+        .compose(post -> limiter.admit(caller).compose(admitted -> service.post(post)))
         .map(
             posted ->
-                Response.json(posted.isNew() ? 201 : 200, posted.comment())
+                Response.json(posted.comment())
+                    .withStatus(posted.isNew() ? 201 : 200)
                     .withHeader("Location", location(subject, posted.comment())));
   }
 
-  private Future<Response> delete(Call call) {
-    Caller caller = Authenticator.writerOf(call);
+  private Future<Response> delete(ApiRequest request) {
+    Caller caller = writerOf(request);
+    CounterKey key = subject(request).key();
+    long id = parseId(request.path("comment"));
     var delete =
-        new CommentService.Delete(
-            subject(call).account(),
-            id(call.path("comment")),
-            caller.actingUser(call.query().get("user")),
-            caller instanceof Caller.Service);
-    return call.body()
-        .map(body -> body.allowOnly(List.of()))
+        new CommentService.Delete(key, id, actingUserOf(request), caller instanceof Caller.Service);
+    return request
+        .expectNoBody()
         .compose(empty -> limiter.admit(caller))
-        .compose(admitted -> writes.submit(delete))
+        .compose(admitted -> service.submit(delete))
         .map(Response.empty(204));
   }
 
-  private Future<Response> threads(Call call) {
-    CounterKey counterKey = listed(call);
-    Page page = Page.requestedBy(call.query());
+  private Future<Response> threads(ApiRequest request) {
+    CounterKey key = checkMayRead(request);
+    PageRequest page = PageRequest.of(request.query());
     long after = page.afterNumber(Long.MAX_VALUE);
-    return read(THREADS, counterKey.id(), counterKey.counter(), after, page.limit() + 1, PAGE_BYTES)
-        .map(found -> show(page, found));
+    return read(THREADS, key.id(), key.counter(), after, page.limit() + 1, PAGE_BYTES)
+        .map(rows -> response(page, rows));
   }
 
-  private Future<Response> one(Call call) {
-    return find(listed(call), id(call.path("comment"))).map(Response::json);
+  private Future<Response> one(ApiRequest request) {
+    return find(checkMayRead(request), parseId(request.path("comment"))).map(Response::json);
   }
 
-  private Future<Response> replies(Call call) {
-    CounterKey counterKey = listed(call);
-    long thread = id(call.path("comment"));
-    Page page = Page.requestedBy(call.query());
-    return read(
-            REPLIES,
-            counterKey.id(),
-            counterKey.counter(),
-            thread,
-            page.afterNumber(0),
-            page.limit() + 1,
-            PAGE_BYTES)
+  private Future<Response> replies(ApiRequest request) {
+    CounterKey key = checkMayRead(request);
+    long thread = parseId(request.path("comment"));
+    PageRequest page = PageRequest.of(request.query());
+    long after = page.afterNumber(0);
+    return read(REPLIES, key.id(), key.counter(), thread, after, page.limit() + 1, PAGE_BYTES)
+        // An empty first page may mean that the thread does not exist, which is a 404.
         .compose(
-            found ->
-                found.isEmpty() && page.after() == null
-                    ? find(counterKey, thread).map(found)
-                    : succeededFuture(found))
-        .map(found -> show(page, found));
+            rows ->
+                rows.isEmpty() && page.after() == null
+                    ? find(key, thread).map(rows)
+                    : succeededFuture(rows))
+        .map(rows -> response(page, rows));
   }
 
-  private Future<Comment> find(CounterKey counterKey, long id) {
-    return read(ONE, counterKey.id(), counterKey.counter(), id)
-        .map(found -> found.stream().findAny().map(Comment::of).orElseThrow(Comment::unknown));
+  private Future<Comment> find(CounterKey key, long id) {
+    return read(ONE, key.id(), key.counter(), id)
+        .map(rows -> rows.stream().findAny().map(Comment::of).orElseThrow(Comment::unknown));
   }
 
   private Future<List<Row>> read(SqlStatement query, Object... parameters) {
@@ -145,56 +136,51 @@ final class CommentRoutes {
         .recover(ProblemException::withoutDatabase);
   }
 
-  private static Response show(Page page, List<Row> found) {
-    int fitting =
-        (int) found.stream().filter(row -> row.getBoolean("fits")).limit(page.limit()).count();
-    return new Page(fitting, page.after())
-        .response(found, Comment::of, row -> row.getLong("id").toString());
+  private static Response response(PageRequest page, List<Row> rows) {
+    long fitting = rows.stream().filter(row -> row.getBoolean("fits")).limit(page.limit()).count();
+    return new PageRequest((int) fitting, page.after())
+        .response(rows, Comment::of, row -> row.getLong("id").toString());
   }
 
-  private CounterKey listed(Call call) {
-    Caller caller = Authenticator.callerOf(call);
-    Subject subject = subject(call);
-    caller.checkMayList(subject.counter());
-    caller.actingUser(call.query().get("user"));
-    return subject.account();
+  private CounterKey checkMayRead(ApiRequest request) {
+    Subject subject = subject(request);
+    callerOf(request).checkMayList(subject.counter);
+    checkUserParameter(request);
+    return subject.key();
   }
 
-  private Subject subject(Call call) {
-    TargetType type = validator.type(call.path("type"));
-    Counter counter =
-        type.counters().stream()
-            .filter(each -> each.kind() == CounterKind.COMMENTS)
-            .findAny()
-            .orElseThrow(
-                () ->
-                    ProblemException.of(
-                        404, "unknown_counter", "The type " + type.name() + " has no comments."));
-    return new Subject(type, Ids.check("id", call.path("id")), counter);
+  private Subject subject(ApiRequest request) {
+    TargetType type = validator.type(request);
+    for (Counter counter : type.counters()) {
+      if (counter.kind() == CounterKind.COMMENTS) {
+        return new Subject(type, request.pathId("id"), counter);
+      }
+    }
+    throw notFound("unknown_counter", "The type " + type.name() + " has no comments.");
   }
 
-  private static String text(Fields body) {
-    String text = body.string("text");
+  private static String text(PostBody body) {
+    if (!(body.text instanceof String text)) {
+      throw JsonBodyParser.invalidField("text", "must be a string");
+    }
     int length = text.codePointCount(0, text.length());
     if (length < 1 || length > MAX_CODE_POINTS) {
-      throw ProblemException.of(
-          400,
-          "invalid_field",
-          "'text' has " + length + " code points; expected 1 to " + MAX_CODE_POINTS + ".");
+      String detail = "'text' has " + length + " code points; expected 1 to " + MAX_CODE_POINTS;
+      throw badRequest("invalid_field", detail + ".");
     }
     if (text.codePoints().anyMatch(c -> c == 0 || Character.getType(c) == Character.SURROGATE)) {
-      throw ProblemException.of(
-          400, "invalid_field", "'text' has a NUL or a lone surrogate, which cannot be stored.");
+      throw badRequest(
+          "invalid_field", "'text' has a NUL or a lone surrogate, which cannot be stored.");
     }
     return text;
   }
 
-  private static long parent(Fields body) {
-    return body.has("parent") ? id(body.text("parent")) : Comment.NONE;
+  private static long parent(PostBody body) {
+    return body.parent == null ? Comment.NONE : parseId(body.parent);
   }
 
   /** Ids are opaque to callers, so 07 is not the comment 7. */
-  private static long id(String text) {
+  private static long parseId(String text) {
     Long id = Longs.tryParse(Ids.check("comment", text));
     if (id == null || id < 1 || !id.toString().equals(text)) {
       throw Comment.unknown();
@@ -203,7 +189,7 @@ final class CommentRoutes {
   }
 
   private static String location(Subject subject, Comment comment) {
-    String id = UrlEscapers.urlPathSegmentEscaper().escape(subject.id());
-    return "/v1/targets/" + subject.type().name() + "/" + id + "/comments/" + comment.id();
+    String id = UrlEscapers.urlPathSegmentEscaper().escape(subject.id);
+    return "/v1/targets/" + subject.type.name() + "/" + id + "/comments/" + comment.id();
   }
 }

@@ -25,9 +25,7 @@ public final class ExactFeature implements Feature {
   private final GroupCommitFactory groupCommits;
   private final boolean inUse;
 
-  /**
-   * The routes and the increments of one event loop share a service, and so share their commits.
-   */
+  /** An event loop's routes and increments use one service, so that they can share commits. */
   private final Map<Context, ExactCounterService> services = new ConcurrentHashMap<>();
 
   public ExactFeature(

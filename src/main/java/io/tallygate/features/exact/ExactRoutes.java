@@ -1,8 +1,12 @@
 package io.tallygate.features.exact;
 
+import static io.tallygate.api.auth.Authenticator.actingUserOf;
+import static io.tallygate.api.auth.Authenticator.callerOf;
+import static io.tallygate.api.auth.Authenticator.writerOf;
+import static io.tallygate.model.ProblemException.badRequest;
+
 import com.google.common.base.Strings;
 import io.tallygate.api.RequestValidator;
-import io.tallygate.api.auth.Authenticator;
 import io.tallygate.api.auth.Caller;
 import io.tallygate.api.ratelimit.RateLimiter;
 import io.tallygate.counters.CounterReader;
@@ -10,177 +14,145 @@ import io.tallygate.counters.groupcommit.CounterKey;
 import io.tallygate.features.exact.CommandResult.State;
 import io.tallygate.model.Counter;
 import io.tallygate.model.CounterKind;
-import io.tallygate.model.Ids;
-import io.tallygate.model.ProblemException;
 import io.tallygate.model.TargetType;
-import io.tallygate.platform.http.Call;
-import io.tallygate.platform.http.Fields;
-import io.tallygate.platform.http.JsonWriter;
+import io.tallygate.platform.http.ApiRequest;
+import io.tallygate.platform.http.JsonBodyParser;
+import io.tallygate.platform.http.JsonBodyParser.Required;
 import io.tallygate.platform.http.Response;
 import io.tallygate.platform.http.Routes;
 import io.vertx.core.Future;
 import java.math.BigInteger;
 import java.time.Duration;
-import java.util.List;
+import java.time.Instant;
 import java.util.OptionalLong;
+import org.jspecify.annotations.Nullable;
 
-/** Shows, sets and reserves exact counters. Additions come through the route of tallies. */
-final class ExactRoutes {
+/** Shows, sets and reserves exact counters. Increments arrive through the route of tallies. */
+record ExactRoutes(
+    RequestValidator validator,
+    RateLimiter limiter,
+    CounterReader cache,
+    ExactCounterService service) {
   private static final String COUNTER = "/v1/targets/{type}/{id}/counters/{counter}";
   private static final String RESERVATION = COUNTER + "/reservations/{reservation}";
   private static final int DEFAULT_TTL_SECONDS = 600;
   private static final int MAX_TTL_SECONDS = (int) Duration.ofDays(365).toSeconds();
 
-  private final RequestValidator validator;
-  private final RateLimiter limiter;
-  private final CounterReader cache;
-  private final ExactCounterService service;
+  private record SetBody(@Required BigInteger total, @Nullable BigInteger ifRevision) {}
 
-  /** The counter that a call names, and its acting user or else an empty one. */
+  private record ReserveBody(@Nullable BigInteger amount, @Nullable BigInteger ttlSeconds) {}
+
+  private record LevelsJson(long total, long held, long available, long revision) {}
+
+  private record ReservationJson(String id, long amount, String state, Instant expiresAt) {}
+
+  /** The counter that a path names, and the acting user, who is empty if there is none. */
   private record Subject(TargetType type, String id, Counter counter, String user) {
-    Command order(Command.Action action) {
+    Command command(Command.Action action) {
       return new Command(CounterKey.of(type, id, counter), user, action);
     }
   }
 
-  ExactRoutes(
-      RequestValidator validator,
-      RateLimiter limiter,
-      CounterReader cache,
-      ExactCounterService service) {
-    this.validator = validator;
-    this.limiter = limiter;
-    this.cache = cache;
-    this.service = service;
-  }
-
   void addTo(Routes routes) {
     routes
-        .get(COUNTER, call -> show(service.look(forService(call).order(new Command.Show()))))
+        .get(COUNTER, this::show)
         .put(COUNTER, this::set)
         .put(RESERVATION, this::reserve)
         .get(RESERVATION, this::showReservation)
-        .post(RESERVATION + "/confirm", call -> end(call, State.CONFIRMED))
-        .post(RESERVATION + "/cancel", call -> end(call, State.CANCELLED));
+        .post(RESERVATION + "/confirm", request -> end(request, State.CONFIRMED))
+        .post(RESERVATION + "/cancel", request -> end(request, State.CANCELLED));
   }
 
-  private Future<Response> set(Call call) {
-    Caller caller = Authenticator.writerOf(call);
-    Subject subject = subject(call, caller);
-    if (!subject.counter().options().ownerMayReset() || !subject.id().equals(subject.user())) {
-      caller.checkIsService("set " + subject.counter().name());
+  private Future<Response> show(ApiRequest request) {
+    return service.look(forService(request).command(new Command.Show())).map(ExactRoutes::response);
+  }
+
+  /** A user may only reset their own counter to 0, and only if its options allow that. */
+  private Future<Response> set(ApiRequest request) {
+    Caller caller = writerOf(request);
+    Subject subject = subject(request);
+    if (!subject.counter.options().ownerMayReset() || !subject.id.equals(subject.user)) {
+      caller.checkIsService("set " + subject.counter.name());
     }
-    return call.body()
-        .map(ExactRoutes::newTotal)
-        .compose(
-            set -> {
-              if (set.total() != 0) {
-                caller.checkIsService("set a total other than 0");
-              }
-              return limiter
-                  .admit(caller)
-                  .compose(admitted -> show(service.commit(subject.order(set))));
-            });
+    return request
+        .body(SetBody.class)
+        .map(body -> subject.command(setTotal(caller, body)))
+        .compose(command -> limiter.admit(caller).compose(admitted -> service.commit(command)))
+        .map(ExactRoutes::response);
   }
 
-  private static Command.SetTotal newTotal(Fields body) {
-    body.allowOnly(List.of("total", "ifRevision")).require("total");
-    long ifRevision = number(body, "ifRevision", 0, 0);
-    return new Command.SetTotal(
-        number(body, "total", 0, 0),
-        body.has("ifRevision") ? OptionalLong.of(ifRevision) : OptionalLong.empty());
+  private static Command.SetTotal setTotal(Caller caller, SetBody body) {
+    OptionalLong ifRevision =
+        body.ifRevision == null
+            ? OptionalLong.empty()
+            : OptionalLong.of(atLeast(0, "ifRevision", body.ifRevision));
+    long total = atLeast(0, "total", body.total);
+    if (total != 0) {
+      caller.checkIsService("set a total other than 0");
+    }
+    return new Command.SetTotal(total, ifRevision);
   }
 
-  private Future<Response> reserve(Call call) {
-    Subject subject = forService(call);
-    String id = reservation(call);
-    return call.body()
-        .map(body -> hold(id, body.allowOnly(List.of("amount", "ttlSeconds"))))
+  private Future<Response> reserve(ApiRequest request) {
+    Subject subject = forService(request);
+    String id = request.pathId("reservation");
+    return request
+        .body(ReserveBody.class)
+        .map(body -> hold(id, body))
         .compose(
             hold ->
-                show(
-                    service.take(
-                        subject.order(hold),
-                        hold.amount(),
-                        cache,
-                        subject.type(),
-                        subject.counter())));
+                service.take(
+                    subject.command(hold), hold.amount(), cache, subject.type, subject.counter))
+        .map(ExactRoutes::response);
   }
 
-  private static Command.Reserve hold(String id, Fields body) {
-    int ttl = body.positive("ttlSeconds", DEFAULT_TTL_SECONDS, MAX_TTL_SECONDS);
-    return new Command.Reserve(id, number(body, "amount", 1, 1), Duration.ofSeconds(ttl));
+  private static Command.Reserve hold(String id, ReserveBody body) {
+    int ttl =
+        body.ttlSeconds == null
+            ? DEFAULT_TTL_SECONDS
+            : JsonBodyParser.positive("ttlSeconds", body.ttlSeconds, MAX_TTL_SECONDS);
+    long amount = body.amount == null ? 1 : atLeast(1, "amount", body.amount);
+    return new Command.Reserve(id, amount, Duration.ofSeconds(ttl));
   }
 
-  private Future<Response> showReservation(Call call) {
-    return show(
-        service.look(forService(call).order(new Command.ShowReservation(reservation(call)))));
+  private Future<Response> showReservation(ApiRequest request) {
+    Subject subject = forService(request);
+    var show = new Command.ShowReservation(request.pathId("reservation"));
+    return service.look(subject.command(show)).map(ExactRoutes::response);
   }
 
-  private Future<Response> end(Call call, State state) {
-    Command command = forService(call).order(new Command.End(reservation(call), state));
-    return call.body()
-        .map(body -> body.allowOnly(List.of()))
-        .compose(empty -> show(service.commit(command)));
+  private Future<Response> end(ApiRequest request, State state) {
+    Command end =
+        forService(request).command(new Command.End(request.pathId("reservation"), state));
+    return request.expectNoBody().compose(empty -> service.commit(end)).map(ExactRoutes::response);
   }
 
-  private Subject forService(Call call) {
-    Caller caller = Authenticator.callerOf(call);
-    caller.checkIsService("use an exact counter");
-    return subject(call, caller);
+  private Subject forService(ApiRequest request) {
+    callerOf(request).checkIsService("use an exact counter");
+    return subject(request);
   }
 
-  private Subject subject(Call call, Caller caller) {
-    TargetType type = validator.type(call.path("type"));
-    Counter counter = RequestValidator.counter(type, call.path("counter"), CounterKind.EXACT);
-    String user = Strings.nullToEmpty(caller.actingUser(call.query().get("user")));
-    return new Subject(type, Ids.check("id", call.path("id")), counter, user);
+  private Subject subject(ApiRequest request) {
+    Counter counter = validator.counter(request, CounterKind.EXACT);
+    String user = Strings.nullToEmpty(actingUserOf(request));
+    return new Subject(validator.type(request), request.pathId("id"), counter, user);
   }
 
-  private static String reservation(Call call) {
-    return Ids.check("reservation", call.path("reservation"));
-  }
-
-  private static long number(Fields body, String name, long ifAbsent, long least) {
-    BigInteger number = body.integer(name, ifAbsent);
-    if (number.compareTo(BigInteger.valueOf(least)) < 0) {
-      throw ProblemException.of(
-          400, "invalid_field", "'" + name + "' must be at least " + least + ".");
+  private static long atLeast(long min, String field, BigInteger number) {
+    if (number.compareTo(BigInteger.valueOf(min)) < 0) {
+      throw badRequest("invalid_field", "'" + field + "' must be at least " + min + ".");
     }
-    return RequestValidator.inRange(name, number);
+    return RequestValidator.inRange(field, number);
   }
 
-  private static Future<Response> show(Future<CommandResult> ruled) {
-    return ruled.map(
-        result -> {
-          if (result instanceof CommandResult.Levels levels) {
-            return Response.json(json(levels));
-          }
-          return result instanceof CommandResult.Reservation reservation
-              ? Response.json(json(reservation))
-              : Response.problem(((CommandResult.Refused) result).problem());
-        });
-  }
-
-  private static JsonWriter json(CommandResult.Levels levels) {
-    return json -> {
-      json.writeStartObject();
-      json.writeNumberField("total", levels.total());
-      json.writeNumberField("held", levels.held());
-      json.writeNumberField("available", levels.available());
-      json.writeNumberField("revision", levels.revision());
-      json.writeEndObject();
-    };
-  }
-
-  private static JsonWriter json(CommandResult.Reservation reservation) {
-    return json -> {
-      json.writeStartObject();
-      json.writeStringField("id", reservation.id());
-      json.writeNumberField("amount", reservation.amount());
-      json.writeStringField("state", reservation.state().word());
-      json.writeStringField("expiresAt", reservation.expiresAt().toString());
-      json.writeEndObject();
-    };
+  private static Response response(CommandResult result) {
+    if (result instanceof CommandResult.Levels l) {
+      return Response.json(new LevelsJson(l.total(), l.held(), l.available(), l.revision()));
+    }
+    if (result instanceof CommandResult.Reservation r) {
+      return Response.json(
+          new ReservationJson(r.id(), r.amount(), r.state().word(), r.expiresAt()));
+    }
+    return Response.problem(((CommandResult.Refused) result).problem());
   }
 }

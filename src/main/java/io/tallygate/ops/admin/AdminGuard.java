@@ -1,21 +1,31 @@
 package io.tallygate.ops.admin;
 
+import static io.tallygate.model.ProblemException.forbidden;
+import static io.tallygate.model.ProblemException.unauthorized;
+
+import com.google.common.net.HostAndPort;
+import io.tallygate.api.auth.Caller;
+import io.tallygate.config.Addresses;
 import io.tallygate.config.Secret;
 import io.tallygate.model.Problem;
 import io.tallygate.model.ProblemException;
 import io.tallygate.platform.async.Deadline;
 import io.tallygate.platform.async.OutageLog;
 import io.tallygate.platform.http.ApiKeys;
+import io.tallygate.platform.http.ApiRequest;
 import io.tallygate.platform.http.Endpoint;
 import io.tallygate.platform.http.Response;
 import java.time.Duration;
 import java.util.List;
+import java.util.Set;
 import java.util.function.Supplier;
-import java.util.function.UnaryOperator;
 
-/** Wraps an admin route: checks the admin key, and gives up on a store that does not answer. */
-public final class AdminGuard implements UnaryOperator<Endpoint> {
+/** Wraps an admin endpoint: checks the admin key, and times out if a store does not answer. */
+public final class AdminGuard {
   private static final Duration TIMEOUT = Duration.ofSeconds(10);
+
+  /** What a browser says of the console's own requests, and of an address that was typed. */
+  private static final Set<String> OWN_SITE = Set.of("same-origin", "none");
 
   private final ApiKeys keys;
   private final boolean open;
@@ -26,25 +36,41 @@ public final class AdminGuard implements UnaryOperator<Endpoint> {
     this.open = open;
   }
 
-  @Override
-  public Endpoint apply(Endpoint endpoint) {
-    return call -> {
-      String credential = call.bearer();
-      if (credential == null ? !open : !keys.contains(credential)) {
-        throw ProblemException.unauthorized(
-            "This route needs an admin key as the bearer credential.");
+  /** An admin counts as a service, so that the console can reuse endpoints of the public API. */
+  public Endpoint guard(Endpoint endpoint) {
+    return request -> {
+      String credential = request.bearer();
+      if (credential == null && open) {
+        rejectOtherSites(request);
+      } else if (credential == null || !keys.contains(credential)) {
+        throw unauthorized("This route needs an admin key as the bearer credential.");
       }
-      if (credential == null) {
-        CsrfGuard.require(call);
-      }
-      return Deadline.within(TIMEOUT, endpoint.answer(call)).otherwise(AdminGuard::explain);
+      return Deadline.within(TIMEOUT, endpoint.handle(request.attach(Caller.SERVICE)))
+          .otherwise(AdminGuard::explain);
     };
+  }
+
+  /**
+   * Listening on loopback does not keep other websites out. A page can make its visitor's browser
+   * post there (CSRF), or point its own host name there and read the responses (DNS rebinding).
+   */
+  private static void rejectOtherSites(ApiRequest request) {
+    HostAndPort authority = request.authority();
+    if (authority == null || !Addresses.isLoopback(authority)) {
+      throw forbidden("Without an admin key, the host must be localhost or a loopback address.");
+    }
+    String origin = request.header("Origin");
+    String site = request.header("Sec-Fetch-Site");
+    if ((origin != null && !origin.equals("http://" + authority))
+        || (site != null && !OWN_SITE.contains(site))) {
+      throw forbidden("A page of another site needs an admin key.");
+    }
   }
 
   private static Response explain(Throwable failure) {
     return Response.problem(
-        failure instanceof ProblemException refused
-            ? refused.problem()
+        failure instanceof ProblemException expected
+            ? expected.problem()
             : Problem.unavailable("A store did not answer: " + OutageLog.describe(failure) + "."));
   }
 }

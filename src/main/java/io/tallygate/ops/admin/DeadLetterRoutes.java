@@ -2,129 +2,124 @@ package io.tallygate.ops.admin;
 
 import static io.vertx.core.Future.succeededFuture;
 
-import com.fasterxml.jackson.core.JsonGenerator;
+import com.fasterxml.jackson.annotation.JsonUnwrapped;
 import com.google.common.base.Stopwatch;
+import com.google.common.base.Strings;
 import io.tallygate.counters.store.DeadLetterStore;
 import io.tallygate.counters.store.DeadLetterStore.DeadLetter;
 import io.tallygate.model.Change;
+import io.tallygate.model.Counter;
 import io.tallygate.model.IncrementId;
 import io.tallygate.model.Micros;
 import io.tallygate.model.TargetType;
 import io.tallygate.model.TypeRegistry;
-import io.tallygate.platform.http.Call;
-import io.tallygate.platform.http.JsonWriter;
-import io.tallygate.platform.http.Page;
+import io.tallygate.platform.http.ApiRequest;
+import io.tallygate.platform.http.PageRequest;
 import io.tallygate.platform.http.Response;
 import io.tallygate.platform.http.Routes;
 import io.vertx.core.Future;
-import java.io.IOException;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.HashMap;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** Shows the changes that PostgreSQL refused, and tries them again. */
+/** Lists the changes that PostgreSQL refused, and tries them again. */
 public final class DeadLetterRoutes {
   private static final int REPLAY_PAGE = 100;
 
-  /** A replay starts no further page after this, and says where it stopped. */
-  private static final Duration REPLAY_LIMIT = Duration.ofSeconds(5);
-
-  private final DeadLetterStore deadLetters;
-  private final Map<Integer, Names> names = new HashMap<>();
+  /** A replay starts no further page after this long, and returns a cursor to go on from. */
+  private static final Duration MAX_REPLAY_TIME = Duration.ofSeconds(5);
 
   private record Names(String type, String counter) {}
 
-  private record Replayed(int stored, int refused, @Nullable Long next) {}
+  /** Shows the change with the fields that it would have in a batch. */
+  private record DeadLetterJson(
+      String letter,
+      String type,
+      String id,
+      String counter,
+      Instant at,
+      @JsonUnwrapped Record operation,
+      String reason,
+      Instant refusedAt) {}
+
+  private record ReactionJson(String op, String user) {}
+
+  private record IncrementJson(
+      String op, @Nullable String user, long delta, @Nullable String key) {}
+
+  private record ReplayJson(int stored, int refused, @Nullable String next) {}
+
+  private final DeadLetterStore deadLetters;
+  private final Map<Integer, Names> namesByCounter = new HashMap<>();
 
   public DeadLetterRoutes(DeadLetterStore deadLetters, TypeRegistry types) {
     this.deadLetters = deadLetters;
     for (TargetType type : types.all()) {
-      type.counters()
-          .forEach(counter -> names.put(counter.id(), new Names(type.name(), counter.name())));
+      for (Counter counter : type.counters()) {
+        namesByCounter.put(counter.id(), new Names(type.name(), counter.name()));
+      }
     }
   }
 
   public void addTo(Routes routes) {
-    routes.get("/admin/dead-letters", this::page).post("/admin/dead-letters/replay", this::replay);
+    routes.get("/admin/dead-letters", this::list).post("/admin/dead-letters/replay", this::replay);
   }
 
-  Future<Response> page(Call call) {
-    Page page = Page.requestedBy(call.query());
+  private Future<Response> list(ApiRequest request) {
+    PageRequest page = PageRequest.of(request.query());
     return deadLetters
         .page(page.afterNumber(0), page.limit() + 1)
-        .map(found -> page.response(found, this::json, letter -> Long.toString(letter.id())));
+        .map(found -> page.response(found, this::toJson, letter -> Long.toString(letter.id())));
   }
 
-  Future<Response> replay(Call call) {
-    return replay(
-            new Replayed(0, 0, null),
-            Page.requestedBy(call.query()).afterNumber(0),
-            Stopwatch.createStarted())
-        .map(
-            replayed ->
-                Response.json(
-                    json -> {
-                      Long next = replayed.next();
-                      json.writeStartObject();
-                      json.writeNumberField("stored", replayed.stored());
-                      json.writeNumberField("refused", replayed.refused());
-                      json.writeStringField(
-                          "next", next == null ? null : Page.cursor(next.toString()));
-                      json.writeEndObject();
-                    }));
+  private Future<Response> replay(ApiRequest request) {
+    long after = PageRequest.of(request.query()).afterNumber(0);
+    return replayFrom(after, 0, 0, Stopwatch.createStarted()).map(Response::json);
   }
 
-  private Future<Replayed> replay(Replayed sofar, long after, Stopwatch spent) {
-    if (spent.elapsed().compareTo(REPLAY_LIMIT) > 0) {
-      return succeededFuture(new Replayed(sofar.stored(), sofar.refused(), after));
+  private Future<ReplayJson> replayFrom(long after, int stored, int tried, Stopwatch time) {
+    if (time.elapsed().compareTo(MAX_REPLAY_TIME) > 0) {
+      String next = PageRequest.cursor(Long.toString(after));
+      return succeededFuture(new ReplayJson(stored, tried - stored, next));
     }
     return deadLetters
         .page(after, REPLAY_PAGE)
         .compose(
-            letters ->
-                letters.isEmpty()
-                    ? succeededFuture(sofar)
-                    : deadLetters
-                        .replay(letters)
-                        .map(
-                            stored ->
-                                new Replayed(
-                                    sofar.stored() + stored,
-                                    sofar.refused() + letters.size() - stored,
-                                    null))
-                        .compose(
-                            more -> replay(more, letters.get(letters.size() - 1).id(), spent)));
+            page -> {
+              if (page.isEmpty()) {
+                return succeededFuture(new ReplayJson(stored, tried - stored, null));
+              }
+              long last = page.get(page.size() - 1).id();
+              return deadLetters
+                  .replay(page)
+                  .compose(more -> replayFrom(last, stored + more, tried + page.size(), time));
+            });
   }
 
-  private JsonWriter json(DeadLetter letter) {
-    return json -> {
-      json.writeStartObject();
-      json.writeStringField("letter", Long.toString(letter.id()));
-      writeChange(json, letter.change());
-      json.writeStringField("reason", letter.reason());
-      json.writeStringField("refusedAt", letter.refusedAt().toString());
-      json.writeEndObject();
-    };
-  }
-
-  /** The fields of a change in a batch. A counter that is no longer declared goes by its number. */
-  private void writeChange(JsonGenerator json, Change change) throws IOException {
+  /** A counter that is not declared any more is shown by its number. */
+  private DeadLetterJson toJson(DeadLetter letter) {
+    Change change = letter.change();
     var numbers = new Names("#" + change.target().type(), "#" + change.counter());
-    Names known = names.getOrDefault(change.counter(), numbers);
-    json.writeStringField("type", known.type());
-    json.writeStringField("id", change.target().id());
-    json.writeStringField("counter", known.counter());
-    json.writeStringField("at", Micros.toInstant(change.at()).toString());
+    Names names = namesByCounter.getOrDefault(change.counter(), numbers);
+    return new DeadLetterJson(
+        Long.toString(letter.id()),
+        names.type,
+        change.target().id(),
+        names.counter,
+        Micros.toInstant(change.at()),
+        operation(change),
+        letter.reason(),
+        letter.refusedAt());
+  }
+
+  private static Record operation(Change change) {
     if (change instanceof Change.ReactionChange tap) {
-      json.writeStringField("op", tap.on() ? "react" : "unreact");
-      json.writeStringField("user", tap.user());
-    } else if (change instanceof Change.Increment increment) {
-      json.writeStringField("op", "add");
-      json.writeStringField("user", increment.user().isEmpty() ? null : increment.user());
-      json.writeNumberField("delta", increment.delta());
-      json.writeStringField(
-          "key", increment.id() instanceof IncrementId.IdempotencyKey key ? key.text() : null);
+      return new ReactionJson(tap.on() ? "react" : "unreact", tap.user());
     }
+    var increment = (Change.Increment) change;
+    String key = increment.id() instanceof IncrementId.IdempotencyKey given ? given.text() : null;
+    return new IncrementJson("add", Strings.emptyToNull(increment.user()), increment.delta(), key);
   }
 }

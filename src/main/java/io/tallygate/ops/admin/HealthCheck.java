@@ -3,18 +3,23 @@ package io.tallygate.ops.admin;
 import static io.vertx.core.Future.succeededFuture;
 
 import io.tallygate.model.Problem;
-import io.tallygate.platform.http.Call;
+import io.tallygate.platform.http.ApiRequest;
 import io.tallygate.platform.http.Response;
 import io.tallygate.platform.postgres.Database;
 import io.tallygate.platform.redis.RedisTopology;
 import io.vertx.core.Future;
-import java.util.Optional;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
-/** What the background watches know of the stores, and whether the gateway should get traffic. */
+/** Answers the liveness and readiness probes, from what the stores' health monitors last saw. */
 public final class HealthCheck {
   private final Database database;
   private final RedisTopology topology;
   private volatile boolean serving;
+
+  /** Redis is "up" only if every node is. A cause says why its store is "down". */
+  record StoreStatus(
+      String redis, String postgres, @Nullable String redisCause, @Nullable String postgresCause) {}
 
   public HealthCheck(Database database, RedisTopology topology) {
     this.database = database;
@@ -25,62 +30,38 @@ public final class HealthCheck {
     this.serving = serving;
   }
 
-  public Future<Response> live(Call call) {
-    return succeededFuture(healthy("live"));
+  public Future<Response> live(ApiRequest request) {
+    return succeededFuture(Response.json(Map.of("status", "live")));
   }
 
-  /** Both listeners have this route. */
-  public Future<Response> ready(Call call) {
-    return succeededFuture(
-        whyNotReady()
-            .map(reason -> Response.problem(Problem.unavailable(reason)))
-            .orElseGet(() -> healthy("ready"))
-            .uncacheable());
+  public Future<Response> ready(ApiRequest request) {
+    String reason = whyNotReady();
+    Response response =
+        reason == null
+            ? Response.json(Map.of("status", "ready"))
+            : Response.problem(Problem.unavailable(reason));
+    return succeededFuture(response.uncacheable());
   }
 
-  /**
-   * A wrong PostgreSQL URL looks like an outage, and must not let a rollout replace good gateways.
-   */
-  private Optional<String> whyNotReady() {
+  private @Nullable String whyNotReady() {
     if (!serving) {
-      return Optional.of("The gateway is starting or stopping.");
+      return "The gateway is starting or stopping.";
     }
+    // A wrong PostgreSQL URL looks like an outage, and must not let a rollout replace good
+    // gateways.
     if (!database.hasBeenUp()) {
-      return Optional.of("The gateway has not reached PostgreSQL yet.");
+      return "The gateway has not reached PostgreSQL yet.";
     }
-    return anyStoreIsUp() ? Optional.empty() : Optional.of("No store is up.");
+    boolean anyIsUp = database.isUp() || topology.partitions().stream().anyMatch(topology::isUp);
+    return anyIsUp ? null : "No store is up.";
   }
 
-  private static Response healthy(String status) {
-    return Response.json(
-        json -> {
-          json.writeStartObject();
-          json.writeStringField("status", status);
-          json.writeEndObject();
-        });
-  }
-
-  private boolean anyStoreIsUp() {
-    return database.isUp() || topology.partitions().stream().anyMatch(topology::isUp);
-  }
-
-  Optional<String> postgresCause() {
-    return database.downCause();
-  }
-
-  Optional<String> redisCause() {
-    return topology.downCause();
-  }
-
-  String postgres() {
-    return database.isUp() ? "up" : "down";
-  }
-
-  /** Up only if every node is. */
-  String redis() {
-    if (!topology.isConfigured()) {
-      return "off";
-    }
-    return topology.isUp() ? "up" : "down";
+  StoreStatus stores() {
+    String redis = topology.isUp() ? "up" : "down";
+    return new StoreStatus(
+        topology.isConfigured() ? redis : "off",
+        database.isUp() ? "up" : "down",
+        topology.downCause().orElse(null),
+        database.downCause().orElse(null));
   }
 }

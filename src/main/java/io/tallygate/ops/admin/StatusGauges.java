@@ -20,11 +20,9 @@ import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/**
- * The metrics that are states. Reading one never waits: those from a store hold its last answer.
- */
+/** The gauges. Reading one never waits, because it holds the store's last answer. */
 public final class StatusGauges {
-  private static final Duration ANSWER_LIMIT = Duration.ofSeconds(10);
+  private static final Duration TIMEOUT = Duration.ofSeconds(10);
 
   private final BacklogMonitor monitor;
   private final DeadLetterStore deadLetterStore;
@@ -73,8 +71,8 @@ public final class StatusGauges {
     Gauge.builder("tallygate." + name, value).description(description).register(Meters.REGISTRY);
   }
 
-  /** Masters come and go, and their series with them. */
-  void noteNodes() {
+  /** Redis's masters can change, so their series are registered anew for each scrape. */
+  void refreshNodes() {
     var rows = new ArrayList<MultiGauge.Row<?>>();
     topology
         .nodesUp()
@@ -84,9 +82,9 @@ public final class StatusGauges {
     breakers.register(rows, true);
   }
 
-  Future<?> askStores() {
+  Future<?> refreshFromStores() {
     return Deadline.within(
-        ANSWER_LIMIT,
+        TIMEOUT,
         Future.join(
             monitor.count().onSuccess(backlog::set),
             deadLetterStore.count().onSuccess(deadLetters::set),

@@ -1,91 +1,80 @@
 package io.tallygate.ops.admin;
 
+import com.fasterxml.jackson.annotation.JsonUnwrapped;
+import com.google.common.collect.Lists;
 import io.tallygate.counters.sharding.AutoSharder;
 import io.tallygate.counters.store.DeadLetterStore;
 import io.tallygate.ops.backlog.BacklogMonitor;
 import io.tallygate.platform.Version;
 import io.tallygate.platform.async.Deadline;
-import io.tallygate.platform.http.Call;
+import io.tallygate.platform.http.ApiRequest;
 import io.tallygate.platform.http.Response;
 import io.tallygate.platform.http.Routes;
 import io.vertx.core.Future;
+import io.vertx.core.Handler;
 import java.time.Duration;
 import java.util.List;
 
-/** The state of both stores. */
+/** Shows the state of both stores. A number that cannot be fetched in time keeps its last value. */
 public final class StatusRoutes {
-  private static final Duration COUNT_LIMIT = Duration.ofSeconds(2);
-
+  private static final Duration TIMEOUT = Duration.ofSeconds(2);
   private static final int HOTTEST = 10;
+
+  private record StatusJson(
+      String version,
+      @JsonUnwrapped HealthCheck.StoreStatus stores,
+      long backlog,
+      long silentGateways,
+      long deadLetters,
+      List<HotTargetJson> hottest) {}
+
+  private record HotTargetJson(String type, String id, long rate, int shards) {
+    static HotTargetJson of(AutoSharder.HotTarget hot) {
+      return new HotTargetJson(hot.type(), hot.target().id(), hot.rate(), hot.shards());
+    }
+  }
 
   private final HealthCheck health;
   private final BacklogMonitor backlog;
   private final DeadLetterStore deadLetters;
   private final AutoSharder sharder;
-  private long lastKnownLetters;
-  private long lastKnownSilent;
+  private long deadLetterCount;
+  private long silentGateways;
 
   public StatusRoutes(
       HealthCheck health,
       BacklogMonitor backlog,
       DeadLetterStore deadLetters,
       AutoSharder sharder) {
-    this.sharder = sharder;
     this.health = health;
     this.backlog = backlog;
     this.deadLetters = deadLetters;
+    this.sharder = sharder;
   }
 
   public void addTo(Routes routes) {
     routes.get("/admin/status", this::status);
   }
 
-  /** The letters are counted second, so that a backlog of zero comes with all that it left. */
-  Future<Response> status(Call call) {
-    Future<List<AutoSharder.HotTarget>> hottest =
-        Deadline.within(COUNT_LIMIT, sharder.hottest(HOTTEST)).otherwise(List.of());
-    Future<?> silent =
-        Deadline.within(COUNT_LIMIT, backlog.silentGateways())
-            .onSuccess(count -> lastKnownSilent = count)
-            .otherwiseEmpty();
+  /** Dead letters are counted after the backlog, so that none is missed when the backlog is 0. */
+  private Future<Response> status(ApiRequest request) {
+    var hottest = Deadline.within(TIMEOUT, sharder.hottest(HOTTEST)).otherwise(List.of());
+    var silent = refresh(backlog.silentGateways(), count -> silentGateways = count);
     return backlog
         .count()
         .eventually(() -> silent)
-        .compose(
-            changes ->
-                countLetters()
-                    .compose(letters -> hottest.map(hot -> status(changes, letters, hot))));
+        .eventually(() -> refresh(deadLetters.count(), count -> deadLetterCount = count))
+        .compose(changes -> hottest.map(targets -> response(changes, targets)));
   }
 
-  private Future<Long> countLetters() {
-    return Deadline.within(COUNT_LIMIT, deadLetters.count())
-        .onSuccess(count -> lastKnownLetters = count)
-        .otherwise(failure -> lastKnownLetters);
+  private static <T> Future<T> refresh(Future<T> count, Handler<T> remember) {
+    return Deadline.within(TIMEOUT, count).onSuccess(remember).otherwiseEmpty();
   }
 
-  private Response status(long changes, long letters, List<AutoSharder.HotTarget> hottest) {
+  private Response response(long changes, List<AutoSharder.HotTarget> targets) {
+    var hottest = Lists.transform(targets, HotTargetJson::of);
     return Response.json(
-        json -> {
-          json.writeStartObject();
-          json.writeStringField("version", Version.NUMBER);
-          json.writeStringField("redis", health.redis());
-          json.writeStringField("postgres", health.postgres());
-          json.writeStringField("redisCause", health.redisCause().orElse(null));
-          json.writeStringField("postgresCause", health.postgresCause().orElse(null));
-          json.writeNumberField("backlog", changes);
-          json.writeNumberField("silentGateways", lastKnownSilent);
-          json.writeNumberField("deadLetters", letters);
-          json.writeArrayFieldStart("hottest");
-          for (AutoSharder.HotTarget hot : hottest) {
-            json.writeStartObject();
-            json.writeStringField("type", hot.type());
-            json.writeStringField("id", hot.target().id());
-            json.writeNumberField("rate", hot.rate());
-            json.writeNumberField("shards", hot.shards());
-            json.writeEndObject();
-          }
-          json.writeEndArray();
-          json.writeEndObject();
-        });
+        new StatusJson(
+            Version.NUMBER, health.stores(), changes, silentGateways, deadLetterCount, hottest));
   }
 }

@@ -1,24 +1,18 @@
 package io.tallygate.ops.console;
 
 import com.google.common.base.Suppliers;
-import com.google.common.io.Files;
-import io.tallygate.model.ProblemException;
 import io.tallygate.platform.JarResource;
-import io.tallygate.platform.http.Call;
-import io.tallygate.platform.http.Response;
-import io.vertx.core.Future;
+import io.tallygate.platform.http.Routes;
+import io.tallygate.platform.http.StaticFiles;
 import io.vertx.core.Vertx;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
-import java.util.function.Supplier;
+import java.util.stream.Stream;
 
-/** The console's files, read from the jar when they are first asked for. */
-final class ConsoleAssets {
-  private static final String PAGE = "index.html";
-  private static final List<String> OWN =
+/** Serves the console's files, which hold no data and so need no key. */
+public final class ConsoleAssets {
+  private static final List<String> OWN_FILES =
       List.of(
-          PAGE,
+          "index.html",
           "console.css",
           "icon.svg",
           "main.js",
@@ -27,10 +21,6 @@ final class ConsoleAssets {
           "charts.js",
           "targets.js",
           "upkeep.js");
-  private static final List<String> CHARTS = List.of("uPlot.iife.min.js", "uPlot.min.css");
-  private static final Map<String, String> TYPES =
-      Map.of(
-          "html", "text/html", "css", "text/css", "js", "text/javascript", "svg", "image/svg+xml");
 
   /** Trusted Types make the browser itself refuse to parse a string as markup. */
   private static final String POLICY =
@@ -38,41 +28,24 @@ final class ConsoleAssets {
           + " connect-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors 'none';"
           + " require-trusted-types-for 'script'";
 
-  private final Supplier<Future<Map<String, Response>>> files;
+  private ConsoleAssets() {}
 
-  ConsoleAssets(Vertx vertx) {
-    this.files = Suppliers.memoize(() -> vertx.executeBlocking(ConsoleAssets::read, false));
+  /** The files are read from the jar when one is first asked for. */
+  public static void addTo(Routes routes, Vertx vertx) {
+    var loaded = Suppliers.memoize(() -> vertx.executeBlocking(ConsoleAssets::load, false));
+    routes
+        .get("/", request -> loaded.get().map(files -> files.get("index.html")))
+        .get(
+            "/console/{file}",
+            request -> loaded.get().map(files -> files.get(request.path("file"))));
   }
 
-  Future<Response> page(Call call) {
-    return named(PAGE);
-  }
-
-  Future<Response> file(Call call) {
-    return named(call.path("file"));
-  }
-
-  private Future<Response> named(String name) {
-    return files.get().map(all -> all.get(name)).map(file -> file == null ? unknown(name) : file);
-  }
-
-  private static Response unknown(String name) {
-    throw ProblemException.of(
-        404, "unknown_route", "The console has no file " + ProblemException.quote(name) + ".");
-  }
-
-  private static Map<String, Response> read() {
-    var files = new HashMap<String, Response>();
-    OWN.forEach(name -> files.put(name, reply(name, JarResource.text("console/" + name))));
-    for (String name : CHARTS) {
-      files.put(name, reply(name, JarResource.webjar("org.webjars.npm", "uplot", "dist/" + name)));
-    }
-    return files;
-  }
-
-  private static Response reply(String name, String text) {
-    return Response.text(TYPES.get(Files.getFileExtension(name)) + "; charset=utf-8", text)
-        .withHeader("Content-Security-Policy", POLICY)
-        .withHeader("X-Content-Type-Options", "nosniff");
+  private static StaticFiles load() {
+    String charts = JarResource.webjarFolder("org.webjars.npm", "uplot") + "dist/";
+    return new StaticFiles(
+        POLICY,
+        Stream.concat(
+            OWN_FILES.stream().map(name -> "console/" + name),
+            Stream.of(charts + "uPlot.iife.min.js", charts + "uPlot.min.css")));
   }
 }

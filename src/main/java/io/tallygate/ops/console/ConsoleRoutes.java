@@ -2,94 +2,61 @@ package io.tallygate.ops.console;
 
 import static io.vertx.core.Future.succeededFuture;
 
-import com.fasterxml.jackson.core.JsonGenerator;
 import com.google.common.base.Ascii;
-import io.tallygate.api.AdminInspector;
-import io.tallygate.features.trending.RankingCache;
+import io.tallygate.api.ListRoutes;
+import io.tallygate.api.ReadRoutes;
+import io.tallygate.api.RequestValidator;
+import io.tallygate.api.RequestValidator.UncheckedWrite;
+import io.tallygate.api.TargetJson;
+import io.tallygate.api.auth.Caller;
+import io.tallygate.counters.CounterWriter;
 import io.tallygate.features.trending.TrendingRoutes;
 import io.tallygate.model.Counter;
 import io.tallygate.model.TargetType;
-import io.tallygate.model.TypeRegistry;
-import io.tallygate.platform.http.Call;
-import io.tallygate.platform.http.Endpoint;
+import io.tallygate.platform.http.ApiRequest;
 import io.tallygate.platform.http.Response;
 import io.tallygate.platform.http.Routes;
 import io.vertx.core.Future;
-import io.vertx.core.Vertx;
-import java.io.IOException;
-import java.util.function.UnaryOperator;
+import java.util.ArrayList;
+import java.util.List;
 
-/** The console's routes. Its files are open, and hold no data. */
-public final class ConsoleRoutes {
+/** The admin routes from which the console gets its data. Only with {@code dev} can it write. */
+public record ConsoleRoutes(RequestValidator validator, CounterWriter writer, boolean dev) {
   static final String TRY = "/admin/try/{type}/{id}/{counter}";
-  private static final String TARGET = "/admin/targets/{type}/{id}";
 
-  private final ConsoleAssets assets;
-  private final TypeRegistry types;
-  private final AdminInspector inspector;
-  private final RankingCache rankings;
-  private final boolean dev;
+  private record TypesJson(boolean dev, List<CounterJson> counters) {}
 
-  /** Only with {@code dev} can the console write. */
-  public ConsoleRoutes(
-      Vertx vertx,
-      TypeRegistry types,
-      AdminInspector inspector,
-      RankingCache rankings,
-      boolean dev) {
-    this.assets = new ConsoleAssets(vertx);
-    this.types = types;
-    this.inspector = inspector;
-    this.rankings = rankings;
-    this.dev = dev;
-  }
+  private record CounterJson(String type, String counter, String kind, boolean trending) {}
 
-  public void addTo(Routes routes, UnaryOperator<Endpoint> guard) {
+  public void addTo(Routes routes, ReadRoutes reads, ListRoutes lists, TrendingRoutes trending) {
     routes
-        .get("/", assets::page)
-        .get("/console/{file}", assets::file)
-        .get("/admin/types", guard.apply(this::types))
-        .get(
-            "/admin/traffic",
-            guard.apply(call -> succeededFuture(Response.json(TrafficStats.now()))))
-        .get(TARGET, guard.apply(inspector::target))
-        .get(TARGET + "/reactions/{counter}", guard.apply(inspector::reactors))
-        .get("/admin/trending/{type}/{counter}", guard.apply(this::trending));
+        .get("/admin/types", this::listTypes)
+        .get("/admin/traffic", request -> succeededFuture(Response.json(TrafficStats.now())))
+        .get("/admin/targets/{type}/{id}", reads::target)
+        .get("/admin/targets/{type}/{id}/reactions/{counter}", lists::reactors)
+        .get("/admin/trending/{type}/{counter}", trending::trending);
     if (dev) {
       routes
-          .put(TRY, guard.apply(call -> inspector.react(call, true)))
-          .delete(TRY, guard.apply(call -> inspector.react(call, false)));
+          .put(TRY, request -> react(request, true))
+          .delete(TRY, request -> react(request, false));
     }
   }
 
-  private Future<Response> trending(Call call) {
-    return TrendingRoutes.show(rankings, inspector.counter(call), call.query());
+  private Future<Response> listTypes(ApiRequest request) {
+    var counters = new ArrayList<CounterJson>();
+    for (TargetType type : validator.types().all()) {
+      for (Counter counter : type.counters()) {
+        String kind = Ascii.toLowerCase(counter.kind().name());
+        counters.add(
+            new CounterJson(type.name(), counter.name(), kind, counter.options().trending()));
+      }
+    }
+    return succeededFuture(Response.json(new TypesJson(dev, counters)));
   }
 
-  private Future<Response> types(Call call) {
-    return succeededFuture(
-        Response.json(
-            json -> {
-              json.writeStartObject();
-              json.writeBooleanField("dev", dev);
-              json.writeArrayFieldStart("counters");
-              for (TargetType type : types.all()) {
-                for (Counter counter : type.counters()) {
-                  write(json, type, counter);
-                }
-              }
-              json.writeEndArray();
-              json.writeEndObject();
-            }));
-  }
-
-  private static void write(JsonGenerator json, TargetType type, Counter counter)
-      throws IOException {
-    json.writeStartObject();
-    json.writeStringField("type", type.name());
-    json.writeStringField("counter", counter.name());
-    json.writeStringField("kind", Ascii.toLowerCase(counter.kind().name()));
-    json.writeBooleanField("trending", counter.options().trending());
-    json.writeEndObject();
+  /** The write is durable, so that the list of reactors shows it at once. */
+  private Future<Response> react(ApiRequest request, boolean on) {
+    var write = validator.react(Caller.SERVICE, UncheckedWrite.of(request, true), on, null);
+    return writer.write(write).map(answer -> TargetJson.response(Caller.SERVICE, write, answer));
   }
 }

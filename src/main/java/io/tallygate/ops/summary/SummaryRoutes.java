@@ -1,49 +1,40 @@
 package io.tallygate.ops.summary;
 
-import io.tallygate.platform.http.Call;
-import io.tallygate.platform.http.JsonWriter;
-import io.tallygate.platform.http.Page;
+import com.fasterxml.jackson.annotation.JsonRawValue;
+import io.tallygate.platform.http.ApiRequest;
+import io.tallygate.platform.http.PageRequest;
 import io.tallygate.platform.http.Response;
 import io.tallygate.platform.http.Routes;
 import io.tallygate.platform.postgres.Database;
 import io.tallygate.platform.postgres.SqlStatement;
 import io.vertx.core.Future;
 import io.vertx.sqlclient.Row;
+import org.jspecify.annotations.Nullable;
 
-/** Shows the latest summaries, and how sending each has gone. */
-public final class SummaryRoutes {
+/** Shows the latest daily summaries, and whether the webhook has received each. */
+public record SummaryRoutes(Database database) {
   private static final SqlStatement READ = SqlStatement.load("ops/summary/read_latest");
   private static final int DEFAULT_DAYS = 7;
   private static final int MAX_DAYS = 30;
 
-  private final Database database;
+  private record SummaryJson(@JsonRawValue String summary, WebhookJson webhook) {}
 
-  public SummaryRoutes(Database database) {
-    this.database = database;
-  }
+  private record WebhookJson(String state, int attempts, @Nullable String error) {}
 
   public void addTo(Routes routes) {
     routes.get("/admin/summaries", this::latest);
   }
 
-  Future<Response> latest(Call call) {
-    int days = call.query().number("limit", DEFAULT_DAYS, MAX_DAYS);
+  private Future<Response> latest(ApiRequest request) {
+    int days = request.query().number("limit", DEFAULT_DAYS, MAX_DAYS);
     return database
-        .run(client -> READ.list(client, SummaryRoutes::json, days, SummaryWebhook.MAX_ATTEMPTS))
-        .map(items -> Page.response(items, null));
+        .run(client -> READ.list(client, SummaryRoutes::toJson, days, SummaryWebhook.MAX_ATTEMPTS))
+        .map(items -> PageRequest.response(items, null));
   }
 
-  private static JsonWriter json(Row row) {
-    return json -> {
-      json.writeStartObject();
-      json.writeFieldName("summary");
-      json.writeRawValue(row.getString("summary"));
-      json.writeObjectFieldStart("webhook");
-      json.writeStringField("state", row.getString("state"));
-      json.writeNumberField("attempts", row.getInteger("attempts"));
-      json.writeStringField("error", row.getString("error"));
-      json.writeEndObject();
-      json.writeEndObject();
-    };
+  private static SummaryJson toJson(Row row) {
+    var webhook =
+        new WebhookJson(row.getString("state"), row.getInteger("attempts"), row.getString("error"));
+    return new SummaryJson(row.getString("summary"), webhook);
   }
 }

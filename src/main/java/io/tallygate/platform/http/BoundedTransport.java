@@ -12,33 +12,33 @@ import io.vertx.core.transport.Transport;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The best transport at hand, with a {@link ConnectionBound} on each listening socket.
+ * The native transport, or else NIO, with a {@link ConnectionLimiter} on each listening socket.
  *
- * <p>Vert.x has no such bound, and reports a connection only once it knows its protocol, so one
- * that stays silent can be counted nowhere else.
+ * <p>Vert.x cannot limit the number of connections. It reports a connection only once it knows its
+ * protocol, so the transport is the only place where a silent one can be counted.
  */
 public final class BoundedTransport implements Transport, io.vertx.core.spi.transport.Transport {
   private final String name;
-  private final io.vertx.core.spi.transport.Transport sockets;
+  private final io.vertx.core.spi.transport.Transport delegate;
   private final int maxConnections;
 
   public BoundedTransport(int maxConnections) {
     Transport preferred = Transport.nativeTransport();
     Transport best = preferred != null && preferred.available() ? preferred : Transport.NIO;
     this.name = best.name();
-    this.sockets = best.implementation();
+    this.delegate = best.implementation();
     this.maxConnections = maxConnections;
   }
 
   @Override
   public void configure(TcpConfig config, boolean domainSocket, ServerBootstrap server) {
-    sockets.configure(config, domainSocket, server);
-    server.handler(new ConnectionBound(maxConnections));
+    delegate.configure(config, domainSocket, server);
+    server.handler(new ConnectionLimiter(maxConnections));
   }
 
   @Override
   public void configure(TcpConfig config, boolean domainSocket, Bootstrap client) {
-    sockets.configure(config, domainSocket, client);
+    delegate.configure(config, domainSocket, client);
   }
 
   @Override
@@ -63,27 +63,27 @@ public final class BoundedTransport implements Transport, io.vertx.core.spi.tran
 
   @Override
   public IoHandlerFactory ioHandlerFactory() {
-    return sockets.ioHandlerFactory();
+    return delegate.ioHandlerFactory();
   }
 
   @Override
   @SuppressWarnings("deprecation") // Vert.x chose the parameter's type.
   public DatagramChannel datagramChannel(io.netty.channel.socket.InternetProtocolFamily family) {
-    return sockets.datagramChannel(family);
+    return delegate.datagramChannel(family);
   }
 
   @Override
   public ChannelFactory<? extends DatagramChannel> datagramChannelFactory() {
-    return sockets.datagramChannelFactory();
+    return delegate.datagramChannelFactory();
   }
 
   @Override
   public ChannelFactory<? extends Channel> channelFactory(boolean domainSocket) {
-    return sockets.channelFactory(domainSocket);
+    return delegate.channelFactory(domainSocket);
   }
 
   @Override
   public ChannelFactory<? extends ServerChannel> serverChannelFactory(boolean domainSocket) {
-    return sockets.serverChannelFactory(domainSocket);
+    return delegate.serverChannelFactory(domainSocket);
   }
 }

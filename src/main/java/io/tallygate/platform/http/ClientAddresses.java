@@ -13,7 +13,10 @@ import java.util.HexFormat;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** Tells where a call comes from. Only trusted proxies are believed about who came before them. */
+/**
+ * Finds a client's IP address. X-Forwarded-For is believed only as far as trusted proxies wrote it,
+ * whereas Vert.x Web would believe all of it.
+ */
 public final class ClientAddresses {
   private static final CharSequence FORWARDED_FOR = HttpHeaders.createOptimized("X-Forwarded-For");
   private static final Splitter HOPS = Splitter.on(',').trimResults().omitEmptyStrings();
@@ -25,9 +28,10 @@ public final class ClientAddresses {
     this.trustedProxies = trustedProxies;
   }
 
-  /** Returns an IPv4 address, or an IPv6 /64, since one subscriber has a whole one to pick from. */
-  public String of(Call call) {
-    return of(call.peer(), call.headers(FORWARDED_FOR));
+  /** Returns an IPv4 address or an IPv6 /64 network, since one subscriber has a whole /64. */
+  public String of(ApiRequest request) {
+    String peer = request.http.connection().remoteAddress().hostAddress();
+    return of(peer, request.headers(FORWARDED_FOR));
   }
 
   String of(String peer, List<String> forwardedFor) {
@@ -40,7 +44,7 @@ public final class ClientAddresses {
         : client.getHostAddress();
   }
 
-  /** A hop that is no address leaves the proxy that reported it as the client. */
+  /** If a hop is not an IP address, the proxy that reported it counts as the client. */
   private InetAddress lastUntrusted(InetAddress proxy, List<String> hops) {
     InetAddress client = proxy;
     for (String hop : Lists.reverse(hops)) {
@@ -64,7 +68,7 @@ public final class ClientAddresses {
     return hasPort ? hop.substring(0, colon) : hop;
   }
 
-  /** Never looks a name up. */
+  /** Returns null for a host name, without asking DNS. */
   private static @Nullable InetAddress parse(String text) {
     int zone = text.indexOf('%');
     return NetUtil.createInetAddressFromIpAddressString(zone < 0 ? text : text.substring(0, zone));

@@ -10,20 +10,28 @@ import io.vertx.core.http.HttpServerRequest;
 import java.util.List;
 import java.util.Set;
 
-/** Lets pages from the configured origins call. No cookies are involved, only bearer tokens. */
+/**
+ * Lets web pages from the configured origins call the API. Only bearer tokens are involved, and no
+ * cookies.
+ *
+ * <p>Vert.x Web's {@code CorsHandler} cannot keep two promises. It rejects every request from an
+ * unlisted origin, and not just the preflight, which would break the gateway's own documentation
+ * page. And it adds no headers when there is no {@code Origin}, so a CDN could cache a response
+ * that no page may read.
+ */
 final class Cors {
-  private static final CharSequence EXPOSED =
+  private static final CharSequence EXPOSED_HEADERS =
       HttpHeaders.createOptimized(
           "Date, ETag, Location, Retry-After, WWW-Authenticate, X-Request-Id");
 
-  /** The * admits an app's tracing headers. It never covers Authorization. */
-  private static final String ALLOWED =
+  /** The * allows an app's tracing headers. Browsers never let it stand for Authorization. */
+  private static final String ALLOWED_HEADERS =
       "Authorization, Content-Type, Idempotency-Key, If-None-Match, Prefer, X-Request-Id, *";
 
-  private static final Response PERMIT =
+  private static final Response PREFLIGHT_OK =
       Response.empty(204)
           .withHeader("Access-Control-Allow-Methods", "GET, HEAD, PUT, POST, DELETE")
-          .withHeader("Access-Control-Allow-Headers", ALLOWED)
+          .withHeader("Access-Control-Allow-Headers", ALLOWED_HEADERS)
           .withHeader("Access-Control-Max-Age", "86400");
 
   private final Set<String> origins;
@@ -43,14 +51,14 @@ final class Cors {
   Response preflight(HttpServerRequest request) {
     String origin = request.getHeader(HttpHeaders.ORIGIN);
     if (anyOrigin || origins.contains(origin)) {
-      return PERMIT;
+      return PREFLIGHT_OK;
     }
     String detail = "The origin " + ProblemException.quote(origin) + " is not in http.corsOrigins.";
     return Response.problem(Problem.of(403, "forbidden", detail));
   }
 
-  /** A reply that a cache may keep must suit the next caller too, or say that it may not. */
-  void describe(HttpServerRequest request, boolean mayBeCached) {
+  /** A cacheable response must suit the next caller too, or else say that it varies by origin. */
+  void putHeaders(HttpServerRequest request, boolean mayBeCached) {
     if (origins.isEmpty()) {
       return;
     }
@@ -69,6 +77,6 @@ final class Cors {
 
   private static void allow(String origin, MultiMap headers) {
     headers.set(HttpHeaders.ACCESS_CONTROL_ALLOW_ORIGIN, origin);
-    headers.set(HttpHeaders.ACCESS_CONTROL_EXPOSE_HEADERS, EXPOSED);
+    headers.set(HttpHeaders.ACCESS_CONTROL_EXPOSE_HEADERS, EXPOSED_HEADERS);
   }
 }

@@ -3,11 +3,9 @@ package io.tallygate.platform.http;
 import io.tallygate.model.ProblemException;
 import io.vertx.core.Future;
 
-/**
- * What a route does. To refuse, it throws a {@link ProblemException} or fails its future with one.
- */
+/** The code behind a route. */
 @FunctionalInterface
 public interface Endpoint {
-
-  Future<Response> answer(Call call);
+  /** To send an error response, throw a {@link ProblemException} or fail the future with one. */
+  Future<Response> handle(ApiRequest request);
 }

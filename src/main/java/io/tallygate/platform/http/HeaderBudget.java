@@ -2,14 +2,15 @@ package io.tallygate.platform.http;
 
 import static java.util.Comparator.comparingLong;
 
-import java.time.Duration;
+import com.google.common.util.concurrent.RateLimiter;
 import java.util.HashMap;
 import java.util.Map;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * Bounds the memory that all connections together hold for request lines and headers.
+ * Limits the memory that all connections together hold for request lines and headers. Vert.x limits
+ * only the size of each request.
  *
  * <p>Past the limit, the connections that have been silent longest are closed. Turning away the
  * newest instead would let a few stalled clients lock out every long request.
@@ -20,14 +21,14 @@ import org.slf4j.LoggerFactory;
  */
 final class HeaderBudget {
   private static final Logger log = LoggerFactory.getLogger(HeaderBudget.class);
-  private static final Duration WARNING_GAP = Duration.ofMinutes(1);
 
   private final long limitBytes;
   private final Map<HeaderMeter, Long> open = new HashMap<>();
   private final Map<HeaderMeter, Long> closing = new HashMap<>();
+  private final RateLimiter oncePerMinute = RateLimiter.create(1.0 / 60);
   private long openBytes;
   private long closingBytes;
-  private long nextWarningNanos = System.nanoTime();
+
   private volatile boolean exhausted;
 
   private record Candidate(HeaderMeter connection, long silenceNanos) {}
@@ -41,7 +42,7 @@ final class HeaderBudget {
     return exhausted;
   }
 
-  /** Notes what an open connection holds now, and makes room for it. */
+  /** Records what a connection holds, and closes others if that exceeds the limit. */
   synchronized void charge(HeaderMeter connection, long bytes) {
     if (closing.containsKey(connection)) {
       closingBytes += replace(closing, connection, bytes);
@@ -95,8 +96,7 @@ final class HeaderBudget {
   }
 
   private void warn() {
-    if (System.nanoTime() - nextWarningNanos >= 0) {
-      nextWarningNanos = System.nanoTime() + WARNING_GAP.toNanos();
+    if (oncePerMinute.tryAcquire()) {
       log.warn(
           "Closing the connections that have been silent longest: request lines and headers hold"
               + " over {} MiB, a sixteenth of the heap",

@@ -29,8 +29,9 @@ import org.jspecify.annotations.Nullable;
  *
  * <ul>
  *   <li>TLS bytes that have not been decrypted yet, such as an unfinished handshake;
- *   <li>the most that was ever read, bodies aside, before a request came out of it. That counts for
- *       as long as the connection lives, because Netty's HTTP/1 parser never shrinks its buffer;
+ *   <li>the most bytes, not counting bodies, that the parser ever needed before it produced a
+ *       request. That counts for as long as the connection lives, because Netty's HTTP/1 parser
+ *       never shrinks its buffer;
  *   <li>the decoded headers of open HTTP/2 streams.
  * </ul>
  *
@@ -45,7 +46,7 @@ final class HeaderMeter {
 
   private static final int SHORTEST_FIELD_BYTES = 3;
 
-  /** A client that waits for its reply is silent for a good reason. */
+  /** A client that waits for a response does not count as silent for this long. */
   private static final long REPLY_GRACE_NANOS = Duration.ofSeconds(5).toNanos();
 
   private static final HeaderBudget BUDGET =
@@ -57,13 +58,13 @@ final class HeaderMeter {
   private record Addresses(SocketAddress local, SocketAddress remote) {}
 
   private final Channel channel;
-  private final Socket socket = new Socket();
+  private final SocketReads socket = new SocketReads();
   private @Nullable Addresses registered;
-  private @Nullable Streams streams;
+  private @Nullable Http2Streams streams;
   private long encryptedBytes;
   private int latestReadBytes;
   private long unparsedBytes;
-  private long mostUnparsedBytes;
+  private long peakUnparsedBytes;
   private long streamBytes;
   private long chargedBytes;
   private int bodyBytesInRead;
@@ -90,13 +91,14 @@ final class HeaderMeter {
     unanswered++;
     if (request.version() == HttpVersion.HTTP_2) {
       if (streams == null) {
-        streams = new Streams(channel.pipeline().get(Http2ConnectionHandler.class).connection());
+        streams =
+            new Http2Streams(channel.pipeline().get(Http2ConnectionHandler.class).connection());
       }
       streams.add(request);
     }
   }
 
-  /** Bodies have a bound of their own, in {@link Body}. */
+  /** Bodies have a budget of their own, in {@link BodyReader}. */
   void bodyReceived(int bytes) {
     parsedInRead = true;
     bodyBytesInRead += bytes;
@@ -107,12 +109,15 @@ final class HeaderMeter {
     noteActivity();
   }
 
-  /** Is negative while a client has not waited long for its reply. Safe from any thread. */
+  /** Returns a negative number during the grace period for a response. Safe from any thread. */
   long silenceNanos(long nowNanos) {
     return nowNanos - silentFromNanos;
   }
 
-  /** Skips the goodbyes of TLS and HTTP/2, which wait for the client. Safe from any thread. */
+  /**
+   * Skips the closing handshakes of TLS and HTTP/2, which wait for the client. Safe from any
+   * thread.
+   */
   @SuppressWarnings("FutureReturnValueIgnored") // channelInactive follows in any case.
   void close() {
     ChannelHandlerContext first = channel.pipeline().context(socket);
@@ -128,7 +133,7 @@ final class HeaderMeter {
   }
 
   private void charge() {
-    long bytes = (encryptedBytes + mostUnparsedBytes + streamBytes) / STEP_BYTES * STEP_BYTES;
+    long bytes = (encryptedBytes + peakUnparsedBytes + streamBytes) / STEP_BYTES * STEP_BYTES;
     boolean changed = bytes != chargedBytes;
     chargedBytes = bytes;
     noteActivity();
@@ -137,10 +142,8 @@ final class HeaderMeter {
     }
   }
 
-  /**
-   * Drops the read and closes the connection, if no memory is left for one that would hold so much.
-   */
-  private boolean dropped(ByteBuf read, long wouldHoldBytes) {
+  /** Drops a large read, and closes the connection, if the budget is exhausted. */
+  private boolean dropIfOverBudget(ByteBuf read, long wouldHoldBytes) {
     if (wouldHoldBytes < STEP_BYTES || !BUDGET.isExhausted()) {
       return false;
     }
@@ -162,12 +165,12 @@ final class HeaderMeter {
     return lines;
   }
 
-  private static long weight(int bytes, int lines) {
+  private static long estimateBytes(int bytes, int lines) {
     return bytes + (long) FIELD_OVERHEAD_BYTES * Math.min(lines, bytes / SHORTEST_FIELD_BYTES);
   }
 
   /** Sees the bytes as they leave the socket. */
-  private final class Socket extends ChannelInboundHandlerAdapter {
+  private final class SocketReads extends ChannelInboundHandlerAdapter {
     @Override
     public void channelActive(ChannelHandlerContext context) {
       var addresses =
@@ -177,7 +180,7 @@ final class HeaderMeter {
       METERS.put(addresses, HeaderMeter.this);
       registered = addresses;
       ChannelHandlerContext tls = context.pipeline().context(SslHandler.class);
-      context.pipeline().addAfter((tls == null ? context : tls).name(), null, new Decrypted());
+      context.pipeline().addAfter((tls == null ? context : tls).name(), null, new DecryptedReads());
       context.fireChannelActive();
     }
 
@@ -186,7 +189,7 @@ final class HeaderMeter {
       var read = (ByteBuf) message;
       latestReadBytes = read.readableBytes();
       encryptedBytes += latestReadBytes;
-      if (!dropped(read, encryptedBytes)) {
+      if (!dropIfOverBudget(read, encryptedBytes)) {
         context.fireChannelRead(read);
         charge();
       }
@@ -203,23 +206,26 @@ final class HeaderMeter {
     }
   }
 
-  /** Sees the bytes that go to the HTTP parser, which reports what it made of them meanwhile. */
-  private final class Decrypted extends ChannelInboundHandlerAdapter {
+  /**
+   * Sees the bytes on their way to the HTTP parser. While the parser has them, it calls {@link
+   * #requestBegan} and {@link #bodyReceived}, which tells how many were left unparsed.
+   */
+  private final class DecryptedReads extends ChannelInboundHandlerAdapter {
     @Override
     public void channelRead(ChannelHandlerContext context, Object message) {
       var read = (ByteBuf) message;
       int bytes = read.readableBytes();
       int lines = countLines(read);
-      // What TLS still holds came with the latest read. Without TLS this leaves nothing.
+      // Whatever TLS has yet to decrypt came with the latest read. Without TLS, that is nothing.
       encryptedBytes = Math.max(0, Math.min(encryptedBytes - bytes, latestReadBytes));
-      if (dropped(read, unparsedBytes + weight(bytes, lines))) {
+      if (dropIfOverBudget(read, unparsedBytes + estimateBytes(bytes, lines))) {
         return;
       }
       bodyBytesInRead = 0;
       parsedInRead = false;
       context.fireChannelRead(read);
-      unparsedBytes += weight(Math.max(0, bytes - bodyBytesInRead), lines);
-      mostUnparsedBytes = Math.max(mostUnparsedBytes, unparsedBytes);
+      unparsedBytes += estimateBytes(Math.max(0, bytes - bodyBytesInRead), lines);
+      peakUnparsedBytes = Math.max(peakUnparsedBytes, unparsedBytes);
       if (parsedInRead) {
         unparsedBytes = 0;
       }
@@ -227,11 +233,11 @@ final class HeaderMeter {
   }
 
   /** A stream keeps its headers until both sides have ended it, which a client can put off. */
-  private final class Streams extends Http2ConnectionAdapter {
+  private final class Http2Streams extends Http2ConnectionAdapter {
     private final Http2Connection connection;
     private final Map<Integer, Long> bytesByStream = new HashMap<>();
 
-    Streams(Http2Connection connection) {
+    Http2Streams(Http2Connection connection) {
       this.connection = connection;
       connection.addListener(this);
     }

@@ -1,10 +1,13 @@
 package io.tallygate.platform.http;
 
+import com.google.common.hash.Hashing;
+import io.vertx.core.buffer.Buffer;
 import io.vertx.core.http.HttpHeaders;
+import io.vertx.core.http.HttpMethod;
 import io.vertx.core.http.HttpServerRequest;
 import java.time.Duration;
 
-/** Lets browsers and CDNs keep the answers to anonymous reads, and check them cheaply. */
+/** Lets browsers and CDNs cache the responses to anonymous reads, and revalidate them cheaply. */
 final class PublicCaching {
   private final String cacheControl;
 
@@ -13,23 +16,28 @@ final class PublicCaching {
     this.cacheControl = seconds == 0 ? "no-cache" : "public, max-age=" + seconds;
   }
 
-  /** Returns what to send for a read with no credentials. An endpoint's own Cache-Control wins. */
-  Response apply(HttpServerRequest read, Response response) {
-    String control = response.headers().getOrDefault(Response.CACHE_CONTROL, cacheControl);
-    if (response.status() != 200 || control.equals(Response.NO_STORE)) {
+  static String etagOf(Buffer body) {
+    return "\"" + Hashing.farmHashFingerprint64().hashBytes(body.getBytes()) + '"';
+  }
+
+  /** Returns what to send for a request with no credentials, which may be a 304. */
+  Response apply(HttpServerRequest request, Response response) {
+    boolean isRead =
+        request.method().equals(HttpMethod.GET) || request.method().equals(HttpMethod.HEAD);
+    if (!isRead || response.status() != 200 || response.headers().containsKey("Cache-Control")) {
       return response;
     }
-    String own = response.headers().get("ETag");
-    String tag = own == null ? Response.tagOf(response.body().getBytes()) : own;
-    return (alreadyHas(read, tag) ? Response.empty(304) : response)
-        .withHeader("ETag", tag)
-        .withHeader(Response.CACHE_CONTROL, control)
+    String known = response.headers().get("ETag");
+    String etag = known == null ? etagOf(response.body()) : known;
+    return (clientHas(request, etag) ? Response.empty(304) : response)
+        .withHeader("ETag", etag)
+        .withHeader("Cache-Control", cacheControl)
         .withHeader("Vary", "Authorization");
   }
 
-  /** The header lists tags, which a proxy that compresses may have marked as weak. */
-  private static boolean alreadyHas(HttpServerRequest read, String tag) {
-    return read.headers().getAll(HttpHeaders.IF_NONE_MATCH).stream()
-        .anyMatch(tags -> tags.equals("*") || tags.contains(tag));
+  /** The header is a list, and a proxy that compresses may have put "W/" before a tag. */
+  private static boolean clientHas(HttpServerRequest request, String etag) {
+    return request.headers().getAll(HttpHeaders.IF_NONE_MATCH).stream()
+        .anyMatch(tags -> tags.equals("*") || tags.contains(etag));
   }
 }

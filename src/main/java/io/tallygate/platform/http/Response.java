@@ -1,59 +1,48 @@
 package io.tallygate.platform.http;
 
+import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import com.fasterxml.jackson.databind.module.SimpleModule;
+import com.fasterxml.jackson.databind.ser.std.ToStringSerializer;
 import com.google.common.collect.ImmutableMap;
-import com.google.common.hash.Hashing;
 import io.tallygate.model.Problem;
 import io.vertx.core.buffer.Buffer;
 import io.vertx.core.http.HttpHeaders;
-import io.vertx.core.http.HttpServerResponse;
+import java.io.UncheckedIOException;
+import java.time.Instant;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** A whole reply, ready to send. One with no content type has no body. */
+/** A complete HTTP response, ready to send. One with no content type has no body. */
 public record Response(
     int status, @Nullable CharSequence contentType, Buffer body, Map<String, String> headers) {
-  static final String CACHE_CONTROL = "Cache-Control";
-  static final String NO_STORE = "no-store";
-
   private static final CharSequence JSON_TYPE = HttpHeaders.createOptimized("application/json");
-  private static final CharSequence PROBLEM_TYPE =
-      HttpHeaders.createOptimized("application/problem+json");
+  private static final ObjectMapper JSON =
+      new ObjectMapper()
+          .registerModule(
+              new SimpleModule().addSerializer(Instant.class, ToStringSerializer.instance));
 
-  public static Response json(JsonWriter body) {
-    return json(200, body);
+  /** Writes a record or a map as JSON. A record's fields keep their order, and nulls are shown. */
+  public static Response json(Object body) {
+    return jsonBytes(Buffer.buffer(toJson(body)));
   }
 
-  public static Response json(JsonText text) {
-    return new Response(200, JSON_TYPE, text.toBuffer(), Map.of());
-  }
-
-  public static Response json(int status, JsonWriter body) {
-    return new Response(status, JSON_TYPE, Buffer.buffer(body.toBytes()), Map.of());
+  static Response jsonBytes(Buffer body) {
+    return new Response(200, JSON_TYPE, body, Map.of());
   }
 
   public static Response text(String contentType, String body) {
     return new Response(200, contentType, Buffer.buffer(body), Map.of());
   }
 
-  /**
-   * The entity tag of a body. A reply that is made once can carry it, and is then not hashed again.
-   */
-  public static String tagOf(byte[] body) {
-    return "\"" + Hashing.farmHashFingerprint64().hashBytes(body) + '"';
-  }
-
-  /** A reply such as 204 or 304. */
+  /** Returns a response such as 204 or 304. */
   public static Response empty(int status) {
     return new Response(status, null, Buffer.buffer(0), Map.of());
   }
 
   public static Response problem(Problem problem) {
-    var response =
-        new Response(
-            problem.status(),
-            PROBLEM_TYPE,
-            Buffer.buffer(JsonWriter.of(problem).toBytes()),
-            Map.of());
+    Buffer body = Buffer.buffer(toJson(ProblemJson.of(problem)));
+    var response = new Response(problem.status(), "application/problem+json", body, Map.of());
     if (problem.status() == 401) {
       return response.withHeader("WWW-Authenticate", "Bearer");
     }
@@ -61,27 +50,25 @@ public record Response(
     return wait > 0 ? response.withHeader("Retry-After", Integer.toString(wait)) : response;
   }
 
+  static byte[] toJson(Object value) {
+    try {
+      return JSON.writeValueAsBytes(value);
+    } catch (JsonProcessingException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
+  public Response withStatus(int status) {
+    return new Response(status, contentType, body, headers);
+  }
+
   public Response withHeader(String name, String value) {
     var all = ImmutableMap.<String, String>builder().putAll(headers).put(name, value);
     return new Response(status, contentType, body, all.buildKeepingLast());
   }
 
-  /**
-   * Keeps an answer that a fault has marred out of caches, which would make it outlast the fault.
-   */
+  /** Keeps the response out of caches, where a degraded answer would outlast its cause. */
   public Response uncacheable() {
-    return withHeader(CACHE_CONTROL, NO_STORE);
-  }
-
-  /** Sets the status and the headers, and leaves the body to the caller. */
-  HttpServerResponse describeOn(HttpServerResponse out) {
-    out.setStatusCode(status).putHeader(HttpHeaders.DATE, DateHeader.now());
-    if (contentType != null) {
-      out.putHeader(HttpHeaders.CONTENT_TYPE, contentType);
-    }
-    if (!headers.isEmpty()) {
-      out.headers().addAll(headers);
-    }
-    return out;
+    return withHeader("Cache-Control", "no-store");
   }
 }

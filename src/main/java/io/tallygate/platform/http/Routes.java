@@ -1,48 +1,54 @@
 package io.tallygate.platform.http;
 
-import static java.util.Objects.requireNonNullElse;
-import static java.util.stream.Collectors.joining;
-
-import io.tallygate.model.Problem;
-import io.tallygate.model.ProblemException;
-import io.vertx.core.Future;
 import io.vertx.core.http.HttpMethod;
-import io.vertx.core.http.HttpServerRequest;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.UnaryOperator;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 
 /**
- * A table of routes.
- *
- * <p>It stands in for Vert.x Web's router, which runs a regular expression for each route and
- * rewrites paths in ways that would merge different ids. The first route that matches wins.
+ * The routes of one listener. In a pattern, a segment such as <code>{id}</code> matches any one
+ * segment. Routes are tried in the order in which they were added, so add the busiest first.
  */
 public final class Routes {
-  static final int NONE = -1;
+  record Route(HttpMethod method, String pattern, Pattern regex, Endpoint endpoint) {
+    List<HttpMethod> methods() {
+      return method.equals(HttpMethod.GET) ? List.of(method, HttpMethod.HEAD) : List.of(method);
+    }
 
-  private record Entry(Route route, Endpoint endpoint) {}
+    /** Returns the name of the parameter in each segment, or "" for a literal segment. */
+    List<String> parameterNames() {
+      return Stream.of(pattern.split("/"))
+          .map(segment -> segment.startsWith("{") ? segment.replaceAll("[{}]", "") : "")
+          .toList();
+    }
 
-  private final List<Entry> entries;
-  private final UnaryOperator<Endpoint> wrapper;
+    /** The route's name in metrics and in the log. */
+    @Override
+    public String toString() {
+      return method + " " + pattern;
+    }
+  }
+
+  private final List<Route> routes;
+  private final UnaryOperator<Endpoint> guard;
 
   public Routes() {
     this(new ArrayList<>(), UnaryOperator.identity());
   }
 
-  private Routes(List<Entry> entries, UnaryOperator<Endpoint> wrapper) {
-    this.entries = entries;
-    this.wrapper = wrapper;
+  private Routes(List<Route> routes, UnaryOperator<Endpoint> guard) {
+    this.routes = routes;
+    this.guard = guard;
   }
 
-  /** The same table, but every endpoint that is added through the result gets the wrapper. */
-  public Routes behind(UnaryOperator<Endpoint> wrapper) {
-    return new Routes(entries, wrapper);
+  /** Returns a view of these routes, which wraps the guard around each endpoint added to it. */
+  public Routes behind(UnaryOperator<Endpoint> guard) {
+    return new Routes(routes, guard);
   }
 
-  /** The route answers HEAD too. */
+  /** Adds a route that answers both GET and HEAD. */
   public Routes get(String pattern, Endpoint endpoint) {
     return add(HttpMethod.GET, pattern, endpoint);
   }
@@ -59,61 +65,13 @@ public final class Routes {
     return add(HttpMethod.DELETE, pattern, endpoint);
   }
 
-  public List<Route> list() {
-    return entries.stream().map(Entry::route).toList();
+  List<Route> list() {
+    return routes;
   }
 
   private Routes add(HttpMethod method, String pattern, Endpoint endpoint) {
-    entries.add(new Entry(new Route(method, pattern), wrapper.apply(endpoint)));
+    var regex = Pattern.compile(pattern.replace(".", "\\.").replaceAll("\\{\\w+}", "[^/]*"));
+    routes.add(new Route(method, pattern, regex, guard.apply(endpoint)));
     return this;
-  }
-
-  static boolean isRead(HttpServerRequest request) {
-    return request.method().equals(HttpMethod.GET) || request.method().equals(HttpMethod.HEAD);
-  }
-
-  /** Returns the place in {@link #list} of the request's route, or {@link #NONE}. */
-  int find(HttpServerRequest request, List<String> path) {
-    HttpMethod method = isRead(request) ? HttpMethod.GET : request.method();
-    for (int i = 0; i < entries.size(); i++) {
-      Route route = entries.get(i).route;
-      if (route.method().equals(method) && route.matches(path)) {
-        return i;
-      }
-    }
-    return NONE;
-  }
-
-  Future<Response> answer(
-      int place, HttpServerRequest request, List<String> path, @Nullable Body body) {
-    if (place == NONE) {
-      return Future.succeededFuture(noRoute(request, path));
-    }
-    Entry entry = entries.get(place);
-    try {
-      return entry.endpoint.answer(new Call(request, entry.route, path, body));
-    } catch (RuntimeException e) {
-      return Future.failedFuture(e);
-    }
-  }
-
-  private Response noRoute(HttpServerRequest request, List<String> path) {
-    String allowed =
-        list().stream()
-            .filter(route -> route.matches(path))
-            .map(route -> route.method().name())
-            .flatMap(name -> name.equals("GET") ? Stream.of("GET", "HEAD") : Stream.of(name))
-            .collect(joining(", "));
-    if (allowed.isEmpty()) {
-      String detail = "No route has the path " + ProblemException.quote(pathOf(request)) + ".";
-      return Response.problem(Problem.of(404, "unknown_route", detail));
-    }
-    var problem = Problem.of(405, "method_not_allowed", "This path takes only " + allowed + ".");
-    return Response.problem(problem).withHeader("Allow", allowed);
-  }
-
-  /** HTTP/2's CONNECT has none. */
-  static String pathOf(HttpServerRequest request) {
-    return requireNonNullElse(request.path(), "");
   }
 }

@@ -1,4 +1,4 @@
-/** What both listeners share: routing, strict decoding, bounded bodies and problem replies. */
+/** What both listeners share: routing, strict decoding, limits on clients, and error responses. */
 @NullMarked
 package io.tallygate.platform.http;
 

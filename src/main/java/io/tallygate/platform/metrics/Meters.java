@@ -7,7 +7,7 @@ import io.micrometer.prometheusmetrics.PrometheusMeterRegistry;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 
-/** What the gateway counts as it works. No label holds an id, or any text that a caller chose. */
+/** The gateway's counters and histograms. No label holds an id, or any text that a caller chose. */
 public final class Meters {
   public static final PrometheusMeterRegistry REGISTRY =
       new PrometheusMeterRegistry(PrometheusConfig.DEFAULT);
@@ -25,19 +25,19 @@ public final class Meters {
   public static final Counter MARKER_REPAIRS = repairs("marker");
   public static final Counter RECONCILE_REPAIRS = repairs("reconcile");
 
-  private static final Map<String, Counter> REFUSALS = new ConcurrentHashMap<>();
+  private static final Map<String, Counter> PROBLEMS = new ConcurrentHashMap<>();
 
   private Meters() {}
 
-  /** Makes the series that alerts need to see at zero. The first call blocks, to load classes. */
+  /** Registers the series that alerts must see at zero. It loads classes, so it blocks. */
   public static void prepare() {
-    refusals("unavailable");
-    refusals("internal_error");
+    problems("unavailable");
+    problems("internal_error");
   }
 
-  /** {@code code} is a problem's, and so one of a fixed set. */
-  public static Counter refusals(String code) {
-    return REFUSALS.computeIfAbsent(
+  /** Counts the problems with this code. The codes are a fixed set, so they are safe as labels. */
+  public static Counter problems(String code) {
+    return PROBLEMS.computeIfAbsent(
         code,
         first ->
             Counter.builder("tallygate.refusals")
@@ -46,7 +46,7 @@ public final class Meters {
                 .register(REGISTRY));
   }
 
-  /** Notes a round of the drain. An idle one is no batch. */
+  /** Records the size of a drain batch, unless it was empty. */
   public static void drained(int changes) {
     if (changes > 0) {
       DRAIN_BATCHES.record(changes);

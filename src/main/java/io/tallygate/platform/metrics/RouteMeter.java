@@ -8,8 +8,8 @@ import java.util.stream.LongStream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Times the requests of one route. It keeps the timer of each status, so that a request pays for no
- * search of the registry. Confined to one event loop; the timers are shared by all.
+ * Times the requests of one route. It keeps the timer of each status, so that a request need not
+ * search the registry. Confined to one event loop; the timers are shared by all.
  */
 public final class RouteMeter {
   private static final String NAME = "tallygate.http.request";
@@ -34,7 +34,7 @@ public final class RouteMeter {
     return Meters.REGISTRY.find(NAME).timers();
   }
 
-  /** Notes a request that began at this {@link System#nanoTime}, and ends now. */
+  /** Records a request that began at this {@link System#nanoTime}, and ends now. */
   public void record(int status, long startNanos) {
     Timer timer = byStatus[status];
     if (timer == null) {

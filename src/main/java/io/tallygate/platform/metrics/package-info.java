@@ -1,4 +1,4 @@
-/** The process's meters. It lies at the bottom, so that any package can count in one line. */
+/** The process's metrics. They are static, so that any class can count something in one line. */
 @NullMarked
 package io.tallygate.platform.metrics;
 

@@ -5,7 +5,7 @@ import static io.tallygate.testing.EveryKind.SECOND;
 import static io.tallygate.testing.EveryKind.SQL;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.tallygate.platform.http.Page;
+import io.tallygate.platform.http.PageRequest;
 import io.tallygate.testing.Client;
 import io.tallygate.testing.EveryKind;
 import io.tallygate.testing.OpenApi;
@@ -138,7 +138,7 @@ class EventsTest {
   @Test
   void aCursorThatCouldSkipEventsIsRefused() {
     var poller = new Poller(FIRST, "");
-    poller.cursor = Page.cursor("9999999999999999");
+    poller.cursor = PageRequest.cursor("9999999999999999");
 
     assertThat(poller.ask().code()).isEqualTo("cursor_expired");
   }

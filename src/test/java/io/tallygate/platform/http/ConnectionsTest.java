@@ -23,6 +23,7 @@ import io.vertx.core.http.HttpMethod;
 import io.vertx.core.http.HttpVersion;
 import io.vertx.core.net.PemTrustOptions;
 import java.io.IOException;
+import java.math.BigInteger;
 import java.net.Socket;
 import java.net.SocketException;
 import java.net.URI;
@@ -41,6 +42,7 @@ import java.util.Map;
 import java.util.concurrent.TimeoutException;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -50,16 +52,21 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 /** Protocols, and what a listener does about clients that are slow or too many. */
 class ConnectionsTest {
+  private record NumberBody(@Nullable BigInteger n) {}
+
   private static final int MAX_CONNECTIONS = 4;
-  private static final Duration LIMIT = Duration.ofSeconds(20);
+  private static final Duration TIMEOUT = Duration.ofSeconds(20);
   private static final String GET = "GET /large HTTP/1.1\r\n\r\n";
   private static final String POST = "POST /number HTTP/1.1\r\nContent-Length: 900\r\n\r\n";
 
   private final Routes routes =
       new Routes()
-          .get("/large", call -> text("a".repeat(100_000)))
-          .post("/number", call -> call.body().compose(body -> text(body.integer("n", 0))))
-          .delete("/number", call -> succeededFuture(Response.empty(204)));
+          .get("/large", request -> text("a".repeat(100_000)))
+          .post(
+              "/number",
+              request ->
+                  request.body(NumberBody.class).compose(body -> text(body.n == null ? 0 : body.n)))
+          .delete("/number", request -> succeededFuture(Response.empty(204)));
   private final Vertx vertx =
       Vertx.builder().withTransport(new BoundedTransport(MAX_CONNECTIONS)).build();
   @TempDir Path folder;
@@ -82,6 +89,7 @@ class ConnectionsTest {
     assertThat(send("POST", "/number", "")).isEqualTo("HTTP_2 200 0");
     assertThat(send("POST", "/number", " ".repeat(300_000))).startsWith("HTTP_2 413");
     assertThat(send("DELETE", "/number?" + "a".repeat(61_000), "")).isEqualTo("HTTP_2 204 ");
+    assertThat(send("GET", "/large", "")).isEqualTo("HTTP_2 200 " + "a".repeat(100_000));
     assertThat(send("HEAD", "/large", "")).isEqualTo("HTTP_2 200 ");
   }
 
@@ -144,7 +152,7 @@ class ConnectionsTest {
     String first = replies.get(0).headers().get("Date");
     Waiting.until(
         "it moves on",
-        LIMIT,
+        TIMEOUT,
         () -> !raw.call("GET", "/absent").headers().get("Date").equals(first));
   }
 
@@ -169,7 +177,7 @@ class ConnectionsTest {
         var deaf = connect(GET.repeat(500))) {
       Waiting.until(
           "the gateway has closed all that go on sending",
-          LIMIT,
+          TIMEOUT,
           () ->
               Stream.of(slowHeaders, slowBody, deaf)
                   .filter(ConnectionsTest::takesMore)
@@ -189,7 +197,7 @@ class ConnectionsTest {
   }
 
   @Test
-  void connectionsPastTheBoundAreClosedUntilThereIsRoom() throws Exception {
+  void connectionsPastTheLimitAreClosedUntilThereIsRoom() throws Exception {
     listen("");
     var silent = new ArrayList<Socket>();
     for (int n = 0; n < MAX_CONNECTIONS; n++) {
@@ -200,14 +208,14 @@ class ConnectionsTest {
     for (var socket : silent) {
       socket.close();
     }
-    Waiting.until("a new connection is served", LIMIT, this::isServed);
+    Waiting.until("a new connection is served", TIMEOUT, this::isServed);
   }
 
   private void listen(String http) throws IOException, TimeoutException {
     var file = Files.writeString(folder.resolve("settings.yaml"), "http: {" + http + "}");
     var settings = Settings.load(Map.of("TALLYGATE_CONFIG", file.toString())).http();
     var address = HostAndPort.fromParts(Loopback.HOST, 0);
-    port = Listener.listen(vertx, "test", address, routes, settings).await(30, SECONDS).port();
+    port = HttpListener.listen(vertx, "test", address, routes, settings).await(30, SECONDS).port();
   }
 
   private static HttpClientOptions http2() {
@@ -249,7 +257,7 @@ class ConnectionsTest {
 
   private Socket connect(String firstBytes) throws IOException {
     var socket = new Socket(InetAddresses.forString(Loopback.HOST), port);
-    socket.setSoTimeout((int) LIMIT.toMillis());
+    socket.setSoTimeout((int) TIMEOUT.toMillis());
     socket.getOutputStream().write(firstBytes.getBytes(ISO_8859_1));
     return socket;
   }

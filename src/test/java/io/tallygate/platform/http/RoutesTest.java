@@ -14,27 +14,38 @@ import io.tallygate.testing.Client;
 import io.vertx.core.Future;
 import io.vertx.core.Vertx;
 import java.io.IOException;
+import java.math.BigInteger;
 import java.net.Socket;
+import java.util.List;
 import java.util.concurrent.TimeoutException;
+import org.jspecify.annotations.Nullable;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class RoutesTest {
+  private record NumberBody(@Nullable BigInteger n) {}
+
   private static final String POST = "POST /number HTTP/1.1\r\nHost: a\r\n";
   private static final String CHUNKED = POST + "Transfer-Encoding: chunked\r\n";
   private static final String LAST = "Connection: close\r\n\r\n";
   private static final Routes routes =
       new Routes()
-          .get("/echo/{word}", call -> text(call.path("word") + " " + call.query().all("q")))
-          .put("/echo/{word}", call -> text(call.bearer() + " " + call.header("Note")))
-          .post("/number", call -> call.body().compose(body -> text(body.integer("n", 0))))
+          .get(
+              "/echo/{word}",
+              request -> text(request.path("word") + " " + request.query().all("q")))
+          .put("/echo/{word}", request -> text(request.bearer() + " " + request.header("Note")))
+          .post(
+              "/number",
+              request ->
+                  request.body(NumberBody.class).compose(body -> text(body.n == null ? 0 : body.n)))
           .get(
               "/busy",
-              call -> Future.failedFuture(new ProblemException(Problem.unavailable("Busy."))))
-          .get("/broken", call -> text(Integer.parseInt("private")));
+              request -> Future.failedFuture(new ProblemException(Problem.unavailable("Busy."))))
+          .get("/broken", request -> text(Integer.parseInt("private")));
 
   private static Vertx vertx;
   private static int port;
@@ -45,7 +56,7 @@ class RoutesTest {
     vertx = Vertx.vertx();
     var address = HostAndPort.fromParts(Loopback.HOST, 0);
     port =
-        Listener.listen(vertx, "test", address, routes, HttpSettings.PLAIN)
+        HttpListener.listen(vertx, "test", address, routes, HttpSettings.PLAIN)
             .await(30, SECONDS)
             .port();
     client = new Client(port, port, null, null);
@@ -59,7 +70,7 @@ class RoutesTest {
   @Test
   void routesAreListedInOrder() {
     assertThat(routes.list())
-        .map(Route::toString)
+        .map(Routes.Route::toString)
         .startsWith("GET /echo/{word}", "PUT /echo/{word}");
   }
 
@@ -115,6 +126,20 @@ class RoutesTest {
   }
 
   @Test
+  void aPathIsMatchedExactlyAsItWasSent() throws IOException {
+    assertThat(exchange("GET /echo/ HTTP/1.1\r\n" + LAST)).contains(" 200 ").endsWith("\n []");
+    for (String path : List.of("/echo/a/", "//echo/a", "/echo//a", "/echo/b/../a", "/busy/")) {
+      assertThat(exchange("GET " + path + " HTTP/1.1\r\n" + LAST)).contains("unknown_route");
+    }
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"", "Host:\r\n", "Host: a b\r\n", "Host: a%\r\n", "Host: a:b\r\n"})
+  void aRequestNeedsNoValidHost(String host) throws IOException {
+    assertThat(exchange("GET /echo/a HTTP/1.1\r\n" + host + LAST)).endsWith("a []");
+  }
+
+  @Test
   void headGivesTheHeadersOfGet() throws IOException {
     assertThat(exchange("HEAD /echo/abc HTTP/1.1\r\n" + LAST))
         .containsIgnoringCase("content-length: 6")
@@ -149,7 +174,7 @@ class RoutesTest {
 
   @Test
   void aBodyMayFillItsLimitButNotPassIt() {
-    String full = "{\"n\":7}" + " ".repeat(Body.MAX_BYTES - 7);
+    String full = "{\"n\":7}" + " ".repeat(BodyReader.MAX_BYTES - 7);
 
     assertThat(client.call("POST", "/number", full).text()).isEqualTo("7");
     assertThat(client.call("POST", "/number", full + " ").status()).isEqualTo(413);

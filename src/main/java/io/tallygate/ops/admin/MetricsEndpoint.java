@@ -12,9 +12,9 @@ import io.micrometer.core.instrument.binder.system.ProcessorMetrics;
 import io.micrometer.core.instrument.binder.system.UptimeMetrics;
 import io.micrometer.prometheusmetrics.PrometheusMeterRegistry;
 import io.tallygate.platform.async.Deadline;
-import io.tallygate.platform.http.Call;
+import io.tallygate.platform.http.ApiRequest;
+import io.tallygate.platform.http.Endpoint;
 import io.tallygate.platform.http.Response;
-import io.tallygate.platform.http.Routes;
 import io.tallygate.platform.metrics.Meters;
 import io.vertx.core.Future;
 import io.vertx.core.Vertx;
@@ -23,37 +23,34 @@ import java.util.List;
 import java.util.function.Supplier;
 
 /**
- * Answers scrapes. They need no key, so those that overlap share one answer, and the stores get one
- * round of questions at a time. Confined to one context.
+ * Answers Prometheus's scrapes. Anyone can scrape without a key, so overlapping scrapes share one
+ * response, and only one set of queries to the stores runs at a time. Confined to one context.
  */
-public final class MetricsRoute {
+public final class MetricsEndpoint implements Endpoint {
   private static final String TEXT = "text/plain; version=0.0.4; charset=utf-8";
 
   /** After this, a scrape shows what the stores last said. */
-  private static final Duration WAIT_FOR_STORES = Duration.ofMillis(500);
+  private static final Duration STORE_TIMEOUT = Duration.ofMillis(500);
 
-  /** A gateway that nobody scrapes does not watch its JVM. */
+  /** The JVM's metrics start at the first scrape, so that they cost nothing if nobody scrapes. */
   private static final Supplier<PrometheusMeterRegistry> WITH_JVM =
-      Suppliers.memoize(MetricsRoute::watchJvm);
+      Suppliers.memoize(MetricsEndpoint::addJvmMetrics);
 
   private final Vertx vertx;
   private final StatusGauges gauges;
   private Future<?> refreshing = succeededFuture();
   private Future<Response> scraping = succeededFuture();
 
-  public MetricsRoute(Vertx vertx, StatusGauges gauges) {
+  public MetricsEndpoint(Vertx vertx, StatusGauges gauges) {
     this.vertx = vertx;
     this.gauges = gauges;
   }
 
-  public void addTo(Routes routes) {
-    routes.get("/metrics", this::scrape);
-  }
-
-  Future<Response> scrape(Call call) {
+  @Override
+  public Future<Response> handle(ApiRequest request) {
     if (scraping.isComplete()) {
       scraping =
-          Deadline.within(WAIT_FOR_STORES, refresh())
+          Deadline.within(STORE_TIMEOUT, refresh())
               .transform(ended -> vertx.executeBlocking(() -> WITH_JVM.get().scrape(), false))
               .map(text -> Response.text(TEXT, text).uncacheable());
     }
@@ -61,14 +58,14 @@ public final class MetricsRoute {
   }
 
   private Future<?> refresh() {
-    gauges.noteNodes();
+    gauges.refreshNodes();
     if (refreshing.isComplete()) {
-      refreshing = gauges.askStores();
+      refreshing = gauges.refreshFromStores();
     }
     return refreshing;
   }
 
-  private static PrometheusMeterRegistry watchJvm() {
+  private static PrometheusMeterRegistry addJvmMetrics() {
     List<MeterBinder> binders =
         List.of(
             new JvmMemoryMetrics(),

@@ -14,21 +14,21 @@ import java.security.SignatureException;
 import javax.net.ssl.X509KeyManager;
 
 /** Turns a listener's PEM files into options for Vert.x. */
-final class TlsKeys {
-  private TlsKeys() {}
+final class TlsKeyLoader {
+  private TlsKeyLoader() {}
 
-  static PemKeyCertOptions options(HttpSettings.Tls tls) {
+  static PemKeyCertOptions load(HttpSettings.Tls tls) {
     return new PemKeyCertOptions()
         .setCertValue(Buffer.buffer(tls.certificates()))
         .setKeyValue(Buffer.buffer(tls.key().reveal()));
   }
 
   /**
-   * As {@link #options}, but throws a {@link SettingsException} unless the key belongs to the
-   * certificate. Vert.x would take any pair, and then fail every handshake. Blocks.
+   * Throws a {@link SettingsException} unless the key belongs to the certificate. Vert.x would
+   * accept any pair, and then fail every handshake. This method blocks.
    */
-  static PemKeyCertOptions checked(Vertx vertx, HttpSettings.Tls tls) {
-    PemKeyCertOptions pem = options(tls);
+  static PemKeyCertOptions loadAndVerify(Vertx vertx, HttpSettings.Tls tls) {
+    PemKeyCertOptions pem = load(tls);
     boolean isPair;
     try {
       KeyStore store = pem.loadKeyStore(vertx);

@@ -4,7 +4,6 @@ import io.vertx.core.http.HttpConnection;
 import io.vertx.core.http.HttpHeaders;
 import io.vertx.core.http.HttpServerRequest;
 import io.vertx.core.http.HttpVersion;
-import java.time.Duration;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
@@ -13,9 +12,7 @@ import java.util.Set;
  * Asks clients to stop reusing their connections, once a listener is about to close. A client that
  * learns it only from the close may already have sent its next request. Confined to one event loop.
  */
-final class KeepAlive {
-  /** How long the last reply on a connection may take to leave. */
-  private static final Duration LAST_REPLY_LIMIT = Duration.ofSeconds(8);
+final class KeepAliveTerminator {
 
   private final Set<HttpConnection> http2WithoutGoAway = new HashSet<>();
   private boolean ended;
@@ -27,13 +24,13 @@ final class KeepAlive {
     }
   }
 
-  /** HTTP/1 can say so only in a reply, so its idle connections stay as they are. */
+  /** HTTP/2 clients are told at once. HTTP/1 clients can be told only in their next response. */
   void end() {
     ended = true;
     List.copyOf(http2WithoutGoAway).forEach(this::goAway);
   }
 
-  /** A connection that is opened after the end is still good for its first reply. */
+  /** A connection that was opened after {@link #end} still gets its first request answered. */
   void beforeReply(HttpServerRequest request) {
     if (!ended) {
       return;
@@ -42,11 +39,11 @@ final class KeepAlive {
       goAway(request.connection());
     } else {
       request.response().putHeader(HttpHeaders.CONNECTION, HttpHeaders.CLOSE);
-      request.connection().shutdown(LAST_REPLY_LIMIT);
+      request.connection().shutdown(HttpListener.SHUTDOWN_TIMEOUT);
     }
   }
 
-  /** Names the highest stream there can be, so that requests on their way are still served. */
+  /** Names the highest possible stream, so that requests already on their way are still served. */
   @SuppressWarnings("deprecation") // shutdown() would refuse those requests.
   private void goAway(HttpConnection connection) {
     if (http2WithoutGoAway.remove(connection)) {

@@ -5,6 +5,7 @@ import io.netty.handler.codec.http.TooLongHttpHeaderException;
 import io.netty.handler.codec.http.TooLongHttpLineException;
 import io.tallygate.config.HttpSettings;
 import io.tallygate.model.Problem;
+import io.vertx.core.Context;
 import io.vertx.core.Future;
 import io.vertx.core.Vertx;
 import io.vertx.core.http.Http2Settings;
@@ -17,23 +18,25 @@ import java.util.concurrent.TimeUnit;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Serves a table of routes over HTTP/1.1 and HTTP/2, with bounds on what a client may send. */
-public final class Listener {
-  private static final Logger log = LoggerFactory.getLogger(Listener.class);
+/** Serves routes over HTTP/1.1 and HTTP/2 on one event loop, and limits what a client may send. */
+public final class HttpListener {
+  private static final Logger log = LoggerFactory.getLogger(HttpListener.class);
 
   /** Fits a feed read of 100 ids of 200 bytes, with every byte percent-encoded. */
   private static final int MAX_LINE_KIB = 64;
 
   private static final int MAX_HEADERS_KIB = 16;
-
   private static final int MAX_STREAMS = 100;
 
-  private final Vertx vertx;
-  private final HttpServer server;
-  private final KeepAlive keepAlive;
+  /** Longer than any request may take. */
+  static final Duration SHUTDOWN_TIMEOUT = Duration.ofSeconds(8);
 
-  private Listener(Vertx vertx, HttpServer server, KeepAlive keepAlive) {
-    this.vertx = vertx;
+  private final Context loop;
+  private final HttpServer server;
+  private final KeepAliveTerminator keepAlive;
+
+  private HttpListener(Context loop, HttpServer server, KeepAliveTerminator keepAlive) {
+    this.loop = loop;
     this.server = server;
     this.keepAlive = keepAlive;
   }
@@ -41,21 +44,23 @@ public final class Listener {
   /**
    * Listens on the calling event loop. Loops that name the same address share its connections.
    *
-   * @param name labels its metrics
+   * @param name the listener's label in metrics
    */
-  public static Future<Listener> listen(
+  public static Future<HttpListener> listen(
       Vertx vertx, String name, HostAndPort address, Routes routes, HttpSettings settings) {
     routes.list().forEach(route -> log.debug("Route on {}: {}", address, route));
-    var keepAlive = new KeepAlive();
+    Context loop = vertx.getOrCreateContext();
+    var keepAlive = new KeepAliveTerminator();
+    var sender = new ResponseSender(settings, keepAlive);
     return vertx
         .createHttpServer(options(settings))
-        .exceptionHandler(Listener::noteLostClient)
+        .exceptionHandler(HttpListener::logFailure)
         .connectionHandler(
-            connection -> keepAlive.track(connection.exceptionHandler(Listener::noteLostClient)))
-        .requestHandler(new Responder(name, routes, settings, keepAlive)::serve)
-        .invalidRequestHandler(Listener::refuse)
+            connection -> keepAlive.track(connection.exceptionHandler(HttpListener::logFailure)))
+        .requestHandler(new RequestRouter(vertx, name, routes, settings, sender)::handle)
+        .invalidRequestHandler(request -> sender.sendAndClose(request, whyInvalid(request)))
         .listen(address.getPort(), address.getHost())
-        .map(server -> new Listener(vertx, server, keepAlive));
+        .map(server -> new HttpListener(loop, server, keepAlive));
   }
 
   public int port() {
@@ -64,29 +69,27 @@ public final class Listener {
 
   /**
    * Serves new connections with this certificate, on every loop that shares the address. Fails, and
-   * keeps the old one, if the files cannot be used.
+   * keeps the old certificate, if the new one cannot be used.
    */
-  public Future<Void> useCertificate(HttpSettings.Tls tls) {
-    return vertx
-        .executeBlocking(() -> TlsKeys.checked(vertx, tls), false)
-        .compose(
-            keys -> server.updateSSLOptions(secured(new HttpServerOptions(), keys).getSslOptions()))
-        .mapEmpty();
+  public Future<?> useCertificate(HttpSettings.Tls tls) {
+    return loop.executeBlocking(() -> TlsKeyLoader.loadAndVerify(loop.owner(), tls), false)
+        .map(keys -> withTls(new HttpServerOptions(), keys).getSslOptions())
+        .compose(server::updateSSLOptions);
   }
 
-  /** Serves on, but tells clients to connect anew. Must be called on the listener's event loop. */
+  /** Keeps serving, but tells clients to send their next requests over a new connection. */
   public void endKeepAlive() {
-    keepAlive.end();
+    loop.runOnContext(ignored -> keepAlive.end());
   }
 
-  /** Takes no more requests, and finishes those that it has within the limit. */
-  public Future<Void> shutdown(Duration limit) {
-    return server.shutdown(limit);
+  /** Takes no more requests, and finishes those that are under way. */
+  public Future<Void> shutdown() {
+    return server.shutdown(SHUTDOWN_TIMEOUT);
   }
 
   /**
-   * Only a finished write restarts the idle clock. So one timer for each connection ends those that
-   * are silent, those that trickle headers or a body, and those that never read.
+   * The idle timeout watches writes alone, and only a finished write restarts it. So this one timer
+   * closes clients that stay silent, that trickle their headers or body, and that never read.
    */
   private static HttpServerOptions options(HttpSettings settings) {
     var http2 =
@@ -101,28 +104,19 @@ public final class Listener {
             .setWriteIdleTimeout((int) settings.idleTimeout().toMillis())
             .setIdleTimeoutUnit(TimeUnit.MILLISECONDS);
     HttpSettings.Tls tls = settings.tls();
-    return tls == null ? options : secured(options, TlsKeys.options(tls));
+    return tls == null ? options : withTls(options, TlsKeyLoader.load(tls));
   }
 
-  private static HttpServerOptions secured(HttpServerOptions options, PemKeyCertOptions keys) {
+  private static HttpServerOptions withTls(HttpServerOptions options, PemKeyCertOptions keys) {
     return options.setSsl(true).setUseAlpn(true).setKeyCertOptions(keys);
   }
 
-  private static void noteLostClient(Throwable cause) {
+  private static void logFailure(Throwable cause) {
     log.debug("A connection failed: {}", cause.getClass().getSimpleName());
   }
 
-  private static void refuse(HttpServerRequest request) {
-    Problem problem = problemOf(request.decoderResult().cause());
-    var response = Response.problem(problem).withHeader("Connection", "close");
-    response
-        .describeOn(request.response())
-        .putHeader(RequestIds.HEADER, RequestIds.of(request))
-        .end(response.body())
-        .onComplete(sent -> request.connection().close());
-  }
-
-  private static Problem problemOf(Throwable cause) {
+  private static Problem whyInvalid(HttpServerRequest request) {
+    Throwable cause = request.decoderResult().cause();
     if (cause instanceof TooLongHttpLineException) {
       return Problem.of(414, "uri_too_long", "The request line is over " + MAX_LINE_KIB + " KiB.");
     }
@@ -130,9 +124,8 @@ public final class Listener {
       return Problem.of(
           431, "headers_too_large", "The headers are over " + MAX_HEADERS_KIB + " KiB.");
     }
-    return Problem.of(
-        400,
-        "malformed_http",
-        "The request line or a header is not valid HTTP/1.1. Is a space in the URL unencoded?");
+    String detail =
+        "The request line or a header is not valid HTTP/1.1. Is a space in the URL unencoded?";
+    return Problem.of(400, "malformed_http", detail);
   }
 }

@@ -16,32 +16,36 @@ import java.time.Duration;
 import java.util.concurrent.atomic.AtomicLong;
 import org.jspecify.annotations.Nullable;
 
-/** The body of a request that may have one: read within bounds, or else thrown away. */
-final class Body {
+/**
+ * Reads the body of one request into memory, or discards it.
+ *
+ * <p>Vert.x Web's {@code BodyHandler} limits only the size of each body. It has no timeout and no
+ * budget for all bodies together, and it treats a body as a form if its content type says so.
+ */
+final class BodyReader {
   static final int MAX_BYTES = 256 * 1024;
 
-  /** Closing on a client that is still sending can cost it the reply, so some excess is let in. */
+  /** A client that is cut off while it sends may lose the response, so some excess is tolerated. */
   private static final int MAX_DISCARDED_BYTES = 16 * 1024 * 1024;
 
-  /**
-   * The share of the heap that the bodies of unanswered requests may hold. A small one always gets
-   * in.
-   */
+  /** The share of the heap that the bodies of all unanswered requests may hold together. */
   private static final long MAX_HELD_BYTES = Runtime.getRuntime().maxMemory() / 16;
 
+  /** A body up to this size is accepted even when that share is used up. */
   private static final int SMALL_BYTES = 256;
+
   private static final AtomicLong heldBytes = new AtomicLong();
 
   private final HttpServerRequest request;
   private final Duration timeout;
   private final @Nullable HeaderMeter meter;
-  private final Promise<Buffer> whole = Promise.promise();
+  private final Promise<Buffer> complete = Promise.promise();
   private boolean clientAwaitsContinue;
   private boolean abandoned;
-  private int held;
+  private int ownHeldBytes;
   private @Nullable Future<Buffer> content;
 
-  Body(HttpServerRequest request, Duration timeout, @Nullable HeaderMeter meter) {
+  BodyReader(HttpServerRequest request, Duration timeout, @Nullable HeaderMeter meter) {
     this.request = request;
     this.timeout = timeout;
     this.meter = meter;
@@ -50,8 +54,8 @@ final class Body {
             && request.headers().contains(HttpHeaders.EXPECT, HttpHeaders.CONTINUE, true);
   }
 
-  /** HTTP/2 need not announce a body: only the end of the stream tells. */
-  static boolean mayFollow(HttpServerRequest request) {
+  /** An HTTP/2 request need not announce its body in a header. */
+  static boolean mayHaveBody(HttpServerRequest request) {
     return request.version() == HttpVersion.HTTP_2
         || declaredLength(request) > 0
         || request.headers().contains(HttpHeaders.TRANSFER_ENCODING);
@@ -67,71 +71,71 @@ final class Body {
   private Future<Buffer> startReading() {
     if (declaredLength(request) > MAX_BYTES) {
       abandon(tooLarge());
-      return whole.future();
+      return complete.future();
     }
     if (clientAwaitsContinue) {
       clientAwaitsContinue = false;
       request.response().writeContinue();
     }
-    Buffer gathered = Buffer.buffer();
+    Buffer received = Buffer.buffer();
     request
-        .handler(chunk -> gather(chunk, gathered))
-        .endHandler(end -> whole.tryComplete(gathered))
-        .exceptionHandler(failure -> whole.tryFail(cutShort()));
+        .handler(chunk -> append(chunk, received))
+        .endHandler(end -> complete.tryComplete(received))
+        .exceptionHandler(failure -> complete.tryFail(cutShort()));
     Vertx vertx = requireNonNull(Vertx.currentContext()).owner();
     long timer = vertx.setTimer(timeout.toMillis(), id -> abandon(tooSlow()));
-    return whole.future().andThen(ended -> vertx.cancelTimer(timer));
+    return complete.future().andThen(ended -> vertx.cancelTimer(timer));
   }
 
-  /** Deals with what is still to come once the reply is decided, before the reply is sent. */
+  /** Frees the body, and drops what has yet to arrive. It is called before the response is sent. */
   void discardRest() {
-    heldBytes.addAndGet(-held);
+    heldBytes.addAndGet(-ownHeldBytes);
     if (request.isEnded()) {
       return;
     }
     if (content != null) {
-      whole.tryFail(cutShort());
+      complete.tryFail(cutShort());
     }
     request.handler(
         chunk -> {
-          noteReceived(chunk);
+          reportToMeter(chunk);
           if (request.bytesRead() > MAX_DISCARDED_BYTES) {
             request.connection().close();
           }
         });
-    // The client may now send the body or leave it out, so the next request's start is unknown.
+    // The client may or may not send the rest, so nobody can tell where its next request starts.
     if ((clientAwaitsContinue || abandoned) && request.version() != HttpVersion.HTTP_2) {
       request.response().putHeader(HttpHeaders.CONNECTION, HttpHeaders.CLOSE);
       request.endHandler(end -> request.connection().close());
     }
   }
 
-  private void noteReceived(Buffer chunk) {
+  private void reportToMeter(Buffer chunk) {
     if (meter != null) {
       meter.bodyReceived(chunk.length());
     }
   }
 
-  private void gather(Buffer chunk, Buffer gathered) {
-    noteReceived(chunk);
-    if (whole.future().isComplete()) {
+  private void append(Buffer chunk, Buffer received) {
+    reportToMeter(chunk);
+    if (complete.future().isComplete()) {
       return;
     }
-    int length = gathered.length() + chunk.length();
+    int length = received.length() + chunk.length();
     if (length > MAX_BYTES) {
       abandon(tooLarge());
     } else if (length > SMALL_BYTES && heldBytes.get() > MAX_HELD_BYTES) {
       abandon(Problem.unavailable("Too many large requests are waiting."));
     } else {
       heldBytes.addAndGet(chunk.length());
-      held += chunk.length();
-      gathered.appendBuffer(chunk);
+      ownHeldBytes += chunk.length();
+      received.appendBuffer(chunk);
     }
   }
 
   private void abandon(Problem problem) {
     abandoned = true;
-    whole.tryFail(new ProblemException(problem));
+    complete.tryFail(new ProblemException(problem));
   }
 
   private static Problem tooLarge() {
@@ -144,7 +148,7 @@ final class Body {
   }
 
   private static ProblemException cutShort() {
-    return ProblemException.of(400, "malformed_http", "The body is cut short.");
+    return ProblemException.badRequest("malformed_http", "The body is cut short.");
   }
 
   private static long declaredLength(HttpServerRequest request) {
