@@ -16,7 +16,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
-class InputTest {
+class RequestParsingTest {
   private record IdsBody(@Required String id, @Nullable String user) {}
 
   private record NumberBody(@Nullable BigInteger n) {}

@@ -19,7 +19,7 @@ import java.util.Map;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
-class ShowingTest {
+class TargetJsonTest {
   private static final TargetType POST = Settings.load(Map.of()).types().type("post");
   private static final ImmutableLongArray COUNTS = ImmutableLongArray.of(1, 0, 2, -3);
 
