@@ -28,6 +28,14 @@ import org.jspecify.annotations.Nullable;
 /** The changes of one {@code POST /v1/changes}. An invalid change fails alone. */
 final class ChangeBatch {
   static final int MAX_CHANGES = 500;
+  private static final Map<String, List<String>> INAPPLICABLE_FIELDS =
+      Map.of(
+          "react",
+          List.of("delta", "key"),
+          "unreact",
+          List.of("delta", "key"),
+          "add",
+          List.of("at"));
 
   /** Each change is bound separately, so that a malformed one does not fail the whole body. */
   private record Body(@Required List<JsonNode> changes) {}
@@ -101,9 +109,13 @@ final class ChangeBatch {
   }
 
   private static ChangeJson bind(JsonNode change) {
-    // Some clients send null for the fields that do not apply, and no integer field takes null.
-    if (change.path("delta").isNull() && !change.path("op").asText().equals("add")) {
-      ((ObjectNode) change).remove("delta");
+    String op = change.path("op").asText();
+    for (String field : INAPPLICABLE_FIELDS.getOrDefault(op, List.of())) {
+      // Some clients send every field, with null for those that do not apply.
+      JsonNode value = ((ObjectNode) change).remove(field);
+      if (value != null && !value.isNull()) {
+        throw badRequest("unknown_field", "'" + field + "' does not apply to " + op + ".");
+      }
     }
     return JsonBodyParser.bind(change, ChangeJson.class, "A change");
   }
@@ -112,24 +124,12 @@ final class ChangeBatch {
     String user = change.user == null ? defaultUser : change.user;
     var write = new UncheckedWrite(change.type, change.id, change.counter, user, durable);
     return switch (change.op) {
-      case "react", "unreact" -> {
-        requireAbsent("delta", change.delta, change.op);
-        requireAbsent("key", change.key, change.op);
-        yield validator.react(caller, write, change.op.equals("react"), change.at);
-      }
-      case "add" -> {
-        requireAbsent("at", change.at, change.op);
-        yield validator.add(caller, write, change.delta, change.key);
-      }
+      case "react" -> validator.react(caller, write, true, change.at);
+      case "unreact" -> validator.react(caller, write, false, change.at);
+      case "add" -> validator.add(caller, write, change.delta, change.key);
       default ->
           throw badRequest(
               "invalid_field", "'op' is " + quote(change.op) + "; expected react, unreact or add.");
     };
-  }
-
-  private static void requireAbsent(String field, @Nullable Object value, String op) {
-    if (value != null) {
-      throw badRequest("unknown_field", "'" + field + "' does not apply to " + op + ".");
-    }
   }
 }

@@ -60,7 +60,7 @@ class TargetJsonTest {
     var answers =
         List.<Answer>of(Problem.unavailable("Away."), new TargetView(COUNTS, null, false, false));
 
-    var feed = ReadRoutes.feedResponse(Caller.SERVICE, reads, answers);
+    var feed = ReadRoutes.feedResponse(new Caller.Service(), reads, answers);
 
     var items = feed.body().toJsonObject().getJsonArray("items");
     assertThat(items.getJsonObject(0).fieldNames()).containsExactly("type", "id", "problem");
@@ -70,6 +70,6 @@ class TargetJsonTest {
 
   private static JsonObject show(String user, TargetView view) {
     var read = new Read(POST, "42", user);
-    return TargetJson.response(Caller.SERVICE, read, view).body().toJsonObject();
+    return TargetJson.response(new Caller.Service(), read, view).body().toJsonObject();
   }
 }

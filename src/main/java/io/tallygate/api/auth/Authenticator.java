@@ -27,7 +27,7 @@ public final class Authenticator {
   public Authenticator(Supplier<Settings> current, boolean open, TokenCache tokens) {
     Settings settings = current.get();
     this.serviceKeys = new ApiKeys(() -> current.get().serviceKeys());
-    this.withoutCredentials = open ? Caller.SERVICE : Caller.ANONYMOUS;
+    this.withoutCredentials = open ? new Caller.Service() : new Caller.Anonymous();
     this.tokens = tokens;
     this.addressOf =
         settings.limits().addressWritesPerMinute() == 0
@@ -41,7 +41,7 @@ public final class Authenticator {
       String credential = request.bearer();
       if (credential == null || serviceKeys.contains(credential)) {
         return endpoint.handle(
-            request.attach(credential == null ? withoutCredentials : Caller.SERVICE));
+            request.attach(credential == null ? withoutCredentials : new Caller.Service()));
       }
       String knownUser = tokens.knownUser(credential);
       if (knownUser != null) {

@@ -15,8 +15,6 @@ import org.jspecify.annotations.Nullable;
  * 401 for an anonymous caller, and a 403 for a user.
  */
 public sealed interface Caller {
-  Caller ANONYMOUS = new Anonymous();
-  Caller SERVICE = new Service();
 
   /** Has no credentials, and reads what is public. */
   record Anonymous() implements Caller {}

@@ -45,7 +45,7 @@ public final class AdminGuard {
       } else if (credential == null || !keys.contains(credential)) {
         throw unauthorized("This route needs an admin key as the bearer credential.");
       }
-      return Deadline.within(TIMEOUT, endpoint.handle(request.attach(Caller.SERVICE)))
+      return Deadline.within(TIMEOUT, endpoint.handle(request.attach(new Caller.Service())))
           .otherwise(AdminGuard::explain);
     };
   }

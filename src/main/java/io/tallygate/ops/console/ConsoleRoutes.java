@@ -8,6 +8,7 @@ import io.tallygate.api.ReadRoutes;
 import io.tallygate.api.RequestValidator;
 import io.tallygate.api.RequestValidator.UncheckedWrite;
 import io.tallygate.api.TargetJson;
+import io.tallygate.api.auth.Authenticator;
 import io.tallygate.api.auth.Caller;
 import io.tallygate.counters.CounterWriter;
 import io.tallygate.features.trending.TrendingRoutes;
@@ -56,7 +57,8 @@ public record ConsoleRoutes(RequestValidator validator, CounterWriter writer, bo
 
   /** The write is durable, so that the list of reactors shows it at once. */
   private Future<Response> react(ApiRequest request, boolean on) {
-    var write = validator.react(Caller.SERVICE, UncheckedWrite.of(request, true), on, null);
-    return writer.write(write).map(answer -> TargetJson.response(Caller.SERVICE, write, answer));
+    Caller admin = Authenticator.callerOf(request);
+    var write = validator.react(admin, UncheckedWrite.of(request, true), on, null);
+    return writer.write(write).map(answer -> TargetJson.response(admin, write, answer));
   }
 }

@@ -151,8 +151,9 @@ public final class JsonBodyParser {
       }
     }
     String name = failure.getPath().get(0).getFieldName();
-    String expected = EXPECTED.getOrDefault(fields.get(name), "other than null");
-    return invalidField(name, object.has(name) ? "must be " + expected : "is missing");
+    String expected = EXPECTED.get(fields.get(name));
+    String fault = expected == null ? "must not be null" : "must be " + expected;
+    return invalidField(name, object.has(name) ? fault : "is missing");
   }
 
   /** Rejects null as well, which is how JavaScript sends NaN. It must not pass for the default. */
