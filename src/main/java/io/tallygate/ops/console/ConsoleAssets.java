@@ -4,8 +4,10 @@ import com.google.common.base.Suppliers;
 import io.tallygate.platform.JarResource;
 import io.tallygate.platform.http.Routes;
 import io.tallygate.platform.http.StaticFiles;
+import io.vertx.core.Future;
 import io.vertx.core.Vertx;
 import java.util.List;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 
 /** Serves the console's files, which hold no data and so need no key. */
@@ -32,7 +34,8 @@ public final class ConsoleAssets {
 
   /** The files are read from the jar when one is first asked for. */
   public static void addTo(Routes routes, Vertx vertx) {
-    var loaded = Suppliers.memoize(() -> vertx.executeBlocking(ConsoleAssets::load, false));
+    Supplier<Future<StaticFiles>> loaded =
+        Suppliers.memoize(() -> vertx.executeBlocking(ConsoleAssets::load, false));
     routes
         .get("/", request -> loaded.get().map(files -> files.get("index.html")))
         .get(
