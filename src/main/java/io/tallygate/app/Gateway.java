@@ -99,7 +99,7 @@ public final class Gateway {
     this.rankings = new RankingCache(context, stores.database());
     this.features = Features.all(settings.types(), validator, stores, rankings);
     this.futureDatedTaps = new FutureDatedTapCache(stores.database());
-    this.limiterOn = RateLimiter.family(settings.limits(), stores.topology());
+    this.limiterOn = RateLimiter.factory(settings.limits(), stores.topology());
     this.sharder =
         new AutoSharder(
             vertx,

@@ -18,7 +18,7 @@ import org.jspecify.annotations.Nullable;
  */
 public record HttpSettings(
     @Setting(builder = TlsFiles.class) @Nullable Tls tls,
-    @Setting List<Network> trustedProxies,
+    @Setting List<CidrRange> trustedProxies,
     @Setting List<String> corsOrigins,
     @Setting(byDefault = "2s", min = "0s", max = "1h") Duration publicMaxAge,
     @Setting(byDefault = "2m", min = "1s", max = "1h") Duration idleTimeout,

@@ -31,7 +31,7 @@ final class ValueParsers {
           int.class, (text, setting) -> number(text, setting.min(), setting.max()),
           Duration.class, (text, setting) -> duration(text, setting.min(), setting.max()),
           HostAndPort.class, (text, setting) -> address(text),
-          Network.class, (text, setting) -> Network.parse(text),
+          CidrRange.class, (text, setting) -> CidrRange.parse(text),
           URI.class, (text, setting) -> webUrl(text));
 
   private static final Pattern DURATION = Pattern.compile("(\\d{1,9}) ?([a-z]+)");
@@ -104,7 +104,7 @@ final class ValueParsers {
 
   private static HostAndPort address(String text) {
     String expected = "expected host:port, such as 0.0.0.0:8080 or [::1]:8080";
-    return Addresses.parse(text)
+    return HostAddresses.parse(text)
         .filter(HostAndPort::hasPort)
         .orElseThrow(() -> new SettingsException(expected));
   }

@@ -13,7 +13,7 @@ public record Reaction(int group, int choice, long version) {
   public static final int NONE = 0;
 
   /** A clock that is at most this far ahead is still trusted to put taps in order. */
-  public static final Duration MAX_LEAD = Duration.ofMinutes(1);
+  public static final Duration MAX_CLOCK_SKEW = Duration.ofMinutes(1);
 
   /** The later tap wins. At a tie the lower choice wins, so a removal beats any other. */
   public boolean beats(@Nullable Reaction other) {

@@ -13,6 +13,6 @@ import org.jspecify.annotations.Nullable;
  */
 public record TargetSnapshot(
     @Nullable List<Count> counts,
-    Members members,
+    TargetMembers members,
     boolean complete,
     @Nullable ShardLayout movedTo) {}

@@ -4,7 +4,7 @@ import com.google.common.base.Splitter;
 import io.tallygate.testing.Client;
 import io.tallygate.testing.GatewayProcess;
 import io.tallygate.testing.Reply;
-import io.tallygate.testing.Signer;
+import io.tallygate.testing.TokenSigner;
 import java.util.List;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -127,7 +127,7 @@ final class AccessTable {
   static Client client(Who who) {
     return switch (who) {
       case NOBODY -> SharedGateway.ANONYMOUS;
-      case BAD_TOKEN -> SharedGateway.SERVICE.withBearer(Signer.secret(new byte[32]).token("ada"));
+      case BAD_TOKEN -> SharedGateway.SERVICE.withBearer(TokenSigner.secret(new byte[32]).token("ada"));
       case OWNER -> SharedGateway.user("ada");
       case OTHER_USER -> SharedGateway.user("bo");
       case SERVICE -> SharedGateway.SERVICE.withBearer(GatewayProcess.SERVICE_KEY);

@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
-import io.tallygate.testing.OpenApi;
+import io.tallygate.testing.OpenApiValidator;
 import java.io.IOException;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -72,7 +72,7 @@ class ApiDocsTest {
   }
 
   private static void assertFits(String schema, JsonNode example) {
-    assertThat(OpenApi.faults("/components/schemas/" + schema, example.toString())).isEmpty();
+    assertThat(OpenApiValidator.schemaErrors("/components/schemas/" + schema, example.toString())).isEmpty();
   }
 
   private static Map<String, JsonNode> operations() {

@@ -6,10 +6,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.tallygate.app.dev.Programs;
 import io.tallygate.platform.JarResource;
 import io.tallygate.testing.Cleanup;
-import io.tallygate.testing.Command;
+import io.tallygate.testing.ChildProcess;
 import io.tallygate.testing.GatewayProcess;
-import io.tallygate.testing.Servers;
-import io.tallygate.testing.Signer;
+import io.tallygate.testing.TestServers;
+import io.tallygate.testing.TokenSigner;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -36,9 +36,9 @@ class AppsGuideTest {
     Files.writeString(FOLDER.resolve("guide.mjs"), examples("js"));
     Files.writeString(FOLDER.resolve("scenarios.mjs"), SCENARIOS);
     gateway =
-        GatewayProcess.of(Servers.newDatabase(), Servers.newRedis())
+        GatewayProcess.of(TestServers.newDatabase(), TestServers.newRedis())
             .config(examples("yaml") + LIMITS)
-            .setting("TALLYGATE_JWT_SECRET", Signer.SECRET)
+            .setting("TALLYGATE_JWT_SECRET", TokenSigner.SECRET)
             .start();
   }
 
@@ -61,10 +61,10 @@ class AppsGuideTest {
             FOLDER.resolve("scenarios.mjs").toString(),
             scenario,
             gateway.url(),
-            Signer.SHARED.token(scenario),
-            Signer.SHARED.sign(Signer.claims(scenario).put("exp", 1)));
+            TokenSigner.SHARED.token(scenario),
+            TokenSigner.SHARED.sign(TokenSigner.claims(scenario).put("exp", 1)));
 
-    var result = Command.run(command, Duration.ofSeconds(60));
+    var result = ChildProcess.run(command, Duration.ofSeconds(60));
 
     assertThat(result.exitCode()).as(result.err()).isZero();
   }

@@ -7,13 +7,13 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.tallygate.testing.Cleanup;
 import io.tallygate.testing.Client;
 import io.tallygate.testing.GatewayProcess;
-import io.tallygate.testing.KeyServer;
-import io.tallygate.testing.OpenApi;
+import io.tallygate.testing.JwksServer;
+import io.tallygate.testing.OpenApiValidator;
 import io.tallygate.testing.Reply;
-import io.tallygate.testing.Servers;
-import io.tallygate.testing.Signer;
+import io.tallygate.testing.TestServers;
+import io.tallygate.testing.TokenSigner;
 import io.tallygate.testing.Sql;
-import io.tallygate.testing.Tampering;
+import io.tallygate.testing.StoreBackdoor;
 import io.tallygate.testing.TestRedis;
 import io.vertx.core.MultiMap;
 import java.io.IOException;
@@ -83,9 +83,9 @@ class DocumentedRepliesTest {
 
   @BeforeAll
   static void start() {
-    sql = new Sql(Servers.newDatabase());
+    sql = new Sql(TestServers.newDatabase());
     redis = TestRedis.start();
-    var brokenKeys = Cleanup.atExit(new KeyServer());
+    var brokenKeys = Cleanup.atExit(new JwksServer());
     gateway =
         GatewayProcess.of(sql.url(), redis.url())
             .config(
@@ -93,9 +93,9 @@ class DocumentedRepliesTest {
                     KindReplies.TYPES,
                     USER_LIMIT,
                     brokenKeys.url(),
-                    Signer.ISSUER,
-                    Signer.AUDIENCE))
-            .setting("TALLYGATE_JWT_SECRET", Signer.SECRET)
+                    TokenSigner.ISSUER,
+                    TokenSigner.AUDIENCE))
+            .setting("TALLYGATE_JWT_SECRET", TokenSigner.SECRET)
             .start();
     service = gateway.client();
   }
@@ -129,7 +129,7 @@ class DocumentedRepliesTest {
 
   @Test
   void everyRouteRefusesATokenThatIsBadOrCannotBeVerified() {
-    var unverifiable = service.withBearer(Signer.ec("unpublished").token("ada"));
+    var unverifiable = service.withBearer(TokenSigner.ec("unpublished").token("ada"));
     for (var route : ApiDocs.joinedDocument().get("paths").properties()) {
       String path = route.getKey().replaceAll("\\{\\w+}", "x");
       for (var operation : route.getValue().properties()) {
@@ -181,7 +181,7 @@ class DocumentedRepliesTest {
     var view = service.change("add", "batch", "view").put("delta", -2).put("key", "k");
     var changes = List.of(like, view, service.change("add", "batch", "love"));
 
-    assertThat(OpenApi.faults("/components/schemas/Batch", "{\"changes\":" + changes + "}"))
+    assertThat(OpenApiValidator.schemaErrors("/components/schemas/Batch", "{\"changes\":" + changes + "}"))
         .isEmpty();
     assertThat(expect(200, service.changes(changes)).results())
         .extracting(result -> result.getInteger("status"))
@@ -228,7 +228,7 @@ class DocumentedRepliesTest {
 
   @Test
   void writesThatCannotApplyAreAsDocumented() {
-    Tampering.refuseBannedUsers(sql);
+    StoreBackdoor.refuseBannedUsers(sql);
     service.add("keyed", "view", 1, "k");
 
     expect("tap_too_old", service.withQuery("at", 0).react("1", "like", "cy"));
@@ -277,7 +277,7 @@ class DocumentedRepliesTest {
     assertThat(expect(200, service.read("1", "ada")).body().getBoolean("degraded")).isTrue();
 
     var name = sql.column("SELECT current_database()").get(0);
-    var neighbour = new Sql(Servers.newDatabase());
+    var neighbour = new Sql(TestServers.newDatabase());
     neighbour.run("ALTER DATABASE " + name + " ALLOW_CONNECTIONS false");
     neighbour.run("SELECT pg_terminate_backend(pid) FROM pg_stat_activity WHERE datname = ?", name);
 
@@ -297,6 +297,6 @@ class DocumentedRepliesTest {
   }
 
   private static Client user(String id) {
-    return service.withBearer(Signer.SHARED.token(id));
+    return service.withBearer(TokenSigner.SHARED.token(id));
   }
 }

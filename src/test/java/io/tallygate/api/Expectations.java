@@ -3,7 +3,7 @@ package io.tallygate.api;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import io.tallygate.testing.OpenApi;
+import io.tallygate.testing.OpenApiValidator;
 import io.tallygate.testing.Reply;
 import java.util.Set;
 import java.util.TreeSet;
@@ -17,7 +17,7 @@ final class Expectations {
 
   static Reply expect(int status, Reply reply) {
     assertThat(reply.status()).as("%s", reply).isEqualTo(status);
-    met.add(OpenApi.operationId(OpenApi.check(reply)) + " " + status);
+    met.add(OpenApiValidator.operationId(OpenApiValidator.check(reply)) + " " + status);
     if (status >= 400) {
       met.add(reply.code());
     }

@@ -4,7 +4,7 @@ import static io.tallygate.api.Expectations.expect;
 
 import io.tallygate.platform.http.PageRequest;
 import io.tallygate.testing.Client;
-import io.tallygate.testing.Signer;
+import io.tallygate.testing.TokenSigner;
 import io.tallygate.testing.Sql;
 import java.util.List;
 import java.util.stream.Stream;
@@ -30,7 +30,7 @@ record KindReplies(Client service, Sql sql) {
     exactCounters();
     comments();
     feeds();
-    Client spent = service.withBearer(Signer.SHARED.token("cy"));
+    Client spent = service.withBearer(TokenSigner.SHARED.token("cy"));
     Stream.generate(() -> spent.call("POST", COMMENTS, TEXT))
         .limit(userLimit)
         .forEach(reply -> expect(201, reply));
@@ -107,6 +107,6 @@ record KindReplies(Client service, Sql sql) {
   }
 
   private Client stranger() {
-    return service.withBearer(Signer.SHARED.token("stranger"));
+    return service.withBearer(TokenSigner.SHARED.token("stranger"));
   }
 }

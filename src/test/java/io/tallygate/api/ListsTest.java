@@ -8,7 +8,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.tallygate.platform.JarResource;
 import io.tallygate.platform.http.PageRequest;
 import io.tallygate.testing.Client;
-import io.tallygate.testing.Likes;
+import io.tallygate.testing.BulkLikes;
 import io.vertx.core.json.JsonObject;
 import java.sql.SQLException;
 import java.time.Instant;
@@ -58,19 +58,19 @@ class ListsTest {
 
   @Test
   void tiedEntriesThatStayPutAppearExactlyOnceWhileOthersChange() {
-    var fans = IntStream.range(0, 60).mapToObj(Likes::fan).toList();
+    var fans = IntStream.range(0, 60).mapToObj(BulkLikes::fan).toList();
     var moment = start.toString();
-    Likes.send(
+    BulkLikes.send(
         SERVICE,
-        fans.stream().map(fan -> Likes.like(SERVICE, "tied", fan).put("at", moment)).toList());
+        fans.stream().map(fan -> BulkLikes.like(SERVICE, "tied", fan).put("at", moment)).toList());
     SERVICE.awaitDrained();
     var pages = new AtomicInteger();
     Runnable churn =
         () -> {
           int n = pages.incrementAndGet();
           SERVICE.durable().react("tied", "like", "late-" + n);
-          SERVICE.durable().react("tied", "like", Likes.fan(10 + n * 7 % 50));
-          SERVICE.durable().unreact("tied", "like", Likes.fan(n % 10));
+          SERVICE.durable().react("tied", "like", BulkLikes.fan(10 + n * 7 % 50));
+          SERVICE.durable().unreact("tied", "like", BulkLikes.fan(n % 10));
         };
 
     var shown =

@@ -6,7 +6,7 @@ import io.tallygate.testing.Client;
 import io.tallygate.testing.GatewayProcess;
 import io.tallygate.testing.Reply;
 import io.tallygate.testing.TestPostgres;
-import io.tallygate.testing.Together;
+import io.tallygate.testing.Concurrently;
 import io.tallygate.testing.Waiting;
 import io.vertx.core.json.JsonObject;
 import java.time.Duration;
@@ -33,7 +33,7 @@ class OverloadTest {
           "a batch is refused before its JSON is found to be wrong",
           LIMIT,
           () ->
-              Together.run(
+              Concurrently.run(
                       32, n -> isShed(send(client, n % 4 == 3 ? malformed : full)) && n % 4 == 3)
                   .contains(true));
       assertThat(client.changes(List.of(view)).results().get(0).getInteger("status"))

@@ -6,7 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.tallygate.testing.Client;
 import io.tallygate.testing.GatewayProcess;
 import io.tallygate.testing.Reply;
-import io.tallygate.testing.Servers;
+import io.tallygate.testing.TestServers;
 import io.tallygate.testing.Sql;
 import io.vertx.core.json.JsonObject;
 import java.time.Instant;
@@ -43,8 +43,8 @@ class PublicApiTest {
 
   @BeforeAll
   static void start() {
-    sql = new Sql(Servers.newDatabase());
-    gateway = GatewayProcess.of(sql.url(), Servers.newRedis()).config(TYPES).start();
+    sql = new Sql(TestServers.newDatabase());
+    gateway = GatewayProcess.of(sql.url(), TestServers.newRedis()).config(TYPES).start();
     service = gateway.client();
     anonymous = service.withBearer(null);
   }

@@ -3,20 +3,20 @@ package io.tallygate.api;
 import io.tallygate.testing.Cleanup;
 import io.tallygate.testing.Client;
 import io.tallygate.testing.GatewayProcess;
-import io.tallygate.testing.KeyServer;
+import io.tallygate.testing.JwksServer;
 import io.tallygate.testing.ProductLog;
-import io.tallygate.testing.Servers;
-import io.tallygate.testing.Signer;
+import io.tallygate.testing.TestServers;
+import io.tallygate.testing.TokenSigner;
 import io.tallygate.testing.Sql;
 import java.util.List;
 import java.util.regex.Pattern;
 
 /** One gateway for the tests that break nothing. It takes every kind of token, and logs all. */
 final class SharedGateway {
-  static final Signer PUBLISHED_RSA = Signer.rsa("rsa");
-  static final Signer PUBLISHED_EC = Signer.ec("ec");
+  static final TokenSigner PUBLISHED_RSA = TokenSigner.rsa("rsa");
+  static final TokenSigner PUBLISHED_EC = TokenSigner.ec("ec");
   static final String ORIGIN = "https://app.example";
-  static final Sql SQL = new Sql(Servers.newDatabase());
+  static final Sql SQL = new Sql(TestServers.newDatabase());
 
   private static final String CONFIG =
       """
@@ -46,7 +46,7 @@ final class SharedGateway {
   private SharedGateway() {}
 
   static Client user(String id) {
-    return SERVICE.withBearer(Signer.SHARED.token(id));
+    return SERVICE.withBearer(TokenSigner.SHARED.token(id));
   }
 
   /** Returns the routes that the listener on this port logged, such as {@code GET /health/live}. */
@@ -56,10 +56,10 @@ final class SharedGateway {
   }
 
   private static GatewayProcess start() {
-    var keys = Cleanup.atExit(new KeyServer().publish(PUBLISHED_RSA, PUBLISHED_EC));
-    return Cleanup.atExit(GatewayProcess.of(SQL.url(), Servers.newRedis()))
-        .config(CONFIG.formatted(keys.url(), Signer.ISSUER, Signer.AUDIENCE, ORIGIN))
-        .setting("TALLYGATE_JWT_SECRET", Signer.SECRET)
+    var keys = Cleanup.atExit(new JwksServer().publish(PUBLISHED_RSA, PUBLISHED_EC));
+    return Cleanup.atExit(GatewayProcess.of(SQL.url(), TestServers.newRedis()))
+        .config(CONFIG.formatted(keys.url(), TokenSigner.ISSUER, TokenSigner.AUDIENCE, ORIGIN))
+        .setting("TALLYGATE_JWT_SECRET", TokenSigner.SECRET)
         .setting("TALLYGATE_LOG_LEVEL", "DEBUG")
         .jvmFlags(ProductLog.FLAG)
         .start();

@@ -7,7 +7,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.tallygate.testing.Client;
 import io.tallygate.testing.GatewayProcess;
-import io.tallygate.testing.Signer;
+import io.tallygate.testing.TokenSigner;
 import java.util.List;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
@@ -16,7 +16,7 @@ import org.junit.jupiter.api.Test;
 class UserTokensTest {
   @Test
   void aTokenOfAnyKindActsAsItsUser() {
-    for (var signer : List.of(Signer.SHARED, PUBLISHED_RSA, PUBLISHED_EC)) {
+    for (var signer : List.of(TokenSigner.SHARED, PUBLISHED_RSA, PUBLISHED_EC)) {
       var id = "signed-" + signer.algorithm();
       var ada = SERVICE.withBearer(signer.token("ada"));
 
@@ -52,14 +52,14 @@ class UserTokensTest {
 
   @Test
   void aBadTokenIsExplainedAndNeverLogged() {
-    var expired = Signer.SHARED.sign(Signer.claims("ada").put("exp", 1));
+    var expired = TokenSigner.SHARED.sign(TokenSigner.claims("ada").put("exp", 1));
 
     var reply = SERVICE.withBearer(expired).read("refused");
 
     assertThat(reply.status()).isEqualTo(401);
     assertThat(reply.text()).contains("has expired");
     assertThat(SharedGateway.PROCESS.log())
-        .doesNotContain(expired, Signer.SECRET, GatewayProcess.SERVICE_KEY);
+        .doesNotContain(expired, TokenSigner.SECRET, GatewayProcess.SERVICE_KEY);
   }
 
   private static Client newToken(String user) {

@@ -1,13 +1,13 @@
 package io.tallygate.app;
 
-import static io.tallygate.testing.Sockets.frame;
+import static io.tallygate.testing.RawSockets.frame;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.tallygate.platform.Version;
 import io.tallygate.testing.GatewayProcess;
-import io.tallygate.testing.Scrape;
-import io.tallygate.testing.Servers;
-import io.tallygate.testing.Sockets;
+import io.tallygate.testing.MetricsScrape;
+import io.tallygate.testing.TestServers;
+import io.tallygate.testing.RawSockets;
 import java.io.DataInputStream;
 import java.io.IOException;
 import java.net.Socket;
@@ -30,7 +30,7 @@ class RolloutTest {
 
   @BeforeAll
   static void start() {
-    gateway = GatewayProcess.of(Servers.newDatabase(), null).config("shutdownDelay: 5m").start();
+    gateway = GatewayProcess.of(TestServers.newDatabase(), null).config("shutdownDelay: 5m").start();
   }
 
   @AfterAll
@@ -45,7 +45,7 @@ class RolloutTest {
     assertThat(gateway.run("--version").out().strip()).isEqualTo("Tallygate " + Version.NUMBER);
     assertThat(gateway.run("serve", "--version").out()).contains(Version.NUMBER);
     assertThat(gateway.client().status().body().getString("version")).isEqualTo(Version.NUMBER);
-    assertThat(Scrape.of(gateway.client()).sum("tallygate_build_info", Version.NUMBER)).isOne();
+    assertThat(MetricsScrape.of(gateway.client()).sum("tallygate_build_info", Version.NUMBER)).isOne();
   }
 
   @Test
@@ -53,18 +53,18 @@ class RolloutTest {
   void aStoppingGatewayServesOnAndAsksClientsToLeave() throws IOException {
     assertThat(gateway.client().read("1").headers().get("Connection")).isNull();
     try (var http1 = connect("");
-        var http2 = connect(Sockets.HTTP2_START + readiness(1))) {
+        var http2 = connect(RawSockets.HTTP2_START + readiness(1))) {
       assertThat(next(DATA, http2)).asString().contains("ready");
 
       gateway.signalTermination();
 
       assertThat(ByteBuffer.wrap(next(GOAWAY, http2)).getInt()).isEqualTo(Integer.MAX_VALUE);
-      Sockets.write(http2, readiness(3));
+      RawSockets.write(http2, readiness(3));
       assertThat(next(DATA, http2)).as("a request on its way").asString().contains("stopping");
       assertLastReply(http1, "GET /health/ready HTTP/1.1\r\n\r\n", 503);
     }
     try (var http1 = connect("");
-        var http2 = connect(Sockets.HTTP2_START + readiness(1))) {
+        var http2 = connect(RawSockets.HTTP2_START + readiness(1))) {
       assertLastReply(http1, "GET /v1/targets/post/1 HTTP/1.1\r\n\r\n", 200);
       next(GOAWAY, http2);
       assertThat(next(DATA, http2)).asString().contains("stopping");
@@ -74,7 +74,7 @@ class RolloutTest {
 
   private static void assertLastReply(Socket socket, String request, int status)
       throws IOException {
-    Sockets.write(socket, request);
+    RawSockets.write(socket, request);
     assertThat(socket.getInputStream().readAllBytes())
         .asString()
         .startsWith("HTTP/1.1 " + status)
@@ -83,8 +83,8 @@ class RolloutTest {
   }
 
   private static Socket connect(String firstBytes) throws IOException {
-    var socket = Sockets.open(SocketFactory.getDefault(), gateway.port());
-    Sockets.write(socket, firstBytes);
+    var socket = RawSockets.open(SocketFactory.getDefault(), gateway.port());
+    RawSockets.write(socket, firstBytes);
     return socket;
   }
 

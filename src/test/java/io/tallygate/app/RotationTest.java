@@ -8,9 +8,9 @@ import io.tallygate.app.dev.Loopback;
 import io.tallygate.testing.Certificate;
 import io.tallygate.testing.Client;
 import io.tallygate.testing.GatewayProcess;
-import io.tallygate.testing.Servers;
-import io.tallygate.testing.Signer;
-import io.tallygate.testing.Sockets;
+import io.tallygate.testing.TestServers;
+import io.tallygate.testing.TokenSigner;
+import io.tallygate.testing.RawSockets;
 import io.tallygate.testing.TestPostgres;
 import io.tallygate.testing.TestRedis;
 import io.tallygate.testing.Waiting;
@@ -36,8 +36,8 @@ class RotationTest {
       postgres.sql().run("CREATE ROLE app LOGIN PASSWORD 'hunter1'");
       postgres.sql().run("CREATE DATABASE app OWNER app");
       redis.command("ACL", "SETUSER", "app", "on", ">hunter1", "~*", "&*", "+@all");
-      Signer oldPair = Signer.ec("old");
-      Signer newPair = Signer.ec("new");
+      TokenSigner oldPair = TokenSigner.ec("old");
+      TokenSigner newPair = TokenSigner.ec("new");
       writeSecrets("hunter1", oldPair, postgres, redis);
       Client client = readingSecrets(gateway).start().client();
       Client oldUser = client.withBearer(signer("hunter1").token("ada"));
@@ -87,7 +87,7 @@ class RotationTest {
     Path certificate = Files.copy(old.file(), folder.resolve("certificate"));
     Path key = Files.copy(old.keyFile(), folder.resolve("key"));
     String config = "eventLoops: 2\nhttp: { tls: { certificateFile: '%s', keyFile: '%s' } }";
-    try (var gateway = GatewayProcess.of(Servers.newDatabase(), null)) {
+    try (var gateway = GatewayProcess.of(TestServers.newDatabase(), null)) {
       gateway.config(config.formatted(certificate, key)).start();
 
       Files.copy(renewed.file(), certificate, REPLACE_EXISTING);
@@ -105,7 +105,7 @@ class RotationTest {
   private static boolean serves(GatewayProcess gateway, Certificate certificate)
       throws IOException {
     try {
-      return Sockets.get(Sockets.trusting(certificate), gateway.port(), "/health/ready")
+      return RawSockets.get(RawSockets.trusting(certificate), gateway.port(), "/health/ready")
           .startsWith("HTTP/1.1 200");
     } catch (SSLException untrusted) {
       return false;
@@ -121,10 +121,10 @@ class RotationTest {
     }
     return gateway.config(
         "jwt: { publicKeyFiles: '%s', issuer: '%s', audience: %s }"
-            .formatted(folder.resolve("keys.pem"), Signer.ISSUER, Signer.AUDIENCE));
+            .formatted(folder.resolve("keys.pem"), TokenSigner.ISSUER, TokenSigner.AUDIENCE));
   }
 
-  private void writeSecrets(String word, Signer pair, TestPostgres postgres, TestRedis redis)
+  private void writeSecrets(String word, TokenSigner pair, TestPostgres postgres, TestRedis redis)
       throws IOException {
     Files.writeString(
         folder.resolve("POSTGRES_URL"),
@@ -136,7 +136,7 @@ class RotationTest {
     Files.writeString(folder.resolve("keys.pem"), pair.publicPem());
   }
 
-  private static Signer signer(String word) {
-    return Signer.secret(word.repeat(5).getBytes(UTF_8));
+  private static TokenSigner signer(String word) {
+    return TokenSigner.secret(word.repeat(5).getBytes(UTF_8));
   }
 }

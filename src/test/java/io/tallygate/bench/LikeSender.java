@@ -7,7 +7,7 @@ import com.google.common.collect.Maps;
 import com.google.common.collect.Multiset;
 import io.tallygate.bench.Wrk.ResponseStats;
 import io.tallygate.testing.Client;
-import io.tallygate.testing.Together;
+import io.tallygate.testing.Concurrently;
 import java.time.Duration;
 import java.util.BitSet;
 import java.util.Map;
@@ -52,7 +52,7 @@ final class LikeSender {
     long sentBefore = users.get();
     long confirmedBefore = statuses.count(200);
     long end = System.nanoTime() + length.toNanos();
-    Together.run(
+    Concurrently.run(
         connections,
         connection -> {
           do {

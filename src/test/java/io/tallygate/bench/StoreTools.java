@@ -3,7 +3,7 @@ package io.tallygate.bench;
 import com.google.common.collect.Lists;
 import io.tallygate.app.dev.Programs;
 import io.tallygate.testing.Cleanup;
-import io.tallygate.testing.Command;
+import io.tallygate.testing.ChildProcess;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
@@ -20,7 +20,7 @@ final class StoreTools {
     var program = Programs.find(name).orElseThrow(() -> new BenchException("Found no " + name));
     var command = new ProcessBuilder(Lists.asList(program.toString(), arguments));
     command.environment().put("PGOPTIONS", "-c search_path=tallygate,public");
-    var result = Command.run(command, TIMEOUT);
+    var result = ChildProcess.run(command, TIMEOUT);
     if (result.exitCode() != 0) {
       throw new BenchException(name + " failed: " + result.err());
     }

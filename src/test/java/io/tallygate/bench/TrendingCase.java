@@ -3,7 +3,7 @@ package io.tallygate.bench;
 import com.google.common.base.Stopwatch;
 import com.google.common.util.concurrent.Uninterruptibles;
 import io.tallygate.testing.Sql;
-import io.tallygate.testing.Together;
+import io.tallygate.testing.Concurrently;
 import io.tallygate.testing.Waiting;
 import java.time.Duration;
 import java.util.List;
@@ -93,9 +93,9 @@ final class TrendingCase {
   }
 
   private TimedRun like(Duration length, LongAccumulator backlog, Runnable caller) {
-    var run = Together.start(1, only -> tallygate.run(length));
+    var run = Concurrently.start(1, only -> tallygate.run(length));
     var polls = List.<Runnable>of(caller, () -> backlog.accumulate(tallygate.backlog()));
-    Together.run(
+    Concurrently.run(
         polls.size(),
         poll -> {
           while (!run.isDone()) {

@@ -1,7 +1,7 @@
 package io.tallygate.bench;
 
 import io.tallygate.testing.Cleanup;
-import io.tallygate.testing.Signer;
+import io.tallygate.testing.TokenSigner;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
@@ -19,12 +19,12 @@ record UserTokens(Path tokens, Path publicKey) {
   static final int COUNT = 10_000;
 
   static UserTokens create() {
-    var signer = Signer.rsa("bench");
+    var signer = TokenSigner.rsa("bench");
     var folder = Cleanup.temporaryFolder();
     var tokens =
         IntStream.rangeClosed(1, COUNT)
             .parallel()
-            .mapToObj(n -> signer.sign(Signer.claims("member-" + n).put("profile", profile(n))));
+            .mapToObj(n -> signer.sign(TokenSigner.claims("member-" + n).put("profile", profile(n))));
     try {
       return new UserTokens(
           Files.write(folder.resolve("tokens"), tokens.toList()),
@@ -49,6 +49,6 @@ record UserTokens(Path tokens, Path publicKey) {
         jwt: { publicKeyFiles: '%s', issuer: '%s', audience: %s }
         limits: { userWritesPerHour: 1000000 }
         """
-        .formatted(publicKey, Signer.ISSUER, Signer.AUDIENCE);
+        .formatted(publicKey, TokenSigner.ISSUER, TokenSigner.AUDIENCE);
   }
 }

@@ -6,7 +6,7 @@ import io.tallygate.app.dev.Loopback;
 import io.tallygate.app.dev.Programs;
 import io.tallygate.testing.Cleanup;
 import io.tallygate.testing.Client;
-import io.tallygate.testing.Command;
+import io.tallygate.testing.ChildProcess;
 import io.tallygate.testing.Server;
 import io.tallygate.testing.TestRedis;
 import io.tallygate.testing.Waiting;
@@ -116,6 +116,6 @@ final class Webdis implements Server {
   private static Process launch(String settings) {
     var program = Programs.find("webdis").orElseThrow(() -> new BenchException("Found no webdis"));
     var command = new ProcessBuilder(program.toString(), settings);
-    return Command.start(command.redirectErrorStream(true).redirectOutput(Redirect.DISCARD));
+    return ChildProcess.start(command.redirectErrorStream(true).redirectOutput(Redirect.DISCARD));
   }
 }

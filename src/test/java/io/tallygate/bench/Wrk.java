@@ -1,7 +1,7 @@
 package io.tallygate.bench;
 
 import io.tallygate.app.dev.Programs;
-import io.tallygate.testing.Command;
+import io.tallygate.testing.ChildProcess;
 import io.tallygate.testing.GatewayProcess;
 import io.vertx.core.json.JsonObject;
 import java.time.Duration;
@@ -73,7 +73,7 @@ record Wrk(int threads, int connections, @Nullable UserTokens members, OptionalI
     }
     var command = new ProcessBuilder(words);
     expectedStatus.ifPresent(status -> command.environment().put("EXPECTED_STATUS", "" + status));
-    var result = Command.run(command, length.plus(TIMEOUT));
+    var result = ChildProcess.run(command, length.plus(TIMEOUT));
     int report = result.out().lastIndexOf('{');
     // After an error in its script, wrk says so and goes on with a default request.
     if (result.exitCode() != 0 || report < 0 || !result.err().isBlank()) {

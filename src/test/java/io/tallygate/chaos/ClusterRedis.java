@@ -2,7 +2,7 @@ package io.tallygate.chaos;
 
 import io.tallygate.app.dev.Loopback;
 import io.tallygate.chaos.RedisAccess.Node;
-import io.tallygate.testing.Relay;
+import io.tallygate.testing.TcpRelay;
 import io.tallygate.testing.TestRedis;
 import io.tallygate.testing.Waiting;
 import java.util.List;
@@ -60,7 +60,7 @@ final class ClusterRedis implements RedisSetup {
   }
 
   @Override
-  public String url(Relay relay) {
+  public String url(TcpRelay relay) {
     return access.url("-cluster", nodes.subList(0, 2));
   }
 

@@ -6,10 +6,10 @@ import com.google.common.util.concurrent.Uninterruptibles;
 import io.tallygate.chaos.Deployment.GatewayNode;
 import io.tallygate.chaos.Write.Tap;
 import io.tallygate.testing.CountLock;
-import io.tallygate.testing.Reconciles;
+import io.tallygate.testing.ReconcileJobs;
 import io.tallygate.testing.Reply;
 import io.tallygate.testing.Sql;
-import io.tallygate.testing.Tampering;
+import io.tallygate.testing.StoreBackdoor;
 import io.tallygate.testing.Waiting;
 import io.vertx.core.json.JsonObject;
 import java.sql.SQLException;
@@ -115,13 +115,13 @@ class DegradedAnswersTest extends FaultTestBase {
     Sql sql = deployment.sql();
     String target = "late-refusal";
     first.client().durable().react(target, "like", "ada");
-    Tampering.refuseBannedUsers(sql);
+    StoreBackdoor.refuseBannedUsers(sql);
     try {
       first.toRedis().hold();
       assertThat(first.client().durable().react(target, "like", "banned").code())
           .isEqualTo("refused");
     } finally {
-      Tampering.acceptBannedUsers(sql);
+      StoreBackdoor.acceptBannedUsers(sql);
     }
 
     long entries = entriesAdded();
@@ -163,7 +163,7 @@ class DegradedAnswersTest extends FaultTestBase {
     redis().kill();
 
     String job = first.client().admin("DELETE", "/admin/users/leaver").headers().get("Location");
-    assertThat(Reconciles.awaitDone(first.client(), job).getLong("unreachablePartitions")).isOne();
+    assertThat(ReconcileJobs.awaitDone(first.client(), job).getLong("unreachablePartitions")).isOne();
     redis().restartFromSave();
 
     Waiting.until(

@@ -3,7 +3,7 @@ package io.tallygate.chaos;
 import io.tallygate.testing.Client;
 import io.tallygate.testing.GatewayProcess;
 import io.tallygate.testing.ProductLog;
-import io.tallygate.testing.Relay;
+import io.tallygate.testing.TcpRelay;
 import io.tallygate.testing.Sql;
 import io.tallygate.testing.TestPostgres;
 import io.tallygate.testing.Waiting;
@@ -26,7 +26,7 @@ final class Deployment implements AutoCloseable {
    * @param toRedis is used only with a single Redis without TLS. In the other setups, the gateway
    *     connects to the addresses that Redis announces.
    */
-  record GatewayNode(GatewayProcess gateway, Relay toPostgres, Relay toRedis) {
+  record GatewayNode(GatewayProcess gateway, TcpRelay toPostgres, TcpRelay toRedis) {
     Client client() {
       return gateway.client();
     }
@@ -57,8 +57,8 @@ final class Deployment implements AutoCloseable {
   }
 
   private GatewayNode newNode(String settings) {
-    var toPostgres = Relay.to(postgres);
-    var toRedis = Relay.to(redis.nodes().get(0).server());
+    var toPostgres = TcpRelay.to(postgres);
+    var toRedis = TcpRelay.to(redis.nodes().get(0).server());
     var gateway = GatewayProcess.of(toPostgres.url(), redis.url(toRedis));
     gateway.jvmFlags(ProductLog.FLAG);
     return new GatewayNode(gateway.config(WorkloadCounters.CONFIG + settings), toPostgres, toRedis);

@@ -6,7 +6,7 @@ import static io.tallygate.chaos.Fault.Destroys.REDIS_COPY;
 
 import io.tallygate.chaos.Deployment.GatewayNode;
 import io.tallygate.chaos.RedisAccess.Node;
-import io.tallygate.testing.Relay;
+import io.tallygate.testing.TcpRelay;
 import io.tallygate.testing.TestRedis;
 import java.util.List;
 import java.util.Random;
@@ -114,7 +114,7 @@ final class FaultPicker {
               () -> cluster.failOver(master, TestRedis::kill)),
           new Fault("slot migrated", NEITHER, () -> cluster.migrateAnyPartition(master)));
     }
-    Relay relay = node.toRedis();
+    TcpRelay relay = node.toRedis();
     return List.of(
         new Fault("Redis cut off from a gateway", NEITHER, relay::cut),
         new Fault("Redis's requests delayed", NEITHER, relay::hold),

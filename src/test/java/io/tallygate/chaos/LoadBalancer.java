@@ -9,7 +9,7 @@ import io.tallygate.app.dev.Processes;
 import io.tallygate.app.dev.Programs;
 import io.tallygate.testing.Cleanup;
 import io.tallygate.testing.Client;
-import io.tallygate.testing.Command;
+import io.tallygate.testing.ChildProcess;
 import io.tallygate.testing.GatewayProcess;
 import io.tallygate.testing.Waiting;
 import java.io.IOException;
@@ -42,7 +42,7 @@ final class LoadBalancer implements AutoCloseable {
     var command = new ProcessBuilder(haproxy.toString(), "-db", "-f", config.toString());
     command.environment().put("PUBLIC_ADDRESS", HOST + ":" + port);
     command.environment().put("STATISTICS_ADDRESS", HOST + ":" + statisticsPort);
-    process = Command.start(command.redirectErrorStream(true).redirectOutput(log.toFile()));
+    process = ChildProcess.start(command.redirectErrorStream(true).redirectOutput(log.toFile()));
     Waiting.until(
         "HAProxy listens",
         TIMEOUT,

@@ -1,7 +1,7 @@
 package io.tallygate.chaos;
 
 import io.tallygate.chaos.RedisAccess.Node;
-import io.tallygate.testing.Relay;
+import io.tallygate.testing.TcpRelay;
 import java.time.Duration;
 import java.util.List;
 
@@ -10,7 +10,7 @@ sealed interface RedisSetup extends AutoCloseable permits SingleRedis, SentinelR
   Duration CONVERGENCE_TIMEOUT = Duration.ofSeconds(40);
 
   /** The URL for a gateway, through its relay where that is possible. */
-  String url(Relay relay);
+  String url(TcpRelay relay);
 
   /** The servers that hold data, whether they run or not. */
   List<Node> nodes();

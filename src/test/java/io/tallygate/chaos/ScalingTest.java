@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.tallygate.testing.GatewayProcess;
 import io.tallygate.testing.ProductLog;
-import io.tallygate.testing.Servers;
+import io.tallygate.testing.TestServers;
 import io.tallygate.testing.Sql;
 import java.io.IOException;
 import java.util.List;
@@ -23,8 +23,8 @@ class ScalingTest {
   private static final BackgroundTraffic.Load LOAD = new BackgroundTraffic.Load(400, 4, 5);
   private static final int REQUESTS_PER_GATEWAY = 40;
 
-  private final String database = Servers.newDatabase();
-  private final String redis = Servers.newRedis();
+  private final String database = TestServers.newDatabase();
+  private final String redis = TestServers.newRedis();
   private final List<GatewayProcess> gateways = Stream.generate(this::gateway).limit(5).toList();
   private final Workload workload = new Workload();
 

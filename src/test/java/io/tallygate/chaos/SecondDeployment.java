@@ -3,7 +3,7 @@ package io.tallygate.chaos;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.tallygate.testing.GatewayProcess;
-import io.tallygate.testing.Statuses;
+import io.tallygate.testing.GatewayStatus;
 import io.tallygate.testing.TestPostgres;
 
 /**
@@ -44,7 +44,7 @@ final class SecondDeployment {
    * own database.
    */
   void end() {
-    Statuses.awaitRedisDown(gateway.client(), "belongs to another");
+    GatewayStatus.awaitRedisDown(gateway.client(), "belongs to another");
     assertThat(gateway.client().react("second-deployment", "like", "ada").count("like")).isOne();
     gateway.close();
     postgres.close();

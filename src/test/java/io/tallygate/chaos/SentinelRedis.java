@@ -2,7 +2,7 @@ package io.tallygate.chaos;
 
 import io.tallygate.app.dev.Loopback;
 import io.tallygate.chaos.RedisAccess.Node;
-import io.tallygate.testing.Relay;
+import io.tallygate.testing.TcpRelay;
 import io.tallygate.testing.TestRedis;
 import io.tallygate.testing.Waiting;
 import java.util.List;
@@ -15,7 +15,7 @@ final class SentinelRedis implements RedisSetup {
   private final RedisAccess access;
   private final List<Node> nodes;
   private final Node sentinel;
-  private final Relay toSentinel;
+  private final TcpRelay toSentinel;
 
   SentinelRedis(RedisAccess access) {
     this.access = access;
@@ -30,11 +30,11 @@ final class SentinelRedis implements RedisSetup {
             "sentinel monitor %s %s %d 1".formatted(NAME, Loopback.HOST, master.port()),
             "sentinel down-after-milliseconds " + NAME + " 1000",
             "sentinel failover-timeout " + NAME + " 2000");
-    this.toSentinel = Relay.to(sentinel.server());
+    this.toSentinel = TcpRelay.to(sentinel.server());
   }
 
   @Override
-  public String url(Relay relay) {
+  public String url(TcpRelay relay) {
     Node entry =
         access instanceof RedisAccess.Open
             ? new Node(sentinel.server(), toSentinel.port())

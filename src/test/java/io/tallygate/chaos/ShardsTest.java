@@ -5,8 +5,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.tallygate.model.Counter;
 import io.tallygate.model.Target;
 import io.tallygate.testing.Client;
-import io.tallygate.testing.Likes;
-import io.tallygate.testing.Reconciles;
+import io.tallygate.testing.BulkLikes;
+import io.tallygate.testing.ReconcileJobs;
 import io.tallygate.testing.Reply;
 import io.tallygate.testing.TestStore;
 import io.tallygate.testing.Waiting;
@@ -45,7 +45,7 @@ class ShardsTest extends FaultTestBase {
   void consecutiveUserIdsSpreadEvenlyOverAllNodes() {
     String id = split(3);
 
-    Likes.byFans(second.client(), id, 0, 1500);
+    BulkLikes.byFans(second.client(), id, 0, 1500);
 
     experiment.awaitDrained();
     var shares =
@@ -65,7 +65,7 @@ class ShardsTest extends FaultTestBase {
     int round = 0;
     for (int shards : List.of(4, 2, 64, 1)) {
       round++;
-      assertThat(Likes.byFans(client, id, 0, 100 * round)).isEqualTo(100);
+      assertThat(BulkLikes.byFans(client, id, 0, 100 * round)).isEqualTo(100);
       assertThat(client.add(id, "view", 5, "key-" + round).changed()).isTrue();
       client.call("POST", client.target(id) + "/comments?user=ada", JsonObject.of("text", "hi"));
       assertThat(first.client().read(id).count("comment")).isEqualTo(round);
@@ -74,7 +74,7 @@ class ShardsTest extends FaultTestBase {
 
       assertThat(client.add(id, "view", 5, "key-" + round).changed()).isFalse();
       assertThat(client.add(id, "view", 6, "key-1").code()).isEqualTo("key_reused");
-      Reply read = first.client().read(id, Likes.fan(7));
+      Reply read = first.client().read(id, BulkLikes.fan(7));
       assertThat(isDegraded(read)).isFalse();
       assertThat(read.mine()).containsExactly("like");
       assertThat(List.of(read.count("like"), read.count("view"), read.count("comment")))
@@ -120,7 +120,7 @@ class ShardsTest extends FaultTestBase {
   void theReconcilerRepairsASplitTargetOnlyIfItIsWrong() {
     RandomResharder.setShards(first.client(), workload.largeTarget(), 3);
     experiment.startTraffic();
-    assertThat(Reconciles.run(first.client()).getLong("repaired")).isZero();
+    assertThat(ReconcileJobs.run(first.client()).getLong("repaired")).isZero();
     experiment.awaitDrained();
 
     deployment
@@ -130,7 +130,7 @@ class ShardsTest extends FaultTestBase {
             workload.largeTarget(),
             TestStore.LIKE.id());
 
-    assertThat(Reconciles.run(first.client()).getLong("repaired")).isPositive();
+    assertThat(ReconcileJobs.run(first.client()).getLong("repaired")).isPositive();
     experiment.verify();
   }
 
@@ -138,7 +138,7 @@ class ShardsTest extends FaultTestBase {
   void reshardingThatADeadGatewayBeganIsFinished() {
     // A gateway that runs this code for the first time may take longer than a request can wait.
     String warmUp = split(2);
-    deployment.clients().forEach(client -> Likes.byFans(client, warmUp, 0, 500));
+    deployment.clients().forEach(client -> BulkLikes.byFans(client, warmUp, 0, 500));
     experiment.startTraffic();
     var begin =
         """
@@ -182,7 +182,7 @@ class ShardsTest extends FaultTestBase {
         () -> {
           deployment
               .clients()
-              .forEach(client -> Likes.byFans(client, id, fans.get(), fans.addAndGet(500)));
+              .forEach(client -> BulkLikes.byFans(client, id, fans.get(), fans.addAndGet(500)));
           return RandomResharder.shardsOf(first.client(), id) > 1;
         });
 

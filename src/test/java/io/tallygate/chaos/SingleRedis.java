@@ -1,7 +1,7 @@
 package io.tallygate.chaos;
 
 import io.tallygate.chaos.RedisAccess.Node;
-import io.tallygate.testing.Relay;
+import io.tallygate.testing.TcpRelay;
 import io.tallygate.testing.TestRedis;
 import java.util.List;
 
@@ -16,7 +16,7 @@ final class SingleRedis implements RedisSetup {
   }
 
   @Override
-  public String url(Relay relay) {
+  public String url(TcpRelay relay) {
     return access instanceof RedisAccess.Open ? relay.url() : access.url("", nodes());
   }
 

@@ -7,7 +7,7 @@ import ch.qos.logback.classic.Level;
 import ch.qos.logback.classic.Logger;
 import ch.qos.logback.classic.spi.ILoggingEvent;
 import ch.qos.logback.core.read.ListAppender;
-import io.tallygate.testing.Signer;
+import io.tallygate.testing.TokenSigner;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -77,7 +77,7 @@ class LiveSettingsTest {
 
   @Test
   void aPemFileThatIsCutShortEmptyOrGoneKeepsItsKeys() throws IOException {
-    String pem = Signer.ec("a").publicPem() + Signer.ec("b").publicPem();
+    String pem = TokenSigner.ec("a").publicPem() + TokenSigner.ec("b").publicPem();
     Path keys = Files.writeString(folder.resolve("keys.pem"), pem);
     write("CONFIG", "jwt: { issuer: a, audience: b, publicKeyFiles: '" + keys + "' }");
     var live = LiveSettings.load(env);

@@ -8,9 +8,9 @@ import io.tallygate.model.TypeRegistry;
 import io.tallygate.testing.Cleanup;
 import io.tallygate.testing.GatewayProcess;
 import io.tallygate.testing.RedisCommands;
-import io.tallygate.testing.Servers;
+import io.tallygate.testing.TestServers;
 import io.tallygate.testing.Sql;
-import io.tallygate.testing.Tampering;
+import io.tallygate.testing.StoreBackdoor;
 import io.tallygate.testing.Waiting;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -55,8 +55,8 @@ class DifferentialTest {
   static void start() throws IOException {
     var file = Files.writeString(Cleanup.temporaryFolder().resolve("settings.yaml"), CONFIG);
     types = Settings.load(Map.of("TALLYGATE_CONFIG", file.toString())).types();
-    redis = new RedisCommands(Servers.newRedis());
-    databases = List.of(new Sql(Servers.newDatabase()), new Sql(Servers.newDatabase()));
+    redis = new RedisCommands(TestServers.newRedis());
+    databases = List.of(new Sql(TestServers.newDatabase()), new Sql(TestServers.newDatabase()));
     gateways =
         List.of(
             GatewayProcess.of(databases.get(0).url(), redis.url()),
@@ -128,7 +128,7 @@ class DifferentialTest {
       Waiting.until(
           "the targets have expired",
           RELOAD_TIMEOUT,
-          () -> Tampering.cachedKeys(redis, idPattern).isEmpty());
+          () -> StoreBackdoor.cachedKeys(redis, idPattern).isEmpty());
     }
   }
 

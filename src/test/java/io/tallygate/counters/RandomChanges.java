@@ -2,7 +2,7 @@ package io.tallygate.counters;
 
 import static io.tallygate.model.Counter.MAX_COUNT;
 
-import io.tallygate.testing.Likes;
+import io.tallygate.testing.BulkLikes;
 import io.vertx.core.json.JsonObject;
 import java.time.Duration;
 import java.time.Instant;
@@ -84,7 +84,7 @@ final class RandomChanges {
     var changes = new ArrayList<JsonObject>();
     for (String id : ids) {
       for (int n = 0; n < size; n++) {
-        var user = Likes.fan(USERS / 2 + n);
+        var user = BulkLikes.fan(USERS / 2 + n);
         changes.add(tap("post", id, user));
         changes.add(change("add", "post", id, "view", user).put("delta", 1).put("key", "k0"));
       }
@@ -105,7 +105,7 @@ final class RandomChanges {
   }
 
   private String user() {
-    return Likes.fan(random.nextInt(USERS));
+    return BulkLikes.fan(random.nextInt(USERS));
   }
 
   private JsonObject tap(String type, String id, String user) {

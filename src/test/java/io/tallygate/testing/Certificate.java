@@ -56,7 +56,7 @@ public record Certificate(Path file, Path keyFile) {
             storeFile.toString(),
             "-storepass",
             PASSWORD);
-    var result = Command.run(command, Duration.ofMinutes(1));
+    var result = ChildProcess.run(command, Duration.ofMinutes(1));
     if (result.exitCode() != 0) {
       throw new IllegalStateException("keytool failed: " + result.out() + result.err());
     }

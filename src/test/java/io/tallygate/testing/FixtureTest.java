@@ -23,11 +23,11 @@ import redis.clients.jedis.exceptions.JedisConnectionException;
 class FixtureTest {
   @Test
   void newStoresShareNothing() {
-    new Sql(Servers.newDatabase()).run("CREATE TABLE taken ()");
-    new RedisCommands(Servers.newRedis()).text("SET", "taken", 1);
+    new Sql(TestServers.newDatabase()).run("CREATE TABLE taken ()");
+    new RedisCommands(TestServers.newRedis()).text("SET", "taken", 1);
 
-    assertThat(new Sql(Servers.newDatabase()).column("SELECT to_regclass('taken')")).containsNull();
-    assertThat(new RedisCommands(Servers.newRedis()).number("DBSIZE")).isZero();
+    assertThat(new Sql(TestServers.newDatabase()).column("SELECT to_regclass('taken')")).containsNull();
+    assertThat(new RedisCommands(TestServers.newRedis()).number("DBSIZE")).isZero();
   }
 
   @Test
@@ -73,7 +73,7 @@ class FixtureTest {
   @Test
   void heldCommandRunsOnlyOnRelease() throws Exception {
     try (var redis = TestRedis.start();
-        var relay = Relay.to(redis)) {
+        var relay = TcpRelay.to(redis)) {
       relay.hold();
       var reply = CompletableFuture.supplyAsync(() -> new RedisCommands(relay.url()).text("PING"));
 
@@ -86,7 +86,7 @@ class FixtureTest {
   @Test
   void cutRelayCarriesNothingUntilReleased() {
     try (var redis = TestRedis.start();
-        var relay = Relay.to(redis)) {
+        var relay = TcpRelay.to(redis)) {
       var throughRelay = new RedisCommands(relay.url());
       relay.cut();
 

@@ -105,7 +105,7 @@ public final class GatewayProcess implements Server {
   public GatewayProcess launch() {
     kill();
     var output = Redirect.appendTo(logFile.toFile());
-    process = Command.start(command("serve").redirectErrorStream(true).redirectOutput(output));
+    process = ChildProcess.start(command("serve").redirectErrorStream(true).redirectOutput(output));
     return this;
   }
 
@@ -135,12 +135,12 @@ public final class GatewayProcess implements Server {
   }
 
   public int awaitExit() {
-    return Command.awaitExit(process, EXIT_TIMEOUT);
+    return ChildProcess.awaitExit(process, EXIT_TIMEOUT);
   }
 
   /** Runs a command such as {@code migrate} to its end, with this gateway's settings. */
-  public Command.Result run(String... arguments) {
-    return Command.run(command(arguments), EXIT_TIMEOUT);
+  public ChildProcess.Result run(String... arguments) {
+    return ChildProcess.run(command(arguments), EXIT_TIMEOUT);
   }
 
   public Client client() {

@@ -58,10 +58,10 @@ public final class TestPooler implements Server {
       words.add(1, "--user=nobody");
     }
     var command = new ProcessBuilder(words).directory(folder.toFile()).redirectErrorStream(true);
-    this.process = Command.start(command.redirectOutput(folder.resolve("log").toFile()));
+    this.process = ChildProcess.start(command.redirectOutput(folder.resolve("log").toFile()));
   }
 
-  public static TestPooler before(String postgresUrl) {
+  public static TestPooler inFrontOf(String postgresUrl) {
     try {
       var pooler = new TestPooler(postgresUrl);
       Waiting.until("PgBouncer listens", Duration.ofSeconds(20), () -> listens(pooler.port));

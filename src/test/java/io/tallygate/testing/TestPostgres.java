@@ -75,14 +75,14 @@ public final class TestPostgres implements Server {
   }
 
   /** Turns TLS on, or changes its certificate. */
-  public void present(Certificate certificate) {
+  public void useCertificate(Certificate certificate) {
     write("server.crt", read(certificate.file()));
     write("server.key", read(certificate.keyFile()));
     set("ssl", "on");
   }
 
   /** Replaces {@code pg_hba.conf}, which must still let the superuser in. */
-  public void admit(String rules) {
+  public void setAccessRules(String rules) {
     write("pg_hba.conf", rules);
     reload();
   }
@@ -122,7 +122,7 @@ public final class TestPostgres implements Server {
     var script = "cp -Rp data password \"$0\" && touch \"$0/data/standby.signal\"";
     var copy =
         new ProcessBuilder("sh", "-c", script, standby.toString()).directory(folder.toFile());
-    var result = Command.run(copy, TIMEOUT);
+    var result = ChildProcess.run(copy, TIMEOUT);
     if (result.exitCode() != 0) {
       throw new IllegalStateException("Cannot copy PostgreSQL's files: " + result.err());
     }

@@ -40,7 +40,7 @@ public final class TestStore implements AutoCloseable {
   public static final Counter COLLECT = POST.counter("collect");
   public static final Counter VIEW = POST.counter("view");
 
-  private final Sql sql = new Sql(Servers.newDatabase());
+  private final Sql sql = new Sql(TestServers.newDatabase());
   private final Vertx vertx = Vertx.vertx();
   private final Context context = vertx.getOrCreateContext();
   private final Database database;
@@ -89,12 +89,12 @@ public final class TestStore implements AutoCloseable {
   }
 
   /** Returns a snapshot that covers these members of a target, and possibly others. */
-  public TargetSnapshot facts(
+  public TargetSnapshot snapshot(
       String id, List<String> users, List<IncrementId.IdempotencyKey> keys) {
-    return facts(id, TargetQuery.Scope.COUNTS, users, keys);
+    return snapshot(id, TargetQuery.Scope.COUNTS, users, keys);
   }
 
-  public TargetSnapshot facts(
+  public TargetSnapshot snapshot(
       String id,
       TargetQuery.Scope scope,
       List<String> users,

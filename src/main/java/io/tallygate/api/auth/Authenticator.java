@@ -43,7 +43,7 @@ public final class Authenticator {
         return endpoint.handle(
             request.attach(credential == null ? withoutCredentials : new Caller.Service()));
       }
-      String knownUser = tokens.knownUser(credential);
+      String knownUser = tokens.cachedUser(credential);
       if (knownUser != null) {
         return endpoint.handle(asUser(knownUser, request));
       }

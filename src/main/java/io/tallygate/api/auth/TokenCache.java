@@ -74,7 +74,7 @@ public final class TokenCache {
   }
 
   /** Returns the user of a cached token that is still valid, or else null. */
-  public @Nullable String knownUser(String token) {
+  public @Nullable String cachedUser(String token) {
     Entry entry = cache.getIfPresent(tailOf(token));
     return entry != null && entry.token().equals(token) && entry.revocations() == revocations()
         ? entry.claims().user()

@@ -4,7 +4,7 @@ import static io.vertx.core.Future.failedFuture;
 import static io.vertx.core.Future.succeededFuture;
 
 import io.tallygate.api.auth.Caller;
-import io.tallygate.config.Limits;
+import io.tallygate.config.RateLimitSettings;
 import io.tallygate.model.ProblemException;
 import io.tallygate.platform.redis.Partition;
 import io.tallygate.platform.redis.RedisClient;
@@ -30,7 +30,7 @@ public final class RateLimiter {
   }
 
   /** Returns a factory whose limiters share the local buckets that stand in for Redis. */
-  public static Function<Context, RateLimiter> family(Limits limits, RedisTopology topology) {
+  public static Function<Context, RateLimiter> factory(RateLimitSettings limits, RedisTopology topology) {
     var perUser = new LocalTokenBuckets(PER_USER, limits.userWritesPerHour(), Duration.ofHours(1));
     var perAddress =
         new LocalTokenBuckets("address", limits.addressWritesPerMinute(), Duration.ofMinutes(1));
@@ -43,7 +43,7 @@ public final class RateLimiter {
   }
 
   /** Deletes a user's bucket, whose key names them. An unreachable Redis will expire it. */
-  public static Future<?> forget(RedisClient redis, String user) {
+  public static Future<?> deleteBucketOf(RedisClient redis, String user) {
     if (redis.partitions().isEmpty()) {
       return succeededFuture();
     }
@@ -69,7 +69,7 @@ public final class RateLimiter {
   }
 
   /** Never fails. The user's limit comes first, so one user cannot drain their address's bucket. */
-  Future<Grant> tryAcquire(String user, String address, int writes) {
+  Future<TokenGrant> tryAcquire(String user, String address, int writes) {
     return users
         .tryAcquire(user, writes)
         .compose(
@@ -77,7 +77,7 @@ public final class RateLimiter {
   }
 
   /** Writes that the address's limit refuses are given back to the user's bucket. */
-  private Future<Grant> limitByAddress(Grant own, String user, String address) {
+  private Future<TokenGrant> limitByAddress(TokenGrant own, String user, String address) {
     return addresses
         .tryAcquire(address, own.writes())
         .compose(

@@ -5,7 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import ch.qos.logback.classic.LoggerContext;
 import com.google.common.net.HostAndPort;
 import io.tallygate.app.dev.DevServers;
-import io.tallygate.config.Addresses;
+import io.tallygate.config.HostAddresses;
 import io.tallygate.config.LiveSettings;
 import io.tallygate.config.Settings;
 import io.tallygate.config.SettingsException;
@@ -69,7 +69,7 @@ final class DevCommand implements Callable<Integer> {
   }
 
   private static void requireLoopback(String setting, HostAndPort address) {
-    if (!Addresses.isLoopback(address)) {
+    if (!HostAddresses.isLoopback(address)) {
       String why = "dev asks for no credentials, so it listens on loopback only";
       throw new SettingsException(setting + " is \"" + address + "\": " + why);
     }

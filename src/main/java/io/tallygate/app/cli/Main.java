@@ -1,6 +1,6 @@
 package io.tallygate.app.cli;
 
-import io.tallygate.app.dev.DevException;
+import io.tallygate.app.dev.DevServerException;
 import io.tallygate.config.SettingsException;
 import io.tallygate.ops.transfer.TransferException;
 import io.tallygate.platform.UnavailableException;
@@ -34,7 +34,7 @@ public final class Main implements CommandLine.IVersionProvider {
           SettingsException.class,
           MisconfiguredException.class,
           UnavailableException.class,
-          DevException.class,
+          DevServerException.class,
           TransferException.class);
 
   public static void main(String[] args) {

@@ -4,7 +4,7 @@ import static io.vertx.core.Future.succeededFuture;
 
 import io.tallygate.config.LogFormat;
 import io.tallygate.config.Settings;
-import io.tallygate.platform.http.BoundedTransport;
+import io.tallygate.platform.http.ConnectionLimitingTransport;
 import io.vertx.core.Context;
 import io.vertx.core.Future;
 import io.vertx.core.Promise;
@@ -32,7 +32,7 @@ final class VertxRunner {
     DEFAULT_PROPERTIES.forEach(System.getProperties()::putIfAbsent);
     var options =
         new VertxOptions().setDisableTCCL(true).setEventLoopPoolSize(settings.eventLoops());
-    var transport = new BoundedTransport(settings.http().maxConnections());
+    var transport = new ConnectionLimitingTransport(settings.http().maxConnections());
     this.context =
         Vertx.builder().with(options).withTransport(transport).build().getOrCreateContext();
   }

@@ -28,7 +28,7 @@ public final class DevServers implements AutoCloseable {
   /**
    * Starts both servers, and returns once they answer.
    *
-   * @throws DevException if either cannot start, or the folder is in use
+   * @throws DevServerException if either cannot start, or the folder is in use
    */
   public static DevServers start(Path folder) {
     try {
@@ -36,7 +36,7 @@ public final class DevServers implements AutoCloseable {
       servers.startBoth();
       return servers;
     } catch (IOException e) {
-      throw new DevException("Cannot keep data in " + folder, e);
+      throw new DevServerException("Cannot keep data in " + folder, e);
     }
   }
 
@@ -78,7 +78,7 @@ public final class DevServers implements AutoCloseable {
     try {
       Runtime.getRuntime().removeShutdownHook(hook);
     } catch (IllegalStateException shuttingDown) {
-      throw new DevException("Stopped while the servers were starting");
+      throw new DevServerException("Stopped while the servers were starting");
     }
   }
 

@@ -32,7 +32,7 @@ final class FolderLock implements AutoCloseable {
       }
       channel.close();
     }
-    throw new DevException("Another `dev` is using " + folder + ": stop that one first");
+    throw new DevServerException("Another `dev` is using " + folder + ": stop that one first");
   }
 
   @Override
@@ -43,7 +43,7 @@ final class FolderLock implements AutoCloseable {
     try {
       channel.close();
     } catch (IOException e) {
-      throw new DevException("Cannot unlock " + folder, e);
+      throw new DevServerException("Cannot unlock " + folder, e);
     } finally {
       held.remove(folder);
     }

@@ -56,7 +56,7 @@ public final class LocalPostgres implements AutoCloseable {
       }
       server.start(account.command(serverCommand(programs)), READY);
     } catch (IOException e) {
-      throw new DevException("Cannot start PostgreSQL in " + folder, e);
+      throw new DevServerException("Cannot start PostgreSQL in " + folder, e);
     }
   }
 
@@ -71,7 +71,7 @@ public final class LocalPostgres implements AutoCloseable {
       return "postgresql://%s:%s@%s:%s/postgres"
           .formatted(SUPERUSER, password, Loopback.HOST, port);
     } catch (IOException e) {
-      throw new DevException("Cannot read the password of PostgreSQL", e);
+      throw new DevServerException("Cannot read the password of PostgreSQL", e);
     }
   }
 

@@ -38,7 +38,7 @@ public final class LocalRedis implements AutoCloseable {
       server.stopLeftover();
       server.start(command(writeSettings()), READY);
     } catch (IOException e) {
-      throw new DevException("Cannot start Redis in " + folder, e);
+      throw new DevServerException("Cannot start Redis in " + folder, e);
     }
   }
 

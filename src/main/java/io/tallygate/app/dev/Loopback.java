@@ -26,7 +26,7 @@ public final class Loopback {
         .ints(ATTEMPTS, FIRST_PORT, LAST_PORT)
         .filter(port -> handedOut.add(port) && isFree(port))
         .findFirst()
-        .orElseThrow(() -> new DevException("Found no free port on " + HOST));
+        .orElseThrow(() -> new DevServerException("Found no free port on " + HOST));
   }
 
   public static InetSocketAddress address(int port) {

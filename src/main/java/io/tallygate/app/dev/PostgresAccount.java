@@ -62,16 +62,16 @@ record PostgresAccount(List<String> launcher) {
   private static String id(String... arguments) {
     var command = Stream.concat(Stream.of("id"), Stream.of(arguments)).toList();
     return Processes.run(command)
-        .orElseThrow(() -> new DevException("`" + String.join(" ", command) + "` failed"));
+        .orElseThrow(() -> new DevServerException("`" + String.join(" ", command) + "` failed"));
   }
 
-  private static DevException noSetpriv() {
-    return new DevException(
+  private static DevServerException noSetpriv() {
+    return new DevServerException(
         "PostgreSQL refuses to run as root: install setpriv (util-linux), or use another account");
   }
 
-  private static DevException noAccess(Path folder, Path programs) {
-    return new DevException(
+  private static DevServerException noAccess(Path folder, Path programs) {
+    return new DevServerException(
         "PostgreSQL runs as nobody in place of root, and nobody cannot enter %s or %s"
             .formatted(folder, programs));
   }

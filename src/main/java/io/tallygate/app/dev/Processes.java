@@ -70,7 +70,7 @@ public final class Processes {
     var tree = freeze(root);
     tree.forEach(ProcessHandle::destroyForcibly);
     if (!await(() -> tree.stream().allMatch(Processes::hasEnded), KILL_TIMEOUT)) {
-      throw new DevException("Process " + root.pid() + " does not end");
+      throw new DevServerException("Process " + root.pid() + " does not end");
     }
   }
 
@@ -92,15 +92,15 @@ public final class Processes {
       var process = new ProcessBuilder(command).redirectError(Redirect.DISCARD).start();
       if (!process.waitFor(KILL_TIMEOUT.toSeconds(), SECONDS)) {
         process.destroyForcibly();
-        throw new DevException(command.get(0) + " does not finish");
+        throw new DevServerException(command.get(0) + " does not finish");
       }
       var output = new String(process.getInputStream().readAllBytes(), UTF_8).strip();
       return process.exitValue() == 0 ? Optional.of(output) : Optional.empty();
     } catch (IOException e) {
-      throw new DevException("Cannot run " + command.get(0), e);
+      throw new DevServerException("Cannot run " + command.get(0), e);
     } catch (InterruptedException e) {
       Thread.currentThread().interrupt();
-      throw new DevException("Interrupted while running " + command.get(0));
+      throw new DevServerException("Interrupted while running " + command.get(0));
     }
   }
 

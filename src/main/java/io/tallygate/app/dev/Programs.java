@@ -40,12 +40,12 @@ public final class Programs {
     try {
       return requireNonNull(server.toRealPath().getParent());
     } catch (IOException e) {
-      throw new DevException("Cannot follow " + server, e);
+      throw new DevServerException("Cannot follow " + server, e);
     }
   }
 
-  private static DevException missing(String program) {
-    return new DevException("Found no " + program + ": put one on PATH, or let bin/dev install it");
+  private static DevServerException missing(String program) {
+    return new DevServerException("Found no " + program + ": put one on PATH, or let bin/dev install it");
   }
 
   private static Stream<Path> folders() {

@@ -80,11 +80,11 @@ final class ServerProcess {
     return started;
   }
 
-  private DevException failure(Process started) {
+  private DevServerException failure(Process started) {
     var fallback = started.isAlive() ? "it took too long" : "exit code " + started.exitValue();
     Processes.kill(started.toHandle());
     var reason = readLog().lines().filter(ERROR_LINE.asPredicate()).reduce((earlier, last) -> last);
-    return new DevException(
+    return new DevServerException(
         "%s did not start: %s (see %s)".formatted(name, reason.orElse(fallback).strip(), log));
   }
 
@@ -92,7 +92,7 @@ final class ServerProcess {
     try {
       return new String(Files.readAllBytes(log), UTF_8);
     } catch (IOException e) {
-      throw new DevException("Cannot read the log of " + name, e);
+      throw new DevServerException("Cannot read the log of " + name, e);
     }
   }
 }

@@ -4,7 +4,7 @@ import static io.vertx.core.Future.succeededFuture;
 
 import com.google.common.collect.Lists;
 import io.tallygate.config.RedisSettings;
-import io.tallygate.counters.cache.Acknowledgement.Item;
+import io.tallygate.counters.cache.DrainAcknowledgement.Item;
 import io.tallygate.counters.store.InvalidationOutbox.Invalidation;
 import io.tallygate.model.Micros;
 import io.tallygate.model.Target;
@@ -64,7 +64,7 @@ public final class ChangeStream {
   }
 
   /** Restores the TTL of the targets that are in sync, and leaves only those to resync. */
-  public Future<?> restoreTtls(Partition partition, Acknowledgement acknowledgement) {
+  public Future<?> restoreTtls(Partition partition, DrainAcknowledgement acknowledgement) {
     Future<?> restored = succeededFuture();
     for (List<Item> items : Lists.partition(acknowledgement.takeInSync(), TTLS_PER_CALL)) {
       restored = restored.compose(earlier -> restoreTtls(partition, acknowledgement, items));
@@ -73,7 +73,7 @@ public final class ChangeStream {
   }
 
   private Future<?> restoreTtls(
-      Partition partition, Acknowledgement acknowledgement, List<Item> items) {
+      Partition partition, DrainAcknowledgement acknowledgement, List<Item> items) {
     byte[] packed = MsgPack.pack(out -> acknowledgement.writeGenerations(out, items));
     return runOnTargets(partition, RESTORE_TTL, Lists.transform(items, Item::target), packed)
         .onSuccess(changed -> pick(items, changed).forEach(acknowledgement::putBack));
@@ -81,7 +81,7 @@ public final class ChangeStream {
 
   /** Returns the invalidations that were applied: none if another drain ended the batch. */
   public Future<List<Invalidation>> acknowledge(
-      Partition partition, Acknowledgement acknowledgement) {
+      Partition partition, DrainAcknowledgement acknowledgement) {
     List<Target> targets = acknowledgement.targets();
     return runOnTargets(partition, ACKNOWLEDGE, targets, MsgPack.pack(acknowledgement::write))
         .map(

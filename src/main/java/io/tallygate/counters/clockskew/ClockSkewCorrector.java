@@ -181,7 +181,7 @@ public final class ClockSkewCorrector implements CounterWriter {
     return futureDated.beats(tap)
         && (tap.isFutureDated()
             || (tap.lead() < -LATE
-                && futureDated.lead() <= Micros.of(Reaction.MAX_LEAD)
+                && futureDated.lead() <= Micros.of(Reaction.MAX_CLOCK_SKEW)
                 && futureDated.receivedAt() > erasedAt));
   }
 

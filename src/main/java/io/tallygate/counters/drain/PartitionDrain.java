@@ -5,7 +5,7 @@ import static io.vertx.core.Future.succeededFuture;
 import com.google.common.base.Stopwatch;
 import com.google.common.collect.Lists;
 import com.google.common.collect.Streams;
-import io.tallygate.counters.cache.Acknowledgement;
+import io.tallygate.counters.cache.DrainAcknowledgement;
 import io.tallygate.counters.cache.ChangeStream;
 import io.tallygate.counters.cache.DrainBatch;
 import io.tallygate.counters.store.ChangeStore;
@@ -141,7 +141,7 @@ final class PartitionDrain {
       return fence(batch);
     }
     var spent = Stopwatch.createStarted();
-    var acknowledgement = new Acknowledgement(batch);
+    var acknowledgement = new DrainAcknowledgement(batch);
     Meters.drained(batch.accepted());
     return store(batch, acknowledgement)
         .compose(stored -> outbox.pending(partition.index(), batch.watermarks().epoch()))
@@ -160,7 +160,7 @@ final class PartitionDrain {
   }
 
   /** Leaves out the changes whose callers have been told that they were refused. */
-  private Future<?> store(DrainBatch batch, Acknowledgement acknowledgement) {
+  private Future<?> store(DrainBatch batch, DrainAcknowledgement acknowledgement) {
 
     return deadLetters
         .finalRefusalsSince(batch.firstSentAt())
@@ -180,7 +180,7 @@ final class PartitionDrain {
   }
 
   private Future<?> acknowledge(
-      DrainBatch batch, Acknowledgement acknowledgement, Pending pending) {
+      DrainBatch batch, DrainAcknowledgement acknowledgement, Pending pending) {
     if (batch.entries().isEmpty() && pending.invalidations().isEmpty()) {
       return succeededFuture();
     }
@@ -192,7 +192,7 @@ final class PartitionDrain {
         .compose(applied -> outbox.delete(partition.index(), applied));
   }
 
-  private Future<?> readCounts(Acknowledgement acknowledgement) {
+  private Future<?> readCounts(DrainAcknowledgement acknowledgement) {
     List<Target> targets = acknowledgement.targets();
     return snapshots
         .read(Lists.transform(targets, TargetQuery::countsOf))

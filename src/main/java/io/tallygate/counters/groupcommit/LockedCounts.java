@@ -50,7 +50,7 @@ public final class LockedCounts {
   }
 
   /** Notes an accepted write, which may leave the value as it is. The user may be empty. */
-  public void write(CounterKey key, String user, long delta) {
+  public void recordWrite(CounterKey key, String user, long delta) {
     Update update = requireNonNull(updates.get(key));
     update.value += delta;
     update.writes++;
@@ -60,7 +60,7 @@ public final class LockedCounts {
   }
 
   /** Changes the part of the value that is reserved, which callers do not see in the count. */
-  public void hold(CounterKey key, long delta) {
+  public void addToHeld(CounterKey key, long delta) {
     requireNonNull(updates.get(key)).held += delta;
   }
 

@@ -2,7 +2,7 @@ package io.tallygate.counters.sharding;
 
 import static io.vertx.core.Future.succeededFuture;
 
-import io.tallygate.config.Sharding;
+import io.tallygate.config.ShardingSettings;
 import io.tallygate.counters.cache.CacheScanner;
 import io.tallygate.counters.sharding.Resharder.StoredLayout;
 import io.tallygate.counters.sharding.ShardingPolicy.Load;
@@ -60,7 +60,7 @@ public final class AutoSharder {
 
   public AutoSharder(
       Vertx vertx,
-      Sharding settings,
+      ShardingSettings settings,
       Database database,
       RedisTopology topology,
       HotKeyTracker hotKeys,

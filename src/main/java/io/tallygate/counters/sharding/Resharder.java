@@ -97,11 +97,11 @@ public final class Resharder {
   }
 
   /** Completes once the target has that many shards. A number above 1 stays until it is reset. */
-  public Future<Void> set(Target target, int shards) {
-    return set(target, shards, MAX_ATTEMPTS);
+  public Future<Void> setShards(Target target, int shards) {
+    return setShards(target, shards, MAX_ATTEMPTS);
   }
 
-  private Future<Void> set(Target target, int shards, int attempts) {
+  private Future<Void> setShards(Target target, int shards, int attempts) {
     if (attempts == 0) {
       return failedFuture(
           new UnavailableException("other changes of this target keep coming first"));
@@ -111,7 +111,7 @@ public final class Resharder {
             layout ->
                 !layout.isChanging() && layout.shards().size() == shards
                     ? succeededFuture()
-                    : finish(layout).compose(done -> set(target, shards, attempts - 1)));
+                    : finish(layout).compose(done -> setShards(target, shards, attempts - 1)));
   }
 
   /** Changes the number of shards automatically, unless the target was split by hand. */

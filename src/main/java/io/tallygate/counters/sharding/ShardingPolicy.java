@@ -1,6 +1,6 @@
 package io.tallygate.counters.sharding;
 
-import io.tallygate.config.Sharding;
+import io.tallygate.config.ShardingSettings;
 import io.tallygate.model.Target;
 import java.time.Duration;
 import java.time.Instant;
@@ -17,7 +17,7 @@ import java.util.Map;
 final class ShardingPolicy {
   private static final double HEADROOM = 1.5;
 
-  private final Sharding settings;
+  private final ShardingSettings settings;
   private Map<Target, Trend> trends = Map.of();
 
   /** A target's writes a second, and the shards that it has. */
@@ -26,7 +26,7 @@ final class ShardingPolicy {
   /** Since when a target has needed more shards, or fewer. */
   private record Trend(boolean upward, Instant since) {}
 
-  ShardingPolicy(Sharding settings) {
+  ShardingPolicy(ShardingSettings settings) {
     this.settings = settings;
   }
 

@@ -8,14 +8,14 @@ import io.vertx.core.Future;
 public record InvalidationBacklog(long size, long firstId, long lastId) {
   private static final SqlStatement COUNT = SqlStatement.load("counters/store/count_invalidations");
 
-  public static Future<InvalidationBacklog> in(Database database) {
+  public static Future<InvalidationBacklog> read(Database database) {
     return database
         .run(COUNT::one)
         .map(row -> new InvalidationBacklog(row.getLong(0), row.getLong(1), row.getLong(2)));
   }
 
   /** Whether every invalidation of the earlier backlog has been applied. */
-  public boolean hasNoneOf(InvalidationBacklog earlier) {
+  public boolean hasAppliedAllOf(InvalidationBacklog earlier) {
     return size == 0 || firstId > earlier.lastId;
   }
 }

@@ -5,7 +5,7 @@ import static io.vertx.core.Future.succeededFuture;
 import com.google.common.collect.Lists;
 import io.tallygate.model.Count;
 import io.tallygate.model.IncrementId.IdempotencyKey;
-import io.tallygate.model.Members;
+import io.tallygate.model.TargetMembers;
 import io.tallygate.model.Reaction;
 import io.tallygate.model.ShardLayout;
 import io.tallygate.model.TargetQuery;
@@ -43,7 +43,7 @@ public final class SnapshotReader {
   private static final class Search {
     final TargetQuery query;
     final List<Count> counts = new ArrayList<>();
-    Members members = Members.none();
+    TargetMembers members = TargetMembers.none();
     @Nullable ShardCounts shares;
     long reactions;
     int rows;
@@ -72,7 +72,7 @@ public final class SnapshotReader {
 
     void keepMembersIfAll() {
       hasAllMembers = rows <= query.scope().maxRows() && !hasErasedKeys;
-      members = hasAllMembers ? members : Members.none();
+      members = hasAllMembers ? members : TargetMembers.none();
     }
 
     /** Members are read by counter, because targets of other types may have the same id. */

@@ -38,7 +38,7 @@ public final class CommentService {
   sealed interface Write extends GroupCommit.Write {}
 
   /** {@code answers} is the id of the comment that this one replies to, or {@link Comment#NONE}. */
-  record Post(CounterKey counterKey, String user, String text, long answers, @Nullable String key)
+  record Post(CounterKey counterKey, String user, String text, long replyTo, @Nullable String key)
       implements Write {}
 
   /**
@@ -97,14 +97,14 @@ public final class CommentService {
     String target = post.counterKey().id();
     int counter = post.counterKey().counter();
     Buffer keyHash = post.key() == null ? null : hash(counter, target, post.user(), post.key());
-    Buffer contentHash = post.key() == null ? null : hash(post.answers(), post.text());
+    Buffer contentHash = post.key() == null ? null : hash(post.replyTo(), post.text());
     return POST.run(
         transaction,
         target,
         counter,
         post.user(),
         post.text(),
-        post.answers(),
+        post.replyTo(),
         keyHash,
         contentHash);
   }
@@ -118,7 +118,7 @@ public final class CommentService {
       return new Refused(new ProblemException(Problem.KEY_REUSED));
     }
     if (row.getBoolean("added")) {
-      counts.write(post.counterKey(), post.user(), 1);
+      counts.recordWrite(post.counterKey(), post.user(), 1);
     }
     return new Posted(Comment.of(row), row.getBoolean("added"));
   }
@@ -138,7 +138,7 @@ public final class CommentService {
     Row row = rows.iterator().next();
     String author = row.getString(0);
     if (row.getBoolean(1)) {
-      counts.write(delete.counterKey(), Objects.requireNonNullElse(delete.user(), author), -1);
+      counts.recordWrite(delete.counterKey(), Objects.requireNonNullElse(delete.user(), author), -1);
     } else if (author != null) {
       String detail = "Only its author or a service may delete a comment.";
       return new Refused(ProblemException.of(403, "forbidden", detail));

@@ -44,7 +44,7 @@ public final class EventLog {
    * @param purged the events up to this position have been deleted
    * @param ceiling every future event gets a position above this
    */
-  record Stretch(List<Event> events, long purged, long published, long ceiling) {}
+  record EventPage(List<Event> events, long purged, long published, long ceiling) {}
 
   private EventLog() {}
 
@@ -61,18 +61,18 @@ public final class EventLog {
   }
 
   /** Reads the events after a position, or from the oldest one if the position is null. */
-  static Future<Stretch> read(SqlClient client, @Nullable Long after, int limit) {
+  static Future<EventPage> read(SqlClient client, @Nullable Long after, int limit) {
     return PUBLISH
         .run(client, 2 * limit)
         .compose(published -> READ.list(client, row -> row, after, limit))
         .map(EventLog::page);
   }
 
-  private static Stretch page(List<Row> rows) {
+  private static EventPage page(List<Row> rows) {
     List<Event> events =
         rows.stream().filter(row -> row.getLong("position") != null).map(EventLog::event).toList();
     Row bounds = rows.get(0);
-    return new Stretch(
+    return new EventPage(
         events, bounds.getLong("purged"), bounds.getLong("published"), bounds.getLong("ceiling"));
   }
 

@@ -4,7 +4,7 @@ import static io.tallygate.api.auth.Authenticator.callerOf;
 
 import com.google.common.collect.Lists;
 import io.tallygate.features.events.EventLog.Event;
-import io.tallygate.features.events.EventLog.Stretch;
+import io.tallygate.features.events.EventLog.EventPage;
 import io.tallygate.model.ProblemException;
 import io.tallygate.platform.http.ApiRequest;
 import io.tallygate.platform.http.PageRequest;
@@ -50,17 +50,17 @@ record EventRoutes(ReadQueue reads) {
     return reads
         .run(client -> EventLog.read(client, after, page.limit()))
         .recover(ProblemException::withoutDatabase)
-        .map(stretch -> response(stretch, after == null ? stretch.purged() : after));
+        .map(eventPage -> response(eventPage, after == null ? eventPage.purged() : after));
   }
 
-  private static Response response(Stretch stretch, long after) {
-    if (after > stretch.ceiling() || after < stretch.purged()) {
-      throw ProblemException.of(410, "cursor_expired", after > stretch.ceiling() ? AHEAD : EXPIRED);
+  private static Response response(EventPage eventPage, long after) {
+    if (after > eventPage.ceiling() || after < eventPage.purged()) {
+      throw ProblemException.of(410, "cursor_expired", after > eventPage.ceiling() ? AHEAD : EXPIRED);
     }
-    List<Event> events = stretch.events();
+    List<Event> events = eventPage.events();
     long next =
         events.isEmpty()
-            ? Math.max(after, stretch.published())
+            ? Math.max(after, eventPage.published())
             : events.get(events.size() - 1).position();
     return PageRequest.response(Lists.transform(events, EventJson::of), Long.toString(next));
   }

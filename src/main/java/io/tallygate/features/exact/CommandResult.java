@@ -8,7 +8,7 @@ import java.time.Instant;
 /** The result of a {@link Command}. */
 sealed interface CommandResult {
   /** The counter's state after the command, and whether the command changed its total. */
-  record Levels(long total, long held, long revision, boolean changed) implements CommandResult {
+  record Balance(long total, long held, long revision, boolean changed) implements CommandResult {
     long available() {
       return total - held;
     }

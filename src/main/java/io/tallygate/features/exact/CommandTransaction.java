@@ -71,10 +71,10 @@ final class CommandTransaction {
   }
 
   private Future<?> write() {
-    released.forEach((counterKey, amount) -> counts.hold(counterKey, -amount));
+    released.forEach((counterKey, amount) -> counts.addToHeld(counterKey, -amount));
     for (Keyed<ExactCounter.Delta> each : all(ExactCounter::deltas)) {
-      counts.write(each.key(), each.item().user(), each.item().total());
-      counts.hold(each.key(), each.item().held());
+      counts.recordWrite(each.key(), each.item().user(), each.item().total());
+      counts.addToHeld(each.key(), each.item().held());
     }
     return Future.all(
         writeReservations(all(ExactCounter::reservations)),

@@ -1,6 +1,6 @@
 package io.tallygate.features.exact;
 
-import io.tallygate.features.exact.CommandResult.Levels;
+import io.tallygate.features.exact.CommandResult.Balance;
 import io.tallygate.features.exact.CommandResult.Refused;
 import io.tallygate.features.exact.CommandResult.Reservation;
 import io.tallygate.features.exact.CommandResult.State;
@@ -160,8 +160,8 @@ final class ExactCounter {
     return totalDelta != 0;
   }
 
-  private Levels levels(boolean changed) {
-    return new Levels(total, held, revision, changed);
+  private Balance levels(boolean changed) {
+    return new Balance(total, held, revision, changed);
   }
 
   private CommandResult insufficient() {

@@ -48,7 +48,7 @@ final class ExactCounterService {
   }
 
   /** Tries the command on a snapshot, and takes the lock only if something must be written. */
-  Future<CommandResult> look(Command command) {
+  Future<CommandResult> readOrCommit(Command command) {
     return unlocked.submit(command).compose(snapshot -> dryRun(command, snapshot));
   }
 
@@ -63,7 +63,7 @@ final class ExactCounterService {
    * Runs a command that needs an amount to be available. If the cache shows too little, the command
    * will probably be refused, so it starts without the lock. A stale cache only costs time.
    */
-  Future<CommandResult> take(
+  Future<CommandResult> commitIfAvailable(
       Command command, long amount, CounterReader cache, TargetType type, Counter counter) {
     return cache
         .read(new Request.Read(type, command.counterKey().id(), null))
@@ -71,7 +71,7 @@ final class ExactCounterService {
             answer ->
                 answer instanceof TargetView view
                         && view.counts().get(type.counters().indexOf(counter)) < amount
-                    ? look(command)
+                    ? readOrCommit(command)
                     : commit(command));
   }
 

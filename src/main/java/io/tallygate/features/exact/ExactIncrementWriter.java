@@ -50,7 +50,7 @@ final class ExactIncrementWriter implements CounterWriter {
     }
     var add = (Request.Add) request;
     return add.delta() < 0
-        ? toAnswer(add, service.take(command(add), -add.delta(), reader, add.type(), add.counter()))
+        ? toAnswer(add, service.commitIfAvailable(command(add), -add.delta(), reader, add.type(), add.counter()))
         : commit(add);
   }
 
@@ -102,20 +102,20 @@ final class ExactIncrementWriter implements CounterWriter {
   }
 
   private Future<Answer> toAnswer(Request.Add add, CommandResult result) {
-    if (!(result instanceof CommandResult.Levels levels)) {
+    if (!(result instanceof CommandResult.Balance balance)) {
       return succeededFuture(((CommandResult.Refused) result).problem());
     }
     return reader
         .read(new Request.Read(add.type(), add.id(), add.user()))
-        .map(read -> read instanceof TargetView view ? withResult(add, levels, view) : read);
+        .map(read -> read instanceof TargetView view ? withResult(add, balance, view) : read);
   }
 
   /** Shows this increment's own result, as the read may include later ones of its group commit. */
-  private static Answer withResult(Request.Add add, CommandResult.Levels levels, TargetView read) {
+  private static Answer withResult(Request.Add add, CommandResult.Balance balance, TargetView read) {
     long[] counts = read.counts().toArray();
-    counts[add.type().counters().indexOf(add.counter())] = levels.available();
+    counts[add.type().counters().indexOf(add.counter())] = balance.available();
     return new TargetView(
-        ImmutableLongArray.copyOf(counts), read.mine(), levels.changed(), read.degraded());
+        ImmutableLongArray.copyOf(counts), read.mine(), balance.changed(), read.degraded());
   }
 
   private static Command command(Request.Add add) {

@@ -64,7 +64,7 @@ record ExactRoutes(
   }
 
   private Future<Response> show(ApiRequest request) {
-    return service.look(forService(request).command(new Command.Show())).map(ExactRoutes::response);
+    return service.readOrCommit(forService(request).command(new Command.Show())).map(ExactRoutes::response);
   }
 
   /** A user may only reset their own counter to 0, and only if its options allow that. */
@@ -101,7 +101,7 @@ record ExactRoutes(
         .map(body -> hold(id, body))
         .compose(
             hold ->
-                service.take(
+                service.commitIfAvailable(
                     subject.command(hold), hold.amount(), cache, subject.type, subject.counter))
         .map(ExactRoutes::response);
   }
@@ -118,7 +118,7 @@ record ExactRoutes(
   private Future<Response> showReservation(ApiRequest request) {
     Subject subject = forService(request);
     var show = new Command.ShowReservation(request.pathId("reservation"));
-    return service.look(subject.command(show)).map(ExactRoutes::response);
+    return service.readOrCommit(subject.command(show)).map(ExactRoutes::response);
   }
 
   private Future<Response> end(ApiRequest request, State state) {
@@ -146,7 +146,7 @@ record ExactRoutes(
   }
 
   private static Response response(CommandResult result) {
-    if (result instanceof CommandResult.Levels l) {
+    if (result instanceof CommandResult.Balance l) {
       return Response.json(new LevelsJson(l.total(), l.held(), l.available(), l.revision()));
     }
     if (result instanceof CommandResult.Reservation r) {

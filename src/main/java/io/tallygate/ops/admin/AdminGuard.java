@@ -5,7 +5,7 @@ import static io.tallygate.model.ProblemException.unauthorized;
 
 import com.google.common.net.HostAndPort;
 import io.tallygate.api.auth.Caller;
-import io.tallygate.config.Addresses;
+import io.tallygate.config.HostAddresses;
 import io.tallygate.config.Secret;
 import io.tallygate.model.Problem;
 import io.tallygate.model.ProblemException;
@@ -56,7 +56,7 @@ public final class AdminGuard {
    */
   private static void rejectOtherSites(ApiRequest request) {
     HostAndPort authority = request.authority();
-    if (authority == null || !Addresses.isLoopback(authority)) {
+    if (authority == null || !HostAddresses.isLoopback(authority)) {
       throw forbidden("Without an admin key, the host must be localhost or a loopback address.");
     }
     String origin = request.header("Origin");

@@ -31,7 +31,7 @@ public record ShardRoutes(RequestValidator validator, Resharder resharder) {
     return request
         .body(SetBody.class)
         .map(body -> JsonBodyParser.positive("shards", body.shards, Resharder.MAX_SHARDS))
-        .compose(shards -> resharder.set(target, shards).map(response(shards)));
+        .compose(shards -> resharder.setShards(target, shards).map(response(shards)));
   }
 
   private Target target(ApiRequest request) {

@@ -73,9 +73,9 @@ final class CacheEraser {
    * members until its changes are stored, so this waits for that too. Returns false on a timeout.
    */
   Future<Boolean> awaitInvalidated() {
-    Supplier<Future<InvalidationBacklog>> pending = () -> InvalidationBacklog.in(database);
+    Supplier<Future<InvalidationBacklog>> pending = () -> InvalidationBacklog.read(database);
     return reachable()
-        .compose(partitions -> await(pending, InvalidationBacklog::hasNoneOf))
+        .compose(partitions -> await(pending, InvalidationBacklog::hasAppliedAllOf))
         .compose(applied -> applied ? awaitStored() : succeededFuture(false));
   }
 
@@ -84,7 +84,7 @@ final class CacheEraser {
     List<String> words = Splitter.on('/').splitToList(position);
     int index = Integer.parseInt(words.get(0));
     if (index >= scanner.partitions().size()) {
-      return RateLimiter.forget(redis, user).map(new Page(null, false));
+      return RateLimiter.deleteBucketOf(redis, user).map(new Page(null, false));
     }
 
     Partition partition = scanner.partitions().get(index);

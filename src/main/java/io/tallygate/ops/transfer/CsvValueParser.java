@@ -75,7 +75,7 @@ final class CsvValueParser {
       return 0;
     }
     Instant at = instant(text, line);
-    if (at.isBefore(Instant.EPOCH) || at.isAfter(Instant.now().plus(Reaction.MAX_LEAD))) {
+    if (at.isBefore(Instant.EPOCH) || at.isAfter(Instant.now().plus(Reaction.MAX_CLOCK_SKEW))) {
       throw line.error(
           "'at' is %s, which is %s: before 1970 or in the future.".formatted(quote(text), at));
     }

@@ -77,7 +77,7 @@ final class ExactValueImporter {
     written.forEach(row -> untouched.set(row.getInteger(0) - 1, false));
     for (int i = 0; i < writes.size(); i++) {
       if (untouched.get(i)) {
-        counts.write(writes.get(i).counterKey(), "", writes.get(i).value());
+        counts.recordWrite(writes.get(i).counterKey(), "", writes.get(i).value());
       }
     }
     return untouched;

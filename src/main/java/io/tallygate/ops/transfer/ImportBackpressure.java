@@ -41,7 +41,7 @@ final class ImportBackpressure {
     return Polling.every(
         vertx,
         POLL_INTERVAL,
-        () -> InvalidationBacklog.in(database).compose(now -> mayContinue(now, waiting)),
+        () -> InvalidationBacklog.read(database).compose(now -> mayContinue(now, waiting)),
         ready -> ready);
   }
 

@@ -33,7 +33,7 @@ public final class ApiRequest {
   private final String[] pathSegments;
   private final QueryParams query;
   private final RouteMeter routeMeter;
-  private final @Nullable HeaderMeter headerMeter;
+  private final @Nullable HeaderMemoryMeter headerMeter;
   private final @Nullable BodyReader body;
   private @Nullable Object attachment;
 
@@ -49,7 +49,7 @@ public final class ApiRequest {
     this.pathSegments = Strings.nullToEmpty(http.path()).split("/", -1);
     this.query = new QueryParams(http.query());
     this.routeMeter = routeMeter;
-    this.headerMeter = HeaderMeter.of(http.connection());
+    this.headerMeter = HeaderMemoryMeter.of(http.connection());
     this.body =
         BodyReader.mayHaveBody(http) ? new BodyReader(http, bodyTimeout, headerMeter) : null;
     if (headerMeter != null) {

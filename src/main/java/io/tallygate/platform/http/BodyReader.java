@@ -38,14 +38,14 @@ final class BodyReader {
 
   private final HttpServerRequest request;
   private final Duration timeout;
-  private final @Nullable HeaderMeter meter;
+  private final @Nullable HeaderMemoryMeter meter;
   private final Promise<Buffer> complete = Promise.promise();
   private boolean clientAwaitsContinue;
   private boolean abandoned;
   private int ownHeldBytes;
   private @Nullable Future<Buffer> content;
 
-  BodyReader(HttpServerRequest request, Duration timeout, @Nullable HeaderMeter meter) {
+  BodyReader(HttpServerRequest request, Duration timeout, @Nullable HeaderMemoryMeter meter) {
     this.request = request;
     this.timeout = timeout;
     this.meter = meter;

@@ -5,7 +5,7 @@ import static java.util.Objects.requireNonNull;
 import com.google.common.base.Splitter;
 import com.google.common.collect.Lists;
 import io.netty.util.NetUtil;
-import io.tallygate.config.Network;
+import io.tallygate.config.CidrRange;
 import io.vertx.core.http.HttpHeaders;
 import java.net.Inet6Address;
 import java.net.InetAddress;
@@ -22,9 +22,9 @@ public final class ClientAddresses {
   private static final Splitter HOPS = Splitter.on(',').trimResults().omitEmptyStrings();
   private static final int IPV6_NETWORK_BYTES = 8;
 
-  private final List<Network> trustedProxies;
+  private final List<CidrRange> trustedProxies;
 
-  public ClientAddresses(List<Network> trustedProxies) {
+  public ClientAddresses(List<CidrRange> trustedProxies) {
     this.trustedProxies = trustedProxies;
   }
 

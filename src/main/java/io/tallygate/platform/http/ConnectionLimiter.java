@@ -10,7 +10,7 @@ import org.slf4j.LoggerFactory;
 
 /**
  * Sits on one listening socket, and closes new connections while the maximum number is open. Each
- * connection that it accepts gets a {@link HeaderMeter}.
+ * connection that it accepts gets a {@link HeaderMemoryMeter}.
  */
 final class ConnectionLimiter extends ChannelInboundHandlerAdapter {
   private static final Logger log = LoggerFactory.getLogger(ConnectionLimiter.class);
@@ -37,7 +37,7 @@ final class ConnectionLimiter extends ChannelInboundHandlerAdapter {
     }
     open.incrementAndGet();
     connection.closeFuture().addListener(closed -> open.decrementAndGet());
-    HeaderMeter.install(connection);
+    HeaderMemoryMeter.install(connection);
     listening.fireChannelRead(connection);
   }
 }

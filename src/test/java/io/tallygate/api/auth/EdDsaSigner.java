@@ -7,7 +7,7 @@ import com.nimbusds.jose.jwk.Curve;
 import com.nimbusds.jose.jwk.OctetKeyPair;
 import com.nimbusds.jose.util.Base64URL;
 import io.tallygate.testing.Certificate;
-import io.tallygate.testing.Signer;
+import io.tallygate.testing.TokenSigner;
 import io.vertx.core.json.JsonObject;
 import java.security.GeneralSecurityException;
 import java.security.KeyPair;
@@ -24,10 +24,10 @@ record EdDsaSigner(Curve curve, KeyPair pair) {
   }
 
   /** The public key, in the form that a key server takes. */
-  Signer published() {
+  TokenSigner published() {
     byte[] encoded = pair.getPublic().getEncoded();
     var x = Base64URL.encode(Arrays.copyOfRange(encoded, X509_PREFIX_BYTES, encoded.length));
-    return new Signer(
+    return new TokenSigner(
         new OctetKeyPair.Builder(curve, x).keyID(curve.getName()).build(), JWSAlgorithm.EdDSA);
   }
 
@@ -41,7 +41,7 @@ record EdDsaSigner(Curve curve, KeyPair pair) {
 
   String token(JsonObject header, String user) throws GeneralSecurityException {
     String signed =
-        Base64URL.encode(header.encode()) + "." + Base64URL.encode(Signer.claims(user).encode());
+        Base64URL.encode(header.encode()) + "." + Base64URL.encode(TokenSigner.claims(user).encode());
     var signature = Signature.getInstance("EdDSA");
     signature.initSign(pair.getPrivate());
     signature.update(signed.getBytes(US_ASCII));

@@ -1,6 +1,6 @@
 package io.tallygate.api.auth;
 
-import static io.tallygate.testing.Signer.claims;
+import static io.tallygate.testing.TokenSigner.claims;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.concurrent.TimeUnit.SECONDS;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -16,8 +16,8 @@ import com.nimbusds.jose.util.X509CertUtils;
 import io.tallygate.config.JwtSettings;
 import io.tallygate.config.Settings;
 import io.tallygate.testing.Certificate;
-import io.tallygate.testing.KeyServer;
-import io.tallygate.testing.Signer;
+import io.tallygate.testing.JwksServer;
+import io.tallygate.testing.TokenSigner;
 import io.tallygate.testing.Waiting;
 import io.vertx.core.Future;
 import io.vertx.core.Promise;
@@ -43,15 +43,15 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 class TokensTest {
-  private static final Signer RSA = Signer.rsa("first");
-  private static final Signer EC = Signer.ec("second");
+  private static final TokenSigner RSA = TokenSigner.rsa("first");
+  private static final TokenSigner EC = TokenSigner.ec("second");
   private static final Duration LIMIT = Duration.ofSeconds(20);
   private static final String UNTRUSTED = "not signed by a key";
   private static final String NO_KEYS = "Unavailable: The keys";
 
   @TempDir Path folder;
   private final Vertx vertx = Vertx.vertx();
-  private final KeyServer provider = new KeyServer();
+  private final JwksServer provider = new JwksServer();
   private TokenCache tokens;
 
   @AfterEach
@@ -62,7 +62,7 @@ class TokensTest {
 
   @Test
   void claimsMustBeForThisGatewayNow() throws IOException {
-    configure("secret: " + Signer.SECRET);
+    configure("secret: " + TokenSigner.SECRET);
     long now = Instant.now().getEpochSecond();
 
     assertThat(with("nbf", now + 5)).isEqualTo("ada");
@@ -88,11 +88,11 @@ class TokensTest {
     assertThat(
             List.of(
                 RSA.sign(accessToken, claims),
-                RSA.sign(claims.copy().put("aud", List.of("other", Signer.AUDIENCE))),
-                RSA.sign(withoutAudience.copy().put("client_id", Signer.AUDIENCE)),
-                RSA.sign(withoutAudience.copy().put("azp", Signer.AUDIENCE))))
+                RSA.sign(claims.copy().put("aud", List.of("other", TokenSigner.AUDIENCE))),
+                RSA.sign(withoutAudience.copy().put("client_id", TokenSigner.AUDIENCE)),
+                RSA.sign(withoutAudience.copy().put("azp", TokenSigner.AUDIENCE))))
         .allSatisfy(token -> assertThat(outcome(token)).isEqualTo("9007199254740993"));
-    assertThat(outcome(RSA.sign(claims.put("aud", "other").put("azp", Signer.AUDIENCE))))
+    assertThat(outcome(RSA.sign(claims.put("aud", "other").put("azp", TokenSigner.AUDIENCE))))
         .contains("another audience");
   }
 
@@ -103,11 +103,11 @@ class TokensTest {
     configure("publicKeyFiles: ['%s', '%s']".formatted(keys, certificate.file()));
 
     for (var signer :
-        List.of(RSA, EC, new Signer(RSA.key(), JWSAlgorithm.PS384), signerOf(certificate))) {
+        List.of(RSA, EC, new TokenSigner(RSA.key(), JWSAlgorithm.PS384), signerOf(certificate))) {
       assertThat(outcome(signer.token("ada"))).isEqualTo("ada");
     }
-    assertThat(outcome(Signer.ec("second").token("ada"))).contains(UNTRUSTED);
-    assertThat(outcome(Signer.secret(RSA.publicPem().getBytes(UTF_8)).token("ada")))
+    assertThat(outcome(TokenSigner.ec("second").token("ada"))).contains(UNTRUSTED);
+    assertThat(outcome(TokenSigner.secret(RSA.publicPem().getBytes(UTF_8)).token("ada")))
         .contains(UNTRUSTED);
     assertThatThrownBy(() -> configure("publicKeyFiles: '%s'".formatted(certificate.keyFile())))
         .hasMessageContaining("found PRIVATE KEY");
@@ -138,15 +138,15 @@ class TokensTest {
   @Test
   void eachSecretOfAListIsAcceptedUntilItIsRemoved() throws IOException {
     String next = "n".repeat(32);
-    configure("secret: [%s, %s]".formatted(Signer.SECRET, next));
-    var old = Signer.SHARED.token("ada");
-    var current = Signer.secret(next.getBytes(UTF_8)).token("bo");
-    var joined = Signer.secret((Signer.SECRET + "," + next).getBytes(UTF_8)).token("cy");
+    configure("secret: [%s, %s]".formatted(TokenSigner.SECRET, next));
+    var old = TokenSigner.SHARED.token("ada");
+    var current = TokenSigner.secret(next.getBytes(UTF_8)).token("bo");
+    var joined = TokenSigner.secret((TokenSigner.SECRET + "," + next).getBytes(UTF_8)).token("cy");
     assertThat(List.of(outcome(old), outcome(current))).containsExactly("ada", "bo");
     assertThat(outcome(joined)).contains(UNTRUSTED);
 
-    tokens.useKeysOf(settings("secret: [%s, %s, %s]".formatted(Signer.SECRET, next, next + "2")));
-    assertThat(tokens.knownUser(old)).as("after a secret is added").isEqualTo("ada");
+    tokens.useKeysOf(settings("secret: [%s, %s, %s]".formatted(TokenSigner.SECRET, next, next + "2")));
+    assertThat(tokens.cachedUser(old)).as("after a secret is added").isEqualTo("ada");
 
     tokens.useKeysOf(settings("secret: " + next));
     assertThat(outcome(old)).contains(UNTRUSTED);
@@ -174,7 +174,7 @@ class TokensTest {
 
   @Test
   void requiredClaimsKeepAnonymousSignInsOut() throws IOException {
-    configure("secret: %s, requiredClaims: {is_anonymous: false}".formatted(Signer.SECRET));
+    configure("secret: %s, requiredClaims: {is_anonymous: false}".formatted(TokenSigner.SECRET));
 
     assertThat(with("is_anonymous", false)).isEqualTo("ada");
     assertThat(with("is_anonymous", true)).contains("required value of 'is_anonymous'");
@@ -184,7 +184,7 @@ class TokensTest {
   @Test
   void aRequiredClaimMayBeNestedAndHaveSeveralValues() throws IOException {
     configure(
-        "secret: %s, requiredClaims: {app.example: {role: [member, 7]}}".formatted(Signer.SECRET));
+        "secret: %s, requiredClaims: {app.example: {role: [member, 7]}}".formatted(TokenSigner.SECRET));
 
     assertThat(with("app.example", Map.of("role", "member"))).isEqualTo("ada");
     assertThat(with("app.example", Map.of("role", List.of("guest", 7)))).isEqualTo("ada");
@@ -194,8 +194,8 @@ class TokensTest {
 
   @Test
   void onlyAWellFormedSignatureCounts() throws IOException {
-    configure("secret: " + Signer.SECRET);
-    var good = Signer.SHARED.token("ada");
+    configure("secret: " + TokenSigner.SECRET);
+    var good = TokenSigner.SHARED.token("ada");
     var rest = good.substring(good.indexOf('.'));
     var unsigned =
         Base64URL.encode("{\"alg\":\"none\"}") + rest.substring(0, rest.lastIndexOf('.') + 1);
@@ -215,13 +215,13 @@ class TokensTest {
 
   @Test
   void aTokenIsCachedUntilItExpires() throws IOException {
-    configure("secret: " + Signer.SECRET);
-    var token = Signer.SHARED.sign(claims("ada").put("exp", Instant.now().getEpochSecond() + 3));
+    configure("secret: " + TokenSigner.SECRET);
+    var token = TokenSigner.SHARED.sign(claims("ada").put("exp", Instant.now().getEpochSecond() + 3));
 
-    assertThat(tokens.knownUser(token)).isNull();
+    assertThat(tokens.cachedUser(token)).isNull();
     assertThat(outcome(token)).isEqualTo("ada");
-    assertThat(tokens.knownUser(token)).isEqualTo("ada");
-    assertThat(tokens.knownUser("x" + token)).isNull();
+    assertThat(tokens.cachedUser(token)).isEqualTo("ada");
+    assertThat(tokens.cachedUser("x" + token)).isNull();
     Waiting.until("it is forgotten", LIMIT, () -> outcome(token).contains("has expired"));
   }
 
@@ -265,13 +265,13 @@ class TokensTest {
   @Test
   void aProviderThatHangsFillsABoundedQueue() throws IOException {
     provider.hang();
-    configure("secret: %s, jwksUrl: '%s'".formatted(Signer.SECRET, provider.url()));
+    configure("secret: %s, jwksUrl: '%s'".formatted(TokenSigner.SECRET, provider.url()));
 
     var outcomes = outcomes(Collections.nCopies(2100, EC.token("ada")));
 
     assertThat(outcomes.subList(0, 2000)).allMatch(outcome -> outcome.startsWith(NO_KEYS));
     assertThat(outcomes.subList(2000, 2100)).allMatch(outcome -> outcome.contains("Too many"));
-    assertThat(outcome(Signer.SHARED.token("bo"))).isEqualTo("bo");
+    assertThat(outcome(TokenSigner.SHARED.token("bo"))).isEqualTo("bo");
   }
 
   private void configure(String jwt) throws IOException {
@@ -279,22 +279,22 @@ class TokensTest {
   }
 
   private JwtSettings settings(String jwt) throws IOException {
-    return load("audience: " + Signer.AUDIENCE + ", " + jwt);
+    return load("audience: " + TokenSigner.AUDIENCE + ", " + jwt);
   }
 
   private JwtSettings load(String jwt) throws IOException {
-    var yaml = "jwt: {issuer: '%s', %s}".formatted(Signer.ISSUER, jwt);
+    var yaml = "jwt: {issuer: '%s', %s}".formatted(TokenSigner.ISSUER, jwt);
     var file = Files.writeString(folder.resolve("settings.yaml"), yaml);
     return Settings.load(Map.of("TALLYGATE_CONFIG", file.toString())).jwt();
   }
 
   private String with(String claim, @Nullable Object value) {
-    return outcome(Signer.SHARED.sign(claims("ada").put(claim, value)));
+    return outcome(TokenSigner.SHARED.sign(claims("ada").put(claim, value)));
   }
 
   /** Returns the user, or else the failure's class and message. */
   private String outcome(String token) {
-    var known = tokens.knownUser(token);
+    var known = tokens.cachedUser(token);
     return known == null ? outcomes(List.of(token)).get(0) : known;
   }
 
@@ -314,13 +314,13 @@ class TokensTest {
         .otherwise(e -> e.getClass().getSimpleName() + ": " + e.getMessage());
   }
 
-  private static Signer signerOf(Certificate certificate) throws Exception {
+  private static TokenSigner signerOf(Certificate certificate) throws Exception {
     var publicKey = X509CertUtils.parse(Files.readString(certificate.file())).getPublicKey();
     var base64 = Files.readString(certificate.keyFile()).replaceAll("-----.*-----", "");
     var encoded = new PKCS8EncodedKeySpec(Base64.getMimeDecoder().decode(base64));
     var key =
         new RSAKey.Builder((RSAPublicKey) publicKey)
             .privateKey(KeyFactory.getInstance("RSA").generatePrivate(encoded));
-    return new Signer(key.build(), JWSAlgorithm.RS256);
+    return new TokenSigner(key.build(), JWSAlgorithm.RS256);
   }
 }

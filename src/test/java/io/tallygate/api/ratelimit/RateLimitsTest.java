@@ -5,10 +5,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.tallygate.testing.Client;
 import io.tallygate.testing.GatewayProcess;
 import io.tallygate.testing.Reply;
-import io.tallygate.testing.Servers;
-import io.tallygate.testing.Signer;
+import io.tallygate.testing.TestServers;
+import io.tallygate.testing.TokenSigner;
 import io.tallygate.testing.TestRedis;
-import io.tallygate.testing.Together;
+import io.tallygate.testing.Concurrently;
 import io.tallygate.testing.Waiting;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -37,7 +37,7 @@ class RateLimitsTest {
   @BeforeAll
   static void start() {
     redis = TestRedis.start();
-    var database = Servers.newDatabase();
+    var database = TestServers.newDatabase();
     gateways = List.of(launch(database), launch(database));
     gateways.forEach(GatewayProcess::awaitReady);
     awaitRedis("up");
@@ -51,7 +51,7 @@ class RateLimitsTest {
 
   @Test
   void aUsersLimitHoldsAcrossGatewaysAndSparesOthers() {
-    var replies = Together.run(30, n -> user(n, "greedy", newAddress()).add("shared", "view", 1));
+    var replies = Concurrently.run(30, n -> user(n, "greedy", newAddress()).add("shared", "view", 1));
 
     assertThat(replies).filteredOn(reply -> reply.status() == 200).hasSize(PER_USER);
     assertThat(replies).filteredOn(reply -> reply.status() == 429).hasSize(30 - PER_USER);
@@ -159,7 +159,7 @@ class RateLimitsTest {
     return gateways
         .get(gateway % 2)
         .client()
-        .withBearer(Signer.SHARED.token(id))
+        .withBearer(TokenSigner.SHARED.token(id))
         .withHeader("X-Forwarded-For", forwardedFor);
   }
 
@@ -170,7 +170,7 @@ class RateLimitsTest {
   private static GatewayProcess launch(String database) {
     return GatewayProcess.of(database, redis.url())
         .config(CONFIG.formatted(PER_USER, PER_ADDRESS))
-        .setting("TALLYGATE_JWT_SECRET", Signer.SECRET)
+        .setting("TALLYGATE_JWT_SECRET", TokenSigner.SECRET)
         .launch();
   }
 

@@ -9,7 +9,7 @@ import io.tallygate.app.dev.Processes;
 import io.tallygate.app.dev.Processes.Signal;
 import io.tallygate.testing.Cleanup;
 import io.tallygate.testing.Client;
-import io.tallygate.testing.Command;
+import io.tallygate.testing.ChildProcess;
 import io.tallygate.testing.Jvm;
 import io.tallygate.testing.ProductLog;
 import io.tallygate.testing.Waiting;
@@ -62,14 +62,14 @@ class DevTest {
     var command = command();
     command.environment().put(variable, "0.0.0.0:" + Loopback.freePort());
 
-    var result = Command.run(command, LIMIT);
+    var result = ChildProcess.run(command, LIMIT);
 
     assertThat(result.exitCode()).isOne();
     assertThat(result.err()).hasLineCount(1).contains("0.0.0.0", "loopback only");
   }
 
   private Process start() {
-    var dev = Command.start(command().redirectErrorStream(true).redirectOutput(output.toFile()));
+    var dev = ChildProcess.start(command().redirectErrorStream(true).redirectOutput(output.toFile()));
     Waiting.until(
         "dev is ready", LIMIT, () -> !dev.isAlive() || Files.readString(output).contains("curl"));
     return dev;
@@ -80,7 +80,7 @@ class DevTest {
     Cleanup.<AutoCloseable>atExit(() -> servers.forEach(Processes::kill));
 
     Processes.signal(signal, List.of(dev.toHandle()));
-    Command.awaitExit(dev, LIMIT);
+    ChildProcess.awaitExit(dev, LIMIT);
 
     assertThat(servers).hasSize(2).noneMatch(ProcessHandle::isAlive);
     assertThat(Files.readString(output))
@@ -90,7 +90,7 @@ class DevTest {
 
   /** A shell ignores SIGINT for what it runs in the background, and children inherit that. */
   private static boolean childrenGetInterrupts() {
-    return Command.run(new ProcessBuilder("sh", "-c", "kill -s INT $$"), LIMIT).exitCode() != 0;
+    return ChildProcess.run(new ProcessBuilder("sh", "-c", "kill -s INT $$"), LIMIT).exitCode() != 0;
   }
 
   private ProcessBuilder command() {

@@ -2,12 +2,12 @@ package io.tallygate.app.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.tallygate.testing.Command;
+import io.tallygate.testing.ChildProcess;
 import io.tallygate.testing.GatewayProcess;
-import io.tallygate.testing.Likes;
+import io.tallygate.testing.BulkLikes;
 import io.tallygate.testing.ProductLog;
-import io.tallygate.testing.Servers;
-import io.tallygate.testing.Together;
+import io.tallygate.testing.TestServers;
+import io.tallygate.testing.Concurrently;
 import java.util.List;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterEach;
@@ -15,8 +15,8 @@ import org.junit.jupiter.api.Test;
 
 /** Creates the schema, and changes the settings of a database that already has data. */
 class MigrateTest {
-  private final String postgresUrl = Servers.newDatabase();
-  private final String redisUrl = Servers.newRedis();
+  private final String postgresUrl = TestServers.newDatabase();
+  private final String redisUrl = TestServers.newRedis();
   private final GatewayProcess gateway =
       GatewayProcess.of(postgresUrl, redisUrl).jvmFlags(ProductLog.FLAG);
 
@@ -28,13 +28,13 @@ class MigrateTest {
   @Test
   void severalProcessesStartAtOnceOnAnEmptyDatabase() {
     try (var other = GatewayProcess.of(postgresUrl, redisUrl).jvmFlags(ProductLog.FLAG)) {
-      var migrations = Together.start(2, each -> gateway.run("migrate"));
+      var migrations = Concurrently.start(2, each -> gateway.run("migrate"));
       gateway.launch();
       other.start();
       gateway.awaitReady();
 
-      assertThat(migrations.join()).extracting(Command.Result::err).containsOnly("");
-      assertThat(migrations.join()).extracting(Command.Result::exitCode).containsOnly(0);
+      assertThat(migrations.join()).extracting(ChildProcess.Result::err).containsOnly("");
+      assertThat(migrations.join()).extracting(ChildProcess.Result::exitCode).containsOnly(0);
       assertThat(gateway.client().react("42", "like", "ada").count("like")).isOne();
       assertThat(other.client().react("42", "like", "bo").count("like")).isEqualTo(2);
       assertThat(gateway.log() + other.log()).doesNotContain("WARN", "ERROR");
@@ -45,7 +45,7 @@ class MigrateTest {
   void thePartitionsChangeOnlyOnceTheGatewaysHaveStopped() {
     var client = gateway.start().client();
     List<String> ids = IntStream.range(0, 20).mapToObj(Integer::toString).toList();
-    Likes.send(client, ids.stream().map(id -> Likes.like(client, id, "ada")).toList());
+    BulkLikes.send(client, ids.stream().map(id -> BulkLikes.like(client, id, "ada")).toList());
 
     var early = gateway.run("migrate", "--repartition");
     gateway.terminate();
@@ -55,7 +55,7 @@ class MigrateTest {
     assertThat(early.exitCode()).isOne();
     assertThat(early.err()).hasLineCount(1).contains("stop them all");
     assertThat(timely.exitCode()).as(timely.err()).isZero();
-    var targets = Likes.send(client, ids.stream().map(id -> Likes.like(client, id, "bo")).toList());
+    var targets = BulkLikes.send(client, ids.stream().map(id -> BulkLikes.like(client, id, "bo")).toList());
     assertThat(targets)
         .allMatch(target -> target.getJsonObject("counts").getLong("like") == 2)
         .noneMatch(target -> target.containsKey("degraded"));

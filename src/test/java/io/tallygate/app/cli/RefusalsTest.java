@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.tallygate.app.dev.Loopback;
 import io.tallygate.testing.GatewayProcess;
 import io.tallygate.testing.ProductLog;
-import io.tallygate.testing.Servers;
+import io.tallygate.testing.TestServers;
 import java.io.IOException;
 import java.net.ServerSocket;
 import java.net.URI;
@@ -27,8 +27,8 @@ class RefusalsTest {
 
   @BeforeAll
   static void storeALikeAndAView() {
-    postgresUrl = Servers.newDatabase();
-    redisUrl = Servers.newRedis();
+    postgresUrl = TestServers.newDatabase();
+    redisUrl = TestServers.newRedis();
     password = URI.create(postgresUrl).getUserInfo().split(":", 2)[1];
     try (var earlier = GatewayProcess.of(postgresUrl, redisUrl).start()) {
       earlier.client().durable().react("42", "like", "ada");

@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.tallygate.testing.Cleanup;
-import io.tallygate.testing.Command;
+import io.tallygate.testing.ChildProcess;
 import io.tallygate.testing.Jvm;
 import io.tallygate.testing.RedisCommands;
 import io.tallygate.testing.Sql;
@@ -40,21 +40,21 @@ class DevServersTest {
       write(servers);
 
       assertThatThrownBy(() -> DevServers.start(folder))
-          .isInstanceOf(DevException.class)
+          .isInstanceOf(DevServerException.class)
           .hasMessageContaining("Another `dev` is using " + folder);
-      assertThat(Command.run(otherDev(), TIMEOUT).err()).contains("Another `dev` is using");
+      assertThat(ChildProcess.run(otherDev(), TIMEOUT).err()).contains("Another `dev` is using");
       assertWritten(servers);
     }
   }
 
   @Test
   void serversOfAKilledDevAreReplacedAndKeepTheirData() {
-    var killed = Command.start(otherDev());
+    var killed = ChildProcess.start(otherDev());
     Waiting.until("it has written", TIMEOUT, () -> killed.getInputStream().available() > 0);
     var orphans = killed.children().toList();
     Cleanup.<AutoCloseable>atExit(() -> orphans.forEach(Processes::kill));
     killed.toHandle().destroyForcibly();
-    Command.awaitExit(killed, TIMEOUT);
+    ChildProcess.awaitExit(killed, TIMEOUT);
 
     try (var servers = DevServers.start(folder)) {
       assertWritten(servers);
@@ -94,7 +94,7 @@ class DevServersTest {
   void failedStartGivesTheReasonInOneLine() {
     try (var postgres = new LocalPostgres(folder, List.of("fsync=off", "shared_buffers=plenty"))) {
       assertThatThrownBy(postgres::start)
-          .isInstanceOf(DevException.class)
+          .isInstanceOf(DevServerException.class)
           .hasMessageMatching("PostgreSQL did not start: .*shared_buffers.*server\\.log\\)");
     }
   }

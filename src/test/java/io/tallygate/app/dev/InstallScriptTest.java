@@ -3,7 +3,7 @@ package io.tallygate.app.dev;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.tallygate.testing.Cleanup;
-import io.tallygate.testing.Command;
+import io.tallygate.testing.ChildProcess;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -106,11 +106,11 @@ class InstallScriptTest {
     return Path.of(result.out().strip());
   }
 
-  private Command.Result requireRedis() {
+  private ChildProcess.Result requireRedis() {
     var bash = Programs.find("bash").orElseThrow().toString();
     var command = new ProcessBuilder(bash, "-c", REQUIRE_REDIS);
     command.environment().clear();
     command.environment().putAll(Map.of("HOME", home.toString(), "PATH", path.toString()));
-    return Command.run(command, Duration.ofSeconds(30));
+    return ChildProcess.run(command, Duration.ofSeconds(30));
   }
 }

@@ -3,11 +3,11 @@ package io.tallygate.counters.bloom;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.tallygate.testing.Client;
-import io.tallygate.testing.EveryKind;
-import io.tallygate.testing.Likes;
+import io.tallygate.testing.AllKindsFixture;
+import io.tallygate.testing.BulkLikes;
 import io.tallygate.testing.Reply;
-import io.tallygate.testing.Scrape;
-import io.tallygate.testing.Tampering;
+import io.tallygate.testing.MetricsScrape;
+import io.tallygate.testing.StoreBackdoor;
 import io.tallygate.testing.Waiting;
 import java.time.Duration;
 import java.time.Instant;
@@ -25,7 +25,7 @@ class BloomFilterTest {
   private static final int STEP = 1000;
   private static final long BUILDING_TTL_SECONDS = 120;
 
-  private final Client client = EveryKind.FIRST;
+  private final Client client = AllKindsFixture.FIRST;
   private int fans;
 
   @BeforeAll
@@ -38,15 +38,15 @@ class BloomFilterTest {
   @BeforeEach
   void awaitAFilterAndNoCachedMembers() {
     client.awaitDrained();
-    Tampering.evict(EveryKind.REDIS, ID);
-    filterKeys().forEach(key -> EveryKind.REDIS.text("DEL", key));
+    StoreBackdoor.evict(AllKindsFixture.REDIS, ID);
+    filterKeys().forEach(key -> AllKindsFixture.REDIS.text("DEL", key));
     Waiting.until(
         "the target has a Bloom filter",
         Duration.ofSeconds(30),
         () -> {
           likeByNewFans(STEP);
           return filterKeys().stream()
-              .anyMatch(key -> EveryKind.REDIS.number("TTL", key) > BUILDING_TTL_SECONDS);
+              .anyMatch(key -> AllKindsFixture.REDIS.number("TTL", key) > BUILDING_TTL_SECONDS);
         });
   }
 
@@ -63,7 +63,7 @@ class BloomFilterTest {
   @Test
   void oldUsersRemovalsAndKeysAreStillKnown() {
     for (int fan = 0; fan < OLD_FANS; fan += 100) {
-      assertThat(client.react(ID, "like", Likes.fan(fan)).changed()).isFalse();
+      assertThat(client.react(ID, "like", BulkLikes.fan(fan)).changed()).isFalse();
     }
     var earlier = client.withQuery("at", Instant.now().minusSeconds(3600));
     assertThat(earlier.react(ID, "like", "leaver").changed()).isFalse();
@@ -73,15 +73,15 @@ class BloomFilterTest {
 
   @Test
   void anEvictedFilterTreatsNobodyAsNew() {
-    filterKeys().forEach(key -> EveryKind.REDIS.text("DEL", key));
+    filterKeys().forEach(key -> AllKindsFixture.REDIS.text("DEL", key));
 
-    assertThat(client.react(ID, "like", Likes.fan(1)).changed()).isFalse();
+    assertThat(client.react(ID, "like", BulkLikes.fan(1)).changed()).isFalse();
     assertThat(client.read(ID).count("like")).isEqualTo(fans);
   }
 
   @Test
   void aTargetOfAnotherTypeWithTheSameIdHasUsersOfItsOwn() {
-    Reply other = client.withType("comment").react(ID, "like", Likes.fan(2));
+    Reply other = client.withType("comment").react(ID, "like", BulkLikes.fan(2));
 
     assertThat(other.changed()).isTrue();
     assertThat(other.count("like")).isOne();
@@ -89,15 +89,15 @@ class BloomFilterTest {
   }
 
   private void likeByNewFans(int count) {
-    assertThat(Likes.byFans(client, ID, fans, fans + count)).isEqualTo(count);
+    assertThat(BulkLikes.byFans(client, ID, fans, fans + count)).isEqualTo(count);
     fans += count;
   }
 
   private double misses() {
-    return Scrape.of(client).sum("tallygate_cache_misses_total");
+    return MetricsScrape.of(client).sum("tallygate_cache_misses_total");
   }
 
   private static List<String> filterKeys() {
-    return EveryKind.REDIS.list("KEYS", "tallygate:*}:s:*:" + ID);
+    return AllKindsFixture.REDIS.list("KEYS", "tallygate:*}:s:*:" + ID);
   }
 }

@@ -4,12 +4,12 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.tallygate.testing.Client;
 import io.tallygate.testing.GatewayProcess;
-import io.tallygate.testing.Likes;
+import io.tallygate.testing.BulkLikes;
 import io.tallygate.testing.RedisCommands;
-import io.tallygate.testing.Servers;
+import io.tallygate.testing.TestServers;
 import io.tallygate.testing.Sql;
-import io.tallygate.testing.Tampering;
-import io.tallygate.testing.Together;
+import io.tallygate.testing.StoreBackdoor;
+import io.tallygate.testing.Concurrently;
 import io.tallygate.testing.Waiting;
 import java.sql.SQLException;
 import java.time.Duration;
@@ -32,8 +32,8 @@ class CacheTest {
 
   @BeforeAll
   static void start() {
-    sql = new Sql(Servers.newDatabase());
-    redis = new RedisCommands(Servers.newRedis());
+    sql = new Sql(TestServers.newDatabase());
+    redis = new RedisCommands(TestServers.newRedis());
     var config = "redis: { cacheTtl: %ds }".formatted(TTL_SECONDS);
     gateway = GatewayProcess.of(sql.url(), redis.url()).config(config).start();
     client = gateway.client();
@@ -54,7 +54,7 @@ class CacheTest {
     client.durable().add("fleeting", "view", 1);
     assertCanExpire("fleeting");
 
-    try (var lock = Tampering.blockWrites(sql)) {
+    try (var lock = StoreBackdoor.blockWrites(sql)) {
       client.react("fleeting", "like", "ada");
       lock.awaitWaiter();
       assertThat(ttls("fleeting")).containsOnly(NO_TTL);
@@ -80,10 +80,10 @@ class CacheTest {
   @Test
   void theBacklogCountsNoChangeThatWasOnlySentAlongForItsLookup() throws SQLException {
     client.read("counted");
-    try (var lock = Tampering.blockWrites(sql)) {
-      Likes.send(
+    try (var lock = StoreBackdoor.blockWrites(sql)) {
+      BulkLikes.send(
           client,
-          List.of(Likes.like(client, "counted", "ada"), Likes.like(client, "looked-up", "ada")));
+          List.of(BulkLikes.like(client, "counted", "ada"), BulkLikes.like(client, "looked-up", "ada")));
       lock.awaitWaiter();
       assertThat(client.status().body().getLong("backlog")).isEqualTo(2);
     }
@@ -95,15 +95,15 @@ class CacheTest {
     int step = 5000;
     long bound = 60_000;
     for (int from = 0; from < fans; from += step) {
-      assertThat(Likes.byFans(client, "viral", from, from + step)).isEqualTo(step);
+      assertThat(BulkLikes.byFans(client, "viral", from, from + step)).isEqualTo(step);
       assertThat(sizes("viral")).isNotEmpty().allMatch(size -> size < bound);
-      assertThat(Likes.byFans(client, "viral", from + step - 50, from + step)).isZero();
-      assertThat(Likes.byFans(client, "viral", from / 2, from / 2 + 50)).isZero();
+      assertThat(BulkLikes.byFans(client, "viral", from + step - 50, from + step)).isZero();
+      assertThat(BulkLikes.byFans(client, "viral", from / 2, from / 2 + 50)).isZero();
     }
     client.awaitDrained();
 
     assertThat(sizes("viral").stream().mapToLong(size -> size).sum()).isLessThan(bound);
-    assertThat(Likes.byFans(client, "viral", 0, 500)).isZero();
+    assertThat(BulkLikes.byFans(client, "viral", 0, 500)).isZero();
     assertThat(client.read("viral").count("like")).isEqualTo(fans);
     assertThat(sql.count("post", "viral", "like")).isEqualTo(fans);
   }
@@ -113,11 +113,11 @@ class CacheTest {
     var stored = "SELECT count(*) FROM tallygate.reactions WHERE id = 'kept' AND user_id = ?";
 
     var rows =
-        Together.run(
+        Concurrently.run(
             16,
             fan -> {
-              assertThat(client.durable().react("kept", "like", Likes.fan(fan)).changed()).isTrue();
-              return sql.number(stored, Likes.fan(fan));
+              assertThat(client.durable().react("kept", "like", BulkLikes.fan(fan)).changed()).isTrue();
+              return sql.number(stored, BulkLikes.fan(fan));
             });
 
     assertThat(rows).containsOnly(1L);
@@ -127,11 +127,11 @@ class CacheTest {
   void aDurableRepeatWaitsForTheWriteThatItRepeats() throws SQLException {
     client.read("repeated");
     CompletableFuture<List<Long>> storedAtReply;
-    try (var lock = Tampering.blockWrites(sql)) {
+    try (var lock = StoreBackdoor.blockWrites(sql)) {
       client.add("repeated", "view", 5, "k");
       lock.awaitWaiter();
       storedAtReply =
-          Together.start(
+          Concurrently.start(
               1,
               only -> {
                 assertThat(client.durable().add("repeated", "view", 5, "k").changed()).isFalse();
@@ -151,10 +151,10 @@ class CacheTest {
   }
 
   private static List<Long> ttls(String id) {
-    return Tampering.cachedKeys(redis, id).stream().map(key -> redis.number("TTL", key)).toList();
+    return StoreBackdoor.cachedKeys(redis, id).stream().map(key -> redis.number("TTL", key)).toList();
   }
 
   private static List<Long> sizes(String id) {
-    return Tampering.cachedKeys(redis, id).stream().map(key -> redis.number("HLEN", key)).toList();
+    return StoreBackdoor.cachedKeys(redis, id).stream().map(key -> redis.number("HLEN", key)).toList();
   }
 }

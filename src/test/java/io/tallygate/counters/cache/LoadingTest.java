@@ -6,13 +6,13 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.tallygate.testing.Client;
 import io.tallygate.testing.GatewayProcess;
-import io.tallygate.testing.Likes;
+import io.tallygate.testing.BulkLikes;
 import io.tallygate.testing.RedisCommands;
 import io.tallygate.testing.Reply;
-import io.tallygate.testing.Servers;
+import io.tallygate.testing.TestServers;
 import io.tallygate.testing.Sql;
-import io.tallygate.testing.Tampering;
-import io.tallygate.testing.Together;
+import io.tallygate.testing.StoreBackdoor;
+import io.tallygate.testing.Concurrently;
 import io.tallygate.testing.Waiting;
 import java.sql.SQLException;
 import java.time.Duration;
@@ -49,13 +49,13 @@ class LoadingTest {
 
   @BeforeAll
   static void populate() {
-    sql = new Sql(Servers.newDatabase());
-    redis = new RedisCommands(Servers.newRedis());
+    sql = new Sql(TestServers.newDatabase());
+    redis = new RedisCommands(TestServers.newRedis());
     var config = "{ eventLoops: 2, reconcile: { at: off } }";
     gateway = GatewayProcess.of(sql.url(), redis.url()).config(config).start();
     client = gateway.client();
-    Likes.byFans(client, "large", 0, LARGE);
-    Likes.byFans(client, "small", 0, SMALL);
+    BulkLikes.byFans(client, "large", 0, LARGE);
+    BulkLikes.byFans(client, "small", 0, SMALL);
     client.awaitDrained();
   }
 
@@ -74,7 +74,7 @@ class LoadingTest {
   @Test
   void aLikeOnALargeOldTargetReadsFewRows() {
     assertThat(client.react("large", "like", "newcomer").count("like")).isEqualTo(LARGE + 1);
-    assertThat(client.react("large", "like", Likes.fan(LARGE / 2)).changed()).isFalse();
+    assertThat(client.react("large", "like", BulkLikes.fan(LARGE / 2)).changed()).isFalse();
     client.awaitDrained();
 
     assertThat(stopAndCountRowsRead() - rowsBefore).isBetween(1L, LARGE / 20L);
@@ -82,7 +82,7 @@ class LoadingTest {
 
   @Test
   void aWriteDoesNotLoadAllTheUsersThatAReadWould() {
-    assertThat(client.react("small", "like", Likes.fan(SMALL / 2)).changed()).isFalse();
+    assertThat(client.react("small", "like", BulkLikes.fan(SMALL / 2)).changed()).isFalse();
     client.awaitDrained();
 
     assertThat(stopAndCountRowsRead() - rowsBefore).isBetween(1L, SMALL / 4L);
@@ -92,8 +92,8 @@ class LoadingTest {
   void aCrowdThatArrivesDuringASlowLoadSharesIt() throws SQLException {
     client.read("warm-up", "ada");
     CompletableFuture<List<Reply>> crowd;
-    try (var lock = Tampering.blockReads(sql)) {
-      crowd = Together.start(CROWD, fan -> client.read("small", Likes.fan(fan)));
+    try (var lock = StoreBackdoor.blockReads(sql)) {
+      crowd = Concurrently.start(CROWD, fan -> client.read("small", BulkLikes.fan(fan)));
       lock.awaitWaiter();
       assertThatThrownBy(() -> crowd.get(500, MILLISECONDS)).isInstanceOf(TimeoutException.class);
     }

@@ -7,11 +7,11 @@ import com.google.common.collect.Lists;
 import io.tallygate.testing.Client;
 import io.tallygate.testing.CountLock;
 import io.tallygate.testing.GatewayProcess;
-import io.tallygate.testing.Likes;
+import io.tallygate.testing.BulkLikes;
 import io.tallygate.testing.RedisCommands;
-import io.tallygate.testing.Servers;
+import io.tallygate.testing.TestServers;
 import io.tallygate.testing.Sql;
-import io.tallygate.testing.Tampering;
+import io.tallygate.testing.StoreBackdoor;
 import io.tallygate.testing.Waiting;
 import io.vertx.core.json.JsonObject;
 import java.sql.SQLException;
@@ -46,8 +46,8 @@ class RestoreTtlTest {
 
   @BeforeAll
   static void start() {
-    sql = new Sql(Servers.newDatabase());
-    redis = new RedisCommands(Servers.newRedis());
+    sql = new Sql(TestServers.newDatabase());
+    redis = new RedisCommands(TestServers.newRedis());
     gateway = GatewayProcess.of(sql.url(), redis.url()).config("reconcile: { at: off }").start();
     client = gateway.client();
     client.add("first-gate", "view", 1);
@@ -69,10 +69,10 @@ class RestoreTtlTest {
       second.lockRows("second-gate");
       var batch = new ArrayList<>(views("busy").subList(0, FULL_BATCH - 1));
       batch.add(client.change("add", "first-gate", "view"));
-      Likes.send(client, batch);
+      BulkLikes.send(client, batch);
       first.awaitWaiters(1);
       client.add("second-gate", "view", 1);
-      Likes.send(client, views("busy").subList(0, AGAIN));
+      BulkLikes.send(client, views("busy").subList(0, AGAIN));
       assertThat(evictable("busy")).isEqualTo(TARGETS - (FULL_BATCH - 1));
 
       first.release();
@@ -87,10 +87,10 @@ class RestoreTtlTest {
   void aDrainThatDiesAfterRestoringTtlsDoublesNothingAndForgetsNobody() throws Exception {
     var likes =
         IntStream.range(1, FULL_BATCH)
-            .mapToObj(n -> Likes.like(client, "orphan-" + n, "ada"))
+            .mapToObj(n -> BulkLikes.like(client, "orphan-" + n, "ada"))
             .toList();
     // Cached beforehand, they all go into one entry.
-    Likes.send(
+    BulkLikes.send(
         client,
         likes.stream()
             .map(like -> client.change("add", like.getString("id"), "view").put("delta", 0))
@@ -99,7 +99,7 @@ class RestoreTtlTest {
     try (var row = new CountLock(sql);
         var table = new CountLock(sql)) {
       row.lockRows("first-gate");
-      Likes.send(
+      BulkLikes.send(
           client,
           Lists.newArrayList(
               Iterables.concat(likes, List.of(client.change("add", "first-gate", "view")))));
@@ -121,16 +121,16 @@ class RestoreTtlTest {
           () -> evictable("orphan") > FULL_BATCH / 2);
       gateway.kill();
     }
-    Tampering.evict(redis, "orphan-*0");
+    StoreBackdoor.evict(redis, "orphan-*0");
     gateway.start();
 
-    assertThat(Likes.send(client, likes))
+    assertThat(BulkLikes.send(client, likes))
         .allMatch(
             target ->
                 !target.getBoolean("changed")
                     && target.getJsonObject("counts").getLong("like") == 1);
     client.awaitDrained();
-    assertThat(evictable("orphan")).isEqualTo(Tampering.cachedKeys(redis, "orphan-*").size());
+    assertThat(evictable("orphan")).isEqualTo(StoreBackdoor.cachedKeys(redis, "orphan-*").size());
     assertThat(sql.number("SELECT sum(value) FROM tallygate.counts WHERE id LIKE 'orphan-%'"))
         .isEqualTo(likes.size());
   }
@@ -140,7 +140,7 @@ class RestoreTtlTest {
     viewEach("skewed");
     client.awaitDrained();
     for (int n = 0; n < TARGETS; n += 50) {
-      Tampering.skewCounts(sql, "skewed-" + n, 40);
+      StoreBackdoor.skewCounts(sql, "skewed-" + n, 40);
     }
 
     viewEach("skewed");
@@ -154,7 +154,7 @@ class RestoreTtlTest {
   }
 
   private static List<JsonObject> viewEach(String name) {
-    return Likes.send(client, views(name));
+    return BulkLikes.send(client, views(name));
   }
 
   private static List<JsonObject> views(String name) {
@@ -164,6 +164,6 @@ class RestoreTtlTest {
   }
 
   private static long evictable(String name) {
-    return redis.number("EVAL", COUNT_EVICTABLE, 0, Tampering.keyPattern(name + "-*"));
+    return redis.number("EVAL", COUNT_EVICTABLE, 0, StoreBackdoor.keyPattern(name + "-*"));
   }
 }

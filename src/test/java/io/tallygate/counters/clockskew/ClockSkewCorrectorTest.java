@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.google.common.util.concurrent.Uninterruptibles;
 import io.tallygate.testing.Client;
-import io.tallygate.testing.EveryKind;
+import io.tallygate.testing.AllKindsFixture;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
@@ -18,13 +18,13 @@ class ClockSkewCorrectorTest {
   private static final List<String> LIKED = List.of("like");
 
   private final String id = UUID.randomUUID().toString();
-  private List<Client> gateways = List.of(EveryKind.FIRST, EveryKind.SECOND);
+  private List<Client> gateways = List.of(AllKindsFixture.FIRST, AllKindsFixture.SECOND);
   private int taps;
 
   @ParameterizedTest
   @ValueSource(booleans = {true, false})
   void aRetryUndoesNothingAndALaterTapFromARightClockWins(boolean withRedis) {
-    gateways = withRedis ? gateways : List.of(EveryKind.WITHOUT_REDIS);
+    gateways = withRedis ? gateways : List.of(AllKindsFixture.WITHOUT_REDIS);
     Instant liked = Instant.now().plusSeconds(300);
     Instant unliked = liked.plusSeconds(2);
 

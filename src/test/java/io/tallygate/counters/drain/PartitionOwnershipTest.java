@@ -3,15 +3,15 @@ package io.tallygate.counters.drain;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.tallygate.testing.Client;
-import io.tallygate.testing.Command;
+import io.tallygate.testing.ChildProcess;
 import io.tallygate.testing.GatewayProcess;
-import io.tallygate.testing.Likes;
+import io.tallygate.testing.BulkLikes;
 import io.tallygate.testing.ProductLog;
 import io.tallygate.testing.Reply;
-import io.tallygate.testing.Servers;
+import io.tallygate.testing.TestServers;
 import io.tallygate.testing.Sql;
-import io.tallygate.testing.Statuses;
-import io.tallygate.testing.Tampering;
+import io.tallygate.testing.GatewayStatus;
+import io.tallygate.testing.StoreBackdoor;
 import io.tallygate.testing.TestRedis;
 import io.vertx.core.json.JsonObject;
 import java.sql.SQLException;
@@ -32,7 +32,7 @@ class PartitionOwnershipTest {
           stock: { kind: exact }
       """;
 
-  private final Sql sql = new Sql(Servers.newDatabase());
+  private final Sql sql = new Sql(TestServers.newDatabase());
   private final TestRedis redis = TestRedis.start();
   private final List<GatewayProcess> gateways = new ArrayList<>();
   private final GatewayProcess gateway = gatewayOn(sql);
@@ -49,19 +49,19 @@ class PartitionOwnershipTest {
     gateway.start().client().durable().react("shared", "like", "first");
     gateway.terminate();
     Sql copy = copyOf(sql);
-    var unrelated = new Sql(Servers.newDatabase());
+    var unrelated = new Sql(TestServers.newDatabase());
     gateway.start();
     assertThat(gatewayOn(copy).run("migrate", "--repartition").err())
         .contains("a gateway is using this Redis");
     GatewayProcess onCopy = gatewayOn(copy).launch();
     GatewayProcess onUnrelated = gatewayOn(unrelated).start();
-    Statuses.awaitRedisDown(onCopy.awaitReady().client(), "another copy of this database");
-    Statuses.awaitRedisDown(onUnrelated.client(), "another database");
+    GatewayStatus.awaitRedisDown(onCopy.awaitReady().client(), "another copy of this database");
+    GatewayStatus.awaitRedisDown(onUnrelated.client(), "another database");
 
-    Likes.byFans(client, "shared", 0, 300);
+    BulkLikes.byFans(client, "shared", 0, 300);
     redis.restartEmpty();
-    Statuses.awaitCacheInUse(client, "shared");
-    Likes.byFans(client, "shared", 300, 600);
+    GatewayStatus.awaitCacheInUse(client, "shared");
+    BulkLikes.byFans(client, "shared", 300, 600);
     assertThat(onCopy.client().react("shared", "like", "copy's").count("like")).isEqualTo(2);
     assertThat(onUnrelated.client().react("shared", "like", "other's").count("like")).isOne();
     client.awaitDrained();
@@ -76,10 +76,10 @@ class PartitionOwnershipTest {
   void aBacklogWaitsForItsOwnDatabase() throws SQLException {
     gateway.start().client().durable().react("waiting", "like", "first");
     leaveBacklog("waiting", 50);
-    var unrelated = new Sql(Servers.newDatabase());
+    var unrelated = new Sql(TestServers.newDatabase());
 
     GatewayProcess stranger = gatewayOn(unrelated).start();
-    Statuses.awaitRedisDown(stranger.client(), "holds writes for it");
+    GatewayStatus.awaitRedisDown(stranger.client(), "holds writes for it");
     assertThat(stranger.client().status().body().getLong("backlog")).isZero();
     gateway.start().client().awaitDrained();
 
@@ -94,7 +94,7 @@ class PartitionOwnershipTest {
     gateway.terminate();
     Sql backup = copyOf(sql);
     gateway.start();
-    Likes.byFans(client.durable(), "lost", 0, 20);
+    BulkLikes.byFans(client.durable(), "lost", 0, 20);
     client.durable().unreact("restored", "like", "kept");
     List.of(9, 8, 7).forEach(this::setStock);
     String cursor = client.call("GET", "/v1/events?limit=200").body().getString("next");
@@ -102,7 +102,7 @@ class PartitionOwnershipTest {
 
     Client restored = gatewayOn(backup).start().client();
     assertThat(restored.read("lost").count("like")).isZero();
-    Statuses.awaitCacheInUse(restored, "restored");
+    GatewayStatus.awaitCacheInUse(restored, "restored");
 
     assertThat(restored.read("lost").count("like")).isZero();
     Reply shown = restored.read("restored", "kept");
@@ -110,7 +110,7 @@ class PartitionOwnershipTest {
     assertThat(shown.mine()).containsExactly("like");
     assertThat(restored.withQuery("cursor", cursor).call("GET", "/v1/events").items())
         .extracting(event -> event.getString("user"))
-        .containsAll(IntStream.range(0, 5).mapToObj(Likes::fan).toList());
+        .containsAll(IntStream.range(0, 5).mapToObj(BulkLikes::fan).toList());
   }
 
   @Test
@@ -119,8 +119,8 @@ class PartitionOwnershipTest {
     leaveBacklog("stranded", 5);
     sql.run("UPDATE tallygate.gateways SET seen_at = seen_at - interval '2 minutes'");
 
-    Command.Result withBacklog = gateway.run("migrate", "--repartition");
-    Command.Result elsewhere =
+    ChildProcess.Result withBacklog = gateway.run("migrate", "--repartition");
+    ChildProcess.Result elsewhere =
         gatewayOn(sql)
             .setting("TALLYGATE_REDIS_URL", redis.url() + "/1")
             .run("migrate", "--repartition");
@@ -140,9 +140,9 @@ class PartitionOwnershipTest {
     leaveBacklog("unnamed", 5);
     redis.command("HDEL", redis.command("KEYS", "*:state"), "owner", "heartbeats");
 
-    Statuses.awaitRedisDown(
-        gatewayOn(new Sql(Servers.newDatabase())).start().client(), "version 0.1");
-    Statuses.awaitCacheInUse(gateway.start().client(), "unnamed");
+    GatewayStatus.awaitRedisDown(
+        gatewayOn(new Sql(TestServers.newDatabase())).start().client(), "version 0.1");
+    GatewayStatus.awaitCacheInUse(gateway.start().client(), "unnamed");
 
     assertThat(sql.count("post", "unnamed", "like")).isEqualTo(6);
   }
@@ -150,13 +150,13 @@ class PartitionOwnershipTest {
   @Test
   void aStreamThatHasLostItsStateIsStillDrained() throws SQLException {
     gateway.start().client().durable().react("stateless", "like", "first");
-    try (var lock = Tampering.blockWrites(sql)) {
+    try (var lock = StoreBackdoor.blockWrites(sql)) {
       client.react("stateless", "like", "second");
       lock.awaitWaiter();
       redis.command("DEL", redis.command("KEYS", "*:state"));
     }
 
-    Statuses.awaitCacheInUse(client, "stateless");
+    GatewayStatus.awaitCacheInUse(client, "stateless");
     client.awaitDrained();
     assertThat(client.read("stateless").count("like")).isEqualTo(2);
   }
@@ -164,8 +164,8 @@ class PartitionOwnershipTest {
   /** Kills the gateway, with likes of a cached target that only Redis has. */
   private void leaveBacklog(String id, int likes) throws SQLException {
     client.read(id);
-    try (var lock = Tampering.blockWrites(sql)) {
-      Likes.byFans(client, id, 0, likes);
+    try (var lock = StoreBackdoor.blockWrites(sql)) {
+      BulkLikes.byFans(client, id, 0, likes);
       lock.awaitWaiter();
       gateway.kill();
     }
@@ -180,8 +180,8 @@ class PartitionOwnershipTest {
 
   /** The original must have no connections. */
   private static Sql copyOf(Sql original) {
-    var copy = new Sql(Servers.newDatabase());
-    var elsewhere = new Sql(Servers.newDatabase());
+    var copy = new Sql(TestServers.newDatabase());
+    var elsewhere = new Sql(TestServers.newDatabase());
     String name = copy.column("SELECT current_database()").get(0);
     elsewhere.run("DROP DATABASE " + name);
     elsewhere.run(

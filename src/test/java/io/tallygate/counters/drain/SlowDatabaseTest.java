@@ -4,10 +4,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.tallygate.testing.Client;
 import io.tallygate.testing.GatewayProcess;
-import io.tallygate.testing.Likes;
-import io.tallygate.testing.Servers;
+import io.tallygate.testing.BulkLikes;
+import io.tallygate.testing.TestServers;
 import io.tallygate.testing.Sql;
-import io.tallygate.testing.Tampering;
+import io.tallygate.testing.StoreBackdoor;
 import java.sql.SQLException;
 import java.time.Duration;
 import org.junit.jupiter.api.Test;
@@ -30,15 +30,15 @@ class SlowDatabaseTest {
 
   @Test
   void aBatchThatCannotBeStoredInTimeIsStoredInParts() throws SQLException {
-    var sql = new Sql(Servers.newDatabase());
-    try (var gateway = GatewayProcess.of(sql.url(), Servers.newRedis()).start()) {
+    var sql = new Sql(TestServers.newDatabase());
+    try (var gateway = GatewayProcess.of(sql.url(), TestServers.newRedis()).start()) {
       Client client = gateway.client();
       client.durable().add("slow", "view", 1);
       sql.run(SLOW_ROWS);
-      try (var lock = Tampering.blockWrites(sql)) {
+      try (var lock = StoreBackdoor.blockWrites(sql)) {
         client.add("slow", "view", 1);
         lock.awaitWaiter();
-        Likes.byFans(client, "slow", 0, LIKES);
+        BulkLikes.byFans(client, "slow", 0, LIKES);
       }
 
       client.awaitDrained(Duration.ofSeconds(60));

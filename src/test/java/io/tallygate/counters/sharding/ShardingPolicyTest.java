@@ -2,7 +2,7 @@ package io.tallygate.counters.sharding;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.tallygate.config.Sharding;
+import io.tallygate.config.ShardingSettings;
 import io.tallygate.model.Target;
 import java.time.Duration;
 import java.time.Instant;
@@ -16,7 +16,7 @@ class ShardingPolicyTest {
   private static final int NODES = 8;
 
   private final ShardingPolicy policy =
-      new ShardingPolicy(new Sharding(1000, Duration.ofSeconds(10), Duration.ofMinutes(1)));
+      new ShardingPolicy(new ShardingSettings(1000, Duration.ofSeconds(10), Duration.ofMinutes(1)));
   private final List<Integer> changes = new ArrayList<>();
   private Instant now = Instant.EPOCH;
   private int shards = 1;

@@ -4,8 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.tallygate.testing.Client;
 import io.tallygate.testing.GatewayProcess;
-import io.tallygate.testing.Likes;
-import io.tallygate.testing.Servers;
+import io.tallygate.testing.BulkLikes;
+import io.tallygate.testing.TestServers;
 import io.tallygate.testing.Sql;
 import io.vertx.core.json.JsonObject;
 import org.junit.jupiter.api.Test;
@@ -23,13 +23,13 @@ class ChangeListenersTest {
   /** The gateway with the new settings has no Redis, so the other one drains everything. */
   @Test
   void anOptionIsOnWhileAnyGatewayHasIt() {
-    var sql = new Sql(Servers.newDatabase());
-    try (var old = GatewayProcess.of(sql.url(), Servers.newRedis());
+    var sql = new Sql(TestServers.newDatabase());
+    try (var old = GatewayProcess.of(sql.url(), TestServers.newRedis());
         var renewed = GatewayProcess.of(sql.url(), null)) {
       renewed.config(CONFIG.formatted(true)).start();
       Client client = old.config(CONFIG.formatted(false)).start().client().durable();
 
-      Likes.byFans(client, "rolled", 0, 20);
+      BulkLikes.byFans(client, "rolled", 0, 20);
       client.add("rolled", "tip", 3, "k");
 
       assertThat(renewed.client().call("GET", "/v1/events").items()).hasSize(21);

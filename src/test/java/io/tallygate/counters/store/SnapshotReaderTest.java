@@ -74,6 +74,6 @@ class SnapshotReaderTest {
   }
 
   private static TargetSnapshot load(String id) {
-    return store.facts(id, Scope.ALL_IF_TINY, List.of("user-0"), List.of());
+    return store.snapshot(id, Scope.ALL_IF_TINY, List.of("user-0"), List.of());
   }
 }

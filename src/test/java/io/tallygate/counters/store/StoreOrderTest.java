@@ -16,7 +16,7 @@ import io.tallygate.model.IncrementId;
 import io.tallygate.model.Reaction;
 import io.tallygate.model.WriteStatus;
 import io.tallygate.testing.TestStore;
-import io.tallygate.testing.Together;
+import io.tallygate.testing.Concurrently;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
@@ -73,7 +73,7 @@ class StoreOrderTest {
     var run = seed + "-concurrent";
     var changes = randomChanges(run, new Random(seed));
 
-    Together.run(6, thread -> deliver(changes, 80, new Random(seed * 100 + thread)));
+    Concurrently.run(6, thread -> deliver(changes, 80, new Random(seed * 100 + thread)));
 
     assertStored(run, changes);
   }
@@ -149,7 +149,7 @@ class StoreOrderTest {
   }
 
   private static Stored stored(String id) {
-    var snapshot = store.facts(id, USERS, List.of());
+    var snapshot = store.snapshot(id, USERS, List.of());
     var rows = new HashMap<UserInGroup, Reaction>();
     snapshot
         .members()

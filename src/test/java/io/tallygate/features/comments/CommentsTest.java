@@ -1,20 +1,20 @@
 package io.tallygate.features.comments;
 
-import static io.tallygate.testing.EveryKind.FIRST;
-import static io.tallygate.testing.EveryKind.SECOND;
-import static io.tallygate.testing.EveryKind.SQL;
-import static io.tallygate.testing.EveryKind.either;
+import static io.tallygate.testing.AllKindsFixture.FIRST;
+import static io.tallygate.testing.AllKindsFixture.SECOND;
+import static io.tallygate.testing.AllKindsFixture.SQL;
+import static io.tallygate.testing.AllKindsFixture.either;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.google.common.collect.Iterables;
 import com.google.common.collect.Lists;
 import io.tallygate.testing.Client;
-import io.tallygate.testing.OpenApi;
-import io.tallygate.testing.Reconciles;
+import io.tallygate.testing.OpenApiValidator;
+import io.tallygate.testing.ReconcileJobs;
 import io.tallygate.testing.Reply;
-import io.tallygate.testing.Signer;
-import io.tallygate.testing.Tampering;
-import io.tallygate.testing.Together;
+import io.tallygate.testing.TokenSigner;
+import io.tallygate.testing.StoreBackdoor;
+import io.tallygate.testing.Concurrently;
 import io.vertx.core.json.JsonObject;
 import java.util.ArrayList;
 import java.util.List;
@@ -26,12 +26,12 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 
 class CommentsTest {
-  private static final String SETUPS = "io.tallygate.testing.EveryKind#setups";
+  private static final String SETUPS = "io.tallygate.testing.AllKindsFixture#withAndWithoutRedis";
 
   /** One target's comments. Every reply is checked against the document. */
   private record Talk(Client client, String id) {
     Reply call(String method, String path, @Nullable Object body) {
-      return OpenApi.check(client.call(method, client.target(id) + "/comments" + path, body));
+      return OpenApiValidator.check(client.call(method, client.target(id) + "/comments" + path, body));
     }
 
     Reply post(String text, @Nullable String parent) {
@@ -107,7 +107,7 @@ class CommentsTest {
   @Test
   void aKeyedCommentIsPostedOnce() {
     var replies =
-        Together.run(12, n -> new Talk(either(n), "retried").keyed("k").post("hello", null));
+        Concurrently.run(12, n -> new Talk(either(n), "retried").keyed("k").post("hello", null));
 
     assertThat(replies).extracting(Reply::status).containsOnly(200, 201).containsOnlyOnce(201);
     assertThat(replies.stream().map(Reply::text).distinct()).hasSize(1);
@@ -122,9 +122,9 @@ class CommentsTest {
   void onlyItsAuthorDeletesAComment() {
     String id = new Talk(FIRST, "owned").say("mine", null);
 
-    assertThat(new Talk(FIRST.withBearer(Signer.SHARED.token("bo")), "owned").delete(id))
+    assertThat(new Talk(FIRST.withBearer(TokenSigner.SHARED.token("bo")), "owned").delete(id))
         .isEqualTo(403);
-    assertThat(new Talk(FIRST.withBearer(Signer.SHARED.token("ada")), "owned").delete(id))
+    assertThat(new Talk(FIRST.withBearer(TokenSigner.SHARED.token("ada")), "owned").delete(id))
         .isEqualTo(204);
   }
 
@@ -175,7 +175,7 @@ class CommentsTest {
     SQL.run("ALTER TABLE tallygate.comments ADD CONSTRAINT polite CHECK (text <> 'rude')");
 
     var statuses =
-        Together.run(
+        Concurrently.run(
             20,
             n -> new Talk(FIRST, "mixed-talk").post(n % 4 == 0 ? "rude" : "kind", null).status());
 
@@ -188,13 +188,13 @@ class CommentsTest {
     var talk = new Talk(FIRST, "skewed");
     talk.say("reply", talk.say("top", null));
     new Talk(FIRST, "uncounted").say("alone", null);
-    Tampering.skewCounts(SQL, "skewed", 5);
-    Tampering.deleteCounts(SQL, "uncounted");
+    StoreBackdoor.skewCounts(SQL, "skewed", 5);
+    StoreBackdoor.deleteCounts(SQL, "uncounted");
     SQL.run("UPDATE tallygate.comments SET replies = 9 WHERE target = 'skewed' AND parent = 0");
 
-    assertThat(Reconciles.run(FIRST).getLong("repaired")).isGreaterThanOrEqualTo(3);
+    assertThat(ReconcileJobs.run(FIRST).getLong("repaired")).isGreaterThanOrEqualTo(3);
 
-    Tampering.awaitRepairs(SQL);
+    StoreBackdoor.awaitInvalidations(SQL);
     assertThat(talk.list("")).containsExactly("top/1");
     assertThat(talk.count()).isEqualTo(2);
     assertThat(SQL.count("post", "uncounted", "comment")).isOne();
@@ -202,10 +202,10 @@ class CommentsTest {
 
   @Test
   void underTrafficTheReconcilerRepairsNothing() {
-    Reconciles.run(FIRST);
+    ReconcileJobs.run(FIRST);
     var stop = new AtomicBoolean();
     var traffic =
-        Together.start(
+        Concurrently.start(
             3,
             thread -> {
               for (int n = 0; !stop.get(); n++) {
@@ -217,7 +217,7 @@ class CommentsTest {
             });
 
     var repaired =
-        Stream.generate(() -> Reconciles.run(FIRST).getLong("repaired")).limit(8).toList();
+        Stream.generate(() -> ReconcileJobs.run(FIRST).getLong("repaired")).limit(8).toList();
 
     stop.set(true);
     traffic.join();

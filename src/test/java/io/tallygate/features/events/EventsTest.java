@@ -1,16 +1,16 @@
 package io.tallygate.features.events;
 
-import static io.tallygate.testing.EveryKind.FIRST;
-import static io.tallygate.testing.EveryKind.SECOND;
-import static io.tallygate.testing.EveryKind.SQL;
+import static io.tallygate.testing.AllKindsFixture.FIRST;
+import static io.tallygate.testing.AllKindsFixture.SECOND;
+import static io.tallygate.testing.AllKindsFixture.SQL;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.tallygate.platform.http.PageRequest;
 import io.tallygate.testing.Client;
-import io.tallygate.testing.EveryKind;
-import io.tallygate.testing.OpenApi;
+import io.tallygate.testing.AllKindsFixture;
+import io.tallygate.testing.OpenApiValidator;
 import io.tallygate.testing.Reply;
-import io.tallygate.testing.Together;
+import io.tallygate.testing.Concurrently;
 import io.vertx.core.json.JsonObject;
 import java.sql.SQLException;
 import java.util.ArrayList;
@@ -34,7 +34,7 @@ class EventsTest {
     }
 
     Reply ask() {
-      return OpenApi.check(client.withQuery("cursor", cursor).call("GET", "/v1/events?limit=200"));
+      return OpenApiValidator.check(client.withQuery("cursor", cursor).call("GET", "/v1/events?limit=200"));
     }
 
     List<String> catchUp() {
@@ -59,7 +59,7 @@ class EventsTest {
   }
 
   @ParameterizedTest
-  @MethodSource("io.tallygate.testing.EveryKind#setups")
+  @MethodSource("io.tallygate.testing.AllKindsFixture#withAndWithoutRedis")
   void eachStoredChangeOfAFollowedCounterIsAnEvent(Client client) {
     Client durable = client.durable();
     durable.react("followed", "like", "ada");
@@ -106,23 +106,23 @@ class EventsTest {
   void pollersBesideWritersSeeEachEventOnce() {
     int writes = 400;
     var writers =
-        Together.start(
+        Concurrently.start(
             8,
             thread ->
                 IntStream.range(0, writes / 8)
                     .mapToObj(
                         n ->
-                            EveryKind.either(n)
+                            AllKindsFixture.either(n)
                                 .withQuery("user", thread + "-" + n)
                                 .add("crowd", "tip", 1, "k")
                                 .status())
                     .toList());
 
     var seen =
-        Together.run(
+        Concurrently.run(
             3,
             number -> {
-              var poller = new Poller(EveryKind.either(number), "crowd");
+              var poller = new Poller(AllKindsFixture.either(number), "crowd");
               var all = new ArrayList<String>();
               while (!writers.isDone()) {
                 all.addAll(poller.catchUp());

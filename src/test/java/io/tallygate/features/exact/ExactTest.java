@@ -1,19 +1,19 @@
 package io.tallygate.features.exact;
 
-import static io.tallygate.testing.EveryKind.FIRST;
-import static io.tallygate.testing.EveryKind.REDIS;
-import static io.tallygate.testing.EveryKind.SECOND;
-import static io.tallygate.testing.EveryKind.SQL;
-import static io.tallygate.testing.EveryKind.either;
+import static io.tallygate.testing.AllKindsFixture.FIRST;
+import static io.tallygate.testing.AllKindsFixture.REDIS;
+import static io.tallygate.testing.AllKindsFixture.SECOND;
+import static io.tallygate.testing.AllKindsFixture.SQL;
+import static io.tallygate.testing.AllKindsFixture.either;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.tallygate.model.Counter;
 import io.tallygate.testing.Client;
-import io.tallygate.testing.OpenApi;
-import io.tallygate.testing.Reconciles;
+import io.tallygate.testing.OpenApiValidator;
+import io.tallygate.testing.ReconcileJobs;
 import io.tallygate.testing.Reply;
-import io.tallygate.testing.Tampering;
-import io.tallygate.testing.Together;
+import io.tallygate.testing.StoreBackdoor;
+import io.tallygate.testing.Concurrently;
 import io.tallygate.testing.Waiting;
 import io.vertx.core.json.JsonObject;
 import java.sql.SQLException;
@@ -27,7 +27,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 
 class ExactTest {
-  private static final String SETUPS = "io.tallygate.testing.EveryKind#setups";
+  private static final String SETUPS = "io.tallygate.testing.AllKindsFixture#withAndWithoutRedis";
   private static final Duration LIMIT = Duration.ofSeconds(10);
 
   /** One target's stock, through one gateway. Every reply is checked against the document. */
@@ -39,7 +39,7 @@ class ExactTest {
     }
 
     Reply call(String method, String path, @Nullable JsonObject body) {
-      return OpenApi.check(client.call(method, client.target(id) + "/counters/stock" + path, body));
+      return OpenApiValidator.check(client.call(method, client.target(id) + "/counters/stock" + path, body));
     }
 
     Reply reserve(String name, long amount, int ttlSeconds) {
@@ -141,7 +141,7 @@ class ExactTest {
     Stock.of(FIRST, "sale", 10);
 
     var statuses =
-        Together.run(60, n -> new Stock(either(n), "sale").reserve("r" + n, 1, 600).status());
+        Concurrently.run(60, n -> new Stock(either(n), "sale").reserve("r" + n, 1, 600).status());
 
     assertThat(statuses).containsOnly(200, 409).filteredOn(status -> status == 200).hasSize(10);
     assertThat(SQL.count("post", "sale", "stock")).isEqualTo(10);
@@ -153,7 +153,7 @@ class ExactTest {
     var stock = Stock.of(FIRST, "gone", 1);
     stock.reserve("first", 1, 600);
 
-    var lock = Tampering.blockWrites(SQL);
+    var lock = StoreBackdoor.blockWrites(SQL);
     try (lock) {
       assertThat(stock.reserve("second", 1, 600).code()).isEqualTo("insufficient");
       assertThat(stock.reserve("first", 1, 600).status()).isEqualTo(200);
@@ -165,8 +165,8 @@ class ExactTest {
   void aStaleCacheRefusesNoStockThatExists() {
     var stock = Stock.of(FIRST, "restocked", 0);
     assertThat(stock.shown()).isZero();
-    Tampering.awaitRepairs(SQL);
-    Tampering.skewCounts(SQL, "restocked", 1);
+    StoreBackdoor.awaitInvalidations(SQL);
+    StoreBackdoor.skewCounts(SQL, "restocked", 1);
     assertThat(stock.shown()).isZero();
 
     assertThat(stock.reserve("r", 1, 600).status()).isEqualTo(200);
@@ -179,7 +179,7 @@ class ExactTest {
     long revision = stock.revision();
     assertThat(stock.shown()).isZero();
 
-    Tampering.ageReservations(SQL, "lapsed", Duration.ofMinutes(10));
+    StoreBackdoor.ageReservations(SQL, "lapsed", Duration.ofMinutes(10));
 
     assertThat(stock.reserve("next", 1, 600).status()).isEqualTo(200);
     assertThat(stock.state("slow")).isEqualTo("expired");
@@ -201,8 +201,8 @@ class ExactTest {
   @ParameterizedTest
   @MethodSource(SETUPS)
   void additionsCountOnceAndStayInRange(Client client) {
-    assertThat(OpenApi.check(client.add("purse", "stock", 1)).code()).isEqualTo("missing_key");
-    assertThat(OpenApi.check(client.add("purse", "stock", -5, "spend")).code())
+    assertThat(OpenApiValidator.check(client.add("purse", "stock", 1)).code()).isEqualTo("missing_key");
+    assertThat(OpenApiValidator.check(client.add("purse", "stock", -5, "spend")).code())
         .isEqualTo("insufficient");
     assertThat(client.add("purse", "stock", 7, "earn").changed()).isTrue();
     assertThat(client.add("purse", "stock", -5, "spend").count("stock")).isEqualTo(2);
@@ -220,7 +220,7 @@ class ExactTest {
     stock.reserve("r", 2, 600);
     SQL.run("UPDATE tallygate.count_rows SET held = 7 WHERE target = 'misheld'");
 
-    Reconciles.run(FIRST);
+    ReconcileJobs.run(FIRST);
 
     assertThat(stock.levels()).containsExactly(9L, 2L, 7L);
   }
@@ -228,7 +228,7 @@ class ExactTest {
   @Test
   void aWriteThatGotItsLockTooLateDoesNotHappen() throws SQLException {
     var stock = Stock.of(FIRST, "overdue", 1);
-    var lock = Tampering.blockWrites(SQL);
+    var lock = StoreBackdoor.blockWrites(SQL);
     try (lock) {
       assertThat(stock.call("PUT", "", JsonObject.of("total", 50)).status()).isEqualTo(503);
     }
@@ -250,7 +250,7 @@ class ExactTest {
     long revision = Stock.of(FIRST, "raced", 1).revision();
 
     var codes =
-        Together.run(
+        Concurrently.run(
             12,
             n ->
                 new Stock(either(n), "raced")
@@ -286,7 +286,7 @@ class ExactTest {
 
   @Test
   void everyReadShowsEarlierWritesWhileLikesDrainAndTargetsAreEvicted() {
-    Together.run(
+    Concurrently.run(
         4,
         thread -> {
           long seen = 0;
@@ -294,7 +294,7 @@ class ExactTest {
             either(n).react("busy", "collect", thread + "-" + n);
             long written = either(n).add("busy", "stock", 1, thread + "-" + n).count("stock");
             if (thread == 0 && n % 5 == 0) {
-              Tampering.evict(REDIS, "busy");
+              StoreBackdoor.evict(REDIS, "busy");
             }
             long read = either(n + 1).read("busy").count("stock");
             assertThat(read).isGreaterThanOrEqualTo(Math.max(written, seen));

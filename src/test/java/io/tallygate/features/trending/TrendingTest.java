@@ -3,8 +3,8 @@ package io.tallygate.features.trending;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.tallygate.testing.Client;
-import io.tallygate.testing.EveryKind;
-import io.tallygate.testing.OpenApi;
+import io.tallygate.testing.AllKindsFixture;
+import io.tallygate.testing.OpenApiValidator;
 import io.tallygate.testing.Waiting;
 import java.time.Duration;
 import java.time.Instant;
@@ -15,13 +15,13 @@ import org.junit.jupiter.params.provider.MethodSource;
 
 class TrendingTest {
   private static List<String> ranking(Client client, String path) {
-    return OpenApi.check(client.call("GET", "/v1/trending/" + path)).items().stream()
+    return OpenApiValidator.check(client.call("GET", "/v1/trending/" + path)).items().stream()
         .map(place -> place.getString("id") + " " + place.getLong("count"))
         .toList();
   }
 
   @ParameterizedTest
-  @MethodSource("io.tallygate.testing.EveryKind#setups")
+  @MethodSource("io.tallygate.testing.AllKindsFixture#withAndWithoutRedis")
   void targetsRankByNetGain(Client client) {
     Client clips = client.withType("clip").durable();
     clips.add("even", "view", 4);
@@ -37,7 +37,7 @@ class TrendingTest {
 
   @Test
   void aTapCountsInTheHourInWhichItWasMade() {
-    Client client = EveryKind.FIRST;
+    Client client = AllKindsFixture.FIRST;
     long earlier = Instant.now().minus(Duration.ofHours(5)).toEpochMilli();
     client.durable().withQuery("at", earlier).react("offline", "like", "ada");
 
@@ -47,7 +47,7 @@ class TrendingTest {
 
   @Test
   void aWindowReachesBackATwelfthTooFarAtMost() {
-    Client client = EveryKind.FIRST.durable();
+    Client client = AllKindsFixture.FIRST.durable();
     for (int minutes : List.of(59, 66, 119, 126)) {
       client
           .withQuery("at", Instant.now().minus(Duration.ofMinutes(minutes)))
@@ -62,27 +62,27 @@ class TrendingTest {
   @Test
   void gatewaysShareOneScanAndThenRefreshIt() {
     String window = "post/tip?hours=7&limit=200";
-    ranking(EveryKind.FIRST, window);
-    EveryKind.FIRST.add("rising", "tip", 12_345, "k");
+    ranking(AllKindsFixture.FIRST, window);
+    AllKindsFixture.FIRST.add("rising", "tip", 12_345, "k");
     // A result from the future is fresh, however slow this machine is.
-    EveryKind.SQL.run(
+    AllKindsFixture.SQL.run(
         "UPDATE tallygate.rankings SET ranked_at = now() + interval '1 hour' WHERE hours = 7");
 
-    assertThat(ranking(EveryKind.SECOND, window)).doesNotContain("rising 12345");
+    assertThat(ranking(AllKindsFixture.SECOND, window)).doesNotContain("rising 12345");
 
-    EveryKind.SQL.run(
+    AllKindsFixture.SQL.run(
         "UPDATE tallygate.rankings SET ranked_at = now() - interval '1 hour' WHERE hours = 7");
     Waiting.until(
         "the ranking is fresh",
         Duration.ofSeconds(15),
-        () -> ranking(EveryKind.FIRST, window).contains("rising 12345"));
+        () -> ranking(AllKindsFixture.FIRST, window).contains("rising 12345"));
   }
 
   @Test
   void onlyDeclaredCountersAndWindowsRank() {
-    assertThat(OpenApi.check(EveryKind.FIRST.call("GET", "/v1/trending/post/view")).code())
+    assertThat(OpenApiValidator.check(AllKindsFixture.FIRST.call("GET", "/v1/trending/post/view")).code())
         .isEqualTo("not_trending");
-    assertThat(EveryKind.FIRST.call("GET", "/v1/trending/post/like?hours=169").status())
+    assertThat(AllKindsFixture.FIRST.call("GET", "/v1/trending/post/like?hours=169").status())
         .isEqualTo(400);
   }
 }

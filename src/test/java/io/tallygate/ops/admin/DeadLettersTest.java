@@ -1,15 +1,15 @@
 package io.tallygate.ops.admin;
 
-import static io.tallygate.testing.Likes.like;
+import static io.tallygate.testing.BulkLikes.like;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.tallygate.testing.Client;
 import io.tallygate.testing.GatewayProcess;
-import io.tallygate.testing.Likes;
+import io.tallygate.testing.BulkLikes;
 import io.tallygate.testing.Reply;
-import io.tallygate.testing.Servers;
+import io.tallygate.testing.TestServers;
 import io.tallygate.testing.Sql;
-import io.tallygate.testing.Tampering;
+import io.tallygate.testing.StoreBackdoor;
 import io.tallygate.testing.Waiting;
 import io.vertx.core.json.JsonObject;
 import java.time.Duration;
@@ -36,8 +36,8 @@ class DeadLettersTest {
 
   @BeforeAll
   static void start() {
-    sql = new Sql(Servers.newDatabase());
-    gateway = GatewayProcess.of(sql.url(), Servers.newRedis()).start();
+    sql = new Sql(TestServers.newDatabase());
+    gateway = GatewayProcess.of(sql.url(), TestServers.newRedis()).start();
     client = gateway.client();
   }
 
@@ -48,13 +48,13 @@ class DeadLettersTest {
 
   @BeforeEach
   void ban() {
-    Tampering.refuseBannedUsers(sql);
+    StoreBackdoor.refuseBannedUsers(sql);
   }
 
   @AfterEach
   void leaveNoLetters() {
     client.awaitDrained();
-    Tampering.acceptBannedUsers(sql);
+    StoreBackdoor.acceptBannedUsers(sql);
     replay();
     assertThat(letters()).isEmpty();
   }
@@ -71,7 +71,7 @@ class DeadLettersTest {
     assertThat(letter.getMap())
         .containsAllEntriesOf(like(client, "mixed", "banned").getMap())
         .containsKeys("letter", "at", "refusedAt");
-    assertThat(letter.getString("reason")).contains(Tampering.BAN);
+    assertThat(letter.getString("reason")).contains(StoreBackdoor.BAN);
   }
 
   @Test
@@ -93,7 +93,7 @@ class DeadLettersTest {
     assertThat(replay()).isEqualTo(JsonObject.of("stored", 0, "refused", 1, "next", null));
     assertThat(letters()).isEqualTo(before);
 
-    Tampering.acceptBannedUsers(sql);
+    StoreBackdoor.acceptBannedUsers(sql);
     assertThat(replay()).isEqualTo(JsonObject.of("stored", 1, "refused", 0, "next", null));
     assertThat(sql.count("post", "replayed", "like")).isOne();
     awaitLikes("replayed", 1);
@@ -103,7 +103,7 @@ class DeadLettersTest {
   @Test
   void aReplayedLikeDoesNotUndoALaterUnlike() {
     send(like(client, "regretted", "banned"));
-    Tampering.acceptBannedUsers(sql);
+    StoreBackdoor.acceptBannedUsers(sql);
     client.durable().unreact("regretted", "like", "banned");
 
     assertThat(replay().getInteger("stored")).isOne();
@@ -122,7 +122,7 @@ class DeadLettersTest {
       pages.add(page.items());
       cursor = page.body().getString("next");
     }
-    Tampering.acceptBannedUsers(sql);
+    StoreBackdoor.acceptBannedUsers(sql);
 
     assertThat(pages).extracting(List::size).containsExactly(40, 40, 40);
     assertThat(pages.stream().flatMap(List::stream).map(letter -> letter.getString("user")))
@@ -157,7 +157,7 @@ class DeadLettersTest {
     Client dated = client.withQuery("at", Instant.now());
     assertThat(dated.durable().react("final", "like", "banned").code()).isEqualTo("refused");
     client.awaitDrained();
-    Tampering.acceptBannedUsers(sql);
+    StoreBackdoor.acceptBannedUsers(sql);
     assertThat(letters()).isEmpty();
     assertThat(replay().getInteger("stored")).isZero();
     assertThat(sql.count("post", "final", "like")).isZero();
@@ -195,7 +195,7 @@ class DeadLettersTest {
   }
 
   private static void send(JsonObject... changes) {
-    Likes.send(client, List.of(changes));
+    BulkLikes.send(client, List.of(changes));
     client.awaitDrained();
   }
 

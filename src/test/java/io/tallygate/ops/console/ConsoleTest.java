@@ -10,10 +10,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.tallygate.testing.Browser;
 import io.tallygate.testing.Client;
 import io.tallygate.testing.GatewayProcess;
-import io.tallygate.testing.Likes;
-import io.tallygate.testing.Servers;
+import io.tallygate.testing.BulkLikes;
+import io.tallygate.testing.TestServers;
 import io.tallygate.testing.Sql;
-import io.tallygate.testing.Tampering;
+import io.tallygate.testing.StoreBackdoor;
 import io.tallygate.testing.TestRedis;
 import io.tallygate.testing.Waiting;
 import io.vertx.core.json.JsonObject;
@@ -46,18 +46,18 @@ class ConsoleTest {
 
   @BeforeAll
   static void start() {
-    sql = new Sql(Servers.newDatabase());
+    sql = new Sql(TestServers.newDatabase());
     redis = TestRedis.start();
     gateway = GatewayProcess.of(sql.url(), redis.url()).config(CONFIG).launch();
     Browser.takeErrors();
     client = gateway.awaitReady().client();
-    Likes.byFans(client, MARKUP, 0, 24);
+    BulkLikes.byFans(client, MARKUP, 0, 24);
     client.react(MARKUP, "like", "<b>ada</b>");
     client.add(MARKUP, "view", 1234);
-    Tampering.refuseBannedUsers(sql);
+    StoreBackdoor.refuseBannedUsers(sql);
     client.react(MARKUP, "like", "banned <i>bo</i>");
     client.awaitDrained();
-    Tampering.endNightlyReconcile(sql, LocalDate.of(2030, 1, 31));
+    StoreBackdoor.endNightlyReconcile(sql, LocalDate.of(2030, 1, 31));
     Browser.open(url());
     signIn();
   }
@@ -114,8 +114,8 @@ class ConsoleTest {
 
   @Test
   void deadLettersAreListedAndReplayed() {
-    awaitText("#letters", MARKUP, "banned <i>bo</i>", Tampering.BAN, "Replay all");
-    Tampering.acceptBannedUsers(sql);
+    awaitText("#letters", MARKUP, "banned <i>bo</i>", StoreBackdoor.BAN, "Replay all");
+    StoreBackdoor.acceptBannedUsers(sql);
 
     click("#replay");
 
@@ -126,8 +126,8 @@ class ConsoleTest {
   @Test
   void aReconcileShowsWhileItRunsAndWithItsFigures() throws SQLException {
     client.durable().react("skewed", "like", "ada");
-    Tampering.skewCounts(sql, "skewed", 1);
-    try (var lock = Tampering.blockWrites(sql)) {
+    StoreBackdoor.skewCounts(sql, "skewed", 1);
+    try (var lock = StoreBackdoor.blockWrites(sql)) {
       click("#reconcile");
       lock.awaitWaiter();
       awaitText("#jobs", "running");

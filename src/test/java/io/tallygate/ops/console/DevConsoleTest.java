@@ -9,9 +9,9 @@ import io.tallygate.app.dev.Loopback;
 import io.tallygate.testing.Browser;
 import io.tallygate.testing.Cleanup;
 import io.tallygate.testing.Client;
-import io.tallygate.testing.Command;
+import io.tallygate.testing.ChildProcess;
 import io.tallygate.testing.Jvm;
-import io.tallygate.testing.Scrape;
+import io.tallygate.testing.MetricsScrape;
 import io.tallygate.testing.Waiting;
 import java.lang.ProcessBuilder.Redirect;
 import java.time.Duration;
@@ -39,7 +39,7 @@ class DevConsoleTest {
     command.environment().keySet().removeIf(name -> name.startsWith("TALLYGATE_"));
     command.environment().put("TALLYGATE_LISTEN", HOST + ":" + PORT);
     command.environment().put("TALLYGATE_ADMIN_LISTEN", HOST + ":" + ADMIN_PORT);
-    dev = Command.start(command.redirectErrorStream(true).redirectOutput(Redirect.DISCARD));
+    dev = ChildProcess.start(command.redirectErrorStream(true).redirectOutput(Redirect.DISCARD));
     Waiting.until("dev is ready", LIMIT, () -> !dev.isAlive() || ANONYMOUS.isReady());
   }
 
@@ -47,7 +47,7 @@ class DevConsoleTest {
   static void stop() {
     Browser.open("about:blank");
     dev.destroy();
-    Command.awaitExit(dev, LIMIT);
+    ChildProcess.awaitExit(dev, LIMIT);
   }
 
   @Test
@@ -95,6 +95,6 @@ class DevConsoleTest {
   }
 
   private static long forbidden() {
-    return (long) Scrape.of(ANONYMOUS).sum("tallygate_refusals_total", "forbidden");
+    return (long) MetricsScrape.of(ANONYMOUS).sum("tallygate_refusals_total", "forbidden");
   }
 }

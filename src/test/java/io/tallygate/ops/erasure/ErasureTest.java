@@ -1,21 +1,21 @@
 package io.tallygate.ops.erasure;
 
-import static io.tallygate.testing.EveryKind.FIRST;
-import static io.tallygate.testing.EveryKind.SECOND;
-import static io.tallygate.testing.EveryKind.SQL;
-import static io.tallygate.testing.EveryKind.WITHOUT_REDIS;
+import static io.tallygate.testing.AllKindsFixture.FIRST;
+import static io.tallygate.testing.AllKindsFixture.SECOND;
+import static io.tallygate.testing.AllKindsFixture.SQL;
+import static io.tallygate.testing.AllKindsFixture.WITHOUT_REDIS;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.tallygate.testing.Client;
-import io.tallygate.testing.EveryKind;
-import io.tallygate.testing.Likes;
-import io.tallygate.testing.Reconciles;
+import io.tallygate.testing.AllKindsFixture;
+import io.tallygate.testing.BulkLikes;
+import io.tallygate.testing.ReconcileJobs;
 import io.tallygate.testing.Reply;
-import io.tallygate.testing.Signer;
-import io.tallygate.testing.Tampering;
-import io.tallygate.testing.Transfers;
+import io.tallygate.testing.TokenSigner;
+import io.tallygate.testing.StoreBackdoor;
+import io.tallygate.testing.ImportExportFixture;
 import io.tallygate.testing.Waiting;
 import io.vertx.core.json.JsonObject;
 import java.sql.SQLException;
@@ -38,9 +38,9 @@ class ErasureTest {
   @Test
   void neitherStoreNamesAnErasedUser() {
     String user = "leaves no/trace";
-    Likes.send(
+    BulkLikes.send(
         FIRST,
-        IntStream.range(0, 600).mapToObj(n -> Likes.like(FIRST, "erased" + n, user)).toList());
+        IntStream.range(0, 600).mapToObj(n -> BulkLikes.like(FIRST, "erased" + n, user)).toList());
     FIRST.react("erased0", "like", "stays");
     FIRST.unreact("erased0", "collect", user);
     say("erased0", "stays", say("erased0", user, null));
@@ -61,9 +61,9 @@ class ErasureTest {
     FIRST.withQuery("at", Instant.now().plusSeconds(30)).react("erased1", "collect", user);
     FIRST.withQuery("user", user).add("erased0", "view", 5, "key");
 
-    Likes.byFans(FIRST, "only-seen", 0, 300);
+    BulkLikes.byFans(FIRST, "only-seen", 0, 300);
     FIRST.awaitDrained();
-    Tampering.evict(EveryKind.REDIS, "only-seen");
+    StoreBackdoor.evict(AllKindsFixture.REDIS, "only-seen");
     FIRST.read("only-seen", user);
     assertThat(redisKeysWith(user)).anyMatch(key -> key.endsWith(":only-seen"));
 
@@ -115,7 +115,7 @@ class ErasureTest {
 
     String job = start(SECOND, name);
     FIRST.withQuery("at", Instant.now()).react(name, "collect", name);
-    Reconciles.awaitDone(SECOND, job);
+    ReconcileJobs.awaitDone(SECOND, job);
 
     assertThat(fast.durable().react(name, "like", name).mine()).containsExactly("collect");
     assertThat(SQL.count("post", name, "like")).isZero();
@@ -130,7 +130,7 @@ class ErasureTest {
     FIRST.withQuery("at", earlier).react("boosted", "like", "sock");
     FIRST.react("boosted", "like", "nora");
     FIRST.react("moved-in", "like", "nora");
-    new Transfers(SQL).load("post,moved-in,like,sock," + earlier + "\n", null);
+    new ImportExportFixture(SQL).load("post,moved-in,like,sock," + earlier + "\n", null);
     FIRST.awaitDrained();
 
     erase(FIRST, "sock");
@@ -144,7 +144,7 @@ class ErasureTest {
   @Test
   void theUsersTokenBucketLeavesRedis() {
     FIRST
-        .withBearer(Signer.SHARED.token("limited"))
+        .withBearer(TokenSigner.SHARED.token("limited"))
         .call("POST", FIRST.target("limited-post") + "/comments", JsonObject.of("text", "hi"));
     assertThat(redisKeysWith(":limited")).anyMatch(key -> key.contains("limit:user"));
 
@@ -157,7 +157,7 @@ class ErasureTest {
   void anImportCannotBringAnErasedUserBack() {
     erase(FIRST, "backed-up");
 
-    new Transfers(SQL)
+    new ImportExportFixture(SQL)
         .load(
             "post,restored,like,backed-up,\npost,restored,like,ada,\n", "post,restored,like,10\n");
 
@@ -172,7 +172,7 @@ class ErasureTest {
         .isEqualTo(200);
     FIRST.react("split-up", "like", "parts");
 
-    new Transfers(SQL).load("post,split-up,like,ada,\n", "post,split-up,like,10\n");
+    new ImportExportFixture(SQL).load("post,split-up,like,ada,\n", "post,split-up,like,10\n");
     Waiting.until(
         "the import shows", SHOWN_WITHIN, () -> SECOND.read("split-up").count("like") == 11);
     erase(FIRST, "parts");
@@ -189,7 +189,7 @@ class ErasureTest {
     String shards = "/admin/targets/post/shared-out/shards";
     List<String> fans = IntStream.range(0, 12).mapToObj(n -> "sharer" + n).toList();
     FIRST.admin("PUT", shards, new JsonObject().put("shards", 64));
-    new Transfers(SQL)
+    new ImportExportFixture(SQL)
         .load(
             fans.stream().map(fan -> "post,shared-out,like," + fan + ",\n").collect(joining()),
             null);
@@ -233,10 +233,10 @@ class ErasureTest {
 
   @Test
   void aTransactionInFlightIsWaitedFor() throws SQLException {
-    var transfers = new Transfers(SQL);
+    var transfers = new ImportExportFixture(SQL);
     CompletableFuture<String> imported;
     String job;
-    try (var lock = Tampering.blockWrites(SQL)) {
+    try (var lock = StoreBackdoor.blockWrites(SQL)) {
       imported =
           CompletableFuture.supplyAsync(() -> transfers.load("post,raced,like,racer,\n", null));
       lock.awaitWaiter();
@@ -248,7 +248,7 @@ class ErasureTest {
     }
 
     assertThat(imported.join()).contains("1 stored");
-    assertThat(Reconciles.awaitDone(FIRST, job).getLong("reactions")).isOne();
+    assertThat(ReconcileJobs.awaitDone(FIRST, job).getLong("reactions")).isOne();
     assertThat(SQL.count("post", "raced", "like")).isZero();
   }
 
@@ -272,7 +272,7 @@ class ErasureTest {
       SQL.run("ALTER TABLE tallygate.reaction_rows DROP CONSTRAINT pinned");
     }
 
-    assertThat(Reconciles.awaitDone(FIRST, job).getLong("reactions")).isOne();
+    assertThat(ReconcileJobs.awaitDone(FIRST, job).getLong("reactions")).isOne();
   }
 
   @Test
@@ -298,7 +298,7 @@ class ErasureTest {
   }
 
   private static JsonObject erase(Client client, String user) {
-    return Reconciles.awaitDone(client, start(client, user));
+    return ReconcileJobs.awaitDone(client, start(client, user));
   }
 
   private static String start(Client client, String user) {
@@ -319,7 +319,7 @@ class ErasureTest {
       end
       return found
       """;
-    return EveryKind.REDIS.list("EVAL", search, 0, text);
+    return AllKindsFixture.REDIS.list("EVAL", search, 0, text);
   }
 
   /** Finds the text also as bytes, which a row shows in hexadecimal. */

@@ -5,11 +5,11 @@ import static java.time.temporal.ChronoUnit.MINUTES;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.tallygate.testing.GatewayProcess;
-import io.tallygate.testing.Likes;
-import io.tallygate.testing.Reconciles;
-import io.tallygate.testing.Servers;
+import io.tallygate.testing.BulkLikes;
+import io.tallygate.testing.ReconcileJobs;
+import io.tallygate.testing.TestServers;
 import io.tallygate.testing.Sql;
-import io.tallygate.testing.Tampering;
+import io.tallygate.testing.StoreBackdoor;
 import io.tallygate.testing.Waiting;
 import java.sql.SQLException;
 import java.time.Duration;
@@ -20,7 +20,7 @@ import org.junit.jupiter.api.Test;
 
 /** Jobs belong to no one gateway. */
 class JobsTest {
-  private final Sql sql = new Sql(Servers.newDatabase());
+  private final Sql sql = new Sql(TestServers.newDatabase());
   private final GatewayProcess first = GatewayProcess.of(sql.url(), null);
   private final GatewayProcess second = GatewayProcess.of(sql.url(), null);
 
@@ -38,7 +38,7 @@ class JobsTest {
     first.awaitReady();
 
     Waiting.until("a job has started", Duration.ofSeconds(10), () -> !jobs().isEmpty());
-    var job = Reconciles.awaitDone(first.client(), "/admin/jobs/" + jobs().get(0));
+    var job = ReconcileJobs.awaitDone(first.client(), "/admin/jobs/" + jobs().get(0));
     first.terminate();
     second.terminate();
 
@@ -50,11 +50,11 @@ class JobsTest {
   void anotherGatewayFinishesTheJobOfADeadOne() throws SQLException {
     var notDue = reconcileIn(Duration.ofHours(5));
     first.config(notDue).start();
-    Likes.byFans(first.client(), "42", 0, 3);
-    Tampering.skewCounts(sql, "42", 1);
+    BulkLikes.byFans(first.client(), "42", 0, 3);
+    StoreBackdoor.skewCounts(sql, "42", 1);
     String path;
-    try (var lock = Tampering.blockWrites(sql)) {
-      path = Reconciles.start(first.client());
+    try (var lock = StoreBackdoor.blockWrites(sql)) {
+      path = ReconcileJobs.start(first.client());
       lock.awaitWaiter();
       first.kill();
     }
@@ -63,7 +63,7 @@ class JobsTest {
     assertThat(second.client().admin("GET", path).body().getString("state")).isEqualTo("running");
     sql.run("UPDATE tallygate.jobs SET taken_until = taken_until - interval '15 seconds'");
 
-    assertThat(Reconciles.awaitDone(second.client(), path).getLong("repaired")).isOne();
+    assertThat(ReconcileJobs.awaitDone(second.client(), path).getLong("repaired")).isOne();
     assertThat(sql.count("post", "42", "like")).isEqualTo(3);
     assertThat(jobs()).as("no nightly job before its time").hasSize(1);
   }

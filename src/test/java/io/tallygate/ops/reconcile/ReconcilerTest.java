@@ -1,19 +1,19 @@
 package io.tallygate.ops.reconcile;
 
-import static io.tallygate.testing.Likes.like;
+import static io.tallygate.testing.BulkLikes.like;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.tallygate.testing.Client;
 import io.tallygate.testing.GatewayProcess;
-import io.tallygate.testing.Likes;
+import io.tallygate.testing.BulkLikes;
 import io.tallygate.testing.ProductLog;
-import io.tallygate.testing.Reconciles;
+import io.tallygate.testing.ReconcileJobs;
 import io.tallygate.testing.RedisCommands;
-import io.tallygate.testing.Servers;
+import io.tallygate.testing.TestServers;
 import io.tallygate.testing.Sql;
-import io.tallygate.testing.Tampering;
+import io.tallygate.testing.StoreBackdoor;
 import io.tallygate.testing.TestStore;
-import io.tallygate.testing.Together;
+import io.tallygate.testing.Concurrently;
 import io.tallygate.testing.Waiting;
 import io.vertx.core.json.JsonObject;
 import java.time.Duration;
@@ -40,12 +40,12 @@ class ReconcilerTest {
 
   @BeforeAll
   static void start() {
-    sql = new Sql(Servers.newDatabase());
-    redis = new RedisCommands(Servers.newRedis());
+    sql = new Sql(TestServers.newDatabase());
+    redis = new RedisCommands(TestServers.newRedis());
     var config = "{ redis: { partitions: 2 }, reconcile: { at: off } }";
     gateway = GatewayProcess.of(sql.url(), redis.url()).config(config).start();
     client = gateway.client();
-    Likes.send(
+    BulkLikes.send(
         client, IntStream.range(0, TARGETS).mapToObj(n -> like(client, id(n), "ada")).toList());
     client.awaitDrained();
   }
@@ -58,7 +58,7 @@ class ReconcilerTest {
   @Test
   void aWrongCountInPostgresIsRepaired() {
     storeLikes("skewed", 3);
-    Tampering.skewCounts(sql, "skewed", 40);
+    StoreBackdoor.skewCounts(sql, "skewed", 40);
 
     assertThat(repaired()).isOne();
 
@@ -68,7 +68,7 @@ class ReconcilerTest {
   @Test
   void aWrongCountThatReachedTheCacheIsRepairedInBoth() {
     storeLikes("spread", 3);
-    Tampering.skewCounts(sql, "spread", -40);
+    StoreBackdoor.skewCounts(sql, "spread", -40);
     storeLikes("spread", 4);
     assertThat(client.read("spread").count("like")).isEqualTo(-36);
 
@@ -80,7 +80,7 @@ class ReconcilerTest {
   @Test
   void aDeletedCountComesBack() {
     storeLikes("deleted", 3);
-    Tampering.deleteCounts(sql, "deleted");
+    StoreBackdoor.deleteCounts(sql, "deleted");
 
     assertThat(repaired()).isOne();
 
@@ -90,7 +90,7 @@ class ReconcilerTest {
   @Test
   void aWrongCountInRedisIsRepaired() {
     storeLikes("stale", 1);
-    var keys = Tampering.cachedKeys(redis, "stale");
+    var keys = StoreBackdoor.cachedKeys(redis, "stale");
     keys.forEach(key -> redis.text("COPY", key, "copy-of-" + key));
     storeLikes("stale", 3);
     keys.forEach(key -> redis.text("RENAME", "copy-of-" + key, key));
@@ -99,20 +99,20 @@ class ReconcilerTest {
     assertThat(repaired()).isOne();
 
     assertHealed("stale", 3);
-    assertThat(client.read("stale", Likes.fan(2)).mine()).containsExactly("like");
+    assertThat(client.read("stale", BulkLikes.fan(2)).mine()).containsExactly("like");
   }
 
   @Test
   void underTrafficNothingIsRepaired() {
     var stop = new AtomicBoolean();
     var traffic =
-        Together.start(
+        Concurrently.start(
             3,
             thread ->
                 thread == 0 ? writePastTheCacheUntil(stop) : writeUntil(stop, new Random(thread)));
     List<JsonObject> jobs;
     try {
-      jobs = Stream.generate(() -> Reconciles.run(client)).limit(6).toList();
+      jobs = Stream.generate(() -> ReconcileJobs.run(client)).limit(6).toList();
     } finally {
       stop.set(true);
     }
@@ -126,7 +126,7 @@ class ReconcilerTest {
   @Test
   void theCommandRepairsAndReports() {
     storeLikes("commanded", 2);
-    Tampering.skewCounts(sql, "commanded", 1);
+    StoreBackdoor.skewCounts(sql, "commanded", 1);
 
     var result = gateway.jvmFlags(ProductLog.FLAG).run("reconcile");
 
@@ -138,7 +138,7 @@ class ReconcilerTest {
   private static int writeUntil(AtomicBoolean stop, Random random) {
     int batches = 0;
     for (; !stop.get(); batches++) {
-      Likes.send(client, Stream.generate(() -> randomChange(random)).limit(20).toList());
+      BulkLikes.send(client, Stream.generate(() -> randomChange(random)).limit(20).toList());
     }
     return batches;
   }
@@ -168,16 +168,16 @@ class ReconcilerTest {
           case 2 -> client.change("react", id, "dislike");
           default -> client.change("react", id, "like");
         };
-    return change.put("user", Likes.fan(random.nextInt(20)));
+    return change.put("user", BulkLikes.fan(random.nextInt(20)));
   }
 
   private static void storeLikes(String id, int fans) {
-    Likes.byFans(client, id, 0, fans);
+    BulkLikes.byFans(client, id, 0, fans);
     client.awaitDrained();
   }
 
   private static long repaired() {
-    return Reconciles.run(client).getLong("repaired");
+    return ReconcileJobs.run(client).getLong("repaired");
   }
 
   private static void assertHealed(String id, long likes) {

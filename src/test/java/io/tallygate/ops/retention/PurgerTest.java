@@ -15,9 +15,9 @@ import io.tallygate.model.IncrementId.Serial;
 import io.tallygate.model.Micros;
 import io.tallygate.model.WriteStatus;
 import io.tallygate.testing.GatewayProcess;
-import io.tallygate.testing.Likes;
-import io.tallygate.testing.Servers;
-import io.tallygate.testing.Tampering;
+import io.tallygate.testing.BulkLikes;
+import io.tallygate.testing.TestServers;
+import io.tallygate.testing.StoreBackdoor;
 import io.tallygate.testing.TestStore;
 import io.tallygate.testing.Waiting;
 import java.time.Duration;
@@ -35,7 +35,7 @@ class PurgerTest {
 
   /** More than one step of a purge takes. */
   private static final List<String> LEAVERS =
-      IntStream.range(0, 2500).mapToObj(Likes::fan).toList();
+      IntStream.range(0, 2500).mapToObj(BulkLikes::fan).toList();
 
   private static final List<Change> PURGED =
       List.of(
@@ -61,7 +61,7 @@ class PurgerTest {
     store.store(LEAVERS.stream().map(user -> tap("43", LIKE, user, false, OLD)).toList());
     assertThat(known("43", LEAVERS)).hasSameSizeAs(LEAVERS);
 
-    gateway = GatewayProcess.of(store.sql().url(), Servers.newRedis()).start();
+    gateway = GatewayProcess.of(store.sql().url(), TestServers.newRedis()).start();
     Waiting.until(
         "the old tombstones are gone",
         Duration.ofSeconds(20),
@@ -80,8 +80,8 @@ class PurgerTest {
 
     assertThat(known("42", List.of("left long ago", "left lately", "loyal")))
         .containsExactlyInAnyOrder("left lately", "loyal");
-    assertThat(store.facts("42", List.of(), keys).members().keys()).containsOnlyKeys(key("recent"));
-    assertThat(Tampering.serialRows(store.sql())).isOne();
+    assertThat(store.snapshot("42", List.of(), keys).members().keys()).containsOnlyKeys(key("recent"));
+    assertThat(StoreBackdoor.serialRows(store.sql())).isOne();
     assertCountsUnmoved();
   }
 
@@ -130,7 +130,7 @@ class PurgerTest {
   }
 
   private static Set<String> known(String id, List<String> users) {
-    return store.facts(id, users, List.of()).members().users().keySet();
+    return store.snapshot(id, users, List.of()).members().users().keySet();
   }
 
   private static IncrementId.IdempotencyKey key(String text) {

@@ -3,12 +3,12 @@ package io.tallygate.ops.retention;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.tallygate.testing.Client;
-import io.tallygate.testing.EveryKind;
+import io.tallygate.testing.AllKindsFixture;
 import io.tallygate.testing.GatewayProcess;
-import io.tallygate.testing.OpenApi;
-import io.tallygate.testing.Servers;
+import io.tallygate.testing.OpenApiValidator;
+import io.tallygate.testing.TestServers;
 import io.tallygate.testing.Sql;
-import io.tallygate.testing.Tampering;
+import io.tallygate.testing.StoreBackdoor;
 import io.tallygate.testing.Waiting;
 import java.time.Duration;
 import org.junit.jupiter.api.Test;
@@ -17,16 +17,16 @@ import org.junit.jupiter.api.Test;
 class RetentionTest {
   @Test
   void oldEventsGainsAndReservationsGo() {
-    var sql = new Sql(Servers.newDatabase());
-    try (var gateway = GatewayProcess.of(sql.url(), null).config(EveryKind.CONFIG).start()) {
+    var sql = new Sql(TestServers.newDatabase());
+    try (var gateway = GatewayProcess.of(sql.url(), null).config(AllKindsFixture.CONFIG).start()) {
       Client client = gateway.client();
       String idleCursor = client.call("GET", "/v1/events").body().getString("next");
       sell(client, "old");
       sql.run("UPDATE tallygate.unpublished_events SET stored_at = now() - interval '169 hours'");
       sql.run("UPDATE tallygate.hourly_gains SET hour = hour - 169");
-      Tampering.ageReservations(sql, "old", Duration.ofDays(9));
+      StoreBackdoor.ageReservations(sql, "old", Duration.ofDays(9));
       sell(client, "new");
-      Tampering.ageReservations(sql, "new", Duration.ofDays(7));
+      StoreBackdoor.ageReservations(sql, "new", Duration.ofDays(7));
 
       gateway.restart();
 
@@ -35,7 +35,7 @@ class RetentionTest {
           Duration.ofSeconds(10),
           () -> client.withQuery("cursor", idleCursor).call("GET", "/v1/events").status() == 410);
       assertThat(
-              OpenApi.check(client.withQuery("cursor", idleCursor).call("GET", "/v1/events"))
+              OpenApiValidator.check(client.withQuery("cursor", idleCursor).call("GET", "/v1/events"))
                   .code())
           .isEqualTo("cursor_expired");
       assertThat(client.call("GET", "/v1/events").items())

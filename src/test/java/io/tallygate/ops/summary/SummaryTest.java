@@ -12,10 +12,10 @@ import io.tallygate.app.dev.Loopback;
 import io.tallygate.testing.Cleanup;
 import io.tallygate.testing.Client;
 import io.tallygate.testing.GatewayProcess;
-import io.tallygate.testing.Likes;
-import io.tallygate.testing.Servers;
+import io.tallygate.testing.BulkLikes;
+import io.tallygate.testing.TestServers;
 import io.tallygate.testing.Sql;
-import io.tallygate.testing.Tampering;
+import io.tallygate.testing.StoreBackdoor;
 import io.tallygate.testing.Waiting;
 import io.vertx.core.json.JsonArray;
 import io.vertx.core.json.JsonObject;
@@ -68,7 +68,7 @@ class SummaryTest {
     receiver.start();
     var due = LocalDateTime.now(UTC).truncatedTo(MINUTES);
     today = due.toLocalDate();
-    sql = new Sql(Servers.newDatabase());
+    sql = new Sql(TestServers.newDatabase());
     hookFile = Cleanup.temporaryFolder().resolve("webhook");
     setWebhook("/replaced");
     first = gateway("off").start();
@@ -88,9 +88,9 @@ class SummaryTest {
   @Test
   @Order(1)
   void theNightlyReconcileIsFollowedByOneSummaryWhichIsPostedUntilItIsTaken() {
-    Likes.byFans(client, "liked", 0, 3);
-    Likes.byFans(client, "skewed", 0, 2);
-    Tampering.skewCounts(sql, "skewed", 40);
+    BulkLikes.byFans(client, "liked", 0, 3);
+    BulkLikes.byFans(client, "skewed", 0, 2);
+    StoreBackdoor.skewCounts(sql, "skewed", 40);
 
     second.start();
 
@@ -113,7 +113,7 @@ class SummaryTest {
   @Test
   @Order(2)
   void theNextSpansManyPagesShowsTheChangeAndIsGivenUpOnAtTheAttemptLimit() {
-    client.unreact("liked", "like", Likes.fan(0));
+    client.unreact("liked", "like", BulkLikes.fan(0));
     sql.run(
         """
         INSERT INTO tallygate.count_rows (target, counter, type, value)
@@ -127,7 +127,7 @@ class SummaryTest {
         """);
     posts.clear();
 
-    Tampering.endNightlyReconcile(sql, today.plusDays(1));
+    StoreBackdoor.endNightlyReconcile(sql, today.plusDays(1));
     awaitError(today.plusDays(1));
     sql.run("UPDATE tallygate.summaries SET attempts = 6, send_after = now() WHERE NOT sent");
     Waiting.until("the last attempt is made", LIMIT, () -> log().contains("attempt 7 of 7"));
@@ -154,7 +154,7 @@ class SummaryTest {
     sql.run("UPDATE tallygate.summaries SET send_after = now()");
     posts.clear();
 
-    Tampering.endNightlyReconcile(sql, today.plusDays(2));
+    StoreBackdoor.endNightlyReconcile(sql, today.plusDays(2));
     awaitError(today.plusDays(2));
 
     assertThat(posts).extracting(Post::key).containsOnly("tallygate-summary-" + today.plusDays(2));

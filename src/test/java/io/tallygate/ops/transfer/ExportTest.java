@@ -4,12 +4,12 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.tallygate.model.Counter;
 import io.tallygate.testing.Cleanup;
-import io.tallygate.testing.Command;
-import io.tallygate.testing.EveryKind;
+import io.tallygate.testing.ChildProcess;
+import io.tallygate.testing.AllKindsFixture;
 import io.tallygate.testing.GatewayProcess;
-import io.tallygate.testing.Servers;
+import io.tallygate.testing.TestServers;
 import io.tallygate.testing.Sql;
-import io.tallygate.testing.Transfers;
+import io.tallygate.testing.ImportExportFixture;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -43,8 +43,8 @@ class ExportTest {
           "😀",
           "\uFEFFa");
 
-  private static final Sql SQL = new Sql(Servers.newDatabase());
-  private static final Transfers TRANSFERS = new Transfers(SQL);
+  private static final Sql SQL = new Sql(TestServers.newDatabase());
+  private static final ImportExportFixture TRANSFERS = new ImportExportFixture(SQL);
 
   @BeforeAll
   static void fill() {
@@ -64,7 +64,7 @@ class ExportTest {
 
   @Test
   void theCommandsRestoreAnExportExactly() {
-    var other = new Sql(Servers.newDatabase());
+    var other = new Sql(TestServers.newDatabase());
     Path folder = Cleanup.temporaryFolder().resolve("new");
     String reactions = folder.resolve("reactions.csv").toString();
     String counts = folder.resolve("counts.csv").toString();
@@ -102,9 +102,9 @@ class ExportTest {
   @Test
   void aBadRowEndsTheCommandWithOneLineAndNothingStored() {
     Path file =
-        Transfers.file(Transfers.REACTIONS + "post,good,like,ada,\n\npost,bad,nothing,ada,\n");
+        ImportExportFixture.file(ImportExportFixture.REACTIONS + "post,good,like,ada,\n\npost,bad,nothing,ada,\n");
 
-    Command.Result result = run(SQL, "import", "--reactions", file.toString());
+    ChildProcess.Result result = run(SQL, "import", "--reactions", file.toString());
 
     assertThat(result.exitCode()).isOne();
     assertThat(result.err())
@@ -120,8 +120,8 @@ class ExportTest {
     }
   }
 
-  private static Command.Result run(Sql sql, String... arguments) {
-    try (var gateway = GatewayProcess.of(sql.url(), null).config(EveryKind.CONFIG)) {
+  private static ChildProcess.Result run(Sql sql, String... arguments) {
+    try (var gateway = GatewayProcess.of(sql.url(), null).config(AllKindsFixture.CONFIG)) {
       return gateway.run(arguments);
     }
   }

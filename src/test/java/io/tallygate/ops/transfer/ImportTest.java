@@ -1,18 +1,18 @@
 package io.tallygate.ops.transfer;
 
-import static io.tallygate.testing.EveryKind.FIRST;
-import static io.tallygate.testing.EveryKind.SECOND;
-import static io.tallygate.testing.EveryKind.SQL;
+import static io.tallygate.testing.AllKindsFixture.FIRST;
+import static io.tallygate.testing.AllKindsFixture.SECOND;
+import static io.tallygate.testing.AllKindsFixture.SQL;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.tallygate.model.Counter;
-import io.tallygate.testing.Reconciles;
-import io.tallygate.testing.Servers;
+import io.tallygate.testing.ReconcileJobs;
+import io.tallygate.testing.TestServers;
 import io.tallygate.testing.Sql;
-import io.tallygate.testing.Tampering;
-import io.tallygate.testing.Transfers;
+import io.tallygate.testing.StoreBackdoor;
+import io.tallygate.testing.ImportExportFixture;
 import io.tallygate.testing.Waiting;
 import java.sql.SQLException;
 import java.time.Duration;
@@ -26,7 +26,7 @@ import org.junit.jupiter.api.Test;
 class ImportTest {
   private static final Duration SHOWN_WITHIN = Duration.ofSeconds(5);
 
-  private static final Transfers TRANSFERS = new Transfers(SQL);
+  private static final ImportExportFixture TRANSFERS = new ImportExportFixture(SQL);
 
   @Test
   void anImportYieldsToLiveChangesAndIsSafeToRepeat() {
@@ -86,10 +86,10 @@ class ImportTest {
   @Test
   void theReconcilerExpectsTheStartingValue() {
     TRANSFERS.load(likes("started", 3), "post,started,like,50\npost,only-started,like,7\n");
-    Tampering.skewCounts(SQL, "started", 5);
-    Tampering.deleteCounts(SQL, "only-started");
+    StoreBackdoor.skewCounts(SQL, "started", 5);
+    StoreBackdoor.deleteCounts(SQL, "only-started");
 
-    Reconciles.run(FIRST);
+    ReconcileJobs.run(FIRST);
 
     assertThat(SQL.count("post", "started", "like")).isEqualTo(50);
     assertThat(SQL.count("post", "only-started", "like")).isEqualTo(7);
@@ -137,7 +137,7 @@ class ImportTest {
   @Test
   void aBatchOutlastsALostConnection() throws SQLException {
     CompletableFuture<String> report;
-    try (var lock = Tampering.blockWrites(SQL)) {
+    try (var lock = StoreBackdoor.blockWrites(SQL)) {
       report = CompletableFuture.supplyAsync(() -> TRANSFERS.load(likes("cut", 5), null));
       lock.awaitWaiter();
       assertThat(
@@ -161,8 +161,8 @@ class ImportTest {
 
   @Test
   void anEpochWhoseInvalidationsNobodyAppliesIsAbandoned() {
-    var sql = new Sql(Servers.newDatabase());
-    var transfers = new Transfers(sql);
+    var sql = new Sql(TestServers.newDatabase());
+    var transfers = new ImportExportFixture(sql);
     sql.run("INSERT INTO tallygate.partitions (id, epoch, live) VALUES (0, 1, true)");
 
     assertThat(transfers.load(targets(60_000), null)).contains("60000 stored");

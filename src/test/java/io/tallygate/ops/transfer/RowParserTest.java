@@ -1,7 +1,7 @@
 package io.tallygate.ops.transfer;
 
-import static io.tallygate.testing.Transfers.COUNTS;
-import static io.tallygate.testing.Transfers.REACTIONS;
+import static io.tallygate.testing.ImportExportFixture.COUNTS;
+import static io.tallygate.testing.ImportExportFixture.REACTIONS;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_16LE;
 import static java.nio.charset.StandardCharsets.UTF_8;
@@ -13,7 +13,7 @@ import io.tallygate.model.Change;
 import io.tallygate.model.Micros;
 import io.tallygate.model.TypeRegistry;
 import io.tallygate.testing.TestStore;
-import io.tallygate.testing.Transfers;
+import io.tallygate.testing.ImportExportFixture;
 import java.nio.charset.Charset;
 import java.time.Instant;
 import java.time.ZoneId;
@@ -78,7 +78,7 @@ class RowParserTest {
     var warnings = new ImportWarnings();
 
     new RowParser(MODEL, new Importer.Files(List.of(), null, UTF_8, null), warnings)
-        .reactions(Transfers.file(REACTIONS + "post,1,like,ada," + cell), row -> {});
+        .reactions(ImportExportFixture.file(REACTIONS + "post,1,like,ada," + cell), row -> {});
 
     assertThat(warnings.lines()).singleElement().asString().contains("in 1970", "line 2");
   }
@@ -167,13 +167,13 @@ class RowParserTest {
 
   private static List<Change> taps(byte[] bytes, Charset encoding, @Nullable ZoneId zone) {
     var taps = new ArrayList<Change>();
-    rows(encoding, zone).reactions(Transfers.file(bytes), row -> taps.add(row.tap()));
+    rows(encoding, zone).reactions(ImportExportFixture.file(bytes), row -> taps.add(row.tap()));
     return taps;
   }
 
   private static List<Long> values(String text) {
     var values = new ArrayList<Long>();
-    rows(UTF_8, null).counts(Transfers.file(COUNTS + text), row -> values.add(row.value()));
+    rows(UTF_8, null).counts(ImportExportFixture.file(COUNTS + text), row -> values.add(row.value()));
     return values;
   }
 

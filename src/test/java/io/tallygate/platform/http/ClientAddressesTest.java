@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.google.common.base.Splitter;
 import com.google.common.net.InetAddresses;
-import io.tallygate.config.Network;
+import io.tallygate.config.CidrRange;
 import java.util.List;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -13,8 +13,8 @@ class ClientAddressesTest {
   private final ClientAddresses addresses =
       new ClientAddresses(
           List.of(
-              new Network(InetAddresses.forString("10.0.0.0"), 9),
-              new Network(InetAddresses.forString("fd00::"), 8)));
+              new CidrRange(InetAddresses.forString("10.0.0.0"), 9),
+              new CidrRange(InetAddresses.forString("fd00::"), 8)));
 
   @ParameterizedTest
   @CsvSource(

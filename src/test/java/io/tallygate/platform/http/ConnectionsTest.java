@@ -68,7 +68,7 @@ class ConnectionsTest {
                   request.body(NumberBody.class).compose(body -> text(body.n == null ? 0 : body.n)))
           .delete("/number", request -> succeededFuture(Response.empty(204)));
   private final Vertx vertx =
-      Vertx.builder().withTransport(new BoundedTransport(MAX_CONNECTIONS)).build();
+      Vertx.builder().withTransport(new ConnectionLimitingTransport(MAX_CONNECTIONS)).build();
   @TempDir Path folder;
   private int port;
   private HttpClientAgent client;

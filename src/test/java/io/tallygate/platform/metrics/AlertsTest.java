@@ -9,9 +9,9 @@ import com.google.common.base.Ascii;
 import com.google.common.collect.Streams;
 import io.tallygate.app.dev.Programs;
 import io.tallygate.testing.Cleanup;
-import io.tallygate.testing.Command;
-import io.tallygate.testing.EveryKind;
-import io.tallygate.testing.Scrape;
+import io.tallygate.testing.ChildProcess;
+import io.tallygate.testing.AllKindsFixture;
+import io.tallygate.testing.MetricsScrape;
 import io.tallygate.testing.Waiting;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -108,7 +108,7 @@ class AlertsTest {
     var documented = SELECTOR.matcher(Files.readString(Path.of("docs", "monitoring.md"))).results();
     var scraped =
         Pattern.compile("# TYPE (tallygate_\\w+)")
-            .matcher(Scrape.of(EveryKind.FIRST).text())
+            .matcher(MetricsScrape.of(AllKindsFixture.FIRST).text())
             .results()
             .map(type -> type.group(1).replaceFirst("_max$", ""));
 
@@ -116,13 +116,13 @@ class AlertsTest {
   }
 
   /** Pauses have no series before the first, so this makes garbage until there is one. */
-  private static Scrape scrapeAfterACollection() {
-    EveryKind.FIRST.read("scraped");
+  private static MetricsScrape scrapeAfterACollection() {
+    AllKindsFixture.FIRST.read("scraped");
     Waiting.until(
         "the collector has run",
         LIMIT,
-        () -> Scrape.of(EveryKind.FIRST).sum("jvm_gc_pause_seconds_count") > 0);
-    return Scrape.of(EveryKind.FIRST);
+        () -> MetricsScrape.of(AllKindsFixture.FIRST).sum("jvm_gc_pause_seconds_count") > 0);
+    return MetricsScrape.of(AllKindsFixture.FIRST);
   }
 
   private static boolean matches(MatchResult selector, String line) {
@@ -141,7 +141,7 @@ class AlertsTest {
         Programs.find("promtool")
             .orElseThrow(() -> new AssertionError("Found no promtool: bin/test installs it"));
     var words = Stream.concat(Stream.of(program.toString()), Stream.of(arguments)).toList();
-    var result = Command.run(new ProcessBuilder(words), LIMIT);
+    var result = ChildProcess.run(new ProcessBuilder(words), LIMIT);
     assertThat(result.exitCode()).as(result.out() + result.err()).isZero();
     return result.out();
   }

@@ -4,11 +4,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.tallygate.testing.Client;
 import io.tallygate.testing.GatewayProcess;
-import io.tallygate.testing.Likes;
+import io.tallygate.testing.BulkLikes;
 import io.tallygate.testing.ProductLog;
-import io.tallygate.testing.Reconciles;
-import io.tallygate.testing.Scrape;
-import io.tallygate.testing.Tampering;
+import io.tallygate.testing.ReconcileJobs;
+import io.tallygate.testing.MetricsScrape;
+import io.tallygate.testing.StoreBackdoor;
 import io.tallygate.testing.TestPostgres;
 import io.tallygate.testing.TestRedis;
 import io.tallygate.testing.Waiting;
@@ -52,14 +52,14 @@ class MetricsTest {
 
   @Test
   void requestsGoByRouteAndStatusAndNeverByWhatTheCallerSent() {
-    var before = Scrape.of(client);
+    var before = MetricsScrape.of(client);
 
     client.react("chosen-id", "like", "chosen-user");
     client.react("chosen-id", "chosen-counter", "chosen-user");
     client.call("CHOSEN", "/chosen-path");
     client.changes(List.of(client.change("react", "chosen-id", "chosen-counter")));
 
-    var after = Scrape.of(client);
+    var after = MetricsScrape.of(client);
     assertThat(rise(before, after, REQUESTS, "public", LIKE, "200")).isOne();
     assertThat(rise(before, after, REQUESTS, "public", LIKE, "404")).isOne();
     assertThat(rise(before, after, REQUESTS, "public", "none", "404")).isOne();
@@ -71,13 +71,13 @@ class MetricsTest {
   @Test
   void aColdTargetMissesOnceAndItsBatchesAreMeasured() {
     client.awaitDrained();
-    var before = Scrape.of(client);
+    var before = MetricsScrape.of(client);
 
-    Likes.byFans(client, "cold", 0, 30);
+    BulkLikes.byFans(client, "cold", 0, 30);
     client.read("cold");
     client.awaitDrained();
 
-    var after = Scrape.of(client);
+    var after = MetricsScrape.of(client);
     assertThat(rise(before, after, "tallygate_cache_misses_total")).isEqualTo(30);
     assertThat(rise(before, after, "tallygate_batch_size_sum", "lookup")).isEqualTo(30);
     assertThat(rise(before, after, "tallygate_batch_size_sum", "cache")).isGreaterThan(30);
@@ -87,17 +87,17 @@ class MetricsTest {
   @Test
   void deadLettersRepairsAndFailedJobsAreCounted() {
     var sql = postgres.sql();
-    Tampering.refuseBannedUsers(sql);
+    StoreBackdoor.refuseBannedUsers(sql);
     client.react("wrong", "like", "ada");
     client.react("wrong", "like", "banned");
     client.awaitDrained();
-    Tampering.skewCounts(sql, "wrong", 5);
+    StoreBackdoor.skewCounts(sql, "wrong", 5);
 
-    long repaired = Reconciles.run(client).getLong("repaired");
+    long repaired = ReconcileJobs.run(client).getLong("repaired");
     sql.run("UPDATE tallygate.jobs SET state = 'failed'");
 
     await(now -> now.sum("tallygate_dead_letters") == 1 && now.sum("tallygate_failed_jobs") == 1);
-    assertThat(Scrape.of(client).sum("tallygate_repairs_total", "reconcile"))
+    assertThat(MetricsScrape.of(client).sum("tallygate_repairs_total", "reconcile"))
         .isPositive()
         .isEqualTo((double) repaired);
   }
@@ -107,7 +107,7 @@ class MetricsTest {
     client.durable().react("warm", "like", "ada");
     postgres.freeze();
     try {
-      Likes.byFans(client, "warm", 0, 7);
+      BulkLikes.byFans(client, "warm", 0, 7);
       await(
           now ->
               now.sum("tallygate_postgres_up") == 0
@@ -130,19 +130,19 @@ class MetricsTest {
                 && now.sum("tallygate_redis_breaker_open") == 0
                 && now.sum("tallygate_backlog_changes") == 0
                 && now.sum("tallygate_backlog_age_seconds") == 0);
-    Tampering.awaitRepairs(postgres.sql());
+    StoreBackdoor.awaitInvalidations(postgres.sql());
     assertThat(gateway.log().lines().map(JsonObject::new))
         .filteredOn(entry -> entry.getString("level").equals("WARN"))
         .extracting(entry -> entry.getString("formattedMessage"))
         .anyMatch(message -> message.startsWith("PostgreSQL is down: "));
   }
 
-  private static double rise(Scrape before, Scrape after, String name, String... labelValues) {
+  private static double rise(MetricsScrape before, MetricsScrape after, String name, String... labelValues) {
     return after.sum(name, labelValues) - before.sum(name, labelValues);
   }
 
-  private static void await(Predicate<Scrape> condition) {
+  private static void await(Predicate<MetricsScrape> condition) {
     Waiting.until(
-        "a scrape shows it", Duration.ofSeconds(30), () -> condition.test(Scrape.of(client)));
+        "a scrape shows it", Duration.ofSeconds(30), () -> condition.test(MetricsScrape.of(client)));
   }
 }

@@ -7,7 +7,7 @@ import static org.awaitility.Awaitility.await;
 import io.tallygate.testing.Sql;
 import io.tallygate.testing.TestPooler;
 import io.tallygate.testing.TestPostgres;
-import io.tallygate.testing.Transfers;
+import io.tallygate.testing.ImportExportFixture;
 import java.time.Duration;
 import java.util.List;
 import org.junit.jupiter.api.AutoClose;
@@ -26,14 +26,14 @@ class CommitTest {
   private final TestPostgres postgres =
       TestPostgres.start("wal_writer_delay=10s", "autovacuum=off");
 
-  @AutoClose private final TestPooler pooler = TestPooler.before(postgres.url());
+  @AutoClose private final TestPooler pooler = TestPooler.inFrontOf(postgres.url());
   private final Sql sql = postgres.sql();
 
   @Test
   void writesOutliveACrashWhereCommitsAreAsynchronous() {
     sql.run("CREATE TABLE numbers (n integer)");
     postgres.set("synchronous_commit", "off");
-    var transfers = new Transfers(sql);
+    var transfers = new ImportExportFixture(sql);
     int rows = 0;
 
     // A flush also saves the commits before it, so each kind of write gets a crash of its own.

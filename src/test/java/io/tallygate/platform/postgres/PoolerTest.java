@@ -7,11 +7,11 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import io.tallygate.ops.transfer.TransferException;
 import io.tallygate.testing.Cleanup;
 import io.tallygate.testing.GatewayProcess;
-import io.tallygate.testing.Servers;
+import io.tallygate.testing.TestServers;
 import io.tallygate.testing.Sql;
 import io.tallygate.testing.TestPooler;
-import io.tallygate.testing.Together;
-import io.tallygate.testing.Transfers;
+import io.tallygate.testing.Concurrently;
+import io.tallygate.testing.ImportExportFixture;
 import io.vertx.core.Future;
 import java.sql.Connection;
 import java.sql.SQLException;
@@ -41,8 +41,8 @@ class PoolerTest {
         current_setting('enable_seqscan'), current_setting('transaction_isolation'))
       """;
 
-  private final Sql direct = new Sql(Servers.newDatabase());
-  @AutoClose private final TestPooler pooler = TestPooler.before(direct.url());
+  private final Sql direct = new Sql(TestServers.newDatabase());
+  @AutoClose private final TestPooler pooler = TestPooler.inFrontOf(direct.url());
   private final Sql pooled = new Sql(pooler.url());
   private String untouched = "";
 
@@ -74,7 +74,7 @@ class PoolerTest {
     direct.run("CREATE TABLE public.numbers (n integer CHECK (n % 10 <> 0))");
     try (var database = new TestDatabase(pooler.url()).start()) {
       List<List<String>> answers =
-          Together.run(
+          Concurrently.run(
               6,
               thread ->
                   database.await(
@@ -113,7 +113,7 @@ class PoolerTest {
 
   @Test
   void gatewaysThatStartTogetherMigrateOnce() {
-    Together.run(
+    Concurrently.run(
         3,
         n -> {
           try (var database = new TestDatabase(pooler.url()).start()) {
@@ -145,7 +145,7 @@ class PoolerTest {
 
   @Test
   void importsAndExportsOfSeveralBatchesWork() {
-    var transfers = new Transfers(pooled);
+    var transfers = new ImportExportFixture(pooled);
     String likes =
         IntStream.range(0, 10_500)
             .mapToObj(n -> "post,p,like,u" + n + ",\n")
@@ -162,10 +162,10 @@ class PoolerTest {
   @Test
   void aGatewayServesAndReconciles() {
     try (var gateway =
-        Cleanup.atExit(GatewayProcess.of(pooler.url(), Servers.newRedis())).start()) {
+        Cleanup.atExit(GatewayProcess.of(pooler.url(), TestServers.newRedis())).start()) {
       var client = gateway.client().durable();
 
-      assertThat(Together.run(24, n -> client.react("p" + n % 2, "like", "u" + n).status()))
+      assertThat(Concurrently.run(24, n -> client.react("p" + n % 2, "like", "u" + n).status()))
           .containsOnly(200);
       direct.run("UPDATE tallygate.count_rows SET value = 99 WHERE target = 'p0'");
       assertThat(gateway.run("reconcile").exitCode()).isZero();

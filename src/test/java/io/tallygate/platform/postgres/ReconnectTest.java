@@ -5,10 +5,10 @@ import static io.tallygate.platform.postgres.TestDatabase.text;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import io.tallygate.testing.Servers;
+import io.tallygate.testing.TestServers;
 import io.tallygate.testing.Sql;
 import io.tallygate.testing.TestPostgres;
-import io.tallygate.testing.Together;
+import io.tallygate.testing.Concurrently;
 import io.tallygate.testing.Waiting;
 import io.vertx.core.Future;
 import io.vertx.core.Promise;
@@ -42,7 +42,7 @@ class ReconnectTest {
   void aConnectionThatOpensReadOnlyDoesNotStay() {
     try (var database = new TestDatabase(url("first")).start()) {
       admin.run("ALTER DATABASE " + name + " SET default_transaction_read_only = on");
-      Together.run(
+      Concurrently.run(
           7,
           n -> database.await(open -> open.run(client -> text(client, READ_ONLY)).otherwise("")));
       database.awaitDown("is read-only");
@@ -50,7 +50,7 @@ class ReconnectTest {
       admin.run("ALTER DATABASE " + name + " RESET default_transaction_read_only");
       database.awaitUp();
 
-      assertThat(Together.run(14, n -> database.ask(READ_ONLY))).containsOnly("off");
+      assertThat(Concurrently.run(14, n -> database.ask(READ_ONLY))).containsOnly("off");
     }
   }
 
@@ -66,7 +66,7 @@ class ReconnectTest {
               + before
               + "')::text FROM pg_stat_activity WHERE pid = pg_backend_pid()",
           "true");
-      assertThat(Together.run(14, n -> database.ask(READ_ONLY))).containsOnly("off");
+      assertThat(Concurrently.run(14, n -> database.ask(READ_ONLY))).containsOnly("off");
     }
   }
 
@@ -87,13 +87,13 @@ class ReconnectTest {
   @Test
   void aChangedUrlIsFollowedOnceItWorks() {
     try (var database = new TestDatabase(url("first")).start()) {
-      String stranger = Servers.newDatabase();
+      String stranger = TestServers.newDatabase();
       new TestDatabase(stranger).start().close();
       for (String wrong :
-          List.of(url("first") + "_missing", url("mistyped"), Servers.newDatabase(), stranger)) {
+          List.of(url("first") + "_missing", url("mistyped"), TestServers.newDatabase(), stranger)) {
         database.changeUrl(wrong);
         assertThat(
-                Together.run(21, n -> database.ask("SELECT current_database() FROM pg_sleep(0.5)")))
+                Concurrently.run(21, n -> database.ask("SELECT current_database() FROM pg_sleep(0.5)")))
             .containsOnly(name);
       }
 

@@ -8,11 +8,11 @@ import io.tallygate.app.dev.Loopback;
 import io.tallygate.app.dev.Programs;
 import io.tallygate.testing.Certificate;
 import io.tallygate.testing.Cleanup;
-import io.tallygate.testing.Command;
+import io.tallygate.testing.ChildProcess;
 import io.tallygate.testing.GatewayProcess;
 import io.tallygate.testing.TestPooler;
 import io.tallygate.testing.TestPostgres;
-import io.tallygate.testing.Together;
+import io.tallygate.testing.Concurrently;
 import io.tallygate.testing.Waiting;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -49,7 +49,7 @@ class TlsTest {
       POSTGRES.sql().run("CREATE ROLE " + role + " LOGIN PASSWORD 'secret'");
       POSTGRES.sql().run("CREATE DATABASE " + role + " OWNER " + role);
     }
-    POSTGRES.admit(
+    POSTGRES.setAccessRules(
         """
         host      all postgres          all scram-sha-256
         hostssl   all encrypted,limited all scram-sha-256
@@ -61,7 +61,7 @@ class TlsTest {
 
   @BeforeEach
   void presentTheFirstCertificate() {
-    POSTGRES.present(FIRST);
+    POSTGRES.useCertificate(FIRST);
   }
 
   @ParameterizedTest
@@ -142,9 +142,9 @@ class TlsTest {
     try (var database =
         new TestDatabase(url("encrypted") + query + "&connect_timeout=20").start()) {
       Files.copy(SECOND.file(), caFile, StandardCopyOption.REPLACE_EXISTING);
-      POSTGRES.present(SECOND);
+      POSTGRES.useCertificate(SECOND);
 
-      assertThat(Together.run(4, n -> database.ask(ENCRYPTED))).containsOnly("true");
+      assertThat(Concurrently.run(4, n -> database.ask(ENCRYPTED))).containsOnly("true");
     }
   }
 
@@ -169,8 +169,8 @@ class TlsTest {
     try (var server = TestPostgres.start();
         var session = server.sql().connect();
         var database = new TestDatabase(server.url())) {
-      server.present(FIRST);
-      server.admit("hostssl all all all scram-sha-256");
+      server.useCertificate(FIRST);
+      server.setAccessRules("hostssl all all all scram-sha-256");
       // A shutdown that waits for a session answers logins as a start does, and lasts.
       server.process().orElseThrow().destroy();
 
@@ -189,8 +189,8 @@ class TlsTest {
         Files.writeString(folder.resolve("hosts"), Loopback.HOST + " db_1 db_2 localhost\n");
     // keytool refuses such a name.
     String create = "openssl req -x509 -newkey rsa:2048 -nodes -subj /CN=db_1 -keyout key -out ca";
-    Command.run(new ProcessBuilder("sh", "-c", create).directory(folder.toFile()), LIMIT);
-    POSTGRES.present(new Certificate(folder.resolve("ca"), folder.resolve("key")));
+    ChildProcess.run(new ProcessBuilder("sh", "-c", create).directory(folder.toFile()), LIMIT);
+    POSTGRES.useCertificate(new Certificate(folder.resolve("ca"), folder.resolve("key")));
     String url =
         url("encrypted")
             + "?connect_timeout=20&sslmode=verify-full&sslrootcert="
@@ -202,7 +202,7 @@ class TlsTest {
         .contains("db_2 could not be verified");
   }
 
-  private static Command.Result migrate(String url, Path hosts) {
+  private static ChildProcess.Result migrate(String url, Path hosts) {
     return GatewayProcess.of(url, null)
         .jvmFlags("-Djdk.net.hosts.file=" + hosts, "-Dvertx.disableDnsResolver=true")
         .run("migrate");
@@ -229,7 +229,7 @@ class TlsTest {
     var haproxy =
         Programs.find("haproxy").orElseThrow(() -> new AssertionError("Found no haproxy"));
     Process proxy =
-        Command.start(
+        ChildProcess.start(
             new ProcessBuilder(haproxy.toString(), "-q", "-n", "100", "-f", "config")
                 .directory(folder.toFile()));
     Waiting.until("HAProxy listens", LIMIT, () -> TestPooler.listens(port));

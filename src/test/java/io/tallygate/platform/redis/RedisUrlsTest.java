@@ -6,12 +6,12 @@ import io.tallygate.app.dev.Loopback;
 import io.tallygate.testing.Certificate;
 import io.tallygate.testing.Client;
 import io.tallygate.testing.GatewayProcess;
-import io.tallygate.testing.Relay;
-import io.tallygate.testing.Servers;
+import io.tallygate.testing.TcpRelay;
+import io.tallygate.testing.TestServers;
 import io.tallygate.testing.Sql;
-import io.tallygate.testing.Statuses;
+import io.tallygate.testing.GatewayStatus;
 import io.tallygate.testing.TestRedis;
-import io.tallygate.testing.Transfers;
+import io.tallygate.testing.ImportExportFixture;
 import io.tallygate.testing.Waiting;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -21,7 +21,7 @@ import org.junit.jupiter.api.Test;
 
 /** The addresses that providers hand out. */
 class RedisUrlsTest {
-  private final Sql sql = new Sql(Servers.newDatabase());
+  private final Sql sql = new Sql(TestServers.newDatabase());
   private final GatewayProcess gateway = GatewayProcess.of(sql.url(), null);
   private final List<AutoCloseable> started = new ArrayList<>(List.of(gateway));
 
@@ -36,7 +36,7 @@ class RedisUrlsTest {
   void aValkeyUrlWithAnUnderscoreAndADatabaseNumber() {
     TestRedis redis = keep(TestRedis.start());
     gateway.jvmFlags(
-        "-Djdk.net.hosts.file=" + Transfers.file(Loopback.HOST + " my_cache localhost\n"));
+        "-Djdk.net.hosts.file=" + ImportExportFixture.file(Loopback.HOST + " my_cache localhost\n"));
 
     assertServes("valkey://my_cache:" + redis.port() + "/3");
 
@@ -94,14 +94,14 @@ class RedisUrlsTest {
     gateway
         .setting("TALLYGATE_REDIS_URL", "rediss-cluster://" + Loopback.HOST + ":" + port)
         .restart();
-    Statuses.awaitRedisDown(gateway.client(), "subject alternative names");
+    GatewayStatus.awaitRedisDown(gateway.client(), "subject alternative names");
   }
 
   @Test
   void anAddressThatMovesToTheNewPrimary() {
     TestRedis old = keep(TestRedis.start());
     TestRedis next = keep(TestRedis.start());
-    Relay address = keep(Relay.to(old));
+    TcpRelay address = keep(TcpRelay.to(old));
     assertServes(address.url());
 
     address.redirect(next);
@@ -111,14 +111,14 @@ class RedisUrlsTest {
         "the new primary gets writes",
         Duration.ofSeconds(20),
         () ->
-            !Statuses.isDegraded(gateway.client().add("served", "view", 1))
+            !GatewayStatus.isDegraded(gateway.client().add("served", "view", 1))
                 && next.command("INFO", "commandstats").contains("xadd"));
   }
 
   private void assertServes(String url) {
     Client client = gateway.setting("TALLYGATE_REDIS_URL", url).start().client();
-    Statuses.awaitCacheInUse(client, "served");
-    assertThat(Statuses.isDegraded(client.durable().react("served", "like", "ada"))).isFalse();
+    GatewayStatus.awaitCacheInUse(client, "served");
+    assertThat(GatewayStatus.isDegraded(client.durable().react("served", "like", "ada"))).isFalse();
     assertThat(sql.count("post", "served", "like")).isOne();
   }
 

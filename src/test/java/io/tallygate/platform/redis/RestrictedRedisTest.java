@@ -6,16 +6,16 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.tallygate.app.dev.Loopback;
 import io.tallygate.testing.Client;
 import io.tallygate.testing.GatewayProcess;
-import io.tallygate.testing.Likes;
+import io.tallygate.testing.BulkLikes;
 import io.tallygate.testing.ProductLog;
-import io.tallygate.testing.Reconciles;
-import io.tallygate.testing.Servers;
-import io.tallygate.testing.Signer;
+import io.tallygate.testing.ReconcileJobs;
+import io.tallygate.testing.TestServers;
+import io.tallygate.testing.TokenSigner;
 import io.tallygate.testing.Sql;
-import io.tallygate.testing.Statuses;
-import io.tallygate.testing.Tampering;
+import io.tallygate.testing.GatewayStatus;
+import io.tallygate.testing.StoreBackdoor;
 import io.tallygate.testing.TestRedis;
-import io.tallygate.testing.Transfers;
+import io.tallygate.testing.ImportExportFixture;
 import io.tallygate.testing.Waiting;
 import java.io.BufferedReader;
 import java.io.IOException;
@@ -47,14 +47,14 @@ class RestrictedRedisTest {
   private static final Pattern QUOTED = Pattern.compile("\"((?:[^\"\\\\]++|\\\\.)*+)\"");
   private static final Duration LIMIT = Duration.ofSeconds(60);
 
-  private final Sql sql = new Sql(Servers.newDatabase());
+  private final Sql sql = new Sql(TestServers.newDatabase());
   private final TestRedis redis = TestRedis.start("user app on >secret ~* +@all");
-  private final Path urlFile = Transfers.file(url("secret"));
+  private final Path urlFile = ImportExportFixture.file(url("secret"));
   private final GatewayProcess gateway =
       GatewayProcess.of(sql.url(), null)
           .config(CONFIG)
           .setting("TALLYGATE_REDIS_URL_FILE", urlFile.toString())
-          .setting("TALLYGATE_JWT_SECRET", Signer.SECRET)
+          .setting("TALLYGATE_JWT_SECRET", TokenSigner.SECRET)
           .jvmFlags(ProductLog.FLAG)
           .start();
   private final Client client = gateway.client();
@@ -63,7 +63,7 @@ class RestrictedRedisTest {
   void liftRestrictions() {
     redis.command("ACL", "SETUSER", "app", "+@all");
     redis.command("CONFIG", "SET", "maxmemory", 0, "maxmemory-policy", "noeviction");
-    Statuses.awaitCacheInUse(client, "any");
+    GatewayStatus.awaitCacheInUse(client, "any");
   }
 
   @AfterAll
@@ -77,20 +77,20 @@ class RestrictedRedisTest {
   void aUserWithoutTheRightsIsDownWithItsCause(String rule, String cause) {
     redis.command("ACL", "SETUSER", "app", rule);
 
-    Statuses.awaitRedisDown(client, cause);
+    GatewayStatus.awaitRedisDown(client, cause);
 
-    assertThat(Statuses.isDegraded(client.react("denied", "like", rule))).isTrue();
+    assertThat(GatewayStatus.isDegraded(client.react("denied", "like", rule))).isTrue();
     assertThat(gateway.log()).doesNotContain("\tat ");
   }
 
   @Test
   void anAllkeysPolicyIsRefusedByNameAndItsBacklogIsStillStored() throws SQLException {
     client.read("evictable");
-    try (var lock = Tampering.blockWrites(sql)) {
+    try (var lock = StoreBackdoor.blockWrites(sql)) {
       client.react("evictable", "like", "ada");
       lock.awaitWaiter();
       redis.command("CONFIG", "SET", "maxmemory-policy", "allkeys-lru");
-      Statuses.awaitRedisDown(client, "allkeys-lru");
+      GatewayStatus.awaitRedisDown(client, "allkeys-lru");
     }
 
     client.awaitDrained();
@@ -101,15 +101,15 @@ class RestrictedRedisTest {
   void aFullRedisThatEvictsNothingIsUsedAgain() {
     long empty = usedMemory();
     var likes =
-        IntStream.range(0, 8000).mapToObj(n -> Likes.like(client, "filler-" + n, "a".repeat(190)));
-    Likes.send(client, likes.toList());
+        IntStream.range(0, 8000).mapToObj(n -> BulkLikes.like(client, "filler-" + n, "a".repeat(190)));
+    BulkLikes.send(client, likes.toList());
     client.awaitDrained();
 
     redis.command("CONFIG", "SET", "maxmemory", (empty + usedMemory()) / 2);
 
     Waiting.until(
         "targets are dropped", LIMIT, () -> Long.parseLong(redis.command("DBSIZE")) < 4000);
-    Statuses.awaitCacheInUse(client, "filler-1");
+    GatewayStatus.awaitCacheInUse(client, "filler-1");
     assertThat(client.read("filler-1").count("like")).isOne();
   }
 
@@ -134,11 +134,11 @@ class RestrictedRedisTest {
   void aRotatedPasswordIsReadFromItsFile() throws IOException {
     redis.command("ACL", "SETUSER", "app", "resetpass", ">rotated");
     redis.command("CLIENT", "KILL", "USER", "app");
-    Statuses.awaitRedisDown(client, "WRONGPASS");
+    GatewayStatus.awaitRedisDown(client, "WRONGPASS");
 
     Files.writeString(urlFile, url("rotated"));
 
-    Statuses.awaitCacheInUse(client, "any");
+    GatewayStatus.awaitCacheInUse(client, "any");
   }
 
   @Test
@@ -148,7 +148,7 @@ class RestrictedRedisTest {
     Waiting.until("the gateway says so", LIMIT, () -> gateway.log().contains("takes a restart"));
 
     redis.command("CLIENT", "KILL", "USER", "app");
-    Statuses.awaitCacheInUse(client, "any");
+    GatewayStatus.awaitCacheInUse(client, "any");
 
     assertThat(redis.command("INFO", "keyspace")).doesNotContain("db5:");
     Files.writeString(urlFile, before);
@@ -175,18 +175,18 @@ class RestrictedRedisTest {
   }
 
   private void useEveryScript() {
-    client.withBearer(Signer.SHARED.token("ada")).react("watched", "like", null);
+    client.withBearer(TokenSigner.SHARED.token("ada")).react("watched", "like", null);
     client.add("watched", "stock", 1, "k");
-    Likes.byFans(client, "watched", 0, 300);
+    BulkLikes.byFans(client, "watched", 0, 300);
     client.awaitDrained();
     redis.command("DEL", redis.command("KEYS", "*:t:*:watched"));
-    Likes.byFans(client, "watched", 300, 4800);
+    BulkLikes.byFans(client, "watched", 300, 4800);
     Waiting.until(
         "the target has a sieve",
         LIMIT,
         () -> redis.command("INFO", "commandstats").contains("bitop"));
-    Reconciles.run(client);
-    Reconciles.awaitDone(
+    ReconcileJobs.run(client);
+    ReconcileJobs.awaitDone(
         client, client.admin("DELETE", "/admin/users/ada").headers().get("Location"));
   }
 

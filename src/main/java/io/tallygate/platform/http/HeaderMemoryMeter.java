@@ -22,7 +22,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Estimates the memory that one connection holds for request lines and headers, and charges it to
- * the {@link HeaderBudget}. Vert.x reports a request only once its headers are complete, so the
+ * the {@link HeaderMemoryBudget}. Vert.x reports a request only once its headers are complete, so the
  * bytes are counted in Netty's pipeline.
  *
  * <p>The estimate has three parts:
@@ -37,7 +37,7 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>Confined to the connection's event loop, except for what the budget calls.
  */
-final class HeaderMeter {
+final class HeaderMemoryMeter {
   /** Charges are rounded down to this, so an ordinary connection never touches the budget. */
   private static final int STEP_BYTES = 4096;
 
@@ -49,11 +49,11 @@ final class HeaderMeter {
   /** A client that waits for a response does not count as silent for this long. */
   private static final long REPLY_GRACE_NANOS = Duration.ofSeconds(5).toNanos();
 
-  private static final HeaderBudget BUDGET =
-      new HeaderBudget(Runtime.getRuntime().maxMemory() / 16);
+  private static final HeaderMemoryBudget BUDGET =
+      new HeaderMemoryBudget(Runtime.getRuntime().maxMemory() / 16);
 
   /** Vert.x has no public way from a request to its channel, but both know their addresses. */
-  private static final Map<Addresses, HeaderMeter> METERS = new ConcurrentHashMap<>();
+  private static final Map<Addresses, HeaderMemoryMeter> METERS = new ConcurrentHashMap<>();
 
   private record Addresses(SocketAddress local, SocketAddress remote) {}
 
@@ -72,17 +72,17 @@ final class HeaderMeter {
   private int unanswered;
   private volatile long silentFromNanos = System.nanoTime();
 
-  private HeaderMeter(Channel channel) {
+  private HeaderMemoryMeter(Channel channel) {
     this.channel = channel;
   }
 
   /** Starts to measure a connection that has just been accepted. */
   static void install(Channel channel) {
-    channel.pipeline().addFirst(new HeaderMeter(channel).socket);
+    channel.pipeline().addFirst(new HeaderMemoryMeter(channel).socket);
   }
 
-  /** Returns null if the connection has closed, or did not come from a {@link BoundedTransport}. */
-  static @Nullable HeaderMeter of(HttpConnection connection) {
+  /** Returns null if the connection has closed, or did not come from a {@link ConnectionLimitingTransport}. */
+  static @Nullable HeaderMemoryMeter of(HttpConnection connection) {
     return METERS.get(new Addresses(connection.localAddress(), connection.remoteAddress()));
   }
 
@@ -177,7 +177,7 @@ final class HeaderMeter {
           new Addresses(
               SocketAddress.inetSocketAddress((InetSocketAddress) channel.localAddress()),
               SocketAddress.inetSocketAddress((InetSocketAddress) channel.remoteAddress()));
-      METERS.put(addresses, HeaderMeter.this);
+      METERS.put(addresses, HeaderMemoryMeter.this);
       registered = addresses;
       ChannelHandlerContext tls = context.pipeline().context(SslHandler.class);
       context.pipeline().addAfter((tls == null ? context : tls).name(), null, new DecryptedReads());
@@ -198,10 +198,10 @@ final class HeaderMeter {
     @Override
     public void channelInactive(ChannelHandlerContext context) {
       if (registered != null) {
-        METERS.remove(registered, HeaderMeter.this);
+        METERS.remove(registered, HeaderMemoryMeter.this);
         registered = null;
       }
-      BUDGET.release(HeaderMeter.this);
+      BUDGET.release(HeaderMemoryMeter.this);
       context.fireChannelInactive();
     }
   }

@@ -11,11 +11,11 @@ import java.util.Map;
  * @param users each user's reactions, tombstones included
  * @param keys the delta that each key came with
  */
-public record Members(
+public record TargetMembers(
     Map<String, List<Reaction>> users, Map<IncrementId.IdempotencyKey, Long> keys) {
 
-  public static Members none() {
-    return new Members(new HashMap<>(), new HashMap<>());
+  public static TargetMembers none() {
+    return new TargetMembers(new HashMap<>(), new HashMap<>());
   }
 
   public int size() {

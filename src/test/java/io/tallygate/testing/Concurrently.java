@@ -12,10 +12,10 @@ import java.util.stream.IntStream;
  * Runs the same work on several threads at once. The work receives its thread's number, counted
  * from zero.
  */
-public final class Together {
+public final class Concurrently {
   private static final long TIMEOUT_SECONDS = 120;
 
-  private Together() {}
+  private Concurrently() {}
 
   /** Returns the results in the order of the threads. */
   public static <T> List<T> run(int threads, IntFunction<T> work) {

@@ -5,11 +5,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 import java.util.stream.Stream;
 
 /** The text of {@code /metrics}, fetched without a key. */
-public record Scrape(String text) {
-  public static Scrape of(Client client) {
+public record MetricsScrape(String text) {
+  public static MetricsScrape of(Client client) {
     var reply = client.withBearer(null).admin("GET", "/metrics");
     assertThat(reply.status()).as(reply.text()).isEqualTo(200);
-    return new Scrape(reply.text());
+    return new MetricsScrape(reply.text());
   }
 
   /** Returns the lines of a metric that have all these label values. */

@@ -6,10 +6,10 @@ import io.vertx.core.json.JsonObject;
 import java.time.Duration;
 
 /** Runs reconcile jobs through the admin listener. */
-public final class Reconciles {
+public final class ReconcileJobs {
   private static final Duration TIMEOUT = Duration.ofSeconds(30);
 
-  private Reconciles() {}
+  private ReconcileJobs() {}
 
   /** Returns the job once it is done. */
   public static JsonObject run(Client client) {

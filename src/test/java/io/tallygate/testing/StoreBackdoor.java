@@ -10,14 +10,14 @@ import java.util.List;
  * Reads and changes a gateway's private tables and keys directly, so that tests need not know their
  * layout.
  */
-public final class Tampering {
+public final class StoreBackdoor {
   /**
    * The name of the constraint that {@link #refuseBannedUsers} adds, which appears in PostgreSQL's
    * errors.
    */
   public static final String BAN = "no_banned_users";
 
-  private Tampering() {}
+  private StoreBackdoor() {}
 
   /** Makes PostgreSQL refuse the reactions of every user whose id starts with "banned". */
   public static void refuseBannedUsers(Sql sql) {
@@ -67,7 +67,7 @@ public final class Tampering {
   }
 
   /** Waits until every invalidation has been applied to the cache. */
-  public static void awaitRepairs(Sql sql) {
+  public static void awaitInvalidations(Sql sql) {
     Waiting.until(
         "no invalidation is left",
         Duration.ofSeconds(10),

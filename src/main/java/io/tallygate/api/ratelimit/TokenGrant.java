@@ -9,7 +9,7 @@ import java.time.Duration;
  * @param writes how many were granted, from none to all
  * @param untilMore if some were refused, the time until one more is available
  */
-record Grant(int writes, Duration untilMore) {
+record TokenGrant(int writes, Duration untilMore) {
   /** The refused request may be a retry, so the message must not say that the write failed. */
   private static final String OVER_LIMIT =
       "Too many writes, so this attempt was not looked at. An earlier one may have succeeded:"

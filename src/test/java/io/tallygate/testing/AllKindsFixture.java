@@ -8,7 +8,7 @@ import org.jspecify.annotations.Nullable;
  * Redis and a database. The third has no Redis, and a database of its own. They run until the JVM
  * exits.
  */
-public final class EveryKind {
+public final class AllKindsFixture {
   public static final String CONFIG =
       """
       types:
@@ -26,23 +26,23 @@ public final class EveryKind {
           view:    { kind: tally, trending: true }
       """;
 
-  public static final Sql SQL = new Sql(Servers.newDatabase());
-  public static final RedisCommands REDIS = new RedisCommands(Servers.newRedis());
+  public static final Sql SQL = new Sql(TestServers.newDatabase());
+  public static final RedisCommands REDIS = new RedisCommands(TestServers.newRedis());
 
   private static final List<GatewayProcess> ALL =
       List.of(
           launch(SQL.url(), REDIS.url()),
           launch(SQL.url(), REDIS.url()),
-          launch(Servers.newDatabase(), null));
+          launch(TestServers.newDatabase(), null));
 
   public static final Client FIRST = ALL.get(0).awaitReady().client();
   public static final Client SECOND = ALL.get(1).awaitReady().client();
   public static final Client WITHOUT_REDIS = ALL.get(2).awaitReady().client();
 
-  private EveryKind() {}
+  private AllKindsFixture() {}
 
   /** Returns one gateway with Redis and one without, for a test that must hold on both. */
-  public static List<Client> setups() {
+  public static List<Client> withAndWithoutRedis() {
     return List.of(FIRST, WITHOUT_REDIS);
   }
 
@@ -53,7 +53,7 @@ public final class EveryKind {
   private static GatewayProcess launch(String postgres, @Nullable String redis) {
     return Cleanup.atExit(GatewayProcess.of(postgres, redis))
         .config(CONFIG)
-        .setting("TALLYGATE_JWT_SECRET", Signer.SECRET)
+        .setting("TALLYGATE_JWT_SECRET", TokenSigner.SECRET)
         .launch();
   }
 }

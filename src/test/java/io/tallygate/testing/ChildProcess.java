@@ -9,11 +9,11 @@ import java.nio.file.Files;
 import java.time.Duration;
 
 /** Runs child processes that do not outlive the JVM. */
-public final class Command {
+public final class ChildProcess {
   /** How a process ended, and what it printed to its standard output and error. */
   public record Result(int exitCode, String out, String err) {}
 
-  private Command() {}
+  private ChildProcess() {}
 
   public static Process start(ProcessBuilder command) {
     try {

@@ -16,13 +16,13 @@ import javax.net.ssl.SSLContext;
 import javax.net.ssl.TrustManagerFactory;
 
 /** Raw connections to a listener on loopback, for what an HTTP client would not send or show. */
-public final class Sockets {
+public final class RawSockets {
   /** What a client of HTTP/2 starts with: the preface, and its empty settings. */
   public static final String HTTP2_START = "PRI * HTTP/2.0\r\n\r\nSM\r\n\r\n" + frame(4, 0, 0, "");
 
   private static final int TIMEOUT_MILLIS = 20_000;
 
-  private Sockets() {}
+  private RawSockets() {}
 
   public static Socket open(SocketFactory factory, int port) throws IOException {
     var socket = factory.createSocket(InetAddresses.forString(Loopback.HOST), port);

@@ -17,13 +17,13 @@ import org.jspecify.annotations.Nullable;
 /**
  * An identity provider's JWKS endpoint, on loopback. It answers 500 until it has keys to publish.
  */
-public final class KeyServer implements AutoCloseable {
+public final class JwksServer implements AutoCloseable {
   private final HttpServer server;
   private final AtomicInteger fetches = new AtomicInteger();
   private volatile @Nullable String keys;
   private volatile boolean silent;
 
-  public KeyServer() {
+  public JwksServer() {
     try {
       server =
           HttpServer.create(new InetSocketAddress(InetAddresses.forString(Loopback.HOST), 0), 0);
@@ -34,8 +34,8 @@ public final class KeyServer implements AutoCloseable {
     server.start();
   }
 
-  public KeyServer publish(Signer... signers) {
-    keys = new JWKSet(Stream.of(signers).map(Signer::key).toList()).toString();
+  public JwksServer publish(TokenSigner... signers) {
+    keys = new JWKSet(Stream.of(signers).map(TokenSigner::key).toList()).toString();
     return this;
   }
 

@@ -7,7 +7,7 @@ import java.time.Duration;
  *
  * @param writesPerShard a shard with more writes a second than this is too hot; 0 means never
  */
-public record Sharding(
+public record ShardingSettings(
     @Setting(byDefault = "30000") int writesPerShard,
     @Setting(byDefault = "10s", min = "1s", max = "1d") Duration splitAfter,
     @Setting(byDefault = "10m", min = "1s", max = "30d") Duration mergeAfter) {}

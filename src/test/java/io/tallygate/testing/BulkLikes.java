@@ -9,10 +9,10 @@ import java.util.List;
 import java.util.stream.IntStream;
 
 /** Makes many likes quickly. */
-public final class Likes {
+public final class BulkLikes {
   private static final int FULL_BATCH = 500;
 
-  private Likes() {}
+  private BulkLikes() {}
 
   public static String fan(int number) {
     return "fan-" + number;

@@ -1,7 +1,7 @@
 package io.tallygate.platform.http;
 
-import static io.tallygate.testing.Sockets.HTTP2_START;
-import static io.tallygate.testing.Sockets.frame;
+import static io.tallygate.testing.RawSockets.HTTP2_START;
+import static io.tallygate.testing.RawSockets.frame;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Named.named;
@@ -9,8 +9,8 @@ import static org.junit.jupiter.api.Named.named;
 import io.tallygate.testing.Certificate;
 import io.tallygate.testing.Client;
 import io.tallygate.testing.GatewayProcess;
-import io.tallygate.testing.Servers;
-import io.tallygate.testing.Sockets;
+import io.tallygate.testing.TestServers;
+import io.tallygate.testing.RawSockets;
 import io.tallygate.testing.Waiting;
 import java.io.IOException;
 import java.io.OutputStream;
@@ -32,7 +32,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 
 /** Clients that leave more in request lines and headers than a small heap can hold. */
-class HeaderBudgetTest {
+class HeaderMemoryBudgetTest {
   private static final SocketFactory CLEAR = SocketFactory.getDefault();
   private static final int CLIENTS = 3000;
   private static final String LONG_LINE = "GET /v1/targets/post?id=" + "a".repeat(60_000);
@@ -52,7 +52,7 @@ class HeaderBudgetTest {
   @BeforeAll
   static void start() {
     var certificate = Certificate.create();
-    tls = Sockets.trusting(certificate);
+    tls = RawSockets.trusting(certificate);
     plain = smallGateway("").launch();
     secure =
         smallGateway(
@@ -90,11 +90,11 @@ class HeaderBudgetTest {
   @ParameterizedTest
   @MethodSource("stalls")
   void stalledClientsAreClosedAndOthersServed(String sent) throws IOException {
-    try (var ordinary = Sockets.open(CLEAR, plain.port())) {
+    try (var ordinary = RawSockets.open(CLEAR, plain.port())) {
       stall(CLEAR, plain.port(), CLIENTS, sent);
 
       assertServes(plain, CLEAR);
-      Sockets.write(ordinary, "GET /health/ready HTTP/1.1\r\nConnection: close\r\n\r\n");
+      RawSockets.write(ordinary, "GET /health/ready HTTP/1.1\r\nConnection: close\r\n\r\n");
       assertThat(ordinary.getInputStream().readAllBytes()).asString().startsWith("HTTP/1.1 200");
     }
   }
@@ -121,7 +121,7 @@ class HeaderBudgetTest {
   @Test
   void clientsThatAllSendWhileTheGatewayPausesAreBounded() throws IOException {
     stall(CLEAR, plain.port(), CLIENTS, "G");
-    assertThat(Sockets.get(CLEAR, plain.port(), "/health/ready")).startsWith("HTTP/1.1 200");
+    assertThat(RawSockets.get(CLEAR, plain.port(), "/health/ready")).startsWith("HTTP/1.1 200");
     plain.freeze();
     try {
       clients.forEach(client -> sendUnlessClosed(client, LONG_LINE.substring(1)));
@@ -164,20 +164,20 @@ class HeaderBudgetTest {
     }
 
     for (Socket client : clients) {
-      Sockets.write(client, "GET /health/ready HTTP/1.1\r\nConnection: close\r\n\r\n");
+      RawSockets.write(client, "GET /health/ready HTTP/1.1\r\nConnection: close\r\n\r\n");
       assertThat(client.getInputStream().readAllBytes()).asString().contains("ready");
     }
   }
 
   private static GatewayProcess smallGateway(String config) {
-    return GatewayProcess.of(Servers.newDatabase(), null)
+    return GatewayProcess.of(TestServers.newDatabase(), null)
         .config(config)
         .jvmFlags("-Xmx128m", "-XX:+ExitOnOutOfMemoryError");
   }
 
   private void stall(SocketFactory factory, int port, int count, String sent) throws IOException {
     for (int n = 0; n < count; n++) {
-      var client = Sockets.open(factory, port);
+      var client = RawSockets.open(factory, port);
       clients.add(client);
       sendUnlessClosed(client, sent);
     }
@@ -185,7 +185,7 @@ class HeaderBudgetTest {
 
   private static void sendUnlessClosed(Socket client, String sent) {
     try {
-      Sockets.write(client, sent);
+      RawSockets.write(client, sent);
     } catch (IOException closed) {
       // The gateway may close a client before it has sent everything.
     }
@@ -208,7 +208,7 @@ class HeaderBudgetTest {
         () -> {
           assertThat(gateway.process()).as(gateway.log()).isPresent();
           try {
-            return Sockets.get(factory, gateway.port(), LONG_FEED).startsWith("HTTP/1.1 200");
+            return RawSockets.get(factory, gateway.port(), LONG_FEED).startsWith("HTTP/1.1 200");
           } catch (IOException dropped) {
             return false;
           }

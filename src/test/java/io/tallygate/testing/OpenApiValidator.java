@@ -22,12 +22,12 @@ import java.util.Map;
  * <p>It is stricter than a client should be. A field that the document does not name fails, and so
  * does a problem whose code is not among the examples of its response.
  */
-public final class OpenApi {
+public final class OpenApiValidator {
   private static final String LOCATION = "urn:tallygate:openapi";
   private static final JsonNode DOCUMENT = forbidUnknownFields(ApiDocs.joinedDocument());
   private static final SchemaRegistry SCHEMAS = schemas();
 
-  private OpenApi() {}
+  private OpenApiValidator() {}
 
   /** Returns the reply, or fails if the document does not allow it. */
   public static Reply check(Reply reply) {
@@ -50,7 +50,7 @@ public final class OpenApi {
   }
 
   /** Returns the errors of a value against the schema at this JSON pointer. */
-  public static List<String> faults(String schema, String json) {
+  public static List<String> schemaErrors(String schema, String json) {
     var location = SchemaLocation.of(LOCATION + "#" + schema);
     var errors = SCHEMAS.getSchema(location).validate(json, InputFormat.JSON);
     return errors.stream().map(Object::toString).toList();
@@ -65,7 +65,7 @@ public final class OpenApi {
         require(reply, !DOCUMENT.at(header + "/required").asBoolean(), name + " is missing");
       } else {
         boolean isText = DOCUMENT.at(header + "/schema/type").asText().equals("string");
-        var faults = faults(header + "/schema", isText ? Json.encode(value) : value);
+        var faults = schemaErrors(header + "/schema", isText ? Json.encode(value) : value);
         require(reply, faults.isEmpty(), name + " is wrong: " + faults);
       }
     }
@@ -74,7 +74,7 @@ public final class OpenApi {
   private static void checkBody(Reply reply, String content) {
     require(reply, DOCUMENT.at(content).isObject(), "the content type is not documented");
     if (mediaType(reply).endsWith("json")) {
-      var faults = faults(content + "/schema", reply.text());
+      var faults = schemaErrors(content + "/schema", reply.text());
       require(reply, faults.isEmpty(), faults.toString());
     }
     if (reply.status() >= 400) {

@@ -9,13 +9,13 @@ import java.util.function.Supplier;
  * available, and local processes otherwise or with {@code -Dservers=local}. All run until the JVM
  * exits.
  */
-public final class Servers {
+public final class TestServers {
   private static final boolean IN_CONTAINERS =
       !"local".equals(System.getProperty("servers")) && Containers.engineAnswers();
-  private static final Supplier<String> postgresUrl = Suppliers.memoize(Servers::startPostgres);
+  private static final Supplier<String> postgresUrl = Suppliers.memoize(TestServers::startPostgres);
   private static final AtomicInteger databases = new AtomicInteger();
 
-  private Servers() {}
+  private TestServers() {}
 
   /** Returns the URL of a new, empty database on the PostgreSQL that all tests share. */
   public static String newDatabase() {

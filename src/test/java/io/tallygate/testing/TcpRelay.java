@@ -18,7 +18,7 @@ import java.util.concurrent.TimeUnit;
  * A TCP relay in front of a local server. It stands for the network between a gateway and a store,
  * and a test can break it.
  */
-public final class Relay implements AutoCloseable {
+public final class TcpRelay implements AutoCloseable {
   private static final int CONNECT_TIMEOUT_MILLIS = 5000;
   private static final Duration MAX_HOLD = Duration.ofMinutes(10);
 
@@ -31,15 +31,15 @@ public final class Relay implements AutoCloseable {
   private volatile int serverPort;
   private volatile boolean cut;
 
-  private Relay(Server server) throws IOException {
+  private TcpRelay(Server server) throws IOException {
     serverPort = server.port();
     url = server.url().replace(HOST + ":" + serverPort, HOST + ":" + port);
     listener = new ServerSocket(port, 256, Loopback.address(port).getAddress());
   }
 
-  public static Relay to(Server server) {
+  public static TcpRelay to(Server server) {
     try {
-      var relay = new Relay(server);
+      var relay = new TcpRelay(server);
       inBackground(relay::acceptAll);
       return relay;
     } catch (IOException e) {
@@ -113,7 +113,7 @@ public final class Relay implements AutoCloseable {
     if (!cut && connect(serverSide)) {
       var back =
           CompletableFuture.runAsync(
-              () -> copy(serverSide, clientSide, replies), Relay::inBackground);
+              () -> copy(serverSide, clientSide, replies), TcpRelay::inBackground);
       copy(clientSide, serverSide, requests);
       back.join();
     }

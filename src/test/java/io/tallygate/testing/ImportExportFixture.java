@@ -17,8 +17,8 @@ import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** Imports and exports in this JVM, with the counters of {@link EveryKind}. */
-public final class Transfers {
+/** Imports and exports in this JVM, with the counters of {@link AllKindsFixture}. */
+public final class ImportExportFixture {
   public static final String REACTIONS = "type,id,counter,user_id,at\n";
   public static final String COUNTS = "type,id,counter,value\n";
 
@@ -29,14 +29,14 @@ public final class Transfers {
    * The importer gets no Redis, so a gateway's cache learns of its writes only through
    * invalidations.
    */
-  public Transfers(Sql sql) {
+  public ImportExportFixture(Sql sql) {
     this.settings =
         Settings.load(
             Map.of(
                 "TALLYGATE_POSTGRES_URL",
                 sql.url(),
                 "TALLYGATE_CONFIG",
-                file(EveryKind.CONFIG).toString()));
+                file(AllKindsFixture.CONFIG).toString()));
     Vertx vertx = Vertx.vertx();
     Cleanup.<AutoCloseable>atExit(vertx::close);
     Context context = vertx.getOrCreateContext();

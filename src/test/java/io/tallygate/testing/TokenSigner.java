@@ -19,27 +19,27 @@ import java.time.Duration;
 import java.time.Instant;
 
 /** Issues users' tokens, as an identity provider would. */
-public record Signer(JWK key, JWSAlgorithm algorithm) {
+public record TokenSigner(JWK key, JWSAlgorithm algorithm) {
   public static final String ISSUER = "https://issuer.example";
   public static final String AUDIENCE = "test-app";
   public static final String SECRET = "test-jwt-secret-7c1e09b4d2a85f36e0b1";
 
   /** Signs with {@link #SECRET}. */
-  public static final Signer SHARED = secret(SECRET.getBytes(UTF_8));
+  public static final TokenSigner SHARED = secret(SECRET.getBytes(UTF_8));
 
-  public static Signer secret(byte[] secret) {
-    return new Signer(new OctetSequenceKey.Builder(secret).build(), JWSAlgorithm.HS256);
+  public static TokenSigner secret(byte[] secret) {
+    return new TokenSigner(new OctetSequenceKey.Builder(secret).build(), JWSAlgorithm.HS256);
   }
 
-  public static Signer rsa(String keyId) {
+  public static TokenSigner rsa(String keyId) {
     return unchecked(
-        () -> new Signer(new RSAKeyGenerator(2048).keyID(keyId).generate(), JWSAlgorithm.RS256));
+        () -> new TokenSigner(new RSAKeyGenerator(2048).keyID(keyId).generate(), JWSAlgorithm.RS256));
   }
 
-  public static Signer ec(String keyId) {
+  public static TokenSigner ec(String keyId) {
     return unchecked(
         () ->
-            new Signer(
+            new TokenSigner(
                 new ECKeyGenerator(Curve.P_256).keyID(keyId).generate(), JWSAlgorithm.ES256));
   }
 

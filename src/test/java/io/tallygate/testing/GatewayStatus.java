@@ -6,10 +6,10 @@ import io.vertx.core.json.JsonObject;
 import java.time.Duration;
 
 /** Waits until a gateway reports a certain state of Redis. */
-public final class Statuses {
+public final class GatewayStatus {
   private static final Duration TIMEOUT = Duration.ofSeconds(20);
 
-  private Statuses() {}
+  private GatewayStatus() {}
 
   /** Waits until Redis is up and answers for this target without {@code degraded}. */
   public static void awaitCacheInUse(Client client, String id) {

@@ -10,7 +10,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 /** The validator rejects each kind of reply that the OpenAPI document does not allow. */
-class OpenApiTest {
+class OpenApiValidatorTest {
   private static final String TARGET = "/v1/targets/post/1";
   private static final String JSON = "application/json";
   private static final String PROBLEM = "application/problem+json";
@@ -20,7 +20,7 @@ class OpenApiTest {
   void aGoodReplyPasses() {
     var reply = reply(TARGET + "?user=a/b", 200, JSON, GOOD);
 
-    assertThat(OpenApi.check(reply)).isSameAs(reply);
+    assertThat(OpenApiValidator.check(reply)).isSameAs(reply);
   }
 
   @ParameterizedTest
@@ -66,7 +66,7 @@ class OpenApiTest {
   }
 
   private static void assertFails(Reply reply, String fault) {
-    assertThatThrownBy(() -> OpenApi.check(reply))
+    assertThatThrownBy(() -> OpenApiValidator.check(reply))
         .isInstanceOf(AssertionError.class)
         .hasMessageContaining(fault);
   }

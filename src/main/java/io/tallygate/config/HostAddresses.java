@@ -7,11 +7,11 @@ import com.google.common.net.InetAddresses;
 import java.util.Optional;
 
 /** Parses {@code host} and {@code host:port}, where an IPv6 address must be in brackets. */
-public final class Addresses {
+public final class HostAddresses {
   private static final CharMatcher NEVER_IN_A_HOST =
       CharMatcher.whitespace().or(CharMatcher.javaIsoControl()).or(CharMatcher.anyOf("/?#@,;\"'"));
 
-  private Addresses() {}
+  private HostAddresses() {}
 
   static Optional<HostAndPort> parse(String text) {
     try {

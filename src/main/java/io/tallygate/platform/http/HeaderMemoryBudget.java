@@ -19,21 +19,21 @@ import org.slf4j.LoggerFactory;
  * are ready, which may be thousands. So there is a second limit, at twice the first, that counts
  * those too, and at which large reads are dropped. Safe from any thread.
  */
-final class HeaderBudget {
-  private static final Logger log = LoggerFactory.getLogger(HeaderBudget.class);
+final class HeaderMemoryBudget {
+  private static final Logger log = LoggerFactory.getLogger(HeaderMemoryBudget.class);
 
   private final long limitBytes;
-  private final Map<HeaderMeter, Long> open = new HashMap<>();
-  private final Map<HeaderMeter, Long> closing = new HashMap<>();
+  private final Map<HeaderMemoryMeter, Long> open = new HashMap<>();
+  private final Map<HeaderMemoryMeter, Long> closing = new HashMap<>();
   private final RateLimiter oncePerMinute = RateLimiter.create(1.0 / 60);
   private long openBytes;
   private long closingBytes;
 
   private volatile boolean exhausted;
 
-  private record Candidate(HeaderMeter connection, long silenceNanos) {}
+  private record Candidate(HeaderMemoryMeter connection, long silenceNanos) {}
 
-  HeaderBudget(long limitBytes) {
+  HeaderMemoryBudget(long limitBytes) {
     this.limitBytes = limitBytes;
   }
 
@@ -43,7 +43,7 @@ final class HeaderBudget {
   }
 
   /** Records what a connection holds, and closes others if that exceeds the limit. */
-  synchronized void charge(HeaderMeter connection, long bytes) {
+  synchronized void charge(HeaderMemoryMeter connection, long bytes) {
     if (closing.containsKey(connection)) {
       closingBytes += replace(closing, connection, bytes);
     } else {
@@ -57,7 +57,7 @@ final class HeaderBudget {
   }
 
   /** Forgets a connection that has closed. */
-  synchronized void release(HeaderMeter connection) {
+  synchronized void release(HeaderMemoryMeter connection) {
     openBytes -= remove(open, connection);
     closingBytes -= remove(closing, connection);
     exhausted = openBytes + closingBytes > 2 * limitBytes;
@@ -72,7 +72,7 @@ final class HeaderBudget {
             .sorted(comparingLong(Candidate::silenceNanos).reversed())
             .iterator();
     while (openBytes > limitBytes - limitBytes / 8 && candidates.hasNext()) {
-      HeaderMeter connection = candidates.next().connection();
+      HeaderMemoryMeter connection = candidates.next().connection();
       long bytes = remove(open, connection);
       openBytes -= bytes;
       closingBytes += bytes;
@@ -82,7 +82,7 @@ final class HeaderBudget {
   }
 
   /** Returns by how much the connection's charge rose. */
-  private static long replace(Map<HeaderMeter, Long> charges, HeaderMeter connection, long bytes) {
+  private static long replace(Map<HeaderMemoryMeter, Long> charges, HeaderMemoryMeter connection, long bytes) {
     long before = remove(charges, connection);
     if (bytes > 0) {
       charges.put(connection, bytes);
@@ -90,7 +90,7 @@ final class HeaderBudget {
     return bytes - before;
   }
 
-  private static long remove(Map<HeaderMeter, Long> charges, HeaderMeter connection) {
+  private static long remove(Map<HeaderMemoryMeter, Long> charges, HeaderMemoryMeter connection) {
     Long bytes = charges.remove(connection);
     return bytes == null ? 0 : bytes;
   }

@@ -25,7 +25,7 @@ import org.msgpack.core.MessagePacker;
  * only the TTL has to be restored. The others are resynced: all their counts are read from
  * PostgreSQL, and {@code acknowledge.lua} corrects the cached ones.
  */
-public final class Acknowledgement {
+public final class DrainAcknowledgement {
   /** About this many are resynced anyway, which checks the counts that did not change too. */
   private static final int SAMPLE = 100;
 
@@ -76,7 +76,7 @@ public final class Acknowledgement {
     }
   }
 
-  public Acknowledgement(DrainBatch batch) {
+  public DrainAcknowledgement(DrainBatch batch) {
     this.batch = batch;
     for (StreamEntry entry : batch.entries()) {
       // Entries of an earlier epoch are left out. Storing them adds invalidations, which reach

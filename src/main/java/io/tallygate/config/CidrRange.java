@@ -8,16 +8,16 @@ import java.net.InetAddress;
 import java.util.List;
 
 /** A range of IPv4 or IPv6 addresses: those that share their first bits with {@code base}. */
-public record Network(InetAddress base, int prefixBits) {
+public record CidrRange(InetAddress base, int prefixBits) {
   /** Reads CIDR notation, or one address. */
-  static Network parse(String text) {
+  static CidrRange parse(String text) {
     List<String> parts = Splitter.on('/').limit(2).splitToList(text);
     if (InetAddresses.isInetAddress(parts.get(0))) {
       InetAddress base = InetAddresses.forString(parts.get(0));
       int all = base.getAddress().length * Byte.SIZE;
       Integer bits = parts.size() == 1 ? Integer.valueOf(all) : Ints.tryParse(parts.get(1));
       if (bits != null && bits >= 0 && bits <= all) {
-        return new Network(base, bits);
+        return new CidrRange(base, bits);
       }
     }
     throw new SettingsException(

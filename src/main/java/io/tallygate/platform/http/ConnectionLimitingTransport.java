@@ -17,12 +17,12 @@ import org.jspecify.annotations.Nullable;
  * <p>Vert.x cannot limit the number of connections. It reports a connection only once it knows its
  * protocol, so the transport is the only place where a silent one can be counted.
  */
-public final class BoundedTransport implements Transport, io.vertx.core.spi.transport.Transport {
+public final class ConnectionLimitingTransport implements Transport, io.vertx.core.spi.transport.Transport {
   private final String name;
   private final io.vertx.core.spi.transport.Transport delegate;
   private final int maxConnections;
 
-  public BoundedTransport(int maxConnections) {
+  public ConnectionLimitingTransport(int maxConnections) {
     Transport preferred = Transport.nativeTransport();
     Transport best = preferred != null && preferred.available() ? preferred : Transport.NIO;
     this.name = best.name();
@@ -57,7 +57,7 @@ public final class BoundedTransport implements Transport, io.vertx.core.spi.tran
   }
 
   @Override
-  public BoundedTransport implementation() {
+  public ConnectionLimitingTransport implementation() {
     return this;
   }
 
