@@ -127,7 +127,8 @@ final class AccessTable {
   static Client client(Who who) {
     return switch (who) {
       case NOBODY -> SharedGateway.ANONYMOUS;
-      case BAD_TOKEN -> SharedGateway.SERVICE.withBearer(TokenSigner.secret(new byte[32]).token("ada"));
+      case BAD_TOKEN ->
+          SharedGateway.SERVICE.withBearer(TokenSigner.secret(new byte[32]).token("ada"));
       case OWNER -> SharedGateway.user("ada");
       case OTHER_USER -> SharedGateway.user("bo");
       case SERVICE -> SharedGateway.SERVICE.withBearer(GatewayProcess.SERVICE_KEY);

@@ -72,7 +72,8 @@ class ApiDocsTest {
   }
 
   private static void assertFits(String schema, JsonNode example) {
-    assertThat(OpenApiValidator.schemaErrors("/components/schemas/" + schema, example.toString())).isEmpty();
+    assertThat(OpenApiValidator.schemaErrors("/components/schemas/" + schema, example.toString()))
+        .isEmpty();
   }
 
   private static Map<String, JsonNode> operations() {

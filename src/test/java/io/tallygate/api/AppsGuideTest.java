@@ -5,8 +5,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.tallygate.app.dev.Programs;
 import io.tallygate.platform.JarResource;
-import io.tallygate.testing.Cleanup;
 import io.tallygate.testing.ChildProcess;
+import io.tallygate.testing.Cleanup;
 import io.tallygate.testing.GatewayProcess;
 import io.tallygate.testing.TestServers;
 import io.tallygate.testing.TokenSigner;
@@ -18,10 +18,12 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 
 /** Runs the examples of {@code docs/apps.md} in Node.js, against a gateway with its counters. */
+@Tag("slow")
 class AppsGuideTest {
   private static final Path FOLDER = Cleanup.temporaryFolder();
   private static final String SCENARIOS = JarResource.text("io/tallygate/api/apps-guide.mjs");

@@ -10,11 +10,11 @@ import io.tallygate.testing.GatewayProcess;
 import io.tallygate.testing.JwksServer;
 import io.tallygate.testing.OpenApiValidator;
 import io.tallygate.testing.Reply;
-import io.tallygate.testing.TestServers;
-import io.tallygate.testing.TokenSigner;
 import io.tallygate.testing.Sql;
 import io.tallygate.testing.StoreBackdoor;
 import io.tallygate.testing.TestRedis;
+import io.tallygate.testing.TestServers;
+import io.tallygate.testing.TokenSigner;
 import io.vertx.core.MultiMap;
 import java.io.IOException;
 import java.net.InetAddress;
@@ -181,7 +181,9 @@ class DocumentedRepliesTest {
     var view = service.change("add", "batch", "view").put("delta", -2).put("key", "k");
     var changes = List.of(like, view, service.change("add", "batch", "love"));
 
-    assertThat(OpenApiValidator.schemaErrors("/components/schemas/Batch", "{\"changes\":" + changes + "}"))
+    assertThat(
+            OpenApiValidator.schemaErrors(
+                "/components/schemas/Batch", "{\"changes\":" + changes + "}"))
         .isEmpty();
     assertThat(expect(200, service.changes(changes)).results())
         .extracting(result -> result.getInteger("status"))

@@ -12,11 +12,13 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Random;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /**
  * Spoils the requests of {@link AccessTable}, which has every route. {@code -Dseed=} varies them.
  */
+@Tag("slow")
 class FuzzTest {
   private static final long SEED = Long.getLong("seed", 1);
   private static final int ATTEMPTS = Integer.getInteger("attempts", 2500);

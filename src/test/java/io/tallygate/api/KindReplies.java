@@ -4,8 +4,8 @@ import static io.tallygate.api.Expectations.expect;
 
 import io.tallygate.platform.http.PageRequest;
 import io.tallygate.testing.Client;
-import io.tallygate.testing.TokenSigner;
 import io.tallygate.testing.Sql;
+import io.tallygate.testing.TokenSigner;
 import java.util.List;
 import java.util.stream.Stream;
 

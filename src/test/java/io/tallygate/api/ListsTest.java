@@ -7,8 +7,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.tallygate.platform.JarResource;
 import io.tallygate.platform.http.PageRequest;
-import io.tallygate.testing.Client;
 import io.tallygate.testing.BulkLikes;
+import io.tallygate.testing.Client;
 import io.vertx.core.json.JsonObject;
 import java.sql.SQLException;
 import java.time.Instant;

@@ -3,18 +3,20 @@ package io.tallygate.api;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.tallygate.testing.Client;
+import io.tallygate.testing.Concurrently;
 import io.tallygate.testing.GatewayProcess;
 import io.tallygate.testing.Reply;
 import io.tallygate.testing.TestPostgres;
-import io.tallygate.testing.Concurrently;
 import io.tallygate.testing.Waiting;
 import io.vertx.core.json.JsonObject;
 import java.time.Duration;
 import java.util.Collections;
 import java.util.List;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** Batches at a gateway that has to refuse every change. */
+@Tag("slow")
 class OverloadTest {
   private static final Duration LIMIT = Duration.ofSeconds(60);
 

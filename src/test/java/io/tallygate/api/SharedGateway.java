@@ -5,9 +5,9 @@ import io.tallygate.testing.Client;
 import io.tallygate.testing.GatewayProcess;
 import io.tallygate.testing.JwksServer;
 import io.tallygate.testing.ProductLog;
+import io.tallygate.testing.Sql;
 import io.tallygate.testing.TestServers;
 import io.tallygate.testing.TokenSigner;
-import io.tallygate.testing.Sql;
 import java.util.List;
 import java.util.regex.Pattern;
 

@@ -6,8 +6,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.tallygate.platform.Version;
 import io.tallygate.testing.GatewayProcess;
 import io.tallygate.testing.MetricsScrape;
-import io.tallygate.testing.TestServers;
 import io.tallygate.testing.RawSockets;
+import io.tallygate.testing.TestServers;
 import java.io.DataInputStream;
 import java.io.IOException;
 import java.net.Socket;
@@ -17,11 +17,13 @@ import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.MethodOrderer;
 import org.junit.jupiter.api.Order;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestMethodOrder;
 
 /** What an operator and a load balancer see of a gateway that is being replaced. */
 @TestMethodOrder(MethodOrderer.OrderAnnotation.class)
+@Tag("slow")
 class RolloutTest {
   private static final int DATA = 0;
   private static final int GOAWAY = 7;
@@ -30,7 +32,8 @@ class RolloutTest {
 
   @BeforeAll
   static void start() {
-    gateway = GatewayProcess.of(TestServers.newDatabase(), null).config("shutdownDelay: 5m").start();
+    gateway =
+        GatewayProcess.of(TestServers.newDatabase(), null).config("shutdownDelay: 5m").start();
   }
 
   @AfterAll
@@ -45,7 +48,8 @@ class RolloutTest {
     assertThat(gateway.run("--version").out().strip()).isEqualTo("Tallygate " + Version.NUMBER);
     assertThat(gateway.run("serve", "--version").out()).contains(Version.NUMBER);
     assertThat(gateway.client().status().body().getString("version")).isEqualTo(Version.NUMBER);
-    assertThat(MetricsScrape.of(gateway.client()).sum("tallygate_build_info", Version.NUMBER)).isOne();
+    assertThat(MetricsScrape.of(gateway.client()).sum("tallygate_build_info", Version.NUMBER))
+        .isOne();
   }
 
   @Test

@@ -8,21 +8,23 @@ import io.tallygate.app.dev.Loopback;
 import io.tallygate.testing.Certificate;
 import io.tallygate.testing.Client;
 import io.tallygate.testing.GatewayProcess;
-import io.tallygate.testing.TestServers;
-import io.tallygate.testing.TokenSigner;
 import io.tallygate.testing.RawSockets;
 import io.tallygate.testing.TestPostgres;
 import io.tallygate.testing.TestRedis;
+import io.tallygate.testing.TestServers;
+import io.tallygate.testing.TokenSigner;
 import io.tallygate.testing.Waiting;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import javax.net.ssl.SSLException;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** Secret files that change under a running gateway. */
+@Tag("slow")
 class RotationTest {
   private static final Duration LIMIT = Duration.ofSeconds(30);
 

@@ -2,8 +2,8 @@ package io.tallygate.bench;
 
 import com.google.common.collect.Lists;
 import io.tallygate.app.dev.Programs;
-import io.tallygate.testing.Cleanup;
 import io.tallygate.testing.ChildProcess;
+import io.tallygate.testing.Cleanup;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;

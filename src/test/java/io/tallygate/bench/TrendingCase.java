@@ -2,8 +2,8 @@ package io.tallygate.bench;
 
 import com.google.common.base.Stopwatch;
 import com.google.common.util.concurrent.Uninterruptibles;
-import io.tallygate.testing.Sql;
 import io.tallygate.testing.Concurrently;
+import io.tallygate.testing.Sql;
 import io.tallygate.testing.Waiting;
 import java.time.Duration;
 import java.util.List;

@@ -24,7 +24,8 @@ record UserTokens(Path tokens, Path publicKey) {
     var tokens =
         IntStream.rangeClosed(1, COUNT)
             .parallel()
-            .mapToObj(n -> signer.sign(TokenSigner.claims("member-" + n).put("profile", profile(n))));
+            .mapToObj(
+                n -> signer.sign(TokenSigner.claims("member-" + n).put("profile", profile(n))));
     try {
       return new UserTokens(
           Files.write(folder.resolve("tokens"), tokens.toList()),

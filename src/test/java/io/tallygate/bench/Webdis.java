@@ -4,9 +4,9 @@ import static io.tallygate.app.dev.Loopback.HOST;
 
 import io.tallygate.app.dev.Loopback;
 import io.tallygate.app.dev.Programs;
+import io.tallygate.testing.ChildProcess;
 import io.tallygate.testing.Cleanup;
 import io.tallygate.testing.Client;
-import io.tallygate.testing.ChildProcess;
 import io.tallygate.testing.Server;
 import io.tallygate.testing.TestRedis;
 import io.tallygate.testing.Waiting;

@@ -163,7 +163,8 @@ class DegradedAnswersTest extends FaultTestBase {
     redis().kill();
 
     String job = first.client().admin("DELETE", "/admin/users/leaver").headers().get("Location");
-    assertThat(ReconcileJobs.awaitDone(first.client(), job).getLong("unreachablePartitions")).isOne();
+    assertThat(ReconcileJobs.awaitDone(first.client(), job).getLong("unreachablePartitions"))
+        .isOne();
     redis().restartFromSave();
 
     Waiting.until(

@@ -2,8 +2,8 @@ package io.tallygate.chaos;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.tallygate.testing.Client;
 import io.tallygate.testing.BulkLikes;
+import io.tallygate.testing.Client;
 import io.tallygate.testing.TestPostgres;
 import java.time.Duration;
 import java.util.List;
@@ -50,7 +50,8 @@ final class LaggingFailover {
   private void commitWhatTheStandbyLacks() {
     Client gateway = deployment.clients().get(0);
     List<Write> writes = lagging.mix("lagging", random, LOST_WRITES);
-    BulkLikes.send(gateway.durable(), writes.stream().map(write -> write.asChange(gateway)).toList());
+    BulkLikes.send(
+        gateway.durable(), writes.stream().map(write -> write.asChange(gateway)).toList());
     writes.forEach(write -> lagging.history().record(write, ClientOutcome.UNKNOWN));
     assertThat(gateway.withType("item").add(lagging.prefix(), "stock", 5, "k").count("stock"))
         .isEqualTo(5);

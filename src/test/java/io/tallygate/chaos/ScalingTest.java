@@ -4,8 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.tallygate.testing.GatewayProcess;
 import io.tallygate.testing.ProductLog;
-import io.tallygate.testing.TestServers;
 import io.tallygate.testing.Sql;
+import io.tallygate.testing.TestServers;
 import java.io.IOException;
 import java.util.List;
 import java.util.Random;

@@ -4,8 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.tallygate.model.Counter;
 import io.tallygate.model.Target;
-import io.tallygate.testing.Client;
 import io.tallygate.testing.BulkLikes;
+import io.tallygate.testing.Client;
 import io.tallygate.testing.ReconcileJobs;
 import io.tallygate.testing.Reply;
 import io.tallygate.testing.TestStore;

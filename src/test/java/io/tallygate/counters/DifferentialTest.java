@@ -8,9 +8,9 @@ import io.tallygate.model.TypeRegistry;
 import io.tallygate.testing.Cleanup;
 import io.tallygate.testing.GatewayProcess;
 import io.tallygate.testing.RedisCommands;
-import io.tallygate.testing.TestServers;
 import io.tallygate.testing.Sql;
 import io.tallygate.testing.StoreBackdoor;
+import io.tallygate.testing.TestServers;
 import io.tallygate.testing.Waiting;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -22,6 +22,7 @@ import java.util.Random;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
@@ -29,6 +30,7 @@ import org.junit.jupiter.params.provider.CsvSource;
  * Two gateways that share a Redis, a gateway with no Redis, and an oracle in memory all give the
  * same answers to the same random requests.
  */
+@Tag("slow")
 class DifferentialTest {
   private static final int ROUNDS = 3;
   private static final int STEPS_PER_ROUND = 70;

@@ -56,7 +56,8 @@ final class ClassArchive {
     if (!tried && !Files.exists(FILE)) {
       tried = true;
       var dump = List.of("-Xshare:dump", "-XX:SharedClassListFile=" + listClasses(), flag);
-      ChildProcess.run(new Jvm(dump, List.of("-cp", JARS)).command(List.of()), Duration.ofMinutes(2));
+      ChildProcess.run(
+          new Jvm(dump, List.of("-cp", JARS)).command(List.of()), Duration.ofMinutes(2));
     }
     return flag;
   }

@@ -26,7 +26,8 @@ class FixtureTest {
     new Sql(TestServers.newDatabase()).run("CREATE TABLE taken ()");
     new RedisCommands(TestServers.newRedis()).text("SET", "taken", 1);
 
-    assertThat(new Sql(TestServers.newDatabase()).column("SELECT to_regclass('taken')")).containsNull();
+    assertThat(new Sql(TestServers.newDatabase()).column("SELECT to_regclass('taken')"))
+        .containsNull();
     assertThat(new RedisCommands(TestServers.newRedis()).number("DBSIZE")).isZero();
   }
 

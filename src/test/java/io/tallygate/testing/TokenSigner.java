@@ -33,7 +33,8 @@ public record TokenSigner(JWK key, JWSAlgorithm algorithm) {
 
   public static TokenSigner rsa(String keyId) {
     return unchecked(
-        () -> new TokenSigner(new RSAKeyGenerator(2048).keyID(keyId).generate(), JWSAlgorithm.RS256));
+        () ->
+            new TokenSigner(new RSAKeyGenerator(2048).keyID(keyId).generate(), JWSAlgorithm.RS256));
   }
 
   public static TokenSigner ec(String keyId) {

@@ -30,7 +30,8 @@ final class LocalTokenBuckets {
       sinceNanos = now;
       int granted = Math.min(wanted, (int) left);
       left = Math.min(size, left - granted);
-      return new TokenGrant(granted, Duration.ofNanos((long) (Math.max(0, 1 - left) * nanosPerWrite)));
+      return new TokenGrant(
+          granted, Duration.ofNanos((long) (Math.max(0, 1 - left) * nanosPerWrite)));
     }
   }
 

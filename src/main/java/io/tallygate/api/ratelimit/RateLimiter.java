@@ -30,7 +30,8 @@ public final class RateLimiter {
   }
 
   /** Returns a factory whose limiters share the local buckets that stand in for Redis. */
-  public static Function<Context, RateLimiter> factory(RateLimitSettings limits, RedisTopology topology) {
+  public static Function<Context, RateLimiter> factory(
+      RateLimitSettings limits, RedisTopology topology) {
     var perUser = new LocalTokenBuckets(PER_USER, limits.userWritesPerHour(), Duration.ofHours(1));
     var perAddress =
         new LocalTokenBuckets("address", limits.addressWritesPerMinute(), Duration.ofMinutes(1));

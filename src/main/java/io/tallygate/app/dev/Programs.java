@@ -45,7 +45,8 @@ public final class Programs {
   }
 
   private static DevServerException missing(String program) {
-    return new DevServerException("Found no " + program + ": put one on PATH, or let bin/dev install it");
+    return new DevServerException(
+        "Found no " + program + ": put one on PATH, or let bin/dev install it");
   }
 
   private static Stream<Path> folders() {

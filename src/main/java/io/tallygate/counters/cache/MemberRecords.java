@@ -1,8 +1,8 @@
 package io.tallygate.counters.cache;
 
 import com.google.common.primitives.Longs;
-import io.tallygate.model.TargetMembers;
 import io.tallygate.model.Reaction;
+import io.tallygate.model.TargetMembers;
 import io.tallygate.platform.MsgPack;
 import java.io.IOException;
 import java.nio.ByteBuffer;

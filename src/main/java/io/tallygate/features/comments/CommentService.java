@@ -138,7 +138,8 @@ public final class CommentService {
     Row row = rows.iterator().next();
     String author = row.getString(0);
     if (row.getBoolean(1)) {
-      counts.recordWrite(delete.counterKey(), Objects.requireNonNullElse(delete.user(), author), -1);
+      counts.recordWrite(
+          delete.counterKey(), Objects.requireNonNullElse(delete.user(), author), -1);
     } else if (author != null) {
       String detail = "Only its author or a service may delete a comment.";
       return new Refused(ProblemException.of(403, "forbidden", detail));

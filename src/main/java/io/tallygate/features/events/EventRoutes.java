@@ -55,7 +55,8 @@ record EventRoutes(ReadQueue reads) {
 
   private static Response response(EventPage eventPage, long after) {
     if (after > eventPage.ceiling() || after < eventPage.purged()) {
-      throw ProblemException.of(410, "cursor_expired", after > eventPage.ceiling() ? AHEAD : EXPIRED);
+      throw ProblemException.of(
+          410, "cursor_expired", after > eventPage.ceiling() ? AHEAD : EXPIRED);
     }
     List<Event> events = eventPage.events();
     long next =

@@ -50,7 +50,10 @@ final class ExactIncrementWriter implements CounterWriter {
     }
     var add = (Request.Add) request;
     return add.delta() < 0
-        ? toAnswer(add, service.commitIfAvailable(command(add), -add.delta(), reader, add.type(), add.counter()))
+        ? toAnswer(
+            add,
+            service.commitIfAvailable(
+                command(add), -add.delta(), reader, add.type(), add.counter()))
         : commit(add);
   }
 
@@ -111,7 +114,8 @@ final class ExactIncrementWriter implements CounterWriter {
   }
 
   /** Shows this increment's own result, as the read may include later ones of its group commit. */
-  private static Answer withResult(Request.Add add, CommandResult.Balance balance, TargetView read) {
+  private static Answer withResult(
+      Request.Add add, CommandResult.Balance balance, TargetView read) {
     long[] counts = read.counts().toArray();
     counts[add.type().counters().indexOf(add.counter())] = balance.available();
     return new TargetView(

@@ -64,7 +64,9 @@ record ExactRoutes(
   }
 
   private Future<Response> show(ApiRequest request) {
-    return service.readOrCommit(forService(request).command(new Command.Show())).map(ExactRoutes::response);
+    return service
+        .readOrCommit(forService(request).command(new Command.Show()))
+        .map(ExactRoutes::response);
   }
 
   /** A user may only reset their own counter to 0, and only if its options allow that. */

@@ -17,7 +17,8 @@ import org.jspecify.annotations.Nullable;
  * <p>Vert.x cannot limit the number of connections. It reports a connection only once it knows its
  * protocol, so the transport is the only place where a silent one can be counted.
  */
-public final class ConnectionLimitingTransport implements Transport, io.vertx.core.spi.transport.Transport {
+public final class ConnectionLimitingTransport
+    implements Transport, io.vertx.core.spi.transport.Transport {
   private final String name;
   private final io.vertx.core.spi.transport.Transport delegate;
   private final int maxConnections;

@@ -82,7 +82,8 @@ final class HeaderMemoryBudget {
   }
 
   /** Returns by how much the connection's charge rose. */
-  private static long replace(Map<HeaderMemoryMeter, Long> charges, HeaderMemoryMeter connection, long bytes) {
+  private static long replace(
+      Map<HeaderMemoryMeter, Long> charges, HeaderMemoryMeter connection, long bytes) {
     long before = remove(charges, connection);
     if (bytes > 0) {
       charges.put(connection, bytes);

@@ -22,8 +22,8 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Estimates the memory that one connection holds for request lines and headers, and charges it to
- * the {@link HeaderMemoryBudget}. Vert.x reports a request only once its headers are complete, so the
- * bytes are counted in Netty's pipeline.
+ * the {@link HeaderMemoryBudget}. Vert.x reports a request only once its headers are complete, so
+ * the bytes are counted in Netty's pipeline.
  *
  * <p>The estimate has three parts:
  *
@@ -81,7 +81,10 @@ final class HeaderMemoryMeter {
     channel.pipeline().addFirst(new HeaderMemoryMeter(channel).socket);
   }
 
-  /** Returns null if the connection has closed, or did not come from a {@link ConnectionLimitingTransport}. */
+  /**
+   * Returns null if the connection has closed, or did not come from a {@link
+   * ConnectionLimitingTransport}.
+   */
   static @Nullable HeaderMemoryMeter of(HttpConnection connection) {
     return METERS.get(new Addresses(connection.localAddress(), connection.remoteAddress()));
   }

@@ -41,7 +41,9 @@ record EdDsaSigner(Curve curve, KeyPair pair) {
 
   String token(JsonObject header, String user) throws GeneralSecurityException {
     String signed =
-        Base64URL.encode(header.encode()) + "." + Base64URL.encode(TokenSigner.claims(user).encode());
+        Base64URL.encode(header.encode())
+            + "."
+            + Base64URL.encode(TokenSigner.claims(user).encode());
     var signature = Signature.getInstance("EdDSA");
     signature.initSign(pair.getPrivate());
     signature.update(signed.getBytes(US_ASCII));

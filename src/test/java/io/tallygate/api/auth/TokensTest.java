@@ -37,11 +37,13 @@ import java.util.Map;
 import java.util.concurrent.TimeoutException;
 import org.jspecify.annotations.Nullable;
 import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
+@Tag("slow")
 class TokensTest {
   private static final TokenSigner RSA = TokenSigner.rsa("first");
   private static final TokenSigner EC = TokenSigner.ec("second");
@@ -145,7 +147,8 @@ class TokensTest {
     assertThat(List.of(outcome(old), outcome(current))).containsExactly("ada", "bo");
     assertThat(outcome(joined)).contains(UNTRUSTED);
 
-    tokens.useKeysOf(settings("secret: [%s, %s, %s]".formatted(TokenSigner.SECRET, next, next + "2")));
+    tokens.useKeysOf(
+        settings("secret: [%s, %s, %s]".formatted(TokenSigner.SECRET, next, next + "2")));
     assertThat(tokens.cachedUser(old)).as("after a secret is added").isEqualTo("ada");
 
     tokens.useKeysOf(settings("secret: " + next));
@@ -184,7 +187,8 @@ class TokensTest {
   @Test
   void aRequiredClaimMayBeNestedAndHaveSeveralValues() throws IOException {
     configure(
-        "secret: %s, requiredClaims: {app.example: {role: [member, 7]}}".formatted(TokenSigner.SECRET));
+        "secret: %s, requiredClaims: {app.example: {role: [member, 7]}}"
+            .formatted(TokenSigner.SECRET));
 
     assertThat(with("app.example", Map.of("role", "member"))).isEqualTo("ada");
     assertThat(with("app.example", Map.of("role", List.of("guest", 7)))).isEqualTo("ada");
@@ -216,7 +220,8 @@ class TokensTest {
   @Test
   void aTokenIsCachedUntilItExpires() throws IOException {
     configure("secret: " + TokenSigner.SECRET);
-    var token = TokenSigner.SHARED.sign(claims("ada").put("exp", Instant.now().getEpochSecond() + 3));
+    var token =
+        TokenSigner.SHARED.sign(claims("ada").put("exp", Instant.now().getEpochSecond() + 3));
 
     assertThat(tokens.cachedUser(token)).isNull();
     assertThat(outcome(token)).isEqualTo("ada");

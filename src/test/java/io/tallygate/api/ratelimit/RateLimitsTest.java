@@ -3,12 +3,12 @@ package io.tallygate.api.ratelimit;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.tallygate.testing.Client;
+import io.tallygate.testing.Concurrently;
 import io.tallygate.testing.GatewayProcess;
 import io.tallygate.testing.Reply;
+import io.tallygate.testing.TestRedis;
 import io.tallygate.testing.TestServers;
 import io.tallygate.testing.TokenSigner;
-import io.tallygate.testing.TestRedis;
-import io.tallygate.testing.Concurrently;
 import io.tallygate.testing.Waiting;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -17,9 +17,11 @@ import java.util.List;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** Two gateways that share their limits, behind a proxy on loopback. */
+@Tag("slow")
 class RateLimitsTest {
   private static final int PER_USER = 10;
   private static final int PER_ADDRESS = 15;
@@ -51,7 +53,8 @@ class RateLimitsTest {
 
   @Test
   void aUsersLimitHoldsAcrossGatewaysAndSparesOthers() {
-    var replies = Concurrently.run(30, n -> user(n, "greedy", newAddress()).add("shared", "view", 1));
+    var replies =
+        Concurrently.run(30, n -> user(n, "greedy", newAddress()).add("shared", "view", 1));
 
     assertThat(replies).filteredOn(reply -> reply.status() == 200).hasSize(PER_USER);
     assertThat(replies).filteredOn(reply -> reply.status() == 429).hasSize(30 - PER_USER);

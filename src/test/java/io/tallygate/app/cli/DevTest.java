@@ -7,9 +7,9 @@ import static org.junit.jupiter.api.Assumptions.assumeTrue;
 import io.tallygate.app.dev.Loopback;
 import io.tallygate.app.dev.Processes;
 import io.tallygate.app.dev.Processes.Signal;
+import io.tallygate.testing.ChildProcess;
 import io.tallygate.testing.Cleanup;
 import io.tallygate.testing.Client;
-import io.tallygate.testing.ChildProcess;
 import io.tallygate.testing.Jvm;
 import io.tallygate.testing.ProductLog;
 import io.tallygate.testing.Waiting;
@@ -18,11 +18,13 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** The {@code dev} command, from its first start to its next. */
+@Tag("slow")
 class DevTest {
   private static final Duration LIMIT = Duration.ofMinutes(2);
 
@@ -69,7 +71,8 @@ class DevTest {
   }
 
   private Process start() {
-    var dev = ChildProcess.start(command().redirectErrorStream(true).redirectOutput(output.toFile()));
+    var dev =
+        ChildProcess.start(command().redirectErrorStream(true).redirectOutput(output.toFile()));
     Waiting.until(
         "dev is ready", LIMIT, () -> !dev.isAlive() || Files.readString(output).contains("curl"));
     return dev;
@@ -90,7 +93,8 @@ class DevTest {
 
   /** A shell ignores SIGINT for what it runs in the background, and children inherit that. */
   private static boolean childrenGetInterrupts() {
-    return ChildProcess.run(new ProcessBuilder("sh", "-c", "kill -s INT $$"), LIMIT).exitCode() != 0;
+    return ChildProcess.run(new ProcessBuilder("sh", "-c", "kill -s INT $$"), LIMIT).exitCode()
+        != 0;
   }
 
   private ProcessBuilder command() {

@@ -2,18 +2,20 @@ package io.tallygate.app.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.tallygate.testing.ChildProcess;
-import io.tallygate.testing.GatewayProcess;
 import io.tallygate.testing.BulkLikes;
+import io.tallygate.testing.ChildProcess;
+import io.tallygate.testing.Concurrently;
+import io.tallygate.testing.GatewayProcess;
 import io.tallygate.testing.ProductLog;
 import io.tallygate.testing.TestServers;
-import io.tallygate.testing.Concurrently;
 import java.util.List;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** Creates the schema, and changes the settings of a database that already has data. */
+@Tag("slow")
 class MigrateTest {
   private final String postgresUrl = TestServers.newDatabase();
   private final String redisUrl = TestServers.newRedis();
@@ -55,7 +57,8 @@ class MigrateTest {
     assertThat(early.exitCode()).isOne();
     assertThat(early.err()).hasLineCount(1).contains("stop them all");
     assertThat(timely.exitCode()).as(timely.err()).isZero();
-    var targets = BulkLikes.send(client, ids.stream().map(id -> BulkLikes.like(client, id, "bo")).toList());
+    var targets =
+        BulkLikes.send(client, ids.stream().map(id -> BulkLikes.like(client, id, "bo")).toList());
     assertThat(targets)
         .allMatch(target -> target.getJsonObject("counts").getLong("like") == 2)
         .noneMatch(target -> target.containsKey("degraded"));

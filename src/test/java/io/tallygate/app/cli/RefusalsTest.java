@@ -10,11 +10,13 @@ import java.io.IOException;
 import java.net.ServerSocket;
 import java.net.URI;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** A start with wrong settings ends with a one-line message, which holds no secret. */
+@Tag("slow")
 class RefusalsTest {
   private static final String WRONG_PASSWORD = "mistyped-7c1e";
 

@@ -3,8 +3,8 @@ package io.tallygate.app.dev;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import io.tallygate.testing.Cleanup;
 import io.tallygate.testing.ChildProcess;
+import io.tallygate.testing.Cleanup;
 import io.tallygate.testing.Jvm;
 import io.tallygate.testing.RedisCommands;
 import io.tallygate.testing.Sql;
@@ -15,8 +15,10 @@ import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.time.Duration;
 import java.util.List;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
+@Tag("slow")
 class DevServersTest {
   private static final Duration TIMEOUT = Duration.ofMinutes(1);
 

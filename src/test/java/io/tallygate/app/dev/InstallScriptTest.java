@@ -2,8 +2,8 @@ package io.tallygate.app.dev;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.tallygate.testing.Cleanup;
 import io.tallygate.testing.ChildProcess;
+import io.tallygate.testing.Cleanup;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

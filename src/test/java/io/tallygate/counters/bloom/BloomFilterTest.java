@@ -2,11 +2,11 @@ package io.tallygate.counters.bloom;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.tallygate.testing.Client;
 import io.tallygate.testing.AllKindsFixture;
 import io.tallygate.testing.BulkLikes;
-import io.tallygate.testing.Reply;
+import io.tallygate.testing.Client;
 import io.tallygate.testing.MetricsScrape;
+import io.tallygate.testing.Reply;
 import io.tallygate.testing.StoreBackdoor;
 import io.tallygate.testing.Waiting;
 import java.time.Duration;

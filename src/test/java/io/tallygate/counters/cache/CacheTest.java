@@ -2,14 +2,14 @@ package io.tallygate.counters.cache;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.tallygate.testing.Client;
-import io.tallygate.testing.GatewayProcess;
 import io.tallygate.testing.BulkLikes;
+import io.tallygate.testing.Client;
+import io.tallygate.testing.Concurrently;
+import io.tallygate.testing.GatewayProcess;
 import io.tallygate.testing.RedisCommands;
-import io.tallygate.testing.TestServers;
 import io.tallygate.testing.Sql;
 import io.tallygate.testing.StoreBackdoor;
-import io.tallygate.testing.Concurrently;
+import io.tallygate.testing.TestServers;
 import io.tallygate.testing.Waiting;
 import java.sql.SQLException;
 import java.time.Duration;
@@ -18,9 +18,11 @@ import java.util.concurrent.CompletableFuture;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** What Redis holds, for how long, and what a reply says about PostgreSQL. */
+@Tag("slow")
 class CacheTest {
   private static final long NO_TTL = -1;
   private static final long TTL_SECONDS = 3600;
@@ -83,7 +85,9 @@ class CacheTest {
     try (var lock = StoreBackdoor.blockWrites(sql)) {
       BulkLikes.send(
           client,
-          List.of(BulkLikes.like(client, "counted", "ada"), BulkLikes.like(client, "looked-up", "ada")));
+          List.of(
+              BulkLikes.like(client, "counted", "ada"),
+              BulkLikes.like(client, "looked-up", "ada")));
       lock.awaitWaiter();
       assertThat(client.status().body().getLong("backlog")).isEqualTo(2);
     }
@@ -116,7 +120,8 @@ class CacheTest {
         Concurrently.run(
             16,
             fan -> {
-              assertThat(client.durable().react("kept", "like", BulkLikes.fan(fan)).changed()).isTrue();
+              assertThat(client.durable().react("kept", "like", BulkLikes.fan(fan)).changed())
+                  .isTrue();
               return sql.number(stored, BulkLikes.fan(fan));
             });
 
@@ -151,10 +156,14 @@ class CacheTest {
   }
 
   private static List<Long> ttls(String id) {
-    return StoreBackdoor.cachedKeys(redis, id).stream().map(key -> redis.number("TTL", key)).toList();
+    return StoreBackdoor.cachedKeys(redis, id).stream()
+        .map(key -> redis.number("TTL", key))
+        .toList();
   }
 
   private static List<Long> sizes(String id) {
-    return StoreBackdoor.cachedKeys(redis, id).stream().map(key -> redis.number("HLEN", key)).toList();
+    return StoreBackdoor.cachedKeys(redis, id).stream()
+        .map(key -> redis.number("HLEN", key))
+        .toList();
   }
 }

@@ -4,15 +4,15 @@ import static java.util.concurrent.TimeUnit.MILLISECONDS;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import io.tallygate.testing.Client;
-import io.tallygate.testing.GatewayProcess;
 import io.tallygate.testing.BulkLikes;
+import io.tallygate.testing.Client;
+import io.tallygate.testing.Concurrently;
+import io.tallygate.testing.GatewayProcess;
 import io.tallygate.testing.RedisCommands;
 import io.tallygate.testing.Reply;
-import io.tallygate.testing.TestServers;
 import io.tallygate.testing.Sql;
 import io.tallygate.testing.StoreBackdoor;
-import io.tallygate.testing.Concurrently;
+import io.tallygate.testing.TestServers;
 import io.tallygate.testing.Waiting;
 import java.sql.SQLException;
 import java.time.Duration;
@@ -22,9 +22,11 @@ import java.util.concurrent.TimeoutException;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** What a cache miss costs PostgreSQL, by its own statistics. */
+@Tag("slow")
 class LoadingTest {
   private static final int LARGE = 10_000;
   private static final int SMALL = 200;

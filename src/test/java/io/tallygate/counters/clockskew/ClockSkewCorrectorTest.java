@@ -3,8 +3,8 @@ package io.tallygate.counters.clockskew;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.google.common.util.concurrent.Uninterruptibles;
-import io.tallygate.testing.Client;
 import io.tallygate.testing.AllKindsFixture;
+import io.tallygate.testing.Client;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;

@@ -2,17 +2,17 @@ package io.tallygate.counters.drain;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.tallygate.testing.Client;
-import io.tallygate.testing.ChildProcess;
-import io.tallygate.testing.GatewayProcess;
 import io.tallygate.testing.BulkLikes;
+import io.tallygate.testing.ChildProcess;
+import io.tallygate.testing.Client;
+import io.tallygate.testing.GatewayProcess;
+import io.tallygate.testing.GatewayStatus;
 import io.tallygate.testing.ProductLog;
 import io.tallygate.testing.Reply;
-import io.tallygate.testing.TestServers;
 import io.tallygate.testing.Sql;
-import io.tallygate.testing.GatewayStatus;
 import io.tallygate.testing.StoreBackdoor;
 import io.tallygate.testing.TestRedis;
+import io.tallygate.testing.TestServers;
 import io.vertx.core.json.JsonObject;
 import java.sql.SQLException;
 import java.util.ArrayList;
@@ -20,9 +20,11 @@ import java.util.List;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** A Redis belongs to one history of one database. */
+@Tag("slow")
 class PartitionOwnershipTest {
   private static final String CONFIG =
       """

@@ -2,16 +2,18 @@ package io.tallygate.counters.drain;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.tallygate.testing.BulkLikes;
 import io.tallygate.testing.Client;
 import io.tallygate.testing.GatewayProcess;
-import io.tallygate.testing.BulkLikes;
-import io.tallygate.testing.TestServers;
 import io.tallygate.testing.Sql;
 import io.tallygate.testing.StoreBackdoor;
+import io.tallygate.testing.TestServers;
 import java.sql.SQLException;
 import java.time.Duration;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
+@Tag("slow")
 class SlowDatabaseTest {
   private static final int LIKES = 1000;
 

@@ -2,15 +2,17 @@ package io.tallygate.counters.store;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.tallygate.testing.BulkLikes;
 import io.tallygate.testing.Client;
 import io.tallygate.testing.GatewayProcess;
-import io.tallygate.testing.BulkLikes;
-import io.tallygate.testing.TestServers;
 import io.tallygate.testing.Sql;
+import io.tallygate.testing.TestServers;
 import io.vertx.core.json.JsonObject;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** What is recorded while gateways disagree on {@code events} and {@code trending}. */
+@Tag("slow")
 class ChangeListenersTest {
   private static final String CONFIG =
       """

@@ -9,12 +9,12 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.google.common.collect.Iterables;
 import com.google.common.collect.Lists;
 import io.tallygate.testing.Client;
+import io.tallygate.testing.Concurrently;
 import io.tallygate.testing.OpenApiValidator;
 import io.tallygate.testing.ReconcileJobs;
 import io.tallygate.testing.Reply;
-import io.tallygate.testing.TokenSigner;
 import io.tallygate.testing.StoreBackdoor;
-import io.tallygate.testing.Concurrently;
+import io.tallygate.testing.TokenSigner;
 import io.vertx.core.json.JsonObject;
 import java.util.ArrayList;
 import java.util.List;
@@ -31,7 +31,8 @@ class CommentsTest {
   /** One target's comments. Every reply is checked against the document. */
   private record Talk(Client client, String id) {
     Reply call(String method, String path, @Nullable Object body) {
-      return OpenApiValidator.check(client.call(method, client.target(id) + "/comments" + path, body));
+      return OpenApiValidator.check(
+          client.call(method, client.target(id) + "/comments" + path, body));
     }
 
     Reply post(String text, @Nullable String parent) {

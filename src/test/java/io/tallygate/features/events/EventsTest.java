@@ -6,11 +6,11 @@ import static io.tallygate.testing.AllKindsFixture.SQL;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.tallygate.platform.http.PageRequest;
-import io.tallygate.testing.Client;
 import io.tallygate.testing.AllKindsFixture;
+import io.tallygate.testing.Client;
+import io.tallygate.testing.Concurrently;
 import io.tallygate.testing.OpenApiValidator;
 import io.tallygate.testing.Reply;
-import io.tallygate.testing.Concurrently;
 import io.vertx.core.json.JsonObject;
 import java.sql.SQLException;
 import java.util.ArrayList;
@@ -34,7 +34,8 @@ class EventsTest {
     }
 
     Reply ask() {
-      return OpenApiValidator.check(client.withQuery("cursor", cursor).call("GET", "/v1/events?limit=200"));
+      return OpenApiValidator.check(
+          client.withQuery("cursor", cursor).call("GET", "/v1/events?limit=200"));
     }
 
     List<String> catchUp() {

@@ -9,11 +9,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.tallygate.model.Counter;
 import io.tallygate.testing.Client;
+import io.tallygate.testing.Concurrently;
 import io.tallygate.testing.OpenApiValidator;
 import io.tallygate.testing.ReconcileJobs;
 import io.tallygate.testing.Reply;
 import io.tallygate.testing.StoreBackdoor;
-import io.tallygate.testing.Concurrently;
 import io.tallygate.testing.Waiting;
 import io.vertx.core.json.JsonObject;
 import java.sql.SQLException;
@@ -39,7 +39,8 @@ class ExactTest {
     }
 
     Reply call(String method, String path, @Nullable JsonObject body) {
-      return OpenApiValidator.check(client.call(method, client.target(id) + "/counters/stock" + path, body));
+      return OpenApiValidator.check(
+          client.call(method, client.target(id) + "/counters/stock" + path, body));
     }
 
     Reply reserve(String name, long amount, int ttlSeconds) {
@@ -201,7 +202,8 @@ class ExactTest {
   @ParameterizedTest
   @MethodSource(SETUPS)
   void additionsCountOnceAndStayInRange(Client client) {
-    assertThat(OpenApiValidator.check(client.add("purse", "stock", 1)).code()).isEqualTo("missing_key");
+    assertThat(OpenApiValidator.check(client.add("purse", "stock", 1)).code())
+        .isEqualTo("missing_key");
     assertThat(OpenApiValidator.check(client.add("purse", "stock", -5, "spend")).code())
         .isEqualTo("insufficient");
     assertThat(client.add("purse", "stock", 7, "earn").changed()).isTrue();

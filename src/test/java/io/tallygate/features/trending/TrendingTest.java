@@ -2,8 +2,8 @@ package io.tallygate.features.trending;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.tallygate.testing.Client;
 import io.tallygate.testing.AllKindsFixture;
+import io.tallygate.testing.Client;
 import io.tallygate.testing.OpenApiValidator;
 import io.tallygate.testing.Waiting;
 import java.time.Duration;
@@ -80,7 +80,9 @@ class TrendingTest {
 
   @Test
   void onlyDeclaredCountersAndWindowsRank() {
-    assertThat(OpenApiValidator.check(AllKindsFixture.FIRST.call("GET", "/v1/trending/post/view")).code())
+    assertThat(
+            OpenApiValidator.check(AllKindsFixture.FIRST.call("GET", "/v1/trending/post/view"))
+                .code())
         .isEqualTo("not_trending");
     assertThat(AllKindsFixture.FIRST.call("GET", "/v1/trending/post/like?hours=169").status())
         .isEqualTo(400);

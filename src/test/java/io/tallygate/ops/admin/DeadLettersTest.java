@@ -3,13 +3,13 @@ package io.tallygate.ops.admin;
 import static io.tallygate.testing.BulkLikes.like;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.tallygate.testing.BulkLikes;
 import io.tallygate.testing.Client;
 import io.tallygate.testing.GatewayProcess;
-import io.tallygate.testing.BulkLikes;
 import io.tallygate.testing.Reply;
-import io.tallygate.testing.TestServers;
 import io.tallygate.testing.Sql;
 import io.tallygate.testing.StoreBackdoor;
+import io.tallygate.testing.TestServers;
 import io.tallygate.testing.Waiting;
 import io.vertx.core.json.JsonObject;
 import java.time.Duration;
@@ -21,11 +21,13 @@ import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 /** Changes that Redis accepts and PostgreSQL refuses, and the admin listener that shows them. */
+@Tag("slow")
 class DeadLettersTest {
   private static final String LETTERS = "/admin/dead-letters";
   private static final Duration HEAL_LIMIT = Duration.ofSeconds(5);

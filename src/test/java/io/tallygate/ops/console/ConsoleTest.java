@@ -8,13 +8,13 @@ import static io.tallygate.testing.Browser.text;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.tallygate.testing.Browser;
+import io.tallygate.testing.BulkLikes;
 import io.tallygate.testing.Client;
 import io.tallygate.testing.GatewayProcess;
-import io.tallygate.testing.BulkLikes;
-import io.tallygate.testing.TestServers;
 import io.tallygate.testing.Sql;
 import io.tallygate.testing.StoreBackdoor;
 import io.tallygate.testing.TestRedis;
+import io.tallygate.testing.TestServers;
 import io.tallygate.testing.Waiting;
 import io.vertx.core.json.JsonObject;
 import java.sql.SQLException;
@@ -24,9 +24,11 @@ import java.util.Collections;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** The console of a gateway that wants a key, in a real browser. */
+@Tag("slow")
 class ConsoleTest {
   private static final String MARKUP = "<img src=x onerror=alert(1)> a/b?c#d&e%41";
   private static final Duration LIMIT = Duration.ofSeconds(30);

@@ -7,9 +7,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.tallygate.app.cli.Main;
 import io.tallygate.app.dev.Loopback;
 import io.tallygate.testing.Browser;
+import io.tallygate.testing.ChildProcess;
 import io.tallygate.testing.Cleanup;
 import io.tallygate.testing.Client;
-import io.tallygate.testing.ChildProcess;
 import io.tallygate.testing.Jvm;
 import io.tallygate.testing.MetricsScrape;
 import io.tallygate.testing.Waiting;
@@ -18,11 +18,13 @@ import java.time.Duration;
 import java.util.List;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 /** The console of {@code dev}, which wants no key. */
+@Tag("slow")
 class DevConsoleTest {
   private static final Duration LIMIT = Duration.ofMinutes(2);
   private static final int PORT = Loopback.freePort();

@@ -8,14 +8,14 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.tallygate.testing.Client;
 import io.tallygate.testing.AllKindsFixture;
 import io.tallygate.testing.BulkLikes;
+import io.tallygate.testing.Client;
+import io.tallygate.testing.ImportExportFixture;
 import io.tallygate.testing.ReconcileJobs;
 import io.tallygate.testing.Reply;
-import io.tallygate.testing.TokenSigner;
 import io.tallygate.testing.StoreBackdoor;
-import io.tallygate.testing.ImportExportFixture;
+import io.tallygate.testing.TokenSigner;
 import io.tallygate.testing.Waiting;
 import io.vertx.core.json.JsonObject;
 import java.sql.SQLException;
@@ -28,10 +28,12 @@ import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
+@Tag("slow")
 class ErasureTest {
   private static final Duration SHOWN_WITHIN = Duration.ofSeconds(5);
 

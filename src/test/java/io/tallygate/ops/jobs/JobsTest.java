@@ -4,21 +4,23 @@ import static java.time.ZoneOffset.UTC;
 import static java.time.temporal.ChronoUnit.MINUTES;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.tallygate.testing.GatewayProcess;
 import io.tallygate.testing.BulkLikes;
+import io.tallygate.testing.GatewayProcess;
 import io.tallygate.testing.ReconcileJobs;
-import io.tallygate.testing.TestServers;
 import io.tallygate.testing.Sql;
 import io.tallygate.testing.StoreBackdoor;
+import io.tallygate.testing.TestServers;
 import io.tallygate.testing.Waiting;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.time.LocalTime;
 import java.util.List;
 import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** Jobs belong to no one gateway. */
+@Tag("slow")
 class JobsTest {
   private final Sql sql = new Sql(TestServers.newDatabase());
   private final GatewayProcess first = GatewayProcess.of(sql.url(), null);

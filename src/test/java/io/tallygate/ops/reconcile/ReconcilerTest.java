@@ -3,17 +3,17 @@ package io.tallygate.ops.reconcile;
 import static io.tallygate.testing.BulkLikes.like;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.tallygate.testing.Client;
-import io.tallygate.testing.GatewayProcess;
 import io.tallygate.testing.BulkLikes;
+import io.tallygate.testing.Client;
+import io.tallygate.testing.Concurrently;
+import io.tallygate.testing.GatewayProcess;
 import io.tallygate.testing.ProductLog;
 import io.tallygate.testing.ReconcileJobs;
 import io.tallygate.testing.RedisCommands;
-import io.tallygate.testing.TestServers;
 import io.tallygate.testing.Sql;
 import io.tallygate.testing.StoreBackdoor;
+import io.tallygate.testing.TestServers;
 import io.tallygate.testing.TestStore;
-import io.tallygate.testing.Concurrently;
 import io.tallygate.testing.Waiting;
 import io.vertx.core.json.JsonObject;
 import java.time.Duration;
@@ -24,9 +24,11 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** The reconciler repairs a wrong count in either store, and nothing else. */
+@Tag("slow")
 class ReconcilerTest {
   private static final Duration HEAL_LIMIT = Duration.ofSeconds(5);
 

@@ -14,10 +14,10 @@ import io.tallygate.model.IncrementId;
 import io.tallygate.model.IncrementId.Serial;
 import io.tallygate.model.Micros;
 import io.tallygate.model.WriteStatus;
-import io.tallygate.testing.GatewayProcess;
 import io.tallygate.testing.BulkLikes;
-import io.tallygate.testing.TestServers;
+import io.tallygate.testing.GatewayProcess;
 import io.tallygate.testing.StoreBackdoor;
+import io.tallygate.testing.TestServers;
 import io.tallygate.testing.TestStore;
 import io.tallygate.testing.Waiting;
 import java.time.Duration;
@@ -26,9 +26,11 @@ import java.util.Set;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** A gateway purges as it starts. These tests check which old rows it leaves. */
+@Tag("slow")
 class PurgerTest {
   private static final long OLD = Micros.now() - Micros.of(Duration.ofDays(9));
   private static final long RECENT = Micros.now() - Micros.of(Duration.ofDays(7));
@@ -80,7 +82,8 @@ class PurgerTest {
 
     assertThat(known("42", List.of("left long ago", "left lately", "loyal")))
         .containsExactlyInAnyOrder("left lately", "loyal");
-    assertThat(store.snapshot("42", List.of(), keys).members().keys()).containsOnlyKeys(key("recent"));
+    assertThat(store.snapshot("42", List.of(), keys).members().keys())
+        .containsOnlyKeys(key("recent"));
     assertThat(StoreBackdoor.serialRows(store.sql())).isOne();
     assertCountsUnmoved();
   }

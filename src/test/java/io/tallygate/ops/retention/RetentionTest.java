@@ -2,18 +2,20 @@ package io.tallygate.ops.retention;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.tallygate.testing.Client;
 import io.tallygate.testing.AllKindsFixture;
+import io.tallygate.testing.Client;
 import io.tallygate.testing.GatewayProcess;
 import io.tallygate.testing.OpenApiValidator;
-import io.tallygate.testing.TestServers;
 import io.tallygate.testing.Sql;
 import io.tallygate.testing.StoreBackdoor;
+import io.tallygate.testing.TestServers;
 import io.tallygate.testing.Waiting;
 import java.time.Duration;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** What the other kinds keep goes after its time, and no sooner. */
+@Tag("slow")
 class RetentionTest {
   @Test
   void oldEventsGainsAndReservationsGo() {
@@ -35,7 +37,8 @@ class RetentionTest {
           Duration.ofSeconds(10),
           () -> client.withQuery("cursor", idleCursor).call("GET", "/v1/events").status() == 410);
       assertThat(
-              OpenApiValidator.check(client.withQuery("cursor", idleCursor).call("GET", "/v1/events"))
+              OpenApiValidator.check(
+                      client.withQuery("cursor", idleCursor).call("GET", "/v1/events"))
                   .code())
           .isEqualTo("cursor_expired");
       assertThat(client.call("GET", "/v1/events").items())

@@ -9,13 +9,13 @@ import com.google.common.net.InetAddresses;
 import com.sun.net.httpserver.HttpExchange;
 import com.sun.net.httpserver.HttpServer;
 import io.tallygate.app.dev.Loopback;
+import io.tallygate.testing.BulkLikes;
 import io.tallygate.testing.Cleanup;
 import io.tallygate.testing.Client;
 import io.tallygate.testing.GatewayProcess;
-import io.tallygate.testing.BulkLikes;
-import io.tallygate.testing.TestServers;
 import io.tallygate.testing.Sql;
 import io.tallygate.testing.StoreBackdoor;
+import io.tallygate.testing.TestServers;
 import io.tallygate.testing.Waiting;
 import io.vertx.core.json.JsonArray;
 import io.vertx.core.json.JsonObject;
@@ -32,11 +32,13 @@ import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.MethodOrderer.OrderAnnotation;
 import org.junit.jupiter.api.Order;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestMethodOrder;
 
 /** Two days of two gateways, which both have the webhook. Its URL changes while the first runs. */
 @TestMethodOrder(OrderAnnotation.class)
+@Tag("slow")
 class SummaryTest {
   private static final Duration LIMIT = Duration.ofSeconds(60);
   private static final String HOOK = "/hooks/hush-hush?token=hush-hush";

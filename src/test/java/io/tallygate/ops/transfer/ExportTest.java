@@ -3,22 +3,24 @@ package io.tallygate.ops.transfer;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.tallygate.model.Counter;
-import io.tallygate.testing.Cleanup;
-import io.tallygate.testing.ChildProcess;
 import io.tallygate.testing.AllKindsFixture;
+import io.tallygate.testing.ChildProcess;
+import io.tallygate.testing.Cleanup;
 import io.tallygate.testing.GatewayProcess;
-import io.tallygate.testing.TestServers;
-import io.tallygate.testing.Sql;
 import io.tallygate.testing.ImportExportFixture;
+import io.tallygate.testing.Sql;
+import io.tallygate.testing.TestServers;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import org.apache.commons.csv.CSVFormat;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** Exports awkward ids, and reads them back. No gateway runs. */
+@Tag("slow")
 class ExportTest {
   private static final List<String> IDS =
       List.of(
@@ -102,7 +104,8 @@ class ExportTest {
   @Test
   void aBadRowEndsTheCommandWithOneLineAndNothingStored() {
     Path file =
-        ImportExportFixture.file(ImportExportFixture.REACTIONS + "post,good,like,ada,\n\npost,bad,nothing,ada,\n");
+        ImportExportFixture.file(
+            ImportExportFixture.REACTIONS + "post,good,like,ada,\n\npost,bad,nothing,ada,\n");
 
     ChildProcess.Result result = run(SQL, "import", "--reactions", file.toString());
 

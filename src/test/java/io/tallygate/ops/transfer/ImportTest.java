@@ -8,11 +8,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.tallygate.model.Counter;
+import io.tallygate.testing.ImportExportFixture;
 import io.tallygate.testing.ReconcileJobs;
-import io.tallygate.testing.TestServers;
 import io.tallygate.testing.Sql;
 import io.tallygate.testing.StoreBackdoor;
-import io.tallygate.testing.ImportExportFixture;
+import io.tallygate.testing.TestServers;
 import io.tallygate.testing.Waiting;
 import java.sql.SQLException;
 import java.time.Duration;
@@ -20,9 +20,11 @@ import java.time.Instant;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.stream.IntStream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** Imports beside two gateways that share a cache. */
+@Tag("slow")
 class ImportTest {
   private static final Duration SHOWN_WITHIN = Duration.ofSeconds(5);
 

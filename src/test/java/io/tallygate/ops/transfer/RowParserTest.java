@@ -12,8 +12,8 @@ import io.tallygate.config.Settings;
 import io.tallygate.model.Change;
 import io.tallygate.model.Micros;
 import io.tallygate.model.TypeRegistry;
-import io.tallygate.testing.TestStore;
 import io.tallygate.testing.ImportExportFixture;
+import io.tallygate.testing.TestStore;
 import java.nio.charset.Charset;
 import java.time.Instant;
 import java.time.ZoneId;
@@ -173,7 +173,8 @@ class RowParserTest {
 
   private static List<Long> values(String text) {
     var values = new ArrayList<Long>();
-    rows(UTF_8, null).counts(ImportExportFixture.file(COUNTS + text), row -> values.add(row.value()));
+    rows(UTF_8, null)
+        .counts(ImportExportFixture.file(COUNTS + text), row -> values.add(row.value()));
     return values;
   }
 

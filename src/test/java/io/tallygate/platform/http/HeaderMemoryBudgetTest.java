@@ -9,8 +9,8 @@ import static org.junit.jupiter.api.Named.named;
 import io.tallygate.testing.Certificate;
 import io.tallygate.testing.Client;
 import io.tallygate.testing.GatewayProcess;
-import io.tallygate.testing.TestServers;
 import io.tallygate.testing.RawSockets;
+import io.tallygate.testing.TestServers;
 import io.tallygate.testing.Waiting;
 import java.io.IOException;
 import java.io.OutputStream;
@@ -27,11 +27,13 @@ import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Named;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 
 /** Clients that leave more in request lines and headers than a small heap can hold. */
+@Tag("slow")
 class HeaderMemoryBudgetTest {
   private static final SocketFactory CLEAR = SocketFactory.getDefault();
   private static final int CLIENTS = 3000;

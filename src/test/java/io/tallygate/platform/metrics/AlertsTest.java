@@ -8,9 +8,9 @@ import com.fasterxml.jackson.dataformat.yaml.YAMLMapper;
 import com.google.common.base.Ascii;
 import com.google.common.collect.Streams;
 import io.tallygate.app.dev.Programs;
-import io.tallygate.testing.Cleanup;
-import io.tallygate.testing.ChildProcess;
 import io.tallygate.testing.AllKindsFixture;
+import io.tallygate.testing.ChildProcess;
+import io.tallygate.testing.Cleanup;
 import io.tallygate.testing.MetricsScrape;
 import io.tallygate.testing.Waiting;
 import java.io.IOException;
@@ -22,9 +22,11 @@ import java.util.Map;
 import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** Holds the alert rules, the dashboard and their docs to the product and to each other. */
+@Tag("slow")
 class AlertsTest {
   private static final Path FOLDER = Path.of("k8s", "components", "alerts");
   private static final Duration LIMIT = Duration.ofMinutes(1);

@@ -2,12 +2,12 @@ package io.tallygate.platform.metrics;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.tallygate.testing.BulkLikes;
 import io.tallygate.testing.Client;
 import io.tallygate.testing.GatewayProcess;
-import io.tallygate.testing.BulkLikes;
+import io.tallygate.testing.MetricsScrape;
 import io.tallygate.testing.ProductLog;
 import io.tallygate.testing.ReconcileJobs;
-import io.tallygate.testing.MetricsScrape;
 import io.tallygate.testing.StoreBackdoor;
 import io.tallygate.testing.TestPostgres;
 import io.tallygate.testing.TestRedis;
@@ -18,9 +18,11 @@ import java.util.List;
 import java.util.function.Predicate;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** What a gateway says of itself, in its metrics and in a JSON log. */
+@Tag("slow")
 class MetricsTest {
   private static final String REQUESTS = "tallygate_http_request_seconds_count";
   private static final String LIKE = "PUT /v1/targets/{type}/{id}/reactions/{counter}";
@@ -137,12 +139,15 @@ class MetricsTest {
         .anyMatch(message -> message.startsWith("PostgreSQL is down: "));
   }
 
-  private static double rise(MetricsScrape before, MetricsScrape after, String name, String... labelValues) {
+  private static double rise(
+      MetricsScrape before, MetricsScrape after, String name, String... labelValues) {
     return after.sum(name, labelValues) - before.sum(name, labelValues);
   }
 
   private static void await(Predicate<MetricsScrape> condition) {
     Waiting.until(
-        "a scrape shows it", Duration.ofSeconds(30), () -> condition.test(MetricsScrape.of(client)));
+        "a scrape shows it",
+        Duration.ofSeconds(30),
+        () -> condition.test(MetricsScrape.of(client)));
   }
 }

@@ -4,18 +4,20 @@ import static io.tallygate.platform.postgres.TestDatabase.text;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
+import io.tallygate.testing.ImportExportFixture;
 import io.tallygate.testing.Sql;
 import io.tallygate.testing.TestPooler;
 import io.tallygate.testing.TestPostgres;
-import io.tallygate.testing.ImportExportFixture;
 import java.time.Duration;
 import java.util.List;
 import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** What is reported as committed is flushed, and commits that cannot end are an outage. */
+@Tag("slow")
 class CommitTest {
   private static final String LEVEL = "SELECT current_setting('synchronous_commit')";
   private static final String INSERT = "INSERT INTO public.numbers VALUES (1) RETURNING n";

@@ -6,12 +6,12 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.tallygate.ops.transfer.TransferException;
 import io.tallygate.testing.Cleanup;
+import io.tallygate.testing.Concurrently;
 import io.tallygate.testing.GatewayProcess;
-import io.tallygate.testing.TestServers;
+import io.tallygate.testing.ImportExportFixture;
 import io.tallygate.testing.Sql;
 import io.tallygate.testing.TestPooler;
-import io.tallygate.testing.Concurrently;
-import io.tallygate.testing.ImportExportFixture;
+import io.tallygate.testing.TestServers;
 import io.vertx.core.Future;
 import java.sql.Connection;
 import java.sql.SQLException;
@@ -22,9 +22,11 @@ import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** Works through PgBouncer. After every test, its sessions must be as they were before. */
+@Tag("slow")
 class PoolerTest {
   private static final String SESSION =
       """

@@ -5,10 +5,10 @@ import static io.tallygate.platform.postgres.TestDatabase.text;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import io.tallygate.testing.TestServers;
+import io.tallygate.testing.Concurrently;
 import io.tallygate.testing.Sql;
 import io.tallygate.testing.TestPostgres;
-import io.tallygate.testing.Concurrently;
+import io.tallygate.testing.TestServers;
 import io.tallygate.testing.Waiting;
 import io.vertx.core.Future;
 import io.vertx.core.Promise;
@@ -16,11 +16,13 @@ import java.util.List;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /**
  * The server or the settings change under a running gateway. Each test has a role and a database.
  */
+@Tag("slow")
 class ReconnectTest {
   private static final AtomicInteger NAMES = new AtomicInteger();
   private static final String COUNTERS = "SELECT count(*) FROM tallygate.counters";
@@ -90,10 +92,12 @@ class ReconnectTest {
       String stranger = TestServers.newDatabase();
       new TestDatabase(stranger).start().close();
       for (String wrong :
-          List.of(url("first") + "_missing", url("mistyped"), TestServers.newDatabase(), stranger)) {
+          List.of(
+              url("first") + "_missing", url("mistyped"), TestServers.newDatabase(), stranger)) {
         database.changeUrl(wrong);
         assertThat(
-                Concurrently.run(21, n -> database.ask("SELECT current_database() FROM pg_sleep(0.5)")))
+                Concurrently.run(
+                    21, n -> database.ask("SELECT current_database() FROM pg_sleep(0.5)")))
             .containsOnly(name);
       }
 

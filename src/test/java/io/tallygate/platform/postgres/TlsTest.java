@@ -7,12 +7,12 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import io.tallygate.app.dev.Loopback;
 import io.tallygate.app.dev.Programs;
 import io.tallygate.testing.Certificate;
-import io.tallygate.testing.Cleanup;
 import io.tallygate.testing.ChildProcess;
+import io.tallygate.testing.Cleanup;
+import io.tallygate.testing.Concurrently;
 import io.tallygate.testing.GatewayProcess;
 import io.tallygate.testing.TestPooler;
 import io.tallygate.testing.TestPostgres;
-import io.tallygate.testing.Concurrently;
 import io.tallygate.testing.Waiting;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -26,6 +26,7 @@ import javax.net.ssl.X509TrustManager;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -34,6 +35,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 /**
  * The parameters of hosted stores' URLs. A start uses both clients, because migrations use JDBC.
  */
+@Tag("slow")
 class TlsTest {
   private static final String ENCRYPTED =
       "SELECT ssl FROM pg_stat_ssl, pg_sleep(0.05) WHERE pid = pg_backend_pid()";

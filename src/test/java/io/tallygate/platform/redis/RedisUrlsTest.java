@@ -6,20 +6,22 @@ import io.tallygate.app.dev.Loopback;
 import io.tallygate.testing.Certificate;
 import io.tallygate.testing.Client;
 import io.tallygate.testing.GatewayProcess;
-import io.tallygate.testing.TcpRelay;
-import io.tallygate.testing.TestServers;
-import io.tallygate.testing.Sql;
 import io.tallygate.testing.GatewayStatus;
-import io.tallygate.testing.TestRedis;
 import io.tallygate.testing.ImportExportFixture;
+import io.tallygate.testing.Sql;
+import io.tallygate.testing.TcpRelay;
+import io.tallygate.testing.TestRedis;
+import io.tallygate.testing.TestServers;
 import io.tallygate.testing.Waiting;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** The addresses that providers hand out. */
+@Tag("slow")
 class RedisUrlsTest {
   private final Sql sql = new Sql(TestServers.newDatabase());
   private final GatewayProcess gateway = GatewayProcess.of(sql.url(), null);
@@ -36,7 +38,8 @@ class RedisUrlsTest {
   void aValkeyUrlWithAnUnderscoreAndADatabaseNumber() {
     TestRedis redis = keep(TestRedis.start());
     gateway.jvmFlags(
-        "-Djdk.net.hosts.file=" + ImportExportFixture.file(Loopback.HOST + " my_cache localhost\n"));
+        "-Djdk.net.hosts.file="
+            + ImportExportFixture.file(Loopback.HOST + " my_cache localhost\n"));
 
     assertServes("valkey://my_cache:" + redis.port() + "/3");
 

@@ -4,18 +4,18 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.tallygate.app.dev.Loopback;
+import io.tallygate.testing.BulkLikes;
 import io.tallygate.testing.Client;
 import io.tallygate.testing.GatewayProcess;
-import io.tallygate.testing.BulkLikes;
+import io.tallygate.testing.GatewayStatus;
+import io.tallygate.testing.ImportExportFixture;
 import io.tallygate.testing.ProductLog;
 import io.tallygate.testing.ReconcileJobs;
-import io.tallygate.testing.TestServers;
-import io.tallygate.testing.TokenSigner;
 import io.tallygate.testing.Sql;
-import io.tallygate.testing.GatewayStatus;
 import io.tallygate.testing.StoreBackdoor;
 import io.tallygate.testing.TestRedis;
-import io.tallygate.testing.ImportExportFixture;
+import io.tallygate.testing.TestServers;
+import io.tallygate.testing.TokenSigner;
 import io.tallygate.testing.Waiting;
 import java.io.BufferedReader;
 import java.io.IOException;
@@ -32,6 +32,7 @@ import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestInstance;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -41,6 +42,7 @@ import redis.clients.jedis.Protocol;
 
 /** One gateway on a Redis whose provider restricts it in one way after another. */
 @TestInstance(TestInstance.Lifecycle.PER_CLASS)
+@Tag("slow")
 class RestrictedRedisTest {
   private static final String CONFIG =
       "types: { post: { like: { kind: reaction, write: users }, view: { kind: tally }, stock: { kind: exact } } }";
@@ -101,7 +103,8 @@ class RestrictedRedisTest {
   void aFullRedisThatEvictsNothingIsUsedAgain() {
     long empty = usedMemory();
     var likes =
-        IntStream.range(0, 8000).mapToObj(n -> BulkLikes.like(client, "filler-" + n, "a".repeat(190)));
+        IntStream.range(0, 8000)
+            .mapToObj(n -> BulkLikes.like(client, "filler-" + n, "a".repeat(190)));
     BulkLikes.send(client, likes.toList());
     client.awaitDrained();
 
