@@ -4,7 +4,7 @@ import { call, every, key } from './admin.js';
 import { backlogChart, trafficCharts } from './charts.js';
 import { find } from './dom.js';
 import { showHottest, startTargets } from './targets.js';
-import { showLetterCount, startUpkeep } from './upkeep.js';
+import { showLetterCount, startMaintenance } from './maintenance.js';
 
 const STORES = { redis: 'Redis', postgres: 'PostgreSQL' };
 const RETRY_MILLIS = 2000;
@@ -51,7 +51,7 @@ function start(declared) {
   const traffic = trafficCharts();
   every(1000, async () => traffic(await call('traffic').catch(() => null)));
   startTargets(declared);
-  startUpkeep();
+  startMaintenance();
 }
 
 function askForKey() {

@@ -63,6 +63,15 @@ class ArchitectureTest {
     slices().matching("io.tallygate.features.(*)..").should().notDependOnEachOther().check(PRODUCT);
   }
 
+  @Test
+  void nothingUsesTheInternalsOfVertx() {
+    noClasses()
+        .should()
+        .dependOnClassesThat()
+        .resideInAnyPackage("io.vertx..impl..", "io.vertx..internal..")
+        .check(PRODUCT);
+  }
+
   @ParameterizedTest
   @ValueSource(
       strings = {"src/main/resources/lua", "src/main/resources/sql", "src/test/java/io/tallygate"})

@@ -58,7 +58,7 @@ public final class StatusGauges {
         "backlog.age.seconds",
         "The age of the oldest change that this gateway keeps",
         () -> replayBudget.oldestAge().toMillis() / 1000.0);
-    gauge("kept.changes", "Changes in this gateway's kept batches", replayBudget::changes);
+    gauge("kept.changes", "Changes in this gateway's replay buffers", replayBudget::changes);
     gauge("dead.letters", "Changes that PostgreSQL refused", deadLetters::get);
     gauge("failed.jobs", "Jobs that failed in the last 24 hours", failedJobs::get);
     if (redis != null) {

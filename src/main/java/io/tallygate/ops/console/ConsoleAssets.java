@@ -22,7 +22,7 @@ public final class ConsoleAssets {
           "dom.js",
           "charts.js",
           "targets.js",
-          "upkeep.js");
+          "maintenance.js");
 
   /** Trusted Types make the browser itself refuse to parse a string as markup. */
   private static final String POLICY =

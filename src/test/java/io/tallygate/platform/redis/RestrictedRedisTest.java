@@ -185,7 +185,7 @@ class RestrictedRedisTest {
     redis.command("DEL", redis.command("KEYS", "*:t:*:watched"));
     BulkLikes.byFans(client, "watched", 300, 4800);
     Waiting.until(
-        "the target has a sieve",
+        "the target has a Bloom filter",
         LIMIT,
         () -> redis.command("INFO", "commandstats").contains("bitop"));
     ReconcileJobs.run(client);

@@ -106,7 +106,7 @@ function onPress(button, work) {
   };
 }
 
-export function startUpkeep() {
+export function startMaintenance() {
   onPress(find('#reconcile'), reporting('#jobs', () => call('reconcile', 'POST').then(() => showJobs())));
   onPress(find('#replay'), reporting('#letters', replay));
   every(2000, showJobs);
