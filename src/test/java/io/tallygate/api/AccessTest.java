@@ -36,8 +36,19 @@ class AccessTest {
         .isEmpty();
   }
 
+  /** A route that has no use for ?user= must still reject a user that the caller may not name. */
   @Test
-  void aCountIsShownOnlyToItsReaders() {
+  void noRouteLetsAUserNameAnother() {
+    assertThat(AccessTable.rows())
+        .filteredOn(row -> !row.admin() && !row.uri().matches(".*user=.*|/v1/(docs|openapi).*|/health.*"))
+        .isNotEmpty()
+        .allSatisfy(row -> {
+          String uri = row.uri() + (row.uri().contains("?") ? "&" : "?") + "user=ada";
+          assertThat(client(Who.OTHER_USER).call(row.method(), uri, row.body()).status()).isEqualTo(403);
+        });
+  }
+
+  @Test void aCountIsShownOnlyToItsReaders() {
     assertThat(shownTo(Who.NOBODY)).contains("like").doesNotContain("visit", "report");
     assertThat(shownTo(Who.OTHER_USER)).contains("like").doesNotContain("visit", "report");
     assertThat(shownTo(Who.OWNER)).contains("like", "visit").doesNotContain("report");
