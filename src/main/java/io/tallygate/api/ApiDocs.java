@@ -42,15 +42,11 @@ public final class ApiDocs {
   private final Response document =
       StaticFiles.response("application/json", joinedDocument().toString());
   private final StaticFiles page = new StaticFiles(POLICY, Stream.of("openapi/page/index.html"));
-  private final StaticFiles files;
-
-  public ApiDocs() {
-    String ui = JarResource.webjarFolder("org.webjars", "swagger-ui");
-    this.files =
-        new StaticFiles(
-            POLICY,
-            Stream.of("openapi/page/start.js", ui + "swagger-ui-bundle.js", ui + "swagger-ui.css"));
-  }
+  private final String ui = JarResource.webjarFolder("org.webjars", "swagger-ui");
+  private final StaticFiles files =
+      new StaticFiles(
+          POLICY,
+          Stream.of("openapi/page/start.js", ui + "swagger-ui-bundle.js", ui + "swagger-ui.css"));
 
   public void addTo(Routes routes) {
     routes

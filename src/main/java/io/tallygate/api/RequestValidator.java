@@ -80,8 +80,7 @@ public record RequestValidator(TypeRegistry types, Clock clock) {
       checkKind(type, counter, CounterKind.TALLY);
     }
     BigInteger delta = Objects.requireNonNullElse(givenDelta, BigInteger.ONE);
-    caller.checkMayWrite(counter);
-    caller.checkMayAdd(delta);
+    caller.checkMayAdd(counter, delta);
     return new Request.Add(
         type,
         Ids.check("id", write.id),

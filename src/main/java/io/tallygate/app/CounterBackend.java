@@ -2,16 +2,11 @@ package io.tallygate.app;
 
 import static io.vertx.core.Future.succeededFuture;
 
-import io.tallygate.config.RedisSettings;
 import io.tallygate.counters.CounterReader;
 import io.tallygate.counters.CounterWriter;
-import io.tallygate.counters.replay.ReplayBufferBudget;
-import io.tallygate.counters.sharding.HotKeyTracker;
 import io.tallygate.platform.redis.Partition;
 import io.vertx.core.Context;
 import io.vertx.core.Future;
-import io.vertx.core.Vertx;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Where reactions and tallies are kept: in Redis in front of PostgreSQL, or in PostgreSQL alone.
@@ -19,18 +14,6 @@ import org.jspecify.annotations.Nullable;
 sealed interface CounterBackend permits RedisBackend, DatabaseBackend {
   /** The reader and the writer of one event loop. */
   record Counters(CounterReader reader, CounterWriter writer) {}
-
-  /** This is the only place where the path of a request depends on whether there is a Redis. */
-  static CounterBackend choose(
-      Vertx vertx,
-      Stores stores,
-      @Nullable RedisSettings redis,
-      HotKeyTracker hotKeys,
-      ReplayBufferBudget budget) {
-    return redis == null
-        ? new DatabaseBackend(stores, hotKeys)
-        : new RedisBackend(vertx, stores, redis, hotKeys, budget);
-  }
 
   /**
    * Must be called on the event loop that will use the result. Event loops share no queue and no

@@ -14,6 +14,7 @@ import io.tallygate.api.ratelimit.RateLimiter;
 import io.tallygate.app.CounterBackend.Counters;
 import io.tallygate.config.HttpSettings;
 import io.tallygate.config.LiveSettings;
+import io.tallygate.config.RedisSettings;
 import io.tallygate.config.Settings;
 import io.tallygate.counters.CounterWriter;
 import io.tallygate.counters.clockskew.ClockSkewCorrector;
@@ -92,7 +93,11 @@ public final class Gateway {
     this.stores = stores;
     this.listeners = new Listeners(vertx, settings);
     var hotKeys = new HotKeyTracker();
-    this.backend = CounterBackend.choose(vertx, stores, settings.redis(), hotKeys, replayBudget);
+    RedisSettings redis = settings.redis();
+    this.backend =
+        redis == null
+            ? new DatabaseBackend(stores, hotKeys)
+            : new RedisBackend(vertx, stores, redis, hotKeys, replayBudget);
     this.tokens = new TokenCache(vertx, settings.jwt());
     this.health = new HealthCheck(stores.database(), stores.topology());
     this.validator = new RequestValidator(settings.types(), Clock.systemUTC());
@@ -128,13 +133,15 @@ public final class Gateway {
         .compose(started -> vertx.executeBlocking(ApiDocs::new))
         .compose(docs -> listeners.openPublic(http, loop -> publicRoutes(loop, docs)))
         .compose(started -> listeners.openAdmin(adminRoutes()))
-        .onSuccess(started -> startReloadingSecrets())
-        .onSuccess(started -> health.setServing(true))
-        .onSuccess(
-            started ->
-                log.info(
-                    "Serving on {}, with admin on {}", settings.listen(), settings.adminListen()))
+        .onSuccess(started -> onListening())
         .map(this);
+  }
+
+  private void onListening() {
+    // This loop is never stopped, because a store may need a new password during the shutdown.
+    new BackgroundLoop(context, new SecretReloader(vertx, live, tokens, listeners)::step).wake();
+    health.setServing(true);
+    log.info("Serving on {}, with admin on {}", settings.listen(), settings.adminListen());
   }
 
   /** Builds one event loop's routes. They are matched in order, so the busiest come first. */
@@ -198,12 +205,6 @@ public final class Gateway {
             new ListRoutes(validator, new ReadQueue(context, database)),
             new TrendingRoutes(validator, rankings));
     return routes;
-  }
-
-  /** This goes on while the gateway stops, because a store may still need a new password then. */
-  private void startReloadingSecrets() {
-    var reloader = new SecretReloader(vertx, live, tokens, listeners);
-    new BackgroundLoop(context, reloader::step).wake();
   }
 
   /** Fails if PostgreSQL, unavailable at the start, turns out to disagree with the settings. */

@@ -10,20 +10,19 @@ import io.vertx.core.Future;
 import io.vertx.sqlclient.Pool;
 
 /**
- * Chooses the number of partitions. The number in PostgreSQL overrides the default, so that
- * gateways agree. It is an error if it differs from an explicit setting, or from a number already
- * in use.
+ * Chooses the number of partitions. The number that PostgreSQL records overrides the default, so
+ * that gateways agree. It cannot override an explicit setting, or a number that is already in use.
  */
 final class PartitionCount {
   private static final int CLUSTER_DEFAULT = 16;
 
   private int count;
-  private boolean fixed;
+  private boolean frozen;
 
   PartitionCount(RedisSettings settings) {
     int defaultCount = settings.mode() == RedisSettings.Mode.CLUSTER ? CLUSTER_DEFAULT : 1;
     this.count = settings.partitions().orElse(defaultCount);
-    this.fixed = settings.partitions().isPresent();
+    this.frozen = settings.partitions().isPresent();
   }
 
   Future<Void> agree(Pool pool) {
@@ -31,7 +30,7 @@ final class PartitionCount {
   }
 
   private Future<Void> adopt(int recorded) {
-    if (fixed && recorded != count) {
+    if (frozen && recorded != count) {
       return failedFuture(
           new MisconfiguredException(
               "redis.partitions is %d, but PostgreSQL records %d; to change it, stop all gateways and run migrate --repartition"
@@ -42,8 +41,8 @@ final class PartitionCount {
   }
 
   /** Returns the number, which cannot change after this call. */
-  int fix() {
-    fixed = true;
+  int freeze() {
+    frozen = true;
     return count;
   }
 }

@@ -27,7 +27,7 @@ import org.jspecify.annotations.Nullable;
  * Makes PostgreSQL forget the number of partitions, so that the next gateway can record another.
  * Nothing drains the old streams afterwards, so this refuses unless they are known to be empty.
  */
-public final class Repartition {
+public record Repartition(Vertx vertx, Database database, @Nullable RedisSettings redis) {
   private static final SqlStatement READ_GATEWAYS = SqlStatement.load("app/read_gateway_state");
   private static final SqlStatement FORGET = SqlStatement.load("app/forget_partitions");
   private static final String RUNNING =
@@ -42,16 +42,6 @@ public final class Repartition {
   /** This is also long enough for a stopped gateway of version 0.1 to drop out of Redis. */
   private static final Duration WAIT_FOR_HEARTBEATS = Duration.ofSeconds(3);
 
-  private final Vertx vertx;
-  private final Database database;
-  private final @Nullable RedisSettings redis;
-
-  public Repartition(Vertx vertx, Database database, @Nullable RedisSettings redis) {
-    this.vertx = vertx;
-    this.database = database;
-    this.redis = redis;
-  }
-
   /** Fails with {@link MisconfiguredException} if a change could be left behind in a stream. */
   public Future<?> run() {
     return database
@@ -64,18 +54,15 @@ public final class Repartition {
   private Future<Void> checkStreams(boolean uncleanStop) {
     return database
         .run(PartitionStatus::readAll)
-        .compose(
-            statuses ->
-                statuses.isEmpty() ? succeededFuture() : clearIfDrained(statuses, uncleanStop));
+        .compose(all -> all.isEmpty() ? succeededFuture() : clearIfDrained(all, uncleanStop));
   }
 
   /** After an unclean stop, only the Redis that was in use can show that nothing is left. */
   private Future<Void> clearIfDrained(List<PartitionStatus> statuses, boolean uncleanStop) {
-    RedisSettings settings = redis;
-    if (settings == null) {
+    if (redis == null) {
       return uncleanStop ? refuse(NO_REDIS + REMEDY) : succeededFuture();
     }
-    var topology = new RedisTopology(vertx, () -> settings, statuses.size());
+    var topology = new RedisTopology(vertx, () -> redis, statuses.size());
     var client = new OwnershipClient(topology);
     return topology
         .start()

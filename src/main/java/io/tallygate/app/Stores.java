@@ -20,7 +20,6 @@ import io.vertx.core.Vertx;
 import io.vertx.sqlclient.Pool;
 import java.util.function.Function;
 import java.util.function.Supplier;
-import org.jspecify.annotations.Nullable;
 
 /** PostgreSQL and Redis. A store that is down at the start is retried in the background. */
 public record Stores(
@@ -50,26 +49,20 @@ public record Stores(
         .recover(
             cause ->
                 cause instanceof MisconfiguredException ? failedFuture(cause) : succeededFuture())
-        .compose(tried -> openRedis(vertx, current, partitions, database))
-        .map(topology -> new Stores(database, listeners, changes, topology));
+        .map(tried -> partitions == null ? 0 : partitions.freeze())
+        .map(count -> new RedisTopology(vertx, () -> requireNonNull(current.get().redis()), count))
+        .map(topology -> new Stores(database, listeners, changes, topology))
+        .compose(stores -> redis == null ? succeededFuture(stores) : stores.startRedis());
   }
 
-  private static Future<RedisTopology> openRedis(
-      Vertx vertx, Supplier<Settings> current, @Nullable PartitionCount count, Database database) {
-    if (count == null) {
-      return succeededFuture(RedisTopology.none(vertx));
-    }
-    var redis = new RedisTopology(vertx, () -> requireNonNull(current.get().redis()), count.fix());
-    return redis.start().compose(started -> nameOwner(database, redis)).map(redis);
-  }
-
-  /** Lets a command use the partitions that this database's gateways own, without claiming any. */
-  private static Future<?> nameOwner(Database database, RedisTopology topology) {
-    return database
-        .run(PartitionStatus::readAll)
+  /** Naming the owner lets a command use its gateways' partitions, without claiming any. */
+  private Future<Stores> startRedis() {
+    return topology
+        .start()
+        .compose(started -> database.run(PartitionStatus::readAll))
         .map(all -> all.stream().findFirst())
         .onSuccess(first -> first.ifPresent(status -> topology.setOwner(status.database().name())))
-        .otherwiseEmpty();
+        .transform(ended -> succeededFuture(this));
   }
 
   /** Like {@link #open}, but fails if PostgreSQL is down, because a command should not wait. */

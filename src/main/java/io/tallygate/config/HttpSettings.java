@@ -1,5 +1,6 @@
 package io.tallygate.config;
 
+import static io.tallygate.config.PemFiles.unencrypted;
 import static io.tallygate.config.SettingsException.parsing;
 import static io.tallygate.config.SettingsException.require;
 
@@ -57,8 +58,9 @@ public record HttpSettings(
         return null;
       }
       return new Tls(
-          parsing("certificateFile", certificateFile, PemFiles::certificates),
-          parsing("keyFile", keyFile, PemFiles::privateKey));
+          parsing("certificateFile", certificateFile, file -> unencrypted(file, "CERTIFICATE")),
+          new Secret(
+              parsing("keyFile", keyFile, file -> unencrypted(file.reveal(), "PRIVATE KEY"))));
     }
   }
 }

@@ -24,15 +24,8 @@ final class PemFiles {
 
   private PemFiles() {}
 
-  static String certificates(String file) {
-    return unencrypted(file, "CERTIFICATE");
-  }
-
-  static Secret privateKey(Secret file) {
-    return new Secret(unencrypted(file.reveal(), "PRIVATE KEY"));
-  }
-
-  private static String unencrypted(String file, String label) {
+  /** Returns the text of a file that must hold an unencrypted block with this label. */
+  static String unencrypted(String file, String label) {
     String text = content(file);
     boolean usable = text.contains(label + "-----") && !text.contains("ENCRYPTED ");
     require(usable, "expected a PEM file with an unencrypted " + label);

@@ -20,7 +20,7 @@ final class SettingsSource {
           "adminListen", "TALLYGATE_ADMIN_LISTEN",
           "logFormat", "TALLYGATE_LOG_FORMAT");
 
-  /** The same for secrets. Each also has a File key and a _FILE variable, which name a file. */
+  /** The same for secrets. The suffix File on the key, or _FILE on the variable, names a file. */
   private static final ImmutableMap<String, String> SECRETS =
       ImmutableMap.of(
           "serviceKeys", "TALLYGATE_SERVICE_KEYS",
@@ -58,7 +58,7 @@ final class SettingsSource {
     return SECRETS.containsKey(path);
   }
 
-  /** Binds the chosen top-level keys, in either form. All the others get their defaults. */
+  /** Binds the chosen top-level keys, and their File keys. All the others get their defaults. */
   Settings read(Predicate<String> chosen) {
     ObjectNode tree = settings.deepCopy();
     tree.properties().removeIf(entry -> !chosen.test(entry.getKey().replaceFirst("File$", "")));

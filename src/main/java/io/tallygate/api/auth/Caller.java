@@ -56,8 +56,8 @@ public sealed interface Caller {
     }
   }
 
-  default void checkMayAdd(BigInteger delta) {
-    checkMayWrite();
+  default void checkMayAdd(Counter counter, BigInteger delta) {
+    checkMayWrite(counter);
     if (!(this instanceof Service) && !delta.equals(BigInteger.ONE)) {
       throw forbidden("A user may add only 1.");
     }

@@ -46,14 +46,13 @@ final class JwksClient {
   private final AtomicInteger revocations = new AtomicInteger();
   private volatile JWKSet known = new JWKSet();
   private Future<Void> latestFetch;
-  private long latestStartNanos;
+  private long latestStartNanos = System.nanoTime();
 
   /** Starts the first fetch, and does not wait for it. */
   JwksClient(Vertx vertx, URI url, Duration refresh) {
     this.url = url;
     this.minIntervalNanos = Comparators.min(MIN_FETCH_INTERVAL, refresh.dividedBy(2)).toNanos();
     this.fetcher = vertx.createSharedWorkerExecutor("tallygate-jwks", 1);
-    this.latestStartNanos = System.nanoTime();
     this.latestFetch = fetch();
     vertx.setPeriodic(refresh.toMillis(), timer -> refresh());
   }

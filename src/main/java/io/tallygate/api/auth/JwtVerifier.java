@@ -53,7 +53,10 @@ final class JwtVerifier {
   Optional<TokenClaims> verify(String token) {
     SignedJWT jwt = parse(token);
     JWSHeader header = jwt.getHeader();
-    boolean symmetric = isSymmetric(header.getAlgorithm());
+    boolean symmetric = header.getAlgorithm().equals(JWSAlgorithm.HS256);
+    if (!symmetric && !JWSAlgorithm.Family.SIGNATURE.contains(header.getAlgorithm())) {
+      throw new InvalidTokenException("must be signed with HS256, RSA, ECDSA or EdDSA");
+    }
     List<Key> published = symmetric || jwks == null ? List.of() : jwks.keysFor(header);
     if (isSignedByAny(jwt, published)
         || isSignedByAny(jwt, symmetric ? secrets : settings.publicKeys())) {
@@ -67,18 +70,6 @@ final class JwtVerifier {
 
   static InvalidTokenException badSignature() {
     return new InvalidTokenException("is not signed by a key that this gateway trusts");
-  }
-
-  private static boolean isSymmetric(JWSAlgorithm algorithm) {
-    if (JWSAlgorithm.Family.RSA.contains(algorithm)
-        || JWSAlgorithm.Family.EC.contains(algorithm)
-        || JWSAlgorithm.Family.ED.contains(algorithm)) {
-      return false;
-    }
-    if (!algorithm.equals(JWSAlgorithm.HS256)) {
-      throw new InvalidTokenException("must be signed with HS256, RSA, ECDSA or EdDSA");
-    }
-    return true;
   }
 
   private boolean isSignedByAny(SignedJWT jwt, List<? extends Key> keys) {

@@ -34,7 +34,7 @@ public final class TokenCache {
   private static final int ENTRY_OVERHEAD_BYTES = 350;
   private static final int TAIL_CHARS = 24;
 
-  /** {@code revocations} is the count from before the verification. A later one voids the entry. */
+  /** An entry is valid only while the count of revocations is what it was before the check. */
   private record Entry(String token, TokenClaims claims, int revocations) {
     Duration timeLeft() {
       return Comparators.min(MAX_TTL, Duration.between(Instant.now(), claims.validUntil()));

@@ -12,12 +12,10 @@ import io.tallygate.config.SettingsException;
 import io.tallygate.model.Counter;
 import io.tallygate.model.CounterKind;
 import io.tallygate.model.TargetType;
-import io.tallygate.model.TypeRegistry;
 import java.io.OutputStream;
 import java.io.PrintStream;
 import java.nio.file.Path;
 import java.util.HashMap;
-import java.util.Optional;
 import java.util.concurrent.Callable;
 import org.slf4j.LoggerFactory;
 import picocli.CommandLine.Command;
@@ -78,22 +76,15 @@ final class DevCommand implements Callable<Integer> {
   private static void welcome(Settings settings) {
     System.out.println("\nTallygate is ready. Ctrl-C stops it, and keeps the data.");
     System.out.println("The console is at http://" + settings.adminListen() + "/");
-    Optional<String> path = firstReaction(settings.types());
-    if (path.isPresent()) {
-      System.out.printf(
-          "Make a like:%n%n  curl -X PUT 'http://%s%s?user=ada'%n%n",
-          settings.listen(), path.get());
-    }
-  }
-
-  private static Optional<String> firstReaction(TypeRegistry types) {
-    for (TargetType type : types.all()) {
+    for (TargetType type : settings.types().all()) {
       for (Counter counter : type.counters()) {
         if (counter.kind() == CounterKind.REACTION) {
-          return Optional.of("/v1/targets/" + type.name() + "/42/reactions/" + counter.name());
+          String path = "/v1/targets/" + type.name() + "/42/reactions/" + counter.name();
+          System.out.printf(
+              "Make a like:%n%n  curl -X PUT 'http://%s%s?user=ada'%n%n", settings.listen(), path);
+          return;
         }
       }
     }
-    return Optional.empty();
   }
 }

@@ -14,6 +14,7 @@ import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.Callable;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Model.CommandSpec;
@@ -61,8 +62,10 @@ final class ImportCommand implements Callable<Integer> {
     require(!reactions.isEmpty() || counts != null, "Give --reactions, --counts or both.");
     require(rate > 0, "--rate must be at least 1.");
     Settings settings = Settings.load(System.getenv());
+    Supplier<Importer.Destination> connect =
+        () -> new VertxRunner(settings).await(context -> open(context, settings));
     var job = new Importer(settings, new Importer.Files(reactions, counts, encoding, zone));
-    (dryRun ? job.check() : job.run(() -> connect(settings), rate)).forEach(System.out::println);
+    (dryRun ? job.check() : job.run(connect, rate)).forEach(System.out::println);
     return 0;
   }
 
@@ -70,10 +73,6 @@ final class ImportCommand implements Callable<Integer> {
     if (!condition) {
       throw new ParameterException(requireNonNull(spec).commandLine(), otherwise);
     }
-  }
-
-  private static Importer.Destination connect(Settings settings) {
-    return new VertxRunner(settings).await(context -> open(context, settings));
   }
 
   private static Future<Importer.Destination> open(Context context, Settings settings) {

@@ -19,8 +19,8 @@ import org.slf4j.LoggerFactory;
 final class JitDirectives {
   private JitDirectives() {}
 
-  /** Does not wait. A failure, as on another JVM or without a temporary folder, is harmless. */
-  static void direct() {
+  /** A failure, as on another JVM or without a temporary folder, is harmless. */
+  static void loadInBackground() {
     var thread = new Thread(JitDirectives::load, "tallygate-jit");
     thread.setDaemon(true);
     thread.start();

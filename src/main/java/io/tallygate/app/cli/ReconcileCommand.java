@@ -29,16 +29,14 @@ final class ReconcileCommand implements Callable<Integer> {
   @Override
   public Integer call() {
     Settings settings = Settings.load(System.getenv());
-    Job job = new VertxRunner(settings).await(context -> run(context, settings));
+    var runner = new VertxRunner(settings);
+    Stores stores = runner.await(context -> Stores.require(context.owner(), settings));
+    Job job = runner.await(context -> run(context, stores));
     job.progress().forEach((name, count) -> System.out.println(name + " " + count));
     if (job.error() != null) {
       throw new UnavailableException("The reconcile failed: " + job.error());
     }
     return 0;
-  }
-
-  private static Future<Job> run(Context context, Settings settings) {
-    return Stores.require(context.owner(), settings).compose(stores -> run(context, stores));
   }
 
   private static Future<Job> run(Context context, Stores stores) {

@@ -35,7 +35,7 @@ final class ServeCommand implements Callable<Integer> {
   static int untilStopped(
       LiveSettings settings, boolean open, Runnable afterStart, Runnable afterStop) {
     var runner = new VertxRunner(settings.get());
-    JitDirectives.direct();
+    JitDirectives.loadInBackground();
     Meters.prepare();
     var running = new AtomicReference<Gateway>();
     Runtime.getRuntime().addShutdownHook(new Thread(() -> stop(runner, running.get(), afterStop)));

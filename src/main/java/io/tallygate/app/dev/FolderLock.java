@@ -10,17 +10,9 @@ import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 
 /** An exclusive lock on a folder. The operating system releases it if the process dies. */
-final class FolderLock implements AutoCloseable {
+record FolderLock(Path folder, FileChannel channel) implements AutoCloseable {
   /** Closing any channel to a file drops this process's lock, so we never open a second one. */
   private static final Set<Path> held = ConcurrentHashMap.newKeySet();
-
-  private final Path folder;
-  private final FileChannel channel;
-
-  private FolderLock(Path folder, FileChannel channel) {
-    this.folder = folder;
-    this.channel = channel;
-  }
 
   /** Locks the folder, given by its real path. */
   static synchronized FolderLock acquire(Path folder) throws IOException {

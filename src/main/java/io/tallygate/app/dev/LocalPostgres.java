@@ -31,11 +31,7 @@ public final class LocalPostgres implements AutoCloseable {
   private final int port = Loopback.freePort();
   private final ServerProcess server;
 
-  /**
-   * Describes a server without starting it.
-   *
-   * @param settings each as {@code name=value}
-   */
+  /** Describes a server without starting it. Each setting is written as {@code name=value}. */
   public LocalPostgres(Path folder, List<String> settings) {
     this.folder = folder.toAbsolutePath();
     this.data = this.folder.resolve("data");

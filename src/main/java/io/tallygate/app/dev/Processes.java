@@ -10,7 +10,6 @@ import java.lang.ProcessBuilder.Redirect;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.BooleanSupplier;
@@ -35,10 +34,9 @@ public final class Processes {
 
   /** Sends the signal to those of the processes that still exist. */
   public static void signal(Signal signal, List<ProcessHandle> processes) {
-    var command = new ArrayList<>(List.of("sh", "-c", "kill -s \"$0\" \"$@\"", signal.name()));
     var ids = processes.stream().filter(ProcessHandle::isAlive).map(p -> "" + p.pid()).toList();
-    if (command.addAll(ids)) {
-      run(command);
+    if (!ids.isEmpty()) {
+      run(List.of("sh", "-c", "kill -s " + signal + " " + String.join(" ", ids)));
     }
   }
 
@@ -110,11 +108,8 @@ public final class Processes {
 
   /** Java counts a zombie as alive, and a container's init process may never reap an orphan. */
   private static boolean hasEnded(ProcessHandle process) {
-    return !process.isAlive() || (!isOurChild(process) && isZombie(process));
-  }
-
-  private static boolean isOurChild(ProcessHandle process) {
-    return process.parent().filter(ProcessHandle.current()::equals).isPresent();
+    boolean ourChild = process.parent().equals(Optional.of(ProcessHandle.current()));
+    return !process.isAlive() || (!ourChild && isZombie(process));
   }
 
   private static boolean isZombie(ProcessHandle process) {

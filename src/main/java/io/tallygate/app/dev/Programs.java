@@ -2,6 +2,7 @@ package io.tallygate.app.dev;
 
 import static java.util.Objects.requireNonNull;
 
+import com.google.common.base.Splitter;
 import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -62,11 +63,8 @@ public final class Programs {
   }
 
   private static List<Path> searchPath() {
-    return variable("PATH").stream()
-        .flatMap(path -> Arrays.stream(path.split(File.pathSeparator)))
-        .filter(folder -> !folder.isEmpty())
-        .map(Path::of)
-        .toList();
+    var folders = Splitter.on(File.pathSeparator).omitEmptyStrings();
+    return folders.splitToStream(variable("PATH").orElse("")).map(Path::of).toList();
   }
 
   /** Returns the {@code bin} folder of each matching installation, newest first. */

@@ -9,15 +9,13 @@ import java.util.HexFormat;
 
 /** Writes passwords and other secrets to files that only their owner can read. */
 final class SecretFiles {
-  private static final SecureRandom RANDOM = new SecureRandom();
-
   private SecretFiles() {}
 
   /** Returns the password in the file, generating it on first use. It is safe to put in a URL. */
   static String password(Path file) throws IOException {
     if (!Files.exists(file)) {
       var bytes = new byte[24];
-      RANDOM.nextBytes(bytes);
+      new SecureRandom().nextBytes(bytes);
       write(file, HexFormat.of().formatHex(bytes) + "\n");
     }
     return Files.readString(file).strip();

@@ -48,7 +48,8 @@ public final class Database {
   private final OutageLog replacementOutage = new OutageLog("PostgreSQL at its changed settings");
   private final Promise<Void> misconfigured = Promise.promise();
   private volatile @Nullable PrimaryPool primary;
-  private volatile boolean hasBeenUp;
+
+  /** Identifies the database that was reached first. It is null until then. */
   private volatile @Nullable UUID deployment;
 
   /**
@@ -94,7 +95,7 @@ public final class Database {
 
   /** Whether PostgreSQL has been reached, and its schema checked, at any time since the start. */
   public boolean hasBeenUp() {
-    return hasBeenUp;
+    return deployment != null;
   }
 
   /** Runs statements that each commit by themselves, on any connections of the pool. */
@@ -136,7 +137,7 @@ public final class Database {
   private Future<Duration> connectOrCheck() {
     PrimaryPool current = primary;
     Future<?> attempt = current == null ? connect() : check(current);
-    return attempt.transform(ignored -> succeededFuture(CHECK_INTERVAL));
+    return attempt.otherwiseEmpty().map(CHECK_INTERVAL);
   }
 
   private Future<?> check(PrimaryPool current) {
@@ -170,7 +171,7 @@ public final class Database {
   }
 
   private Future<Void> prepare(PrimaryPool found) {
-    if (hasBeenUp) {
+    if (hasBeenUp()) {
       return readDeployment(found)
           .compose(this::requireSameDeployment)
           .compose(same -> schemaCheck.repeat(found.pool(), () -> found.equals(primary)));
@@ -207,7 +208,7 @@ public final class Database {
         PrimaryFinder.isMisconfigured(cause)
             || cause instanceof FlywayValidateException
             || Throwables.getCausalChain(cause).stream().anyMatch(Database::isDenied);
-    return permanent && !hasBeenUp
+    return permanent && !hasBeenUp()
         ? new MisconfiguredException("PostgreSQL refused the start: " + OutageLog.describe(cause))
         : cause;
   }
@@ -219,7 +220,6 @@ public final class Database {
   }
 
   private synchronized void adopt(PrimaryPool found) {
-    hasBeenUp = true;
     primary = found;
     outage.ended();
     replacementOutage.ended();

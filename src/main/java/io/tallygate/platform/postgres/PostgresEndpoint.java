@@ -98,7 +98,7 @@ record PostgresEndpoint(Vertx vertx, PostgresSettings settings, HostAndPort host
     if (caFile != null) {
       tls.setTrustOptions(new PemTrustOptions().addCertValue(read(caFile)));
     } else if (settings.tls().verifiesCertificate()) {
-      tls.setTrustOptions(SystemTrustStore.options());
+      tls.setTrustOptions(SystemTrustStore.OPTIONS.get());
     } else {
       tls.setTrustAll(true); // As in libpq, the lower modes encrypt without verifying.
     }

@@ -16,7 +16,7 @@ import java.util.List;
 import javax.net.ssl.SSLException;
 
 /** Searches for the primary, by trying each host with each transport that sslmode allows. */
-final class PrimaryFinder {
+record PrimaryFinder(Vertx vertx, PostgresSettings settings) {
   /** The SQLSTATE for a login that pg_hba.conf has no line for, which may depend on TLS. */
   private static final String NOT_AUTHORIZED = "28000";
 
@@ -27,14 +27,6 @@ final class PrimaryFinder {
 
   /** The SQLSTATE of every login that PgBouncer refuses, including one without TLS. */
   private static final String PROTOCOL_VIOLATION = "08P01";
-
-  private final Vertx vertx;
-  private final PostgresSettings settings;
-
-  PrimaryFinder(Vertx vertx, PostgresSettings settings) {
-    this.vertx = vertx;
-    this.settings = settings;
-  }
 
   Future<PrimaryPool> findPrimary() {
     return findAmong(settings.hosts());

@@ -60,10 +60,10 @@ final class PrimaryPool {
     return inspect(endpoint, probe)
         .onFailure(cause -> probe.close())
         .map(state -> new PrimaryPool(endpoint, probe, state))
-        .compose(PrimaryPool::verify);
+        .compose(PrimaryPool::closeUnlessItCommits);
   }
 
-  private Future<PrimaryPool> verify() {
+  private Future<PrimaryPool> closeUnlessItCommits() {
     return openConnection().compose(opened -> tryCommit()).onFailure(cause -> close()).map(this);
   }
 
@@ -118,6 +118,7 @@ final class PrimaryPool {
     connections.close();
   }
 
+  /** Reads the state of the server, and fails unless it can take writes. */
   private static Future<ServerState> inspect(PostgresEndpoint endpoint, Pool probe) {
     return probe
         .withConnection(open -> Deadline.within(PROBE_TIMEOUT, readState(endpoint, open)))

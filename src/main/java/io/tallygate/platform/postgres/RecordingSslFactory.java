@@ -4,7 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import java.io.IOException;
 import java.net.Socket;
-import java.security.cert.Certificate;
+import java.security.cert.CertificateEncodingException;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.Map;
@@ -38,17 +38,17 @@ public final class RecordingSslFactory extends WrappedFactory {
     this.login = requireNonNull(PGProperty.SSL_FACTORY_ARG.getOrDefault(properties));
   }
 
-  /** Logs in and out again, and returns the server's certificate. The source must require TLS. */
+  /** Logs in and out, and returns the server's encoded certificate. The source must require TLS. */
   @SuppressWarnings("try")
-  static Certificate logIn(PGSimpleDataSource source) throws SQLException {
+  static byte[] logIn(PGSimpleDataSource source) throws SQLException {
     String login = UUID.randomUUID().toString();
     var socket = new AtomicReference<SSLSocket>();
     source.setSslfactory(RecordingSslFactory.class.getName());
     source.setSslFactoryArg(login);
     LOGINS.put(login, socket);
     try (Connection connection = source.getConnection()) {
-      return requireNonNull(socket.get()).getSession().getPeerCertificates()[0];
-    } catch (SSLPeerUnverifiedException e) {
+      return requireNonNull(socket.get()).getSession().getPeerCertificates()[0].getEncoded();
+    } catch (SSLPeerUnverifiedException | CertificateEncodingException e) {
       throw new SQLException("the server showed no certificate", e);
     } finally {
       LOGINS.remove(login);

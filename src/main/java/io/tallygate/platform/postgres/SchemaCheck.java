@@ -11,7 +11,7 @@ import java.time.Duration;
 import java.util.function.BooleanSupplier;
 import java.util.function.Function;
 
-/** Runs the check of the schema. It must pass at the start, but not after a reconnection. */
+/** Checks the schema. A failure stops the start, but after a reconnection it is only logged. */
 final class SchemaCheck {
   private static final Duration MAX_WAIT = Duration.ofSeconds(2);
   private static final Duration RETRY_INTERVAL = Duration.ofSeconds(5);

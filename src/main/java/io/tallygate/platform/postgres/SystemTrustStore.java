@@ -9,14 +9,10 @@ import javax.net.ssl.TrustManagerFactory;
 
 /** The JVM's trusted certificates. The PostgreSQL client does not use them by default. */
 final class SystemTrustStore {
-  private static final Supplier<TrustOptions> OPTIONS = Suppliers.memoize(SystemTrustStore::load);
+  /** The first call blocks. */
+  static final Supplier<TrustOptions> OPTIONS = Suppliers.memoize(SystemTrustStore::load);
 
   private SystemTrustStore() {}
-
-  /** Blocks the first time. */
-  static TrustOptions options() {
-    return OPTIONS.get();
-  }
 
   private static TrustOptions load() {
     try {

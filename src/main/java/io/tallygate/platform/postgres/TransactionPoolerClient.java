@@ -64,17 +64,17 @@ final class TransactionPoolerClient implements Pool {
 
   @Override
   public Query<RowSet<Row>> query(String sql) {
-    return new Plain<>(this, connection -> connection.query(sql));
+    return new Deferred<>(this, connection -> connection.query(sql));
   }
 
   @Override
   public PreparedQuery<RowSet<Row>> preparedQuery(String sql) {
-    return new Prepared<>(this, connection -> connection.preparedQuery(sql));
+    return new Deferred<>(this, connection -> connection.preparedQuery(sql));
   }
 
   @Override
   public PreparedQuery<RowSet<Row>> preparedQuery(String sql, PrepareOptions options) {
-    return new Prepared<>(this, connection -> connection.preparedQuery(sql, options));
+    return new Deferred<>(this, connection -> connection.preparedQuery(sql, options));
   }
 
   @Override
@@ -102,50 +102,33 @@ final class TransactionPoolerClient implements Pool {
     return committed.transform(ended -> begun.compose(done -> result).compose(committed::map));
   }
 
-  private record Plain<T>(TransactionPoolerClient client, Function<SqlConnection, Query<T>> query)
-      implements Query<T> {
+  /** A query that gets its connection when it is executed. Only a prepared one takes parameters. */
+  private record Deferred<T>(
+      TransactionPoolerClient client, Function<SqlConnection, Query<T>> query)
+      implements PreparedQuery<T> {
     @Override
     public Future<T> execute() {
       return client.runAlone(query.andThen(Query::execute));
     }
 
     @Override
-    public <R> Query<SqlResult<R>> collecting(Collector<Row, ?, R> collector) {
-      return new Plain<>(client, connection -> query.apply(connection).collecting(collector));
-    }
-
-    @Override
-    public <U> Query<RowSet<U>> mapping(Function<Row, U> mapper) {
-      return new Plain<>(client, connection -> query.apply(connection).mapping(mapper));
-    }
-  }
-
-  private record Prepared<T>(
-      TransactionPoolerClient client, Function<SqlConnection, PreparedQuery<T>> query)
-      implements PreparedQuery<T> {
-    @Override
-    public Future<T> execute() {
-      return execute(Tuple.tuple());
-    }
-
-    @Override
     public Future<T> execute(Tuple parameters) {
-      return client.runAlone(connection -> query.apply(connection).execute(parameters));
+      return client.runAlone(open -> ((PreparedQuery<T>) query.apply(open)).execute(parameters));
     }
 
     @Override
     public Future<T> executeBatch(List<Tuple> batch) {
-      return client.runAlone(connection -> query.apply(connection).executeBatch(batch));
+      return client.runAlone(open -> ((PreparedQuery<T>) query.apply(open)).executeBatch(batch));
     }
 
     @Override
     public <R> PreparedQuery<SqlResult<R>> collecting(Collector<Row, ?, R> collector) {
-      return new Prepared<>(client, connection -> query.apply(connection).collecting(collector));
+      return new Deferred<>(client, connection -> query.apply(connection).collecting(collector));
     }
 
     @Override
     public <U> PreparedQuery<RowSet<U>> mapping(Function<Row, U> mapper) {
-      return new Prepared<>(client, connection -> query.apply(connection).mapping(mapper));
+      return new Deferred<>(client, connection -> query.apply(connection).mapping(mapper));
     }
   }
 }

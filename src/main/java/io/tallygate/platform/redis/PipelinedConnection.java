@@ -74,13 +74,13 @@ final class PipelinedConnection {
 
   /** Runs a script. If Redis has lost it, as at a restart, the call is repeated with the source. */
   Future<Response> run(LuaScript.Call call, String owner) {
-    return run(Command.EVALSHA, call, owner)
+    return eval(Command.EVALSHA, call, owner)
         .recover(
             cause ->
-                isError(cause, "NOSCRIPT") ? run(Command.EVAL, call, owner) : failedFuture(cause));
+                isError(cause, "NOSCRIPT") ? eval(Command.EVAL, call, owner) : failedFuture(cause));
   }
 
-  private Future<Response> run(Command command, LuaScript.Call call, String owner) {
+  private Future<Response> eval(Command command, LuaScript.Call call, String owner) {
     return exchangeWithInfo((open, server) -> open.send(request(command, call, server, owner)));
   }
 
@@ -116,11 +116,11 @@ final class PipelinedConnection {
     return exchangeWithInfo(
         (open, server) -> {
           reads.add(request(Command.EVALSHA, last, server, owner));
-          return open.batch(reads).recover(failure -> withoutReplies(open, failure));
+          return open.batch(reads).recover(failure -> emptyIfRefused(open, failure));
         });
   }
 
-  private Future<List<Response>> withoutReplies(RedisConnection open, Throwable failure) {
+  private Future<List<Response>> emptyIfRefused(RedisConnection open, Throwable failure) {
     if (!(failure instanceof Response)) {
       return failedFuture(failure);
     }

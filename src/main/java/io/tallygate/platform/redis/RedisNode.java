@@ -80,8 +80,7 @@ final class RedisNode {
       report(breaker, fault);
       breaker.open();
     } else if (!isUp()) {
-      // reset() does not close an open breaker. A new one also ignores the results of earlier
-      // calls.
+      // reset() would leave it open. A new breaker also ignores the results of earlier calls.
       breaker.close();
 
       breaker = closedBreaker(vertx, address);

@@ -53,6 +53,7 @@ public final class RedisTopology {
   private volatile boolean redirected;
   private volatile String owner = "";
 
+  /** Without Redis, pass 0 partitions and do not start it. The settings are then never read. */
   public RedisTopology(Vertx vertx, Supplier<RedisSettings> settings, int partitionCount) {
     Context context = vertx.getOrCreateContext();
     this.vertx = vertx;
@@ -62,16 +63,6 @@ public final class RedisTopology {
     this.discoveryLoop = new BackgroundLoop(context, () -> discover().map(DISCOVERY_INTERVAL));
     this.probeLoop = new BackgroundLoop(context, this::startProbes);
     this.prober = newClient(List.of(PROBE));
-  }
-
-  /** The topology when no Redis is configured. It has no partitions, and is never started. */
-  public static RedisTopology none(Vertx vertx) {
-    return new RedisTopology(
-        vertx,
-        () -> {
-          throw new IllegalStateException("no Redis is configured");
-        },
-        0);
   }
 
   public boolean isConfigured() {
