@@ -49,7 +49,7 @@ class TokensTest {
   private static final TokenSigner EC = TokenSigner.ec("second");
   private static final Duration LIMIT = Duration.ofSeconds(20);
   private static final String UNTRUSTED = "not signed by a key";
-  private static final String NO_KEYS = "Unavailable: The keys";
+  private static final String NO_KEYS = "UnavailableException: The keys";
 
   @TempDir Path folder;
   private final Vertx vertx = Vertx.vertx();
@@ -214,7 +214,7 @@ class TokensTest {
                 nested,
                 Base64URL.encode("null") + rest,
                 RSA.token("ada")))
-        .allSatisfy(token -> assertThat(outcome(token)).startsWith("BadToken"));
+        .allSatisfy(token -> assertThat(outcome(token)).startsWith("InvalidTokenException"));
   }
 
   @Test
