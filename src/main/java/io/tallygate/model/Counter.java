@@ -6,7 +6,14 @@ package io.tallygate.model;
  * @param group a user holds at most one reaction of a group on a target
  */
 public record Counter(
-    int id, String name, CounterKind kind, int groupId, String group, CounterOptions options) {
+    int id,
+    String name,
+    CounterKind kind,
+    int typeId,
+    String type,
+    int groupId,
+    String group,
+    CounterOptions options) {
 
   /** The limit of a count, either side of zero. JSON and Lua keep no larger integer exact. */
   public static final long MAX_COUNT = (1L << 53) - 1;
@@ -17,8 +24,15 @@ public record Counter(
         NameHash.of("counter", type, name),
         name,
         kind,
+        NameHash.of("type", type),
+        type,
         NameHash.of("group", type, group),
         group,
         options);
+  }
+
+  /** The target of this counter's type that has the given id. */
+  public Target target(String targetId) {
+    return new Target(typeId, targetId);
   }
 }

@@ -39,16 +39,11 @@ public final class ProblemException extends RuntimeException {
     return of(404, code, detail);
   }
 
-  /** Returns the 503 for a request that only PostgreSQL can serve, when PostgreSQL has failed. */
-  public static ProblemException noDatabase(Throwable cause) {
-    log.debug("PostgreSQL did not answer", cause);
-    return new ProblemException(
-        Problem.unavailable("This needs PostgreSQL, which has not answered."));
-  }
-
-  /** As {@link #noDatabase}, in the shape that {@link Future#recover} takes. */
+  /** Turns a failure of PostgreSQL into a 503, for a request that only PostgreSQL can serve. */
   public static <T> Future<T> withoutDatabase(Throwable cause) {
-    return Future.failedFuture(noDatabase(cause));
+    log.debug("PostgreSQL did not answer", cause);
+    Problem problem = Problem.unavailable("This needs PostgreSQL, which has not answered.");
+    return Future.failedFuture(new ProblemException(problem));
   }
 
   /** Quotes a caller's text for a message. It is shortened, and lone surrogates are replaced. */

@@ -3,6 +3,7 @@ package io.tallygate.counters.bloom;
 import static io.vertx.core.Future.succeededFuture;
 
 import io.tallygate.counters.cache.BloomFilter;
+import io.tallygate.model.BloomHash;
 import io.tallygate.model.IncrementId.IdempotencyKey;
 import io.tallygate.model.Target;
 import io.tallygate.platform.postgres.Database;
@@ -16,7 +17,7 @@ import java.util.function.Consumer;
  * that changes meanwhile. That is safe, because such a change either is added to the filter in
  * Redis, or leaves an invalidation that discards the filter.
  */
-final class MemberScanner {
+record MemberScanner(Database database) {
   private static final SqlStatement COUNT_MEMBERS =
       SqlStatement.load("counters/bloom/count_members");
 
@@ -26,34 +27,27 @@ final class MemberScanner {
   private static final int PAGE_SIZE = 5000;
   private static final int CURSOR_COLUMNS = 3;
 
-  private final Database database;
-
-  MemberScanner(Database database) {
-    this.database = database;
-  }
-
   /** Counts the rows that {@link #fill} would read, and stops at the limit. */
   Future<Long> count(Target target, int limit) {
-    return database
-        .run(client -> COUNT_MEMBERS.one(client, target.id(), limit))
-        .map(row -> row.getLong(0));
+    return database.one(COUNT_MEMBERS, target.id(), limit).map(row -> row.getLong(0));
   }
 
   Future<BloomFilter> fill(Target target, BloomFilter filter) {
-    Consumer<Row> addUser = row -> filter.addUser(row.getString(2));
-    Consumer<Row> addKey =
-        row ->
-            filter.addKey(
-                new IdempotencyKey(row.getInteger(0), row.getString(1), row.getString(2)));
+    Consumer<Row> addUser = row -> filter.add(BloomHash.of(row.getString(2)));
+    Consumer<Row> addKey = row -> filter.add(key(row).bloomHash());
     return scan(USERS, addUser, -1, 0L, "", PAGE_SIZE, target.id())
         .compose(users -> scan(KEYS, addKey, -1, "", "", PAGE_SIZE, target.id()))
         .map(filter);
   }
 
+  private static IdempotencyKey key(Row row) {
+    return new IdempotencyKey(row.getInteger(0), row.getString(1), row.getString(2));
+  }
+
   /** The columns of a page's last row become the first parameters of the next. */
   private Future<Void> scan(SqlStatement pages, Consumer<Row> add, Object... parameters) {
     return database
-        .run(client -> pages.list(client, row -> row, parameters))
+        .list(pages, row -> row, parameters)
         .compose(
             rows -> {
               rows.forEach(add);

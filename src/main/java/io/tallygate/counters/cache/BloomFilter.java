@@ -1,7 +1,6 @@
 package io.tallygate.counters.cache;
 
 import io.tallygate.model.BloomHash;
-import io.tallygate.model.IncrementId.IdempotencyKey;
 import java.nio.ByteBuffer;
 
 /** A Bloom filter that is being built, in the layout of {@code lib/bloom_filter.lua}. */
@@ -15,15 +14,8 @@ public final class BloomFilter {
     this.words = ByteBuffer.allocate(Integer.BYTES * (1 + size));
   }
 
-  public void addUser(String user) {
-    add(BloomHash.of(user));
-  }
-
-  public void addKey(IdempotencyKey key) {
-    add(key.bloomHash());
-  }
-
-  private void add(long hash) {
+  /** Adds the member that has this {@link BloomHash}. */
+  public void add(long hash) {
     int at = Integer.BYTES * (1 + (int) (hash >>> Integer.SIZE) % size);
     words.putInt(at, words.getInt(at) | (int) hash);
   }

@@ -35,11 +35,10 @@ public final class CacheScanner {
   /** The cursor that starts a scan. Redis returns it again when the scan is over. */
   public static final String START_CURSOR = "0";
 
-  private final List<Partition> partitions;
   private final RedisClient redis;
 
   public CacheScanner(RedisTopology topology) {
-    this.partitions = topology.partitions();
+
     this.redis = topology.newClient(List.of());
   }
 
@@ -50,12 +49,12 @@ public final class CacheScanner {
   public record Page<T>(List<T> targets, String cursor) {}
 
   public List<Partition> partitions() {
-    return partitions;
+    return redis.partitions();
   }
 
   /** Returns every partition's watermarks. It never fails. */
   public Future<List<Watermarks>> watermarks() {
-    return watermarks(partitions);
+    return watermarks(partitions());
   }
 
   public Future<List<Watermarks>> watermarks(List<Partition> some) {

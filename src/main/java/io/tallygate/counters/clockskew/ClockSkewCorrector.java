@@ -37,7 +37,9 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>There is one for each event loop.
  */
-public final class ClockSkewCorrector implements CounterWriter {
+public record ClockSkewCorrector(
+    CounterWriter next, CounterReader reader, FutureDatedTapCache cache, ReadQueue queries)
+    implements CounterWriter {
 
   /** After this long, a tap goes on without PostgreSQL's answer. */
   private static final Duration TIMEOUT = Duration.ofSeconds(1);
@@ -48,21 +50,8 @@ public final class ClockSkewCorrector implements CounterWriter {
   /** A tap that has waited longer than this can no longer pass for one that has just arrived. */
   private static final long JUST_ARRIVED = Micros.of(Duration.ofMillis(250));
 
-  private final CounterWriter next;
-  private final CounterReader reader;
-  private final FutureDatedTapCache cache;
-  private final ReadQueue queries;
-
   /** A tap that needs a lookup, and its position among the requests. */
   private record Pending(int position, Request.React request, DatedTap tap) {}
-
-  public ClockSkewCorrector(
-      CounterWriter next, CounterReader reader, FutureDatedTapCache cache, ReadQueue queries) {
-    this.next = next;
-    this.reader = reader;
-    this.cache = cache;
-    this.queries = queries;
-  }
 
   @Override
   public Future<Answer> write(Request.Write request) {

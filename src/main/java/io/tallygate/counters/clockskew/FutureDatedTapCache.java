@@ -1,5 +1,6 @@
 package io.tallygate.counters.clockskew;
 
+import static io.tallygate.counters.clockskew.FutureDatedTapStore.upcoming;
 import static io.vertx.core.Future.succeededFuture;
 
 import com.github.benmanes.caffeine.cache.Caffeine;
@@ -8,7 +9,6 @@ import io.tallygate.counters.clockskew.FutureDatedTapStore.Upcoming;
 import io.tallygate.model.Micros;
 import io.tallygate.platform.postgres.Database;
 import io.vertx.core.Future;
-import io.vertx.sqlclient.SqlClient;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -32,7 +32,7 @@ public final class FutureDatedTapCache {
   private static final long LOOK_BACK = Micros.of(Duration.ofSeconds(5));
   private static final long LOOK_AHEAD = Micros.of(Duration.ofSeconds(10));
 
-  /** A poll holds this far ahead, since taps recorded after it are beyond the tolerance. */
+  /** A poll covers dates this far ahead, as taps recorded after it are dated further ahead. */
   private static final long COMPLETE_AHEAD = Micros.of(FutureDatedTapStore.TOLERANCE) * 3 / 4;
 
   private static final int MAX_SLOTS = 20_000;
@@ -65,14 +65,10 @@ public final class FutureDatedTapCache {
   public Future<Duration> step() {
     long now = Micros.now();
     return recordWaiting()
-        .compose(recorded -> database.run(client -> readUpcoming(client, now)))
+        .compose(recorded -> upcoming(database, now - LOOK_BACK, now + LOOK_AHEAD, MAX_SLOTS))
         .onSuccess(upcoming -> update(upcoming, now))
         .otherwiseEmpty()
         .map(POLL_INTERVAL);
-  }
-
-  private static Future<Upcoming> readUpcoming(SqlClient client, long now) {
-    return FutureDatedTapStore.upcoming(client, now - LOOK_BACK, now + LOOK_AHEAD, MAX_SLOTS);
   }
 
   private void update(Upcoming upcoming, long now) {

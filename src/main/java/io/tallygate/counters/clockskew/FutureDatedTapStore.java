@@ -3,6 +3,7 @@ package io.tallygate.counters.clockskew;
 import io.tallygate.model.Micros;
 import io.tallygate.model.Reaction;
 import io.tallygate.platform.postgres.ArrayColumns;
+import io.tallygate.platform.postgres.Database;
 import io.tallygate.platform.postgres.SqlStatement;
 import io.vertx.core.Future;
 import io.vertx.sqlclient.Row;
@@ -103,9 +104,9 @@ public final class FutureDatedTapStore {
         columns.longs(DatedTap::receivedAt));
   }
 
-  public static Future<Upcoming> upcoming(SqlClient client, long from, long to, int limit) {
-    return READ_UPCOMING
-        .one(client, from, to, limit)
+  public static Future<Upcoming> upcoming(Database database, long from, long to, int limit) {
+    return database
+        .one(READ_UPCOMING, from, to, limit)
         .map(row -> new Upcoming(List.of(row.getArrayOfUUIDs(0)), row.getLong(1)));
   }
 

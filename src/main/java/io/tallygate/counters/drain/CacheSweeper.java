@@ -28,7 +28,7 @@ final class CacheSweeper {
   private final CacheScanner scanner;
   private final RedisTopology topology;
   private String cursor = CacheScanner.START_CURSOR;
-  private boolean hasOldEpochs;
+  private boolean sweepRequested;
   private boolean sweepingOldEpochs;
   private boolean freeingMemory;
   private long outOfMemoryErrors;
@@ -41,15 +41,15 @@ final class CacheSweeper {
 
   /** Called when this gateway has opened a new epoch. */
   void sweepOldEpochs() {
-    hasOldEpochs = true;
+    sweepRequested = true;
   }
 
   Future<Duration> step() {
     long errors = topology.outOfMemoryErrors(partition);
     freeingMemory |= errors != outOfMemoryErrors;
     outOfMemoryErrors = errors;
-    if (hasOldEpochs) {
-      hasOldEpochs = false;
+    if (sweepRequested) {
+      sweepRequested = false;
       sweepingOldEpochs = true;
       cursor = CacheScanner.START_CURSOR;
     }

@@ -42,7 +42,10 @@ public final class DrainVerticle extends VerticleBase {
   private volatile List<Worker> workers = List.of();
 
   private record Worker(
-      PartitionOwnership ownership, PartitionDrain drain, BackgroundLoop draining) {}
+      PartitionOwnership ownership,
+      EpochOpener epochOpener,
+      PartitionDrain drain,
+      BackgroundLoop draining) {}
 
   public DrainVerticle(
       RedisTopology topology, RedisSettings settings, Database database, ChangeStore store) {
@@ -72,9 +75,7 @@ public final class DrainVerticle extends VerticleBase {
             .toList();
     return poll()
         .compose(
-            polled ->
-                Future.join(
-                    workers.stream().map(each -> open(each.drain(), STEPS_TO_OPEN)).toList()))
+            polled -> Future.join(workers.stream().map(each -> open(each, STEPS_TO_OPEN)).toList()))
         .compose(opened -> poll())
         .andThen(polled -> all.start());
   }
@@ -98,12 +99,12 @@ public final class DrainVerticle extends VerticleBase {
     var epochOpener =
         new EpochOpener(partition, stream, new EpochStore(database), ownership, onOpened);
     var drain = new PartitionDrain(partition, stream, topology, database, store, epochOpener);
-    return new Worker(ownership, drain, all.add(drain::step));
+    return new Worker(ownership, epochOpener, drain, all.add(drain::step));
   }
 
-  private static Future<?> open(PartitionDrain drain, int steps) {
-    return steps > 0 && drain.epochOpener().isDue()
-        ? drain.step().compose(delay -> open(drain, delay.isZero() ? steps - 1 : 0))
+  private static Future<?> open(Worker worker, int steps) {
+    return steps > 0 && worker.epochOpener().isDue()
+        ? worker.drain().step().compose(delay -> open(worker, delay.isZero() ? steps - 1 : 0))
         : succeededFuture();
   }
 
@@ -136,13 +137,10 @@ public final class DrainVerticle extends VerticleBase {
     worker.draining().wake();
   }
 
-  /**
-   * A script that failed midway may have left anything behind, so its epoch is ended. Safe from any
-   * thread.
-   */
+  /** Starts a new epoch at once if a script failed midway. Safe from any thread. */
   public void fenceIfScriptError(Partition partition, Throwable failure) {
     if (RedisClient.isScriptError(failure)) {
-      workers.get(partition.index()).drain().epochOpener().fenceCurrent(failure);
+      workers.get(partition.index()).epochOpener().fenceIfScriptError(failure);
       wake(partition);
     }
   }

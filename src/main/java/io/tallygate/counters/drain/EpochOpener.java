@@ -6,6 +6,7 @@ import io.tallygate.counters.cache.ChangeStream;
 import io.tallygate.counters.store.EpochStore;
 import io.tallygate.platform.async.OutageLog;
 import io.tallygate.platform.redis.Partition;
+import io.tallygate.platform.redis.RedisClient;
 import io.vertx.core.Future;
 import java.util.concurrent.atomic.AtomicLong;
 import org.slf4j.Logger;
@@ -50,11 +51,13 @@ final class EpochOpener {
     fenced.accumulateAndGet(epoch, Math::max);
   }
 
-  /** For a script that failed midway, and may have left bad data. Safe from any thread. */
-  void fenceCurrent(Throwable scriptError) {
+  /**
+   * Ends the epoch, as a script that failed midway may have left bad data. Safe from any thread.
+   */
+  void fenceIfScriptError(Throwable failure) {
     long epoch = current;
-    if (fenced.getAndAccumulate(epoch, Math::max) < epoch) {
-      String cause = OutageLog.describe(scriptError);
+    if (RedisClient.isScriptError(failure) && fenced.getAndAccumulate(epoch, Math::max) < epoch) {
+      String cause = OutageLog.describe(failure);
       log.warn("Partition {} starts afresh, because a script failed: {}", partition.index(), cause);
     }
   }

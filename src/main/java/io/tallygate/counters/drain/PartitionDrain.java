@@ -19,7 +19,6 @@ import io.tallygate.platform.async.OutageLog;
 import io.tallygate.platform.metrics.Meters;
 import io.tallygate.platform.postgres.Database;
 import io.tallygate.platform.redis.Partition;
-import io.tallygate.platform.redis.RedisClient;
 import io.tallygate.platform.redis.RedisTopology;
 import io.vertx.core.Future;
 import java.time.Duration;
@@ -74,10 +73,6 @@ final class PartitionDrain {
     return policy;
   }
 
-  EpochOpener epochOpener() {
-    return epochOpener;
-  }
-
   /** Drains one batch, and returns a delay. Without PostgreSQL it leaves the lease to others. */
   Future<Duration> step() {
     if (!database.isUp() || topology.isForeign(partition)) {
@@ -97,7 +92,7 @@ final class PartitionDrain {
     outage.ended();
   }
 
-  /** Logs only lasting failures that a health probe, which is slower to notice, does not report. */
+  /** Logs a failure only if it lasts while both stores are up. The health probes log outages. */
   private void report(Throwable failure) {
     if (!topology.isUp(partition) || !database.isUp()) {
       failing.reset();
@@ -120,13 +115,7 @@ final class PartitionDrain {
     return stream
         .take(partition, policy.batchSize())
         .compose(this::process)
-        .onFailure(this::fenceIfScriptFailed);
-  }
-
-  private void fenceIfScriptFailed(Throwable failure) {
-    if (RedisClient.isScriptError(failure)) {
-      epochOpener.fenceCurrent(failure);
-    }
+        .onFailure(epochOpener::fenceIfScriptError);
   }
 
   private Future<Duration> process(DrainBatch batch) {

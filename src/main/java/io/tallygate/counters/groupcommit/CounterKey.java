@@ -2,12 +2,11 @@ package io.tallygate.counters.groupcommit;
 
 import io.tallygate.model.Counter;
 import io.tallygate.model.Target;
-import io.tallygate.model.TargetType;
 
 /** One counter of one target. Its writes are decided under the lock of its row. */
 public record CounterKey(Target target, int counter) {
-  public static CounterKey of(TargetType type, String id, Counter counter) {
-    return new CounterKey(type.target(id), counter.id());
+  public static CounterKey of(Counter counter, String id) {
+    return new CounterKey(counter.target(id), counter.id());
   }
 
   /** The target's id. */

@@ -78,20 +78,16 @@ public final class AutoSharder {
   }
 
   public Future<List<HotTarget>> hottest(int limit) {
-    return database.run(client -> HOTTEST.list(client, AutoSharder::hot, limit));
+    return database.list(HOTTEST, AutoSharder::hot, limit);
   }
 
   /** Polls once, and returns a delay. It does not wait for the changes that it starts. */
   public Future<Duration> step() {
     return report(hotKeys.takeRates(MAX_HOT_TARGETS))
         .compose(reported -> hottest(MAX_HOT_TARGETS))
-        .compose(hottest -> readLayouts().onSuccess(layouts -> act(hottest, layouts)))
+        .compose(hot -> database.list(LAYOUTS, StoredLayout::of).onSuccess(all -> act(hot, all)))
         .otherwiseEmpty()
         .map(POLL_INTERVAL);
-  }
-
-  private Future<List<StoredLayout>> readLayouts() {
-    return database.run(client -> LAYOUTS.list(client, StoredLayout::of));
   }
 
   private Future<?> report(Map<Target, Long> rates) {
@@ -99,10 +95,10 @@ public final class AutoSharder {
       return succeededFuture();
     }
     var targets = new ArrayColumns<>(rates.keySet());
-    Integer[] types = targets.ints(Target::type);
+
     Long[] values = rates.values().toArray(Long[]::new);
     return database.run(
-        client -> REPORT.run(client, gateway, types, targets.text(Target::id), values));
+        REPORT, gateway, targets.ints(Target::type), targets.text(Target::id), values);
   }
 
   private void act(List<HotTarget> hottest, List<StoredLayout> layouts) {

@@ -1,6 +1,5 @@
 package io.tallygate.counters.sharding;
 
-import static io.tallygate.counters.store.ChangeSource.DIRECT;
 import static io.vertx.core.Future.failedFuture;
 import static io.vertx.core.Future.succeededFuture;
 
@@ -156,8 +155,7 @@ public final class Resharder {
         .compose(
             layout ->
                 layout.isChanging()
-                    ? InvalidationOutbox.add(transaction, List.of(target), DIRECT.epoch())
-                        .map(layout)
+                    ? InvalidationOutbox.add(transaction, List.of(target)).map(layout)
                     : succeededFuture(layout));
   }
 
@@ -210,9 +208,7 @@ public final class Resharder {
   }
 
   private Future<Long> lastInvalidation(Partition partition, long upTo) {
-    return database
-        .run(client -> LAST_INVALIDATION.one(client, partition.index(), upTo))
-        .map(row -> row.getLong(0));
+    return database.one(LAST_INVALIDATION, partition.index(), upTo).map(row -> row.getLong(0));
   }
 
   /** The lock times out quickly because writes queue behind it, so this tries several times. */

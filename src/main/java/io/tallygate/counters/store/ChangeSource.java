@@ -13,7 +13,7 @@ import java.util.function.Predicate;
 public record ChangeSource(
     long epoch, Predicate<Change> isFirstReaction, Cause cause, TotalListener totals) {
   /** Changes that bypassed the cache, so their targets must be invalidated. */
-  public static final ChangeSource DIRECT = new ChangeSource(0, change -> false, Cause.CALLER);
+  public static final ChangeSource DIRECT = direct(Cause.CALLER, change -> false);
 
   /** Only callers' changes make events and gains, and are refused below the purge floor. */
   public enum Cause {
@@ -30,8 +30,8 @@ public record ChangeSource(
     void onTotal(Target unsplit, int counter, long total);
   }
 
-  public ChangeSource(long epoch, Predicate<Change> isFirstReaction, Cause cause) {
-    this(epoch, isFirstReaction, cause, (target, counter, total) -> {});
+  public static ChangeSource direct(Cause cause, Predicate<Change> isFirstReaction) {
+    return new ChangeSource(0, isFirstReaction, cause, (target, counter, total) -> {});
   }
 
   ChangeSource withoutGuesses() {

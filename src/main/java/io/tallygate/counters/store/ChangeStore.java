@@ -152,7 +152,7 @@ public final class ChangeStore {
                 fromCallers
                     ? listeners.notify(transaction, deltasOf(pending, listeners)).mapEmpty()
                     : listeners.notifyOfGains(transaction, reactions.undoneGains()).mapEmpty())
-        .compose(notified -> InvalidationOutbox.add(transaction, targets, source.epoch()))
+        .compose(notified -> InvalidationOutbox.add(transaction, targets, source.epoch(), true))
         .map(purgeFloor -> results(pending, fromCallers ? purgeFloor : 0));
   }
 

@@ -2,8 +2,8 @@ package io.tallygate.counters.store;
 
 import static io.vertx.core.Future.failedFuture;
 
+import com.google.common.base.Ascii;
 import io.tallygate.model.Counter;
-import io.tallygate.model.TargetType;
 import io.tallygate.model.TypeRegistry;
 import io.tallygate.platform.postgres.ArrayColumns;
 import io.tallygate.platform.postgres.MisconfiguredException;
@@ -11,8 +11,6 @@ import io.tallygate.platform.postgres.SqlStatement;
 import io.vertx.core.Future;
 import io.vertx.sqlclient.Pool;
 import io.vertx.sqlclient.SqlClient;
-import java.util.ArrayList;
-import java.util.Locale;
 
 /** Records in PostgreSQL what all gateways must agree on: the counters, and the partitions. */
 public final class CounterCatalog {
@@ -25,24 +23,16 @@ public final class CounterCatalog {
 
   private CounterCatalog() {}
 
-  private record Declared(TargetType type, Counter counter) {
-    String kind() {
-      return counter.kind().name().toLowerCase(Locale.ROOT);
-    }
-  }
-
   /** Fails with {@link MisconfiguredException} if a counter with data would change its meaning. */
   public static Future<?> declare(Pool pool, TypeRegistry types) {
-    var declared = new ArrayList<Declared>();
-    types.all().forEach(type -> type.counters().forEach(c -> declared.add(new Declared(type, c))));
-    var columns = new ArrayColumns<>(declared);
+    var columns = new ArrayColumns<>(types.counters().toList());
     Object[] parameters = {
-      columns.ints(each -> each.counter().id()),
-      columns.text(each -> each.type().name()),
-      columns.text(each -> each.counter().name()),
-      columns.text(Declared::kind),
-      columns.text(each -> each.counter().group()),
-      columns.ints(each -> each.type().id())
+      columns.ints(Counter::id),
+      columns.text(Counter::type),
+      columns.text(Counter::name),
+      columns.text(counter -> Ascii.toLowerCase(counter.kind().name())),
+      columns.text(Counter::group),
+      columns.ints(Counter::typeId)
     };
     return pool.withTransaction(transaction -> declare(transaction, parameters));
   }

@@ -72,7 +72,7 @@ public final class DeadLetterStore {
         .compose(results -> keepRefused(changes, results, source, receivedBy));
   }
 
-  /** A reused key is no dead letter: its first use counts, as it would have with no fault. */
+  /** A reused key makes no dead letter, because its first use has been counted. */
   private Future<List<Change>> keepRefused(
       List<Change> changes, List<WriteResult> results, ChangeSource source, long receivedBy) {
     var reasons = new LinkedHashMap<Change, String>();
@@ -104,7 +104,7 @@ public final class DeadLetterStore {
     Buffer[] changes =
         new ArrayColumns<>(reasons.keySet()).bytes(change -> ChangeCodec.encode(List.of(change)));
     String[] texts = reasons.values().toArray(String[]::new);
-    return database.run(client -> INSERT.run(client, changes, texts, finalAt, receivedBy));
+    return database.run(INSERT, changes, texts, finalAt, receivedBy);
   }
 
   /** The changes whose refusal became final at this time or later, each with that time. */
@@ -113,7 +113,7 @@ public final class DeadLetterStore {
       return succeededFuture(Map.of());
     }
     return database
-        .run(client -> FINAL_REFUSALS.run(client, micros, MAX_FINAL_REFUSALS))
+        .run(FINAL_REFUSALS, micros, MAX_FINAL_REFUSALS)
         .map(rows -> rows.stream().collect(toMap(r -> decode(r.getBuffer(0)), r -> r.getLong(1))));
   }
 
@@ -123,12 +123,12 @@ public final class DeadLetterStore {
 
   /** Returns the oldest dead letters whose ids are above {@code after}. */
   public Future<List<DeadLetter>> page(long after, int limit) {
-    return database.run(client -> READ.list(client, DeadLetterStore::parse, after, limit, false));
+    return database.list(READ, DeadLetterStore::parse, after, limit, false);
   }
 
   /** Like {@link #page}, but includes the hidden dead letters of final refusals. */
   public Future<List<DeadLetter>> pageOfAll(long after, int limit) {
-    return database.run(client -> READ.list(client, DeadLetterStore::parse, after, limit, true));
+    return database.list(READ, DeadLetterStore::parse, after, limit, true);
   }
 
   private static DeadLetter parse(Row row) {
@@ -148,10 +148,10 @@ public final class DeadLetterStore {
 
   public Future<?> delete(List<DeadLetter> deadLetters) {
     Object ids = new ArrayColumns<>(deadLetters).longs(DeadLetter::id);
-    return database.run(client -> DELETE.run(client, ids));
+    return database.run(DELETE, ids);
   }
 
   public Future<Long> count() {
-    return database.run(COUNT::one).map(row -> row.getLong(0));
+    return database.one(COUNT).map(row -> row.getLong(0));
   }
 }

@@ -53,11 +53,11 @@ public final class EpochStore {
 
   /** Ends the epochs of a range of partitions. Each gets a new one when it is next drained. */
   public Future<?> abandon(int first, int last) {
-    return database.run(client -> ABANDON.run(client, first, last));
+    return database.run(ABANDON, first, last);
   }
 
   /** Ends the epochs whose caches have too many invalidations waiting, so no more are added. */
   public Future<?> abandonOverdue() {
-    return database.run(client -> ABANDON_OVERDUE.run(client, MAX_INVALIDATIONS));
+    return database.run(ABANDON_OVERDUE, MAX_INVALIDATIONS);
   }
 }

@@ -10,7 +10,7 @@ public record InvalidationBacklog(long size, long firstId, long lastId) {
 
   public static Future<InvalidationBacklog> read(Database database) {
     return database
-        .run(COUNT::one)
+        .one(COUNT)
         .map(row -> new InvalidationBacklog(row.getLong(0), row.getLong(1), row.getLong(2)));
   }
 

@@ -48,13 +48,9 @@ public final class InvalidationOutbox {
     }
   }
 
-  /**
-   * Invalidates the targets, unless their changes came through the live epoch, and returns the
-   * purge floor. This must come last in its transaction, because a new epoch has to wait for its
-   * lock.
-   */
-  public static Future<Long> add(SqlClient transaction, Collection<Target> targets, long epoch) {
-    return add(transaction, targets, epoch, true);
+  /** This must come last in its transaction, because a new epoch has to wait for its lock. */
+  public static Future<?> add(SqlClient transaction, Collection<Target> targets) {
+    return add(transaction, targets, ChangeSource.DIRECT.epoch(), true);
   }
 
   /** Invalidates only the counts of the targets, so that the cache keeps their members. */
@@ -64,7 +60,8 @@ public final class InvalidationOutbox {
         : add(transaction, targets, ChangeSource.DIRECT.epoch(), false);
   }
 
-  private static Future<Long> add(
+  /** Skips the targets whose changes came through the live epoch, and returns the purge floor. */
+  static Future<Long> add(
       SqlClient transaction, Collection<Target> targets, long epoch, boolean members) {
     var columns = new ArrayColumns<>(new HashSet<>(targets));
     Future<?> locked = EpochStore.lockShared(transaction);
@@ -81,9 +78,7 @@ public final class InvalidationOutbox {
   }
 
   public Future<Pending> pending(int partition, long epoch) {
-    return database
-        .run(client -> READ.run(client, partition, epoch, PAGE_SIZE))
-        .map(InvalidationOutbox::pending);
+    return database.run(READ, partition, epoch, PAGE_SIZE).map(InvalidationOutbox::pending);
   }
 
   private static Pending pending(RowSet<Row> rows) {
@@ -102,7 +97,7 @@ public final class InvalidationOutbox {
     String[] ids = new ArrayColumns<>(targets).text(Target::id);
     return targets.isEmpty()
         ? succeededFuture(List.of())
-        : database.run(client -> FIND.list(client, row -> row.getString(0), partition, ids));
+        : database.list(FIND, row -> row.getString(0), partition, ids);
   }
 
   /** Deletes by id and not by range, because a lower id may have committed since the read. */
@@ -112,6 +107,6 @@ public final class InvalidationOutbox {
     }
     Meters.MARKER_REPAIRS.increment(invalidations.size());
     Long[] ids = new ArrayColumns<>(invalidations).longs(Invalidation::id);
-    return database.run(client -> DELETE.run(client, partition, ids));
+    return database.run(DELETE, partition, ids);
   }
 }

@@ -45,15 +45,8 @@ record CommentRoutes(
   /** A page ends early once its texts are this long. */
   private static final int PAGE_BYTES = 128 * 1024;
 
-  /** {@code text} is no {@code String}, because that would accept an integer too. */
+  /** {@code text} is an {@code Object}, because a {@code String} would accept an integer too. */
   private record PostBody(@Required Object text, @Nullable String parent) {}
-
-  /** The target that a path names, and the counter of its comments. */
-  private record Subject(TargetType type, String id, Counter counter) {
-    CounterKey key() {
-      return CounterKey.of(type, id, counter);
-    }
-  }
 
   void addTo(Routes routes) {
     routes
@@ -66,8 +59,9 @@ record CommentRoutes(
 
   private Future<Response> post(ApiRequest request) {
     Caller caller = writerOf(request);
-    Subject subject = subject(request);
-    caller.checkMayWrite(subject.counter);
+    Counter counter = counter(request);
+    CounterKey counterKey = CounterKey.of(counter, request.pathId("id"));
+    caller.checkMayWrite(counter);
     String user = actingUserOf(request);
     if (user == null) {
       throw badRequest("missing_user", "A comment needs a user: name one as ?user=.");
@@ -76,18 +70,18 @@ record CommentRoutes(
     String key = header == null ? null : Ids.check("idempotency key", header);
     return request
         .body(PostBody.class)
-        .map(body -> new CommentService.Post(subject.key(), user, text(body), parent(body), key))
+        .map(body -> new CommentService.Post(counterKey, user, text(body), parent(body), key))
         .compose(post -> limiter.admit(caller).compose(admitted -> service.post(post)))
         .map(
             posted ->
                 Response.json(posted.comment())
                     .withStatus(posted.isNew() ? 201 : 200)
-                    .withHeader("Location", location(subject, posted.comment())));
+                    .withHeader("Location", location(counter, counterKey, posted.comment())));
   }
 
   private Future<Response> delete(ApiRequest request) {
     Caller caller = writerOf(request);
-    CounterKey key = subject(request).key();
+    CounterKey key = CounterKey.of(counter(request), request.pathId("id"));
     long id = parseId(request.path("comment"));
     var delete =
         new CommentService.Delete(key, id, actingUserOf(request), caller instanceof Caller.Service);
@@ -143,17 +137,19 @@ record CommentRoutes(
   }
 
   private CounterKey checkMayRead(ApiRequest request) {
-    Subject subject = subject(request);
-    callerOf(request).checkMayList(subject.counter);
+    Counter counter = counter(request);
+    CounterKey key = CounterKey.of(counter, request.pathId("id"));
+    callerOf(request).checkMayList(counter);
     checkUserParameter(request);
-    return subject.key();
+    return key;
   }
 
-  private Subject subject(ApiRequest request) {
+  /** The counter of comments of the type that the path names. */
+  private Counter counter(ApiRequest request) {
     TargetType type = validator.type(request);
     for (Counter counter : type.counters()) {
       if (counter.kind() == CounterKind.COMMENTS) {
-        return new Subject(type, request.pathId("id"), counter);
+        return counter;
       }
     }
     throw notFound("unknown_counter", "The type " + type.name() + " has no comments.");
@@ -188,8 +184,8 @@ record CommentRoutes(
     return id;
   }
 
-  private static String location(Subject subject, Comment comment) {
-    String id = UrlEscapers.urlPathSegmentEscaper().escape(subject.id);
-    return "/v1/targets/" + subject.type.name() + "/" + id + "/comments/" + comment.id();
+  private static String location(Counter counter, CounterKey key, Comment comment) {
+    String id = UrlEscapers.urlPathSegmentEscaper().escape(key.id());
+    return "/v1/targets/" + counter.type() + "/" + id + "/comments/" + comment.id();
   }
 }

@@ -37,7 +37,7 @@ public final class CommentService {
 
   sealed interface Write extends GroupCommit.Write {}
 
-  /** {@code answers} is the id of the comment that this one replies to, or {@link Comment#NONE}. */
+  /** {@code replyTo} is the id of the comment that this one replies to, or {@link Comment#NONE}. */
   record Post(CounterKey counterKey, String user, String text, long replyTo, @Nullable String key)
       implements Write {}
 

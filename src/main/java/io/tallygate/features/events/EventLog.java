@@ -29,8 +29,9 @@ public final class EventLog {
   private static final SqlStatement RECORD = SqlStatement.load("features/events/record");
   private static final SqlStatement READ = SqlStatement.load("features/events/read");
 
+  /** An event as callers see it. {@code event} is its position, which also serves as a cursor. */
   record Event(
-      long position,
+      String event,
       String type,
       String id,
       String counter,
@@ -78,7 +79,7 @@ public final class EventLog {
 
   private static Event event(Row row) {
     return new Event(
-        row.getLong("position"),
+        row.getLong("position").toString(),
         row.getString("type"),
         row.getString("target"),
         row.getString("name"),

@@ -2,7 +2,6 @@ package io.tallygate.features.events;
 
 import static io.tallygate.api.auth.Authenticator.callerOf;
 
-import com.google.common.collect.Lists;
 import io.tallygate.features.events.EventLog.Event;
 import io.tallygate.features.events.EventLog.EventPage;
 import io.tallygate.model.ProblemException;
@@ -12,9 +11,7 @@ import io.tallygate.platform.http.Response;
 import io.tallygate.platform.http.Routes;
 import io.tallygate.platform.postgres.ReadQueue;
 import io.vertx.core.Future;
-import java.time.Instant;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
 
 /** Serves the feed of events. */
 record EventRoutes(ReadQueue reads) {
@@ -24,20 +21,6 @@ record EventRoutes(ReadQueue reads) {
   /** This follows a failover to a server whose clock is behind. Going on could skip events. */
   private static final String AHEAD =
       "This cursor is not from this database's history. Poll without a cursor to start at the oldest event that is kept.";
-
-  private record EventJson(
-      String event,
-      String type,
-      String id,
-      String counter,
-      @Nullable String user,
-      long delta,
-      Instant at) {
-    static EventJson of(Event e) {
-      String position = Long.toString(e.position());
-      return new EventJson(position, e.type(), e.id(), e.counter(), e.user(), e.delta(), e.at());
-    }
-  }
 
   void addTo(Routes routes) {
     routes.get("/v1/events", this::poll);
@@ -59,10 +42,10 @@ record EventRoutes(ReadQueue reads) {
           410, "cursor_expired", after > eventPage.ceiling() ? AHEAD : EXPIRED);
     }
     List<Event> events = eventPage.events();
-    long next =
+    String next =
         events.isEmpty()
-            ? Math.max(after, eventPage.published())
-            : events.get(events.size() - 1).position();
-    return PageRequest.response(Lists.transform(events, EventJson::of), Long.toString(next));
+            ? Long.toString(Math.max(after, eventPage.published()))
+            : events.get(events.size() - 1).event();
+    return PageRequest.response(events, next);
   }
 }

@@ -29,10 +29,6 @@ sealed interface CommandResult {
     CANCELLED,
     EXPIRED;
 
-    static State named(String word) {
-      return valueOf(Ascii.toUpperCase(word));
-    }
-
     String word() {
       return Ascii.toLowerCase(name());
     }

@@ -50,7 +50,7 @@ final class ExactCounter {
       Reservation known = reservations.getOrDefault(on.id(), snapshot.reservation());
       return onReservation(command.user(), on, known, snapshot.now());
     }
-    return levels(false);
+    return balance(false);
   }
 
   List<Delta> deltas() {
@@ -74,12 +74,12 @@ final class ExactCounter {
     if (set.total() < held) {
       return conflict("below_held", "The total cannot be below the " + held + " that are held.");
     }
-    return levels(write(user, set.total() - total, 0));
+    return balance(write(user, set.total() - total, 0));
   }
 
   private CommandResult add(IncrementId.IdempotencyKey key, long delta, @Nullable Long earlier) {
     if (earlier != null) {
-      return earlier == delta ? levels(false) : new Refused(Problem.KEY_REUSED);
+      return earlier == delta ? balance(false) : new Refused(Problem.KEY_REUSED);
     }
     if (total + delta < held) {
       return insufficient();
@@ -88,7 +88,7 @@ final class ExactCounter {
       return new Refused(Problem.OUT_OF_RANGE);
     }
     keys.put(key, delta);
-    return levels(write(key.user(), delta, 0));
+    return balance(write(key.user(), delta, 0));
   }
 
   private CommandResult onReservation(
@@ -160,7 +160,7 @@ final class ExactCounter {
     return totalDelta != 0;
   }
 
-  private Balance levels(boolean changed) {
+  private Balance balance(boolean changed) {
     return new Balance(total, held, revision, changed);
   }
 

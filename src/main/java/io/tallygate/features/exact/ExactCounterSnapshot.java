@@ -1,5 +1,6 @@
 package io.tallygate.features.exact;
 
+import com.google.common.base.Ascii;
 import com.google.common.collect.Streams;
 import io.tallygate.features.exact.CommandResult.Reservation;
 import io.tallygate.platform.postgres.ArrayColumns;
@@ -55,7 +56,7 @@ record ExactCounterSnapshot(
   }
 
   private static Reservation reservation(String id, Row row) {
-    var state = CommandResult.State.named(row.getString(6));
+    var state = CommandResult.State.valueOf(Ascii.toUpperCase(row.getString(6)));
     Instant expiresAt = row.getOffsetDateTime(7).toInstant();
     return new Reservation(
         id, row.getLong(5), state, expiresAt, Duration.ofSeconds(row.getLong(9)));

@@ -26,22 +26,13 @@ import java.util.List;
 import java.util.function.Predicate;
 
 /** Sends increments of exact counters to PostgreSQL, and all other writes to the next writer. */
-final class ExactIncrementWriter implements CounterWriter {
+record ExactIncrementWriter(CounterWriter others, CounterReader reader, ExactCounterService service)
+    implements CounterWriter {
   /** After this time, the rest of a batch is refused. */
   private static final Duration BATCH_TIMEOUT = Duration.ofSeconds(5);
 
   private static final Problem TOO_SLOW =
       Problem.unavailable("The changes before this one took too long.");
-
-  private final CounterWriter others;
-  private final CounterReader reader;
-  private final ExactCounterService service;
-
-  ExactIncrementWriter(CounterWriter others, CounterReader reader, ExactCounterService service) {
-    this.others = others;
-    this.reader = reader;
-    this.service = service;
-  }
 
   @Override
   public Future<Answer> write(Request.Write request) {
@@ -124,7 +115,7 @@ final class ExactIncrementWriter implements CounterWriter {
 
   private static Command command(Request.Add add) {
     return new Command(
-        CounterKey.of(add.type(), add.id(), add.counter()),
+        CounterKey.of(add.counter(), add.id()),
         Strings.nullToEmpty(add.user()),
         new Command.Add(add.delta(), requireNonNull(add.key())));
   }

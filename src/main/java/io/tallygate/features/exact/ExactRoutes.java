@@ -27,7 +27,7 @@ import java.time.Instant;
 import java.util.OptionalLong;
 import org.jspecify.annotations.Nullable;
 
-/** Shows, sets and reserves exact counters. Increments arrive through the route of tallies. */
+/** Shows, sets and reserves exact counters. Increments use the same route as tallies. */
 record ExactRoutes(
     RequestValidator validator,
     RateLimiter limiter,
@@ -42,14 +42,14 @@ record ExactRoutes(
 
   private record ReserveBody(@Nullable BigInteger amount, @Nullable BigInteger ttlSeconds) {}
 
-  private record LevelsJson(long total, long held, long available, long revision) {}
+  private record BalanceJson(long total, long held, long available, long revision) {}
 
   private record ReservationJson(String id, long amount, String state, Instant expiresAt) {}
 
   /** The counter that a path names, and the acting user, who is empty if there is none. */
-  private record Subject(TargetType type, String id, Counter counter, String user) {
+  private record Subject(String id, Counter counter, String user) {
     Command command(Command.Action action) {
-      return new Command(CounterKey.of(type, id, counter), user, action);
+      return new Command(CounterKey.of(counter, id), user, action);
     }
   }
 
@@ -97,6 +97,7 @@ record ExactRoutes(
 
   private Future<Response> reserve(ApiRequest request) {
     Subject subject = forService(request);
+    TargetType type = validator.type(request);
     String id = request.pathId("reservation");
     return request
         .body(ReserveBody.class)
@@ -104,7 +105,7 @@ record ExactRoutes(
         .compose(
             hold ->
                 service.commitIfAvailable(
-                    subject.command(hold), hold.amount(), cache, subject.type, subject.counter))
+                    subject.command(hold), hold.amount(), cache, type, subject.counter))
         .map(ExactRoutes::response);
   }
 
@@ -137,7 +138,7 @@ record ExactRoutes(
   private Subject subject(ApiRequest request) {
     Counter counter = validator.counter(request, CounterKind.EXACT);
     String user = Strings.nullToEmpty(actingUserOf(request));
-    return new Subject(validator.type(request), request.pathId("id"), counter, user);
+    return new Subject(request.pathId("id"), counter, user);
   }
 
   private static long atLeast(long min, String field, BigInteger number) {
@@ -148,8 +149,8 @@ record ExactRoutes(
   }
 
   private static Response response(CommandResult result) {
-    if (result instanceof CommandResult.Balance l) {
-      return Response.json(new LevelsJson(l.total(), l.held(), l.available(), l.revision()));
+    if (result instanceof CommandResult.Balance b) {
+      return Response.json(new BalanceJson(b.total(), b.held(), b.available(), b.revision()));
     }
     if (result instanceof CommandResult.Reservation r) {
       return Response.json(

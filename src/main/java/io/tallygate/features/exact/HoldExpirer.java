@@ -12,18 +12,10 @@ import java.time.Duration;
  * Releases expired holds in the background, so that reads of a target show them as available.
  * Commands do not depend on this: each one first releases the expired holds of its own count.
  */
-final class HoldExpirer {
+record HoldExpirer(Database database, ExactCounterService service) {
   private static final SqlStatement FIND = SqlStatement.load("features/exact/find_expired_holds");
   private static final int HOLDS_PER_STEP = 1000;
   private static final Duration IDLE_DELAY = Duration.ofSeconds(1);
-
-  private final Database database;
-  private final ExactCounterService service;
-
-  HoldExpirer(Database database, ExactCounterService service) {
-    this.database = database;
-    this.service = service;
-  }
 
   Future<Duration> step() {
     return database

@@ -5,13 +5,13 @@ import static io.vertx.core.Future.succeededFuture;
 import com.fasterxml.jackson.annotation.JsonUnwrapped;
 import com.google.common.base.Stopwatch;
 import com.google.common.base.Strings;
+import com.google.common.collect.Maps;
 import io.tallygate.counters.store.DeadLetterStore;
 import io.tallygate.counters.store.DeadLetterStore.DeadLetter;
 import io.tallygate.model.Change;
 import io.tallygate.model.Counter;
 import io.tallygate.model.IncrementId;
 import io.tallygate.model.Micros;
-import io.tallygate.model.TargetType;
 import io.tallygate.model.TypeRegistry;
 import io.tallygate.platform.http.ApiRequest;
 import io.tallygate.platform.http.PageRequest;
@@ -20,7 +20,6 @@ import io.tallygate.platform.http.Routes;
 import io.vertx.core.Future;
 import java.time.Duration;
 import java.time.Instant;
-import java.util.HashMap;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
@@ -30,8 +29,6 @@ public final class DeadLetterRoutes {
 
   /** A replay starts no further page after this long, and returns a cursor to go on from. */
   private static final Duration MAX_REPLAY_TIME = Duration.ofSeconds(5);
-
-  private record Names(String type, String counter) {}
 
   /** Shows the change with the fields that it would have in a batch. */
   private record DeadLetterJson(
@@ -52,15 +49,11 @@ public final class DeadLetterRoutes {
   private record ReplayJson(int stored, int refused, @Nullable String next) {}
 
   private final DeadLetterStore deadLetters;
-  private final Map<Integer, Names> namesByCounter = new HashMap<>();
+  private final Map<Integer, Counter> counters;
 
   public DeadLetterRoutes(DeadLetterStore deadLetters, TypeRegistry types) {
     this.deadLetters = deadLetters;
-    for (TargetType type : types.all()) {
-      for (Counter counter : type.counters()) {
-        namesByCounter.put(counter.id(), new Names(type.name(), counter.name()));
-      }
-    }
+    this.counters = Maps.uniqueIndex(types.counters().iterator(), Counter::id);
   }
 
   public void addTo(Routes routes) {
@@ -101,13 +94,12 @@ public final class DeadLetterRoutes {
   /** A counter that is not declared any more is shown by its number. */
   private DeadLetterJson toJson(DeadLetter letter) {
     Change change = letter.change();
-    var numbers = new Names("#" + change.target().type(), "#" + change.counter());
-    Names names = namesByCounter.getOrDefault(change.counter(), numbers);
+    Counter counter = counters.get(change.counter());
     return new DeadLetterJson(
         Long.toString(letter.id()),
-        names.type,
+        counter == null ? "#" + change.target().type() : counter.type(),
         change.target().id(),
-        names.counter,
+        counter == null ? "#" + change.counter() : counter.name(),
         Micros.toInstant(change.at()),
         operation(change),
         letter.reason(),

@@ -13,12 +13,10 @@ import io.tallygate.api.auth.Caller;
 import io.tallygate.counters.CounterWriter;
 import io.tallygate.features.trending.TrendingRoutes;
 import io.tallygate.model.Counter;
-import io.tallygate.model.TargetType;
 import io.tallygate.platform.http.ApiRequest;
 import io.tallygate.platform.http.Response;
 import io.tallygate.platform.http.Routes;
 import io.vertx.core.Future;
-import java.util.ArrayList;
 import java.util.List;
 
 /** The admin routes from which the console gets its data. Only with {@code dev} can it write. */
@@ -27,7 +25,12 @@ public record ConsoleRoutes(RequestValidator validator, CounterWriter writer, bo
 
   private record TypesJson(boolean dev, List<CounterJson> counters) {}
 
-  private record CounterJson(String type, String counter, String kind, boolean trending) {}
+  private record CounterJson(String type, String counter, String kind, boolean trending) {
+    static CounterJson of(Counter counter) {
+      String kind = Ascii.toLowerCase(counter.kind().name());
+      return new CounterJson(counter.type(), counter.name(), kind, counter.options().trending());
+    }
+  }
 
   public void addTo(Routes routes, ReadRoutes reads, ListRoutes lists, TrendingRoutes trending) {
     routes
@@ -44,14 +47,7 @@ public record ConsoleRoutes(RequestValidator validator, CounterWriter writer, bo
   }
 
   private Future<Response> listTypes(ApiRequest request) {
-    var counters = new ArrayList<CounterJson>();
-    for (TargetType type : validator.types().all()) {
-      for (Counter counter : type.counters()) {
-        String kind = Ascii.toLowerCase(counter.kind().name());
-        counters.add(
-            new CounterJson(type.name(), counter.name(), kind, counter.options().trending()));
-      }
-    }
+    var counters = validator.types().counters().map(CounterJson::of).toList();
     return succeededFuture(Response.json(new TypesJson(dev, counters)));
   }
 

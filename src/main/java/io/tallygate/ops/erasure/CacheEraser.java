@@ -6,7 +6,6 @@ import com.google.common.base.Splitter;
 import io.tallygate.api.ratelimit.RateLimiter;
 import io.tallygate.counters.cache.CacheScanner;
 import io.tallygate.counters.cache.Watermarks;
-import io.tallygate.counters.store.ChangeSource;
 import io.tallygate.counters.store.EpochStore;
 import io.tallygate.counters.store.InvalidationBacklog;
 import io.tallygate.counters.store.InvalidationOutbox;
@@ -25,7 +24,6 @@ import java.util.List;
 import java.util.function.BiPredicate;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Removes a user from Redis, and waits for the drain where that does the work.
@@ -53,15 +51,6 @@ final class CacheEraser {
     this.redis = topology.newClient(List.of());
   }
 
-  /**
-   * One page of the search through the cache.
-   *
-   * @param next the position of the next page, as "PARTITION" or "PARTITION/CURSOR"; null at the
-   *     end
-   * @param unreachable whether a partition was skipped
-   */
-  record Page(@Nullable String next, boolean unreachable) {}
-
   /** Waits until PostgreSQL has all that is in the streams. Returns false on a timeout. */
   Future<Boolean> awaitStored() {
     return reachable()
@@ -79,12 +68,15 @@ final class CacheEraser {
         .compose(applied -> applied ? awaitStored() : succeededFuture(false));
   }
 
-  /** Invalidates the next page of cached targets that name the user. The first position is "0". */
+  /**
+   * Invalidates the next page of cached targets that name the user. A position is "PARTITION" or
+   * "PARTITION/CURSOR". The page counts the partitions that were skipped as unreachable.
+   */
   Future<Page> search(String user, String position) {
     List<String> words = Splitter.on('/').splitToList(position);
     int index = Integer.parseInt(words.get(0));
     if (index >= scanner.partitions().size()) {
-      return RateLimiter.deleteBucketOf(redis, user).map(new Page(null, false));
+      return RateLimiter.deleteBucketOf(redis, user).map(Page.of(0, true));
     }
 
     Partition partition = scanner.partitions().get(index);
@@ -98,19 +90,18 @@ final class CacheEraser {
 
   private static Page pageAfter(int index, String cursor) {
     boolean finished = cursor.equals(CacheScanner.START_CURSOR);
-    return new Page(finished ? Integer.toString(index + 1) : index + "/" + cursor, false);
+    return new Page(0, finished ? Integer.toString(index + 1) : index + "/" + cursor);
   }
 
   private Future<Page> retryOrSkip(Partition partition, String position) {
-    var skip = new Page(Integer.toString(partition.index() + 1), true);
-    return reachable().map(those -> those.contains(partition) ? new Page(position, false) : skip);
+    var skip = new Page(1, Integer.toString(partition.index() + 1));
+    return reachable().map(those -> those.contains(partition) ? new Page(0, position) : skip);
   }
 
   private Future<?> invalidate(List<Target> targets) {
     return targets.isEmpty()
         ? succeededFuture()
-        : database.transaction(
-            sql -> InvalidationOutbox.add(sql, targets, ChangeSource.DIRECT.epoch()));
+        : database.transaction(sql -> InvalidationOutbox.add(sql, targets));
   }
 
   /** Returns the partitions that have a valid epoch, and abandons the epochs of all the others. */

@@ -6,7 +6,6 @@ import io.tallygate.counters.groupcommit.GroupCommitFactory;
 import io.tallygate.counters.store.ChangeListeners;
 import io.tallygate.counters.store.ChangeStore;
 import io.tallygate.features.comments.CommentService;
-import io.tallygate.ops.erasure.UserDataDeleter.Page;
 import io.tallygate.ops.jobs.Job;
 import io.tallygate.ops.jobs.JobHandler;
 import io.tallygate.platform.async.Deadline;
@@ -63,25 +62,19 @@ public final class EraseJob implements JobHandler {
       this.progressName = progressName;
     }
 
-    /** Continues this phase at the cursor, or starts the next phase if the cursor is null. */
+    /** Continues this phase at the page's cursor, or starts the next phase if there is none. */
     @SuppressWarnings("EnumOrdinal")
-    Step then(@Nullable Object cursor, long count) {
-      Map<String, Long> progress =
-          progressName == null || count == 0 ? Map.of() : Map.of(progressName, count);
-      if (cursor != null) {
-        return new Step(name() + " " + cursor, progress);
-      }
-      int following = ordinal() + 1;
-      return new Step(following == values().length ? null : values()[following] + " 0", progress);
-    }
-
     Step after(Page page) {
-      return then(page.next(), page.removed());
+      Map<String, Long> progress =
+          progressName == null || page.count() == 0 ? Map.of() : Map.of(progressName, page.count());
+      if (page.next() != null) {
+        return new Step(name() + " " + page.next(), progress);
+      }
+      return new Step(this == LAST_REPAIR ? null : values()[ordinal() + 1].start(), progress);
     }
 
-    /** A wait that timed out is repeated. */
-    Step afterWait(boolean ended) {
-      return then(ended ? null : 0, 0);
+    String start() {
+      return name() + " " + Page.START;
     }
   }
 
@@ -111,29 +104,26 @@ public final class EraseJob implements JobHandler {
 
   @Override
   public Future<Step> step(Job job) {
-    String position = job.position().isEmpty() ? Phase.RECORD + " 0" : job.position();
+    String position = job.position().isEmpty() ? Phase.RECORD.start() : job.position();
     List<String> words = Splitter.on(' ').splitToList(position);
-    return step(Phase.valueOf(words.get(0)), EraseRequest.of(job), words.get(1));
+    Phase phase = Phase.valueOf(words.get(0));
+    return run(phase, EraseRequest.of(job), words.get(1)).map(phase::after);
   }
 
-  private Future<Step> step(Phase phase, EraseRequest erasure, String cursor) {
+  private Future<Page> run(Phase phase, EraseRequest erasure, String cursor) {
     return switch (phase) {
-      case RECORD -> record(erasure).map(phase.then(null, 0));
-      case BACKLOG -> cache.awaitStored().map(phase::afterWait);
-      case REACTIONS -> deleter.reactions(erasure).map(phase::after);
-      case COMMENTS -> deleter.comments(erasure).map(phase::after);
-      case KEYS -> deleter.keys(erasure).map(phase::after);
-      case UNPUBLISHED_EVENTS ->
-          deleter.unpublishedEvents(erasure, Long.parseLong(cursor)).map(phase::after);
-      case EVENTS -> deleter.events(erasure).map(phase::after);
-      case LETTERS -> deleter.deadLetters(erasure, Long.parseLong(cursor)).map(phase::after);
-      case REPAIR, LAST_REPAIR -> cache.awaitInvalidated().map(phase::afterWait);
-      case TOMBSTONES -> deleter.tombstones(erasure).map(phase::after);
-      case PURGED_REMOVALS -> deleter.purgedRemovals(erasure).map(phase::after);
-      case CACHE ->
-          cache
-              .search(erasure.user(), cursor)
-              .map(page -> phase.then(page.next(), page.unreachable() ? 1 : 0));
+      case RECORD -> record(erasure).map(Page.of(0, true));
+      case BACKLOG -> cache.awaitStored().map(stored -> Page.of(0, stored));
+      case REACTIONS -> deleter.reactions(erasure);
+      case COMMENTS -> deleter.comments(erasure);
+      case KEYS -> deleter.keys(erasure);
+      case UNPUBLISHED_EVENTS -> deleter.unpublishedEvents(erasure, Long.parseLong(cursor));
+      case EVENTS -> deleter.events(erasure);
+      case LETTERS -> deleter.deadLetters(erasure, Long.parseLong(cursor));
+      case REPAIR, LAST_REPAIR -> cache.awaitInvalidated().map(applied -> Page.of(0, applied));
+      case TOMBSTONES -> deleter.tombstones(erasure);
+      case PURGED_REMOVALS -> deleter.purgedRemovals(erasure);
+      case CACHE -> cache.search(erasure.user(), cursor);
     };
   }
 

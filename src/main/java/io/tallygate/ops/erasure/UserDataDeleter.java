@@ -22,7 +22,7 @@ import io.vertx.sqlclient.Row;
 import io.vertx.sqlclient.RowSet;
 import io.vertx.sqlclient.SqlClient;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
+import java.util.Objects;
 
 /** Deletes a user's data from PostgreSQL. Each call handles one page of one kind of data. */
 final class UserDataDeleter {
@@ -37,7 +37,7 @@ final class UserDataDeleter {
   private static final SqlStatement TOMBSTONES = SqlStatement.load("ops/erasure/delete_tombstones");
   private static final SqlStatement PURGED = SqlStatement.load("ops/erasure/delete_purged");
   private static final ChangeSource SOURCE =
-      new ChangeSource(ChangeSource.DIRECT.epoch(), change -> false, ChangeSource.Cause.ERASE);
+      ChangeSource.direct(ChangeSource.Cause.ERASE, change -> false);
   private static final int PAGE_SIZE = 500;
   private static final int COMMENTS_PAGE = 100;
   private static final int SCANNED_PAGE = 20_000;
@@ -52,14 +52,6 @@ final class UserDataDeleter {
     this.store = store;
     this.deadLetters = new DeadLetterStore(database, store);
     this.comments = comments;
-  }
-
-  /** The result of one call. {@code next} is the next page's cursor, or null after the last. */
-  record Page(long removed, @Nullable Long next) {
-    /** For data that needs no cursor, because each page deletes the first rows that are left. */
-    static Page of(int removed, int pageSize) {
-      return new Page(removed, removed < pageSize ? null : 0L);
-    }
   }
 
   /** Stores a removal for each reaction. It has the reaction's version, and removals win ties. */
@@ -82,13 +74,13 @@ final class UserDataDeleter {
             "PostgreSQL refused to remove a reaction: " + result.reason());
       }
     }
-    return Page.of(results.size(), PAGE_SIZE);
+    return Page.of(results.size(), results.size() < PAGE_SIZE);
   }
 
   Future<Page> comments(EraseRequest erasure) {
     return run(FIND_COMMENTS, erasure, COMMENTS_PAGE)
         .compose(rows -> Future.join(rows.stream().map(this::deleteComment).toList()))
-        .map(deleted -> Page.of(deleted.size(), COMMENTS_PAGE));
+        .map(deleted -> Page.of(deleted.size(), deleted.size() < COMMENTS_PAGE));
   }
 
   private Future<?> deleteComment(Row row) {
@@ -110,8 +102,7 @@ final class UserDataDeleter {
 
   /** The cache holds keys and tombstones too. Their phases go on until a page is empty. */
   private static Future<Page> invalidate(SqlClient transaction, List<Target> targets) {
-    return InvalidationOutbox.add(transaction, targets, SOURCE.epoch())
-        .map(Page.of(targets.size(), 1));
+    return InvalidationOutbox.add(transaction, targets).map(Page.of(0, targets.isEmpty()));
   }
 
   private static TargetKey key(String user, Row row) {
@@ -122,7 +113,7 @@ final class UserDataDeleter {
   Future<Page> unpublishedEvents(EraseRequest erasure, long after) {
     return database
         .one(UNPUBLISHED, erasure.user(), erasure.at(), SCANNED_PAGE, after)
-        .map(row -> new Page(row.getLong(0), row.getLong(1)));
+        .map(row -> new Page(row.getLong(0), Objects.toString(row.getLong(1), null)));
   }
 
   Future<Page> events(EraseRequest erasure) {
@@ -135,7 +126,7 @@ final class UserDataDeleter {
 
   private Future<Page> deleteOwn(EraseRequest erasure, List<DeadLetter> page) {
     List<DeadLetter> own = page.stream().filter(each -> covers(erasure, each.change())).toList();
-    Long next = page.size() < PAGE_SIZE ? null : page.get(PAGE_SIZE - 1).id();
+    String next = page.size() < PAGE_SIZE ? null : Long.toString(page.get(PAGE_SIZE - 1).id());
     return deadLetters.delete(own).map(new Page(own.size(), next));
   }
 
@@ -156,7 +147,8 @@ final class UserDataDeleter {
   }
 
   private Future<Page> delete(SqlStatement statement, EraseRequest erasure) {
-    return run(statement, erasure, PAGE_SIZE).map(rows -> Page.of(rows.rowCount(), PAGE_SIZE));
+    return run(statement, erasure, PAGE_SIZE)
+        .map(rows -> Page.of(rows.rowCount(), rows.rowCount() < PAGE_SIZE));
   }
 
   private Future<RowSet<Row>> run(SqlStatement statement, EraseRequest erasure, int page) {

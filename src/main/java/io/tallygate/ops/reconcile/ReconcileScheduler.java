@@ -10,30 +10,20 @@ import java.time.LocalTime;
 import java.time.ZoneOffset;
 
 /** Starts the daily reconcile. Every gateway tries, and only the first one succeeds. */
-public final class ReconcileScheduler {
+public record ReconcileScheduler(JobRunner jobs, LocalTime at) {
   private static final Duration POLL_INTERVAL = Duration.ofSeconds(20);
 
   /** A day's reconcile is skipped if no gateway could start it within this time. */
   private static final Duration GRACE = Duration.ofHours(1);
 
-  private final JobRunner jobs;
-  private final LocalTime at;
-
-  public ReconcileScheduler(JobRunner jobs, LocalTime at) {
-    this.jobs = jobs;
-    this.at = at;
-  }
-
   public Future<Duration> step() {
-    return startIfDue().otherwiseEmpty().map(POLL_INTERVAL);
-  }
-
-  private Future<?> startIfDue() {
     LocalDateTime now = LocalDateTime.now(ZoneOffset.UTC);
     LocalDateTime today = now.with(at);
     LocalDateTime due = today.isAfter(now) ? today.minusDays(1) : today;
     return now.isBefore(due.plus(GRACE))
         ? jobs.startOnce(Reconciler.NAME, due.toLocalDate().toString())
-        : succeededFuture();
+            .otherwiseEmpty()
+            .map(POLL_INTERVAL)
+        : succeededFuture(POLL_INTERVAL);
   }
 }

@@ -14,7 +14,6 @@ import io.tallygate.model.TargetQuery;
 import io.tallygate.model.TargetSnapshot;
 import io.tallygate.ops.jobs.Job;
 import io.tallygate.ops.jobs.JobHandler;
-import io.tallygate.ops.reconcile.RowRecounter.Cursor;
 import io.tallygate.platform.metrics.Meters;
 import io.tallygate.platform.postgres.Database;
 import io.tallygate.platform.redis.Partition;
@@ -22,7 +21,6 @@ import io.vertx.core.Future;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -63,31 +61,26 @@ public final class Reconciler implements JobHandler {
   @Override
   public Future<Step> step(Job job) {
     if (job.position().isEmpty()) {
-      return checkRows(Cursor.START);
+      return checkRows(0, "");
     }
     List<String> words = WORDS.splitToList(job.position());
     return switch (words.get(0)) {
-      case "rows" -> checkRows(new Cursor(words.get(2), Integer.parseInt(words.get(1))));
+      case "rows" -> checkRows(Integer.parseInt(words.get(1)), words.get(2));
       case "threads" -> checkThreads(Long.parseLong(words.get(1)));
       default -> checkCache(Integer.parseInt(words.get(1)), words.get(2));
     };
   }
 
-  private Future<Step> checkRows(Cursor cursor) {
-    return recounter
-        .after(cursor)
-        .map(
-            page ->
-                step(page, next -> "rows " + next.counter() + " " + next.target(), "threads 0"));
+  private Future<Step> checkRows(int counter, String target) {
+    return recounter.countsAfter(counter, target).map(page -> after(page, "rows ", "threads 0"));
   }
 
-  private Future<Step> checkThreads(long after) {
-    return recounter.threadsAfter(after).map(page -> step(page, id -> "threads " + id, startOf(0)));
+  private Future<Step> checkThreads(long comment) {
+    return recounter.threadsAfter(comment).map(page -> after(page, "threads ", startOf(0)));
   }
 
-  private static <C> Step step(RowRecounter.Page<C> page, Function<C, String> next, String atEnd) {
-    C cursor = page.next();
-    return step(cursor == null ? atEnd : next.apply(cursor), page.checked(), page.repaired());
+  private static Step after(RowRecounter.Page page, String phase, String atEnd) {
+    return step(page.last() == null ? atEnd : phase + page.last(), page.checked(), page.repaired());
   }
 
   private Future<Step> checkCache(int index, String cursor) {

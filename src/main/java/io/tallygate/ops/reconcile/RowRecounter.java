@@ -1,7 +1,6 @@
 package io.tallygate.ops.reconcile;
 
 import com.google.common.collect.Iterables;
-import io.tallygate.counters.store.ChangeSource;
 import io.tallygate.counters.store.InvalidationOutbox;
 import io.tallygate.model.Reaction;
 import io.tallygate.model.Target;
@@ -11,48 +10,40 @@ import io.vertx.core.Future;
 import io.vertx.sqlclient.Row;
 import io.vertx.sqlclient.SqlClient;
 import java.util.List;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** The first half of a reconcile: it checks PostgreSQL's counts against their rows. */
-final class RowRecounter {
+record RowRecounter(Database database) {
   private static final SqlStatement LOCK = SqlStatement.load("ops/reconcile/lock_recount");
   private static final SqlStatement RECOUNT = SqlStatement.load("ops/reconcile/recount");
   private static final SqlStatement REPLIES = SqlStatement.load("ops/reconcile/recount_replies");
   private static final int PAGE = 500;
   private static final int ROWS_PER_PAGE = 2_000_000;
 
-  private final Database database;
-
-  RowRecounter(Database database) {
-    this.database = database;
-  }
-
-  /** The last count that was checked. Counts are checked in the order of target, then counter. */
-  record Cursor(String target, int counter) {
-    static final Cursor START = new Cursor("", 0);
-  }
-
-  /** One page. {@code next} is null after the last. */
-  record Page<P>(long checked, long repaired, @Nullable P next) {}
+  /** One page. {@code last} is the last thing that it checked, or null if nothing was left. */
+  record Page(long checked, long repaired, @Nullable String last) {}
 
   /** Checks the reply counts of the next threads. They are not cached, so need no invalidation. */
-  Future<Page<Long>> threadsAfter(long comment) {
+  Future<Page> threadsAfter(long comment) {
     return database
         .transaction(sql -> LOCK.run(sql).compose(locked -> REPLIES.one(sql, comment, PAGE)))
-        .map(row -> new Page<>(row.getLong(1), row.getLong(2), row.getLong(0)));
+        .map(
+            row ->
+                new Page(row.getLong(1), row.getLong(2), Objects.toString(row.getLong(0), null)));
   }
 
-  Future<Page<Cursor>> after(Cursor cursor) {
-    return database.transaction(sql -> LOCK.run(sql).compose(locked -> recount(sql, cursor)));
+  /** Checks the next counts, in the order of target and then counter. */
+  Future<Page> countsAfter(int counter, String target) {
+    return database.transaction(
+        sql ->
+            LOCK.run(sql)
+                .compose(
+                    locked -> RECOUNT.list(sql, row -> row, target, counter, PAGE, ROWS_PER_PAGE))
+                .compose(rows -> invalidateCorrected(sql, rows)));
   }
 
-  private static Future<Page<Cursor>> recount(SqlClient transaction, Cursor cursor) {
-    return RECOUNT
-        .run(transaction, cursor.target(), cursor.counter(), PAGE, ROWS_PER_PAGE)
-        .compose(rows -> invalidateCorrected(transaction, rows.stream().toList()));
-  }
-
-  private static Future<Page<Cursor>> invalidateCorrected(SqlClient transaction, List<Row> rows) {
+  private static Future<Page> invalidateCorrected(SqlClient transaction, List<Row> rows) {
     List<Target> corrected =
         rows.stream()
             .filter(row -> row.getBoolean(3))
@@ -60,8 +51,8 @@ final class RowRecounter {
             .toList();
     long counts = rows.stream().filter(row -> row.getInteger(1) != Reaction.NONE).count();
     Row last = Iterables.getLast(rows, null);
-    Cursor next = last == null ? null : new Cursor(last.getString(0), last.getInteger(1));
-    return InvalidationOutbox.add(transaction, corrected, ChangeSource.DIRECT.epoch())
-        .map(new Page<>(counts, corrected.size(), next));
+    String cursor = last == null ? null : last.getInteger(1) + " " + last.getString(0);
+    return InvalidationOutbox.add(transaction, corrected)
+        .map(new Page(counts, corrected.size(), cursor));
   }
 }

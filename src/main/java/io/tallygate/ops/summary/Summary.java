@@ -4,6 +4,7 @@ import static java.util.stream.Collectors.joining;
 
 import com.fasterxml.jackson.annotation.JsonIgnoreProperties;
 import com.fasterxml.jackson.annotation.JsonProperty;
+import io.tallygate.model.Counter;
 import java.math.BigInteger;
 import java.util.List;
 import java.util.Locale;
@@ -38,9 +39,9 @@ record Summary(String day, Reconcile reconcile, DeadLetters deadLetters, List<Li
 
   record Place(String id, long count) {}
 
-  @Nullable BigInteger totalOf(String type, String counter) {
+  @Nullable BigInteger totalOf(Counter counter) {
     return counters.stream()
-        .filter(line -> line.type.equals(type) && line.counter.equals(counter))
+        .filter(line -> line.type.equals(counter.type()) && line.counter.equals(counter.name()))
         .map(Line::total)
         .findAny()
         .orElse(null);

@@ -4,7 +4,6 @@ import static io.vertx.core.Future.succeededFuture;
 
 import io.tallygate.features.trending.RankingCache;
 import io.tallygate.model.Counter;
-import io.tallygate.model.TargetType;
 import io.tallygate.model.TypeRegistry;
 import io.tallygate.ops.jobs.Job;
 import io.tallygate.ops.jobs.JobHandler;
@@ -17,13 +16,14 @@ import io.vertx.core.json.Json;
 import io.vertx.sqlclient.Row;
 import java.math.BigInteger;
 import java.time.Duration;
-import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /** The job that summarises the day in its argument. Each step reads one page of counts. */
-public final class SummaryJob implements JobHandler {
+public record SummaryJob(Database database, TypeRegistry types, RankingCache rankings)
+    implements JobHandler {
   private static final SqlStatement START = SqlStatement.load("ops/summary/start");
   private static final SqlStatement SUM = SqlStatement.load("ops/summary/sum_counts");
   private static final SqlStatement READ_RESULTS =
@@ -32,16 +32,6 @@ public final class SummaryJob implements JobHandler {
   private static final Duration POLL_INTERVAL = Duration.ofSeconds(2);
   private static final int PAGE = 10_000;
   private static final int HOURS = 24;
-
-  private final Database database;
-  private final TypeRegistry types;
-  private final RankingCache rankings;
-
-  public SummaryJob(Database database, TypeRegistry types, RankingCache rankings) {
-    this.database = database;
-    this.types = types;
-    this.rankings = rankings;
-  }
 
   /** Starts a job for each finished daily reconcile. Every gateway tries, and one succeeds. */
   public Future<Duration> startIfDue() {
@@ -107,23 +97,22 @@ public final class SummaryJob implements JobHandler {
       String day, Row results, CountScan scan, Map<Counter, List<Place>> rising) {
     String stored = results.getString("previous");
     Summary previous = stored == null ? null : Json.decodeValue(stored, Summary.class);
-    var lines = new ArrayList<Line>();
-    for (TargetType type : types.all()) {
-      for (Counter counter : type.counters()) {
-        CountScan.Sum sum = scan.sums().getOrDefault(counter.id(), CountScan.Sum.ZERO);
-        BigInteger before = previous == null ? null : previous.totalOf(type.name(), counter.name());
-        BigInteger change = before == null ? null : sum.total().subtract(before);
-        List<Place> gains = rising.get(counter);
-        lines.add(
-            new Line(
-                type.name(), counter.name(), sum.total(), change, sum.targets(), sum.top(), gains));
-      }
-    }
+    List<Line> lines =
+        types.counters().map(each -> line(each, scan, previous, rising.get(each))).toList();
     return new Summary(
         day,
         new Summary.Reconcile(
             results.getString("state"), results.getLong("checked"), results.getLong("repaired")),
         new Summary.DeadLetters(results.getLong("letters"), results.getLong("recent_letters")),
         lines);
+  }
+
+  private static Line line(
+      Counter counter, CountScan scan, @Nullable Summary previous, @Nullable List<Place> rising) {
+    CountScan.Sum sum = scan.sums().getOrDefault(counter.id(), CountScan.Sum.ZERO);
+    BigInteger before = previous == null ? null : previous.totalOf(counter);
+    BigInteger change = before == null ? null : sum.total().subtract(before);
+    return new Line(
+        counter.type(), counter.name(), sum.total(), change, sum.targets(), sum.top(), rising);
   }
 }

@@ -28,7 +28,7 @@ public record SummaryRoutes(Database database) {
   private Future<Response> latest(ApiRequest request) {
     int days = request.query().number("limit", DEFAULT_DAYS, MAX_DAYS);
     return database
-        .run(client -> READ.list(client, SummaryRoutes::toJson, days, SummaryWebhook.MAX_ATTEMPTS))
+        .list(READ, SummaryRoutes::toJson, days, SummaryWebhook.MAX_ATTEMPTS)
         .map(items -> PageRequest.response(items, null));
   }
 

@@ -24,7 +24,7 @@ import org.slf4j.LoggerFactory;
  * holds across gateways. If a reply is lost, the summary is sent again with the same
  * Idempotency-Key.
  */
-public final class SummaryWebhook {
+public record SummaryWebhook(Vertx vertx, Database database, Supplier<Secret> url) {
   static final int MAX_ATTEMPTS = 7;
 
   private static final Logger log = LoggerFactory.getLogger(SummaryWebhook.class);
@@ -33,20 +33,10 @@ public final class SummaryWebhook {
   private static final Duration POLL_INTERVAL = Duration.ofSeconds(2);
   private static final Duration TIMEOUT = Duration.ofSeconds(10);
 
-  private final Vertx vertx;
-  private final Database database;
-  private final Supplier<Secret> url;
-
   private record Attempt(String day, int number, String body) {
     static Attempt of(Row row) {
       return new Attempt(row.getString(0), row.getInteger(1), row.getString(2));
     }
-  }
-
-  public SummaryWebhook(Vertx vertx, Database database, Supplier<Secret> url) {
-    this.vertx = vertx;
-    this.database = database;
-    this.url = url;
   }
 
   public Future<Duration> step() {

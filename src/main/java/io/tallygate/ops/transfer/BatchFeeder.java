@@ -37,7 +37,7 @@ final class BatchFeeder {
 
   <T> void run(String task, long total, Batches<T> batches, Function<List<T>, Future<?>> store)
       throws SQLException {
-    try (var progress = new ImportProgress(task, total)) {
+    try (var progress = new ProgressDisplay(task, total)) {
       List<T> next = batches.next();
       while (!next.isEmpty()) {
         List<T> batch = next;

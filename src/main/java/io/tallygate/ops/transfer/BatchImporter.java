@@ -9,7 +9,7 @@ import io.tallygate.model.Change;
 import io.tallygate.model.CounterKind;
 import io.tallygate.model.WriteResult;
 import io.tallygate.model.WriteStatus;
-import io.tallygate.ops.transfer.RowParser.Reacted;
+import io.tallygate.ops.transfer.RowParser.ParsedReaction;
 import io.tallygate.ops.transfer.StagingTables.StagedCount;
 import io.tallygate.platform.postgres.Database;
 import io.vertx.core.Future;
@@ -35,18 +35,17 @@ final class BatchImporter {
     this.exact = new ExactValueImporter(to.context(), groupCommits, warnings);
   }
 
-  Future<?> reactions(List<Reacted> rows) {
+  Future<?> reactions(List<ParsedReaction> rows) {
     boolean absent = !lastBatchFoundRows;
-    var source =
-        new ChangeSource(ChangeSource.DIRECT.epoch(), tap -> absent, ChangeSource.Cause.IMPORT);
-    List<Change> taps = rows.stream().<Change>map(Reacted::tap).toList();
+    var source = ChangeSource.direct(ChangeSource.Cause.IMPORT, tap -> absent);
+    List<Change> taps = rows.stream().<Change>map(ParsedReaction::tap).toList();
     return backpressure
         .awaitCaches()
         .compose(ready -> store.store(taps, source))
         .map(results -> countResults(rows, results));
   }
 
-  private BatchImporter countResults(List<Reacted> rows, List<WriteResult> results) {
+  private BatchImporter countResults(List<ParsedReaction> rows, List<WriteResult> results) {
     lastBatchFoundRows = false;
     for (int i = 0; i < rows.size(); i++) {
       WriteResult result = results.get(i);

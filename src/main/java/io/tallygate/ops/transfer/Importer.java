@@ -52,7 +52,7 @@ public final class Importer {
   public List<String> check() {
     try (Connection connection = connect();
         var staged = new StagingTables(connection, settings.types(), files)) {
-      Size size = staged.fill(rows());
+      Size size = staged.fill(new RowParser(settings.types(), files, warnings));
       return report(size, "Every row is good. Nothing was stored.");
     } catch (SQLException e) {
       throw TransferException.of("The check stopped", e);
@@ -63,7 +63,7 @@ public final class Importer {
   public List<String> run(Supplier<Destination> destination, long rowsPerSecond) {
     try (Connection connection = connect();
         var staged = new StagingTables(connection, settings.types(), files)) {
-      Size size = staged.fill(rows());
+      Size size = staged.fill(new RowParser(settings.types(), files, warnings));
       Destination to = destination.get();
       var feeder = new BatchFeeder(to.context(), rowsPerSecond);
       BatchImporter importer =
@@ -78,10 +78,6 @@ public final class Importer {
 
   private Connection connect() throws SQLException {
     return Jdbc.connect(settings.requirePostgres(), SOCKET_TIMEOUT);
-  }
-
-  private RowParser rows() {
-    return new RowParser(settings.types(), files, warnings);
   }
 
   private List<String> report(Size size, String result) {

@@ -40,23 +40,23 @@ final class RowParser {
   }
 
   /** A row of a reactions file. */
-  record Reacted(SourceLine line, Change.ReactionChange tap) {}
+  record ParsedReaction(SourceLine line, Change.ReactionChange tap) {}
 
   /** A row of a counts file. */
-  record Total(SourceLine line, Counter counter, String id, long value) {}
+  record ParsedCount(SourceLine line, Counter counter, String id, long value) {}
 
-  void reactions(Path file, Consumer<Reacted> each) {
+  void reactions(Path file, Consumer<ParsedReaction> each) {
     var columns = List.of("type", "id", "counter", "user_id");
-    new CsvReader(file, encoding).read(columns, List.of("at"), row -> each.accept(reacted(row)));
+    new CsvReader(file, encoding).read(columns, List.of("at"), row -> each.accept(reaction(row)));
   }
 
-  void counts(Path file, Consumer<Total> each) {
+  void counts(Path file, Consumer<ParsedCount> each) {
     var columns = List.of("type", "id", "counter", "value");
     new CsvReader(file, encoding).read(columns, List.of(), row -> unlessComments(total(row), each));
   }
 
   /** A count of comments is skipped, because it must equal the number of stored comments. */
-  private void unlessComments(Total total, Consumer<Total> each) {
+  private void unlessComments(ParsedCount total, Consumer<ParsedCount> each) {
     if (total.counter().kind() == CounterKind.COMMENTS) {
       warnings.add(Warning.COMMENTS, total.line());
     } else {
@@ -64,28 +64,27 @@ final class RowParser {
     }
   }
 
-  private Reacted reacted(Row row) {
-    TargetType type = type(row);
-    Counter counter = counter(row, type);
+  private ParsedReaction reaction(Row row) {
+    Counter counter = counter(row);
     if (counter.kind() != CounterKind.REACTION) {
-      String name = type.name() + "." + counter.name();
+      String name = counter.type() + "." + counter.name();
       throw row.error("%s is no reaction. Its totals belong in the counts file.", name);
     }
-    Target target = type.target(id(row, ID, "id"));
+    Target target = counter.target(id(row, ID, "id"));
     String user = id(row, USER, "user_id");
     long at = values.time(row.cells().get(AT), row.line());
-    return new Reacted(
+    return new ParsedReaction(
         row.line(),
         new Change.ReactionChange(target, counter.id(), counter.groupId(), user, true, at));
   }
 
-  private Total total(Row row) {
-    Counter counter = counter(row, type(row));
+  private ParsedCount total(Row row) {
+    Counter counter = counter(row);
     long value = CsvValueParser.count(row.cells().get(VALUE), row);
     if (value < 0 && counter.kind() != CounterKind.TALLY) {
       throw row.error("The value is %s, and only a tally can be below zero.", value);
     }
-    return new Total(row.line(), counter, id(row, ID, "id"), value);
+    return new ParsedCount(row.line(), counter, id(row, ID, "id"), value);
   }
 
   private TargetType type(Row row) {
@@ -98,7 +97,8 @@ final class RowParser {
     return type;
   }
 
-  private static Counter counter(Row row, TargetType type) {
+  private Counter counter(Row row) {
+    TargetType type = type(row);
     String name = row.cells().get(COUNTER).strip();
     Counter counter = type.counter(name);
     if (counter == null) {

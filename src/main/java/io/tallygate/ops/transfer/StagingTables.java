@@ -3,14 +3,14 @@ package io.tallygate.ops.transfer;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
+import com.google.common.collect.Maps;
 import io.tallygate.counters.groupcommit.CounterKey;
 import io.tallygate.model.Change.ReactionChange;
 import io.tallygate.model.Counter;
 import io.tallygate.model.CounterKind;
 import io.tallygate.model.Target;
-import io.tallygate.model.TargetType;
 import io.tallygate.model.TypeRegistry;
-import io.tallygate.ops.transfer.RowParser.Reacted;
+import io.tallygate.ops.transfer.RowParser.ParsedReaction;
 import io.tallygate.platform.postgres.Jdbc;
 import io.tallygate.platform.postgres.SqlStatement;
 import java.nio.file.Path;
@@ -18,7 +18,6 @@ import java.sql.Connection;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -39,10 +38,8 @@ final class StagingTables implements AutoCloseable {
 
   private final Connection connection;
   private final Importer.Files files;
-  private final Map<Integer, Declared> counters = new HashMap<>();
+  private final Map<Integer, Counter> counters;
   private boolean committed;
-
-  private record Declared(TargetType type, Counter counter) {}
 
   /**
    * A count that either kind of file names.
@@ -67,9 +64,7 @@ final class StagingTables implements AutoCloseable {
   StagingTables(Connection connection, TypeRegistry types, Importer.Files files) {
     this.connection = connection;
     this.files = files;
-    for (TargetType type : types.all()) {
-      type.counters().forEach(counter -> counters.put(counter.id(), new Declared(type, counter)));
-    }
+    this.counters = Maps.uniqueIndex(types.counters().iterator(), Counter::id);
   }
 
   @SuppressWarnings("try")
@@ -78,7 +73,7 @@ final class StagingTables implements AutoCloseable {
     execute("lift_timeouts");
     long counts = copyCounts(rows);
     long read = copyReactions(rows);
-    try (var sorting = new ImportProgress("Sorting", 0)) {
+    try (var sorting = new ProgressDisplay("Sorting", 0)) {
       execute("arrange");
       committed = true;
       execute("lift_timeouts");
@@ -122,16 +117,15 @@ final class StagingTables implements AutoCloseable {
   }
 
   /** Returns the next batch, which is empty after the last one. */
-  List<Reacted> nextReactions() throws SQLException {
+  List<ParsedReaction> nextReactions() throws SQLException {
     return query(FETCH_REACTIONS, this::reaction);
   }
 
-  private Reacted reaction(ResultSet row) throws SQLException {
-    Declared declared = requireNonNull(counters.get(row.getInt(3)));
-    Counter counter = declared.counter();
-    Target target = declared.type().target(row.getString(4));
+  private ParsedReaction reaction(ResultSet row) throws SQLException {
+    Counter counter = requireNonNull(counters.get(row.getInt(3)));
+    Target target = counter.target(row.getString(4));
     String user = row.getString(5);
-    return new Reacted(
+    return new ParsedReaction(
         new SourceLine(files.reactions().get(row.getInt(1)), row.getLong(2)),
         new ReactionChange(target, counter.id(), counter.groupId(), user, true, row.getLong(6)));
   }
@@ -142,14 +136,14 @@ final class StagingTables implements AutoCloseable {
   }
 
   private StagedCount count(ResultSet row) throws SQLException {
-    Declared declared = requireNonNull(counters.get(row.getInt(2)));
+    Counter counter = requireNonNull(counters.get(row.getInt(2)));
     GivenValue given = null;
     if (row.getObject(1) != null) {
       var line = new SourceLine(requireNonNull(files.counts()), row.getLong(1));
       given = new GivenValue(line, row.getLong(4));
     }
-    CounterKey key = CounterKey.of(declared.type(), row.getString(3), declared.counter());
-    return new StagedCount(key, declared.counter().kind(), given, row.getLong(5));
+    CounterKey key = CounterKey.of(counter, row.getString(3));
+    return new StagedCount(key, counter.kind(), given, row.getLong(5));
   }
 
   /** Until the tables are committed, closing the connection is enough to drop them. */

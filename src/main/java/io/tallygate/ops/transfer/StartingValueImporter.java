@@ -6,7 +6,6 @@ import static io.vertx.core.Future.succeededFuture;
 import com.google.common.collect.Lists;
 import com.google.common.collect.Streams;
 import io.tallygate.counters.groupcommit.CounterKey;
-import io.tallygate.counters.store.ChangeSource;
 import io.tallygate.counters.store.ChangeStore;
 import io.tallygate.counters.store.InvalidationOutbox;
 import io.tallygate.model.CounterKind;
@@ -31,17 +30,13 @@ import java.util.List;
  * Sets each count's starting value: the part that no stored reaction or increment accounts for. A
  * count changes by the difference from its previous starting value, so a repeat changes nothing.
  */
-final class StartingValueImporter {
+record StartingValueImporter(Database database, ImportWarnings warnings) {
   private static final SqlStatement LOCK = SqlStatement.load("ops/transfer/lock_starts");
   private static final SqlStatement READ = SqlStatement.load("ops/transfer/read_starts");
   private static final SqlStatement WRITE = SqlStatement.load("ops/transfer/write_starts");
   private static final Comparator<StagedCount> LOCK_ORDER =
       Comparator.<StagedCount, String>comparing(count -> count.counterKey().id())
           .thenComparingInt(count -> count.counterKey().counter());
-
-  private final Database database;
-
-  private final ImportWarnings warnings;
 
   /** A count's starting value, and how many of its reactions an import listed. */
   private record Imported(long start, long listed) {
@@ -66,11 +61,6 @@ final class StartingValueImporter {
     long delta() {
       return after.start() - before.start();
     }
-  }
-
-  StartingValueImporter(Database database, ImportWarnings warnings) {
-    this.database = database;
-    this.warnings = warnings;
   }
 
   Future<Void> set(List<StagedCount> counts) {
@@ -128,8 +118,7 @@ final class StartingValueImporter {
             columns.longs(each -> each.after().start()),
             columns.longs(each -> each.after().listed()),
             columns.longs(Update::delta))
-        .compose(
-            written -> InvalidationOutbox.add(transaction, moved, ChangeSource.DIRECT.epoch()));
+        .compose(written -> InvalidationOutbox.add(transaction, moved));
   }
 
   private void warnIfOdd(Update update) {

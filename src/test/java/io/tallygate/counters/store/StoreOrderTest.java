@@ -117,7 +117,7 @@ class StoreOrderTest {
   /** Guesses, often wrongly, that all, some or none of the taps are the first on their rows. */
   private static ChangeSource randomGuesses(Random random) {
     long latestFirst = random.nextInt(VERSIONS + 1);
-    return new ChangeSource(0, change -> change.at() <= latestFirst, ChangeSource.Cause.CALLER);
+    return ChangeSource.direct(ChangeSource.Cause.CALLER, change -> change.at() <= latestFirst);
   }
 
   private static void assertStored(String run, List<Change> changes) {

@@ -114,7 +114,7 @@ class PurgerTest {
 
   @Test
   void anImportReachesBelowTheFloorAndRevivesNothing() {
-    var source = new ChangeSource(0, change -> false, ChangeSource.Cause.IMPORT);
+    var source = ChangeSource.direct(ChangeSource.Cause.IMPORT, change -> false);
     var rows =
         List.of(
             tap("43", LIKE, LEAVERS.get(0), true, OLD),

@@ -6,12 +6,12 @@ import me.tongfei.progressbar.ProgressBarStyle;
 import org.jspecify.annotations.Nullable;
 
 /** Shows a progress bar if the output is a terminal, and otherwise does nothing. */
-final class ImportProgress implements AutoCloseable {
+final class ProgressDisplay implements AutoCloseable {
   private final @Nullable ProgressBar bar;
 
   /** The total may be an estimate. If it is 0, the bar shows only that work is going on. */
   @SuppressWarnings("SystemConsoleNull")
-  ImportProgress(String task, long total) {
+  ProgressDisplay(String task, long total) {
     this.bar =
         System.console() == null
             ? null
