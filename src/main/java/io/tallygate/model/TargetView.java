@@ -15,4 +15,8 @@ import org.jspecify.annotations.Nullable;
  */
 public record TargetView(
     ImmutableLongArray counts, @Nullable List<Counter> mine, boolean changed, boolean degraded)
-    implements Answer {}
+    implements Answer {
+  public long countOf(TargetType type, Counter counter) {
+    return counts.get(type.counters().indexOf(counter));
+  }
+}

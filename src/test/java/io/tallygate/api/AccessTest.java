@@ -40,15 +40,19 @@ class AccessTest {
   @Test
   void noRouteLetsAUserNameAnother() {
     assertThat(AccessTable.rows())
-        .filteredOn(row -> !row.admin() && !row.uri().matches(".*user=.*|/v1/(docs|openapi).*|/health.*"))
+        .filteredOn(
+            row -> !row.admin() && !row.uri().matches(".*user=.*|/v1/(docs|openapi).*|/health.*"))
         .isNotEmpty()
-        .allSatisfy(row -> {
-          String uri = row.uri() + (row.uri().contains("?") ? "&" : "?") + "user=ada";
-          assertThat(client(Who.OTHER_USER).call(row.method(), uri, row.body()).status()).isEqualTo(403);
-        });
+        .allSatisfy(
+            row -> {
+              String uri = row.uri() + (row.uri().contains("?") ? "&" : "?") + "user=ada";
+              assertThat(client(Who.OTHER_USER).call(row.method(), uri, row.body()).status())
+                  .isEqualTo(403);
+            });
   }
 
-  @Test void aCountIsShownOnlyToItsReaders() {
+  @Test
+  void aCountIsShownOnlyToItsReaders() {
     assertThat(shownTo(Who.NOBODY)).contains("like").doesNotContain("visit", "report");
     assertThat(shownTo(Who.OTHER_USER)).contains("like").doesNotContain("visit", "report");
     assertThat(shownTo(Who.OWNER)).contains("like", "visit").doesNotContain("report");

@@ -55,7 +55,10 @@ class DocumentedRepliesTest {
       http: { bodyTimeout: 1s }
       """;
 
-  /** A call that succeeds for a service. The tests send it in other ways too, and expect 403 for the user {@code bo} and 503 while the stores are down. Its path has one {@code %s}, for the type. */
+  /**
+   * A call that succeeds for a service. The tests send it in other ways too, and expect 403 for the
+   * user {@code bo} and 503 while the stores are down. Its path has one {@code %s}, for the type.
+   */
   private record Sample(String method, String path, boolean writes) {
     Reply sentBy(Client client) {
       return sentBy(client, "post");

@@ -143,8 +143,8 @@ final class SplitTarget {
   }
 
   private long totalOf(Request.Add add) {
-    int counter = add.type().counters().indexOf(add.counter());
-    return views.stream().mapToLong(view -> view.counts().get(counter)).sum();
+
+    return views.stream().mapToLong(view -> view.countOf(add.type(), add.counter())).sum();
   }
 
   private Future<ShardResult> writeToDatabase(ShardWrites single) {

@@ -69,8 +69,7 @@ final class ExactCounterService {
         .read(new Request.Read(type, command.counterKey().id(), null))
         .compose(
             answer ->
-                answer instanceof TargetView view
-                        && view.counts().get(type.counters().indexOf(counter)) < amount
+                answer instanceof TargetView view && view.countOf(type, counter) < amount
                     ? readOrCommit(command)
                     : commit(command));
   }
