@@ -13,7 +13,7 @@ import io.tallygate.platform.http.ApiRequest;
 import io.tallygate.platform.http.PageRequest;
 import io.tallygate.platform.http.Response;
 import io.tallygate.platform.http.Routes;
-import io.tallygate.platform.postgres.ReadQueue;
+import io.tallygate.platform.postgres.SqlReadQueue;
 import io.tallygate.platform.postgres.SqlStatement;
 import io.vertx.core.Future;
 import io.vertx.sqlclient.Row;
@@ -26,7 +26,7 @@ import org.jspecify.annotations.Nullable;
  * they lag by the drain. A page starts from the last entry of the one before, so deep pages cost no
  * more.
  */
-public record ListRoutes(RequestValidator validator, ReadQueue reads) {
+public record ListRoutes(RequestValidator validator, SqlReadQueue reads) {
   private static final SqlStatement REACTORS = SqlStatement.load("api/reactors");
   private static final SqlStatement REACTED_TO = SqlStatement.load("api/reacted_to");
 

@@ -85,6 +85,6 @@ final class LoadShedder {
 
   /** The debt is at most one batch, so that shedding never outlasts the overload for long. */
   private void add(double more) {
-    tokens = Math.max(-ChangeBatch.MAX_CHANGES, Math.min(CAPACITY, tokens + more));
+    tokens = Math.max(-ChangeBatchRequest.MAX_CHANGES, Math.min(CAPACITY, tokens + more));
   }
 }

@@ -55,7 +55,7 @@ public final class WriteRoutes {
   private Future<Response> batch(ApiRequest request) {
     Caller caller = writerOf(request);
     boolean durable = WriteHeaders.prefersDurable(request);
-    var batch = new ChangeBatch(validator, caller, actingUserOf(request), durable);
+    var batch = new ChangeBatchRequest(validator, caller, actingUserOf(request), durable);
     return request
         .body()
         .map(

@@ -5,8 +5,8 @@ import io.tallygate.counters.groupcommit.GroupCommitFactory;
 import io.tallygate.counters.store.ChangeListeners;
 import io.tallygate.features.Feature;
 import io.tallygate.features.comments.CommentsFeature;
+import io.tallygate.features.events.EventFeedFeature;
 import io.tallygate.features.events.EventLog;
-import io.tallygate.features.events.EventsFeature;
 import io.tallygate.features.exact.ExactFeature;
 import io.tallygate.features.trending.GainRecorder;
 import io.tallygate.features.trending.RankingCache;
@@ -26,7 +26,7 @@ final class Features {
         new ExactFeature(types, validator, stores.database(), groupCommits),
         new CommentsFeature(validator, groupCommits),
         new TrendingFeature(validator, rankings),
-        new EventsFeature());
+        new EventFeedFeature());
   }
 
   /**

@@ -36,12 +36,12 @@ import io.tallygate.ops.admin.StatusGauges;
 import io.tallygate.ops.admin.StatusRoutes;
 import io.tallygate.ops.console.ConsoleAssets;
 import io.tallygate.ops.console.ConsoleRoutes;
-import io.tallygate.ops.summary.SummaryRoutes;
+import io.tallygate.ops.summary.DailySummaryRoutes;
 import io.tallygate.platform.async.BackgroundLoop;
 import io.tallygate.platform.async.Polling;
 import io.tallygate.platform.http.Routes;
 import io.tallygate.platform.postgres.Database;
-import io.tallygate.platform.postgres.ReadQueue;
+import io.tallygate.platform.postgres.SqlReadQueue;
 import io.vertx.core.Context;
 import io.vertx.core.Future;
 import io.vertx.core.Vertx;
@@ -148,7 +148,7 @@ public final class Gateway {
   private Routes publicRoutes(Context loop, ApiDocs docs) {
     Counters counters = backend.countersOn(loop);
     RateLimiter limiter = limiterOn.apply(loop);
-    var reads = new ReadQueue(loop, stores.database());
+    var reads = new SqlReadQueue(loop, stores.database());
 
     Routes routes = new Routes().behind(new Authenticator(live, open, tokens)::guard);
     new WriteRoutes(validator, new RateLimitedWriter(writerOn(loop, counters), limiter))
@@ -166,7 +166,7 @@ public final class Gateway {
       writer = feature.intercept(writer, loop, counters.reader());
     }
     // The corrector has a queue of its own, so that a tap does not wait behind slow pages of lists.
-    var lookups = new ReadQueue(loop, stores.database());
+    var lookups = new SqlReadQueue(loop, stores.database());
     return new ClockSkewCorrector(writer, counters.reader(), futureDatedTaps, lookups);
   }
 
@@ -196,13 +196,13 @@ public final class Gateway {
     new JobRoutes(vertx, maintenance.jobs()).addTo(guarded);
     new ShardRoutes(validator, sharder.resharder()).addTo(guarded);
     new DeadLetterRoutes(deadLetters, settings.types()).addTo(guarded);
-    new SummaryRoutes(database).addTo(guarded);
+    new DailySummaryRoutes(database).addTo(guarded);
     Counters counters = backend.countersOn(context);
     new ConsoleRoutes(validator, counters.writer(), open)
         .addTo(
             guarded,
             new ReadRoutes(validator, counters.reader()),
-            new ListRoutes(validator, new ReadQueue(context, database)),
+            new ListRoutes(validator, new SqlReadQueue(context, database)),
             new TrendingRoutes(validator, rankings));
     return routes;
   }

@@ -6,9 +6,9 @@ import com.google.common.net.HostAndPort;
 import io.tallygate.config.HttpSettings;
 import io.tallygate.config.Settings;
 import io.tallygate.config.SettingsException;
-import io.tallygate.platform.async.Deadline;
 import io.tallygate.platform.async.Futures;
 import io.tallygate.platform.async.OutageLog;
+import io.tallygate.platform.async.Timeouts;
 import io.tallygate.platform.http.HttpListener;
 import io.tallygate.platform.http.Routes;
 import io.vertx.core.Context;
@@ -56,7 +56,7 @@ final class Listeners {
   /** Asks clients to go elsewhere, keeps serving for the shutdown delay, and then closes. */
   Future<?> closePublic() {
     publicListeners.forEach(HttpListener::endKeepAlive);
-    return Deadline.after(vertx, settings.shutdownDelay())
+    return Timeouts.after(vertx, settings.shutdownDelay())
         .compose(
             waited -> Future.join(publicListeners.stream().map(HttpListener::shutdown).toList()));
   }

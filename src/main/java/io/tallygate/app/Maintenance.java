@@ -3,7 +3,7 @@ package io.tallygate.app;
 import io.tallygate.config.LiveSettings;
 import io.tallygate.config.Secret;
 import io.tallygate.config.Settings;
-import io.tallygate.counters.cache.CacheScanner;
+import io.tallygate.counters.cache.CacheInspector;
 import io.tallygate.counters.clockskew.FutureDatedTapCache;
 import io.tallygate.counters.clockskew.FutureDatedTapStore;
 import io.tallygate.counters.replay.ReplayBufferBudget;
@@ -17,7 +17,7 @@ import io.tallygate.ops.jobs.JobRunner;
 import io.tallygate.ops.reconcile.ReconcileScheduler;
 import io.tallygate.ops.reconcile.Reconciler;
 import io.tallygate.ops.retention.Purger;
-import io.tallygate.ops.summary.SummaryJob;
+import io.tallygate.ops.summary.DailySummaryJob;
 import io.tallygate.ops.summary.SummaryWebhook;
 import io.tallygate.platform.async.BackgroundLoops;
 import io.tallygate.platform.postgres.Database;
@@ -46,19 +46,20 @@ final class Maintenance {
       FutureDatedTapCache futureDatedTaps) {
     Settings settings = live.get();
     Database database = stores.database();
-    var scanner = new CacheScanner(stores.topology());
-    var summary = new SummaryJob(database, settings.types(), rankings);
+    var inspector = new CacheInspector(stores.topology());
+    var summary = new DailySummaryJob(database, settings.types(), rankings);
     var erase = new EraseJob(context, database, stores.changes(), stores.topology());
     this.jobs =
         new JobRunner(
-            context, database, List.of(new Reconciler(database, scanner), summary, erase));
-    this.backlog = new BacklogMonitor(context, database, scanner, replayBudget, stores.listeners());
+            context, database, List.of(new Reconciler(database, inspector), summary, erase));
+    this.backlog =
+        new BacklogMonitor(context, database, inspector, replayBudget, stores.listeners());
     this.loops = new BackgroundLoops(context);
 
     var purges = new ArrayList<>(List.of(FutureDatedTapStore.PURGE, AutoSharder.PURGE));
     features.forEach(feature -> purges.addAll(feature.purges()));
     var epochs = new EpochStore(database);
-    loops.add(new Purger(database, scanner, purges)::step);
+    loops.add(new Purger(database, inspector, purges)::step);
     loops.add(() -> epochs.abandonOverdue().otherwiseEmpty().map(EPOCH_CHECK_INTERVAL));
     loops.add(futureDatedTaps::step);
     loops.add(summary::startIfDue);

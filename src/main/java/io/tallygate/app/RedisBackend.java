@@ -8,8 +8,8 @@ import io.tallygate.counters.CachedWriter;
 import io.tallygate.counters.ChangeFactory;
 import io.tallygate.counters.DatabaseReader;
 import io.tallygate.counters.DatabaseWriter;
-import io.tallygate.counters.PartitionReader;
-import io.tallygate.counters.PartitionWriter;
+import io.tallygate.counters.RedisPartitionReader;
+import io.tallygate.counters.RedisPartitionWriter;
 import io.tallygate.counters.WriteSequencer;
 import io.tallygate.counters.bloom.BloomFilterBuilder;
 import io.tallygate.counters.cache.CacheClient;
@@ -63,14 +63,14 @@ final class RedisBackend implements CounterBackend {
     var changes = new ChangeFactory();
     var cache = new CacheClient(stores.topology(), settings);
     var replayer = new Replayer(stores.database(), stores.deadLetters());
-    var readers = new ArrayList<PartitionReader>();
-    var writers = new ArrayList<PartitionWriter>();
+    var readers = new ArrayList<RedisPartitionReader>();
+    var writers = new ArrayList<RedisPartitionWriter>();
     var buffers = new ArrayList<ReplayBuffer>();
     for (Partition partition : stores.topology().partitions()) {
       var buffer = new ReplayBuffer(loop, partition, cache, drain, replayer, budget);
       buffers.add(buffer);
-      readers.add(new PartitionReader(loop, partition, cache, drain));
-      writers.add(new PartitionWriter(loop, partition, cache, drain, buffer, changes));
+      readers.add(new RedisPartitionReader(loop, partition, cache, drain));
+      writers.add(new RedisPartitionWriter(loop, partition, cache, drain, buffer, changes));
     }
     replayBuffers.put(loop, buffers);
 

@@ -10,7 +10,7 @@ import io.tallygate.counters.store.ChangeListeners;
 import io.tallygate.counters.store.ChangeStore;
 import io.tallygate.counters.store.CounterCatalog;
 import io.tallygate.counters.store.DeadLetterStore;
-import io.tallygate.counters.store.PartitionStatus;
+import io.tallygate.counters.store.StoredPartitionState;
 import io.tallygate.platform.UnavailableException;
 import io.tallygate.platform.postgres.Database;
 import io.tallygate.platform.postgres.MisconfiguredException;
@@ -36,7 +36,7 @@ public record Stores(
   public static Future<Stores> open(Vertx vertx, Supplier<Settings> current) {
     Settings settings = current.get();
     RedisSettings redis = settings.redis();
-    PartitionCount partitions = redis == null ? null : new PartitionCount(redis);
+    PartitionCountResolver partitions = redis == null ? null : new PartitionCountResolver(redis);
     Function<Pool, Future<?>> checkSchema =
         pool ->
             CounterCatalog.declare(pool, settings.types())
@@ -59,7 +59,7 @@ public record Stores(
   private Future<Stores> startRedis() {
     return topology
         .start()
-        .compose(started -> database.run(PartitionStatus::readAll))
+        .compose(started -> database.run(StoredPartitionState::readAll))
         .map(all -> all.stream().findFirst())
         .onSuccess(first -> first.ifPresent(status -> topology.setOwner(status.database().name())))
         .transform(ended -> succeededFuture(this));

@@ -77,7 +77,7 @@ final class StoreUrl {
 
   private static HostAndPort address(String host, int defaultPort) {
     String reason = "a host is missing or malformed: expected host:port or [::1]:port";
-    return HostAddresses.parse(host)
+    return HostAndPortParser.parse(host)
         .map(address -> address.withDefaultPort(defaultPort))
         .filter(address -> address.getPort() > 0)
         .orElseThrow(() -> new SettingsException(reason));

@@ -104,7 +104,7 @@ final class ValueParsers {
 
   private static HostAndPort address(String text) {
     String expected = "expected host:port, such as 0.0.0.0:8080 or [::1]:8080";
-    return HostAddresses.parse(text)
+    return HostAndPortParser.parse(text)
         .filter(HostAndPort::hasPort)
         .orElseThrow(() -> new SettingsException(expected));
   }

@@ -8,16 +8,16 @@ import com.google.common.collect.Streams;
 import io.tallygate.counters.bloom.BloomFilterBuilder;
 import io.tallygate.counters.cache.CacheClient;
 import io.tallygate.counters.cache.CacheFill;
-import io.tallygate.counters.cache.CacheResult.Miss;
+import io.tallygate.counters.cache.CacheHitOrMiss.Miss;
 import io.tallygate.counters.store.SnapshotReader;
 import io.tallygate.model.IncrementId;
 import io.tallygate.model.Problem;
 import io.tallygate.model.ProblemException;
-import io.tallygate.model.TargetQuery;
-import io.tallygate.model.TargetQuery.Scope;
+import io.tallygate.model.SnapshotQuery;
+import io.tallygate.model.SnapshotQuery.Scope;
 import io.tallygate.platform.async.Batcher;
-import io.tallygate.platform.async.Deadline;
 import io.tallygate.platform.async.Groups;
+import io.tallygate.platform.async.Timeouts;
 import io.tallygate.platform.metrics.Meters;
 import io.vertx.core.Context;
 import io.vertx.core.Future;
@@ -84,14 +84,14 @@ public final class CacheLoader {
     Meters.LOOKUP_BATCHES.record(batch.stream().mapToInt(Load::size).sum());
     var byMiss = new Groups<>(batch, Load::miss);
     List<Long> leases = byMiss.map((miss, loads) -> miss.lease());
-    return Deadline.within(TIMEOUT, snapshots.read(byMiss.map(CacheLoader::merge)))
+    return Timeouts.within(TIMEOUT, snapshots.read(byMiss.map(CacheLoader::merge)))
         .map(
             loaded -> Streams.zip(leases.stream(), loaded.stream(), CacheFill.Loaded::new).toList())
         .map(fills -> byMiss.distribute(fills, (load, fill) -> (CacheFill) fill))
         .onFailure(cause -> context.runOnContext(afterThisBatch -> batcher.failQueued(cause)));
   }
 
-  private static TargetQuery merge(Miss miss, List<Load> loads) {
+  private static SnapshotQuery merge(Miss miss, List<Load> loads) {
     var users = new HashSet<String>();
     var keys = new HashSet<IncrementId.IdempotencyKey>();
     Scope widest = Scope.NAMED_MEMBERS;
@@ -100,7 +100,7 @@ public final class CacheLoader {
       keys.addAll(load.keys());
       widest = Comparators.max(widest, load.scope());
     }
-    return new TargetQuery(miss.target(), widest, users, keys);
+    return new SnapshotQuery(miss.target(), widest, users, keys);
   }
 
   /**

@@ -10,13 +10,13 @@ import java.util.Collections;
 import java.util.List;
 
 /** Reads from Redis, loads what is missing there, and falls back to PostgreSQL. */
-public final class CachedReader implements ShardReader {
-  private final List<PartitionReader> partitions;
+public final class CachedReader implements SingleShardReader {
+  private final List<RedisPartitionReader> partitions;
   private final CacheLoader loader;
   private final DatabaseReader fallback;
 
   public CachedReader(
-      List<PartitionReader> partitions, CacheLoader loader, DatabaseReader fallback) {
+      List<RedisPartitionReader> partitions, CacheLoader loader, DatabaseReader fallback) {
     this.partitions = partitions;
     this.loader = loader;
     this.fallback = fallback;
@@ -27,19 +27,19 @@ public final class CachedReader implements ShardReader {
     return Futures.forEachGroup(reads, this::partitionOf, this::read);
   }
 
-  private Future<List<ShardResult>> read(PartitionReader partition, List<ShardRead> reads) {
+  private Future<List<ShardResult>> read(RedisPartitionReader partition, List<ShardRead> reads) {
     return partition
         .readHashes(reads)
         .compose(outcomes -> Futures.forEachPair(reads, outcomes, this::follow))
         .otherwise(failure -> Collections.nCopies(reads.size(), ShardResult.ofProblem(failure)));
   }
 
-  private Future<ShardResult> follow(ShardRead read, ReadOutcome outcome) {
-    if (outcome instanceof ReadOutcome.Hit hit) {
+  private Future<ShardResult> follow(ShardRead read, CacheReadOutcome outcome) {
+    if (outcome instanceof CacheReadOutcome.Hit hit) {
       return succeededFuture(ShardResult.of(hit.answer()));
-    } else if (outcome instanceof ReadOutcome.NeedsScript) {
+    } else if (outcome instanceof CacheReadOutcome.NeedsScript) {
       return readByScript(read, CacheFill.NONE).otherwise(ShardResult::ofProblem);
-    } else if (outcome instanceof ReadOutcome.Miss miss) {
+    } else if (outcome instanceof CacheReadOutcome.Miss miss) {
       return loader.load(read, miss.miss()).compose(fill -> readByScript(read, fill));
     }
     return fallback.read(List.of(read)).map(results -> results.get(0));
@@ -52,7 +52,7 @@ public final class CachedReader implements ShardReader {
         : succeededFuture(new ShardResult.Moved(movedTo));
   }
 
-  private PartitionReader partitionOf(ShardRead read) {
+  private RedisPartitionReader partitionOf(ShardRead read) {
     return read.target().partitionAmong(partitions);
   }
 }

@@ -3,16 +3,16 @@ package io.tallygate.counters;
 import static io.vertx.core.Future.failedFuture;
 import static io.vertx.core.Future.succeededFuture;
 
-import io.tallygate.counters.WriteOutcome.Applied;
-import io.tallygate.counters.WriteOutcome.LostRace;
-import io.tallygate.counters.WriteOutcome.Miss;
-import io.tallygate.counters.WriteOutcome.Moved;
+import io.tallygate.counters.CacheWriteOutcome.Applied;
+import io.tallygate.counters.CacheWriteOutcome.LostRace;
+import io.tallygate.counters.CacheWriteOutcome.Miss;
+import io.tallygate.counters.CacheWriteOutcome.Moved;
 import io.tallygate.counters.cache.CacheFill;
 import io.tallygate.model.Problem;
 import io.tallygate.model.ProblemException;
 import io.tallygate.platform.async.Batcher;
-import io.tallygate.platform.async.Deadline;
 import io.tallygate.platform.async.Futures;
+import io.tallygate.platform.async.Timeouts;
 import io.tallygate.platform.postgres.Database;
 import io.vertx.core.Future;
 import io.vertx.core.Vertx;
@@ -20,20 +20,20 @@ import java.time.Duration;
 import java.util.List;
 
 /** Writes to Redis first, and falls back to PostgreSQL. This is the path of a like. */
-public final class CachedWriter implements ShardWriter {
+public final class CachedWriter implements SingleShardWriter {
   private static final Duration BACKLOG_RETRY_DELAY = Duration.ofMillis(50);
   private static final Problem BACKLOG_FULL =
       Problem.unavailable("Too many changes are waiting for PostgreSQL.");
 
   private final Vertx vertx;
-  private final List<PartitionWriter> partitions;
+  private final List<RedisPartitionWriter> partitions;
   private final CacheLoader loader;
   private final DatabaseWriter fallback;
   private final Database database;
 
   public CachedWriter(
       Vertx vertx,
-      List<PartitionWriter> partitions,
+      List<RedisPartitionWriter> partitions,
       CacheLoader loader,
       DatabaseWriter fallback,
       Database database) {
@@ -62,7 +62,7 @@ public final class CachedWriter implements ShardWriter {
         .compose(outcome -> follow(writes, outcome));
   }
 
-  private Future<List<ShardResult>> follow(ShardWrites writes, WriteOutcome outcome) {
+  private Future<List<ShardResult>> follow(ShardWrites writes, CacheWriteOutcome outcome) {
     return switch (outcome.kind()) {
       case APPLIED -> Futures.allOf(((Applied) outcome).results());
       case MISS ->
@@ -81,7 +81,7 @@ public final class CachedWriter implements ShardWriter {
   /** If the drain is merely slower than the callers, they are slowed down before any is refused. */
   private Future<Void> waitForDrain(ShardWrites writes) {
     return database.isUp() && writes.age().compareTo(Batcher.MAX_WAIT) <= 0
-        ? Deadline.after(vertx, BACKLOG_RETRY_DELAY)
+        ? Timeouts.after(vertx, BACKLOG_RETRY_DELAY)
         : failedFuture(new ProblemException(BACKLOG_FULL));
   }
 }

@@ -3,14 +3,14 @@ package io.tallygate.counters;
 import io.tallygate.model.Change;
 import io.tallygate.model.Change.Increment;
 import io.tallygate.model.Change.ReactionChange;
+import io.tallygate.model.ChangeResult;
+import io.tallygate.model.ChangeStatus;
 import io.tallygate.model.Counter;
 import io.tallygate.model.IncrementId;
 import io.tallygate.model.Micros;
 import io.tallygate.model.Reaction;
 import io.tallygate.model.Request;
 import io.tallygate.model.Target;
-import io.tallygate.model.WriteResult;
-import io.tallygate.model.WriteStatus;
 import java.security.SecureRandom;
 import java.time.Duration;
 import java.time.Instant;
@@ -60,12 +60,12 @@ public final class ChangeFactory {
    * <p>A request that was held up may have lost fairly: a stalled like must not beat a later
    * unlike. So it is retried only if the winner's time is still in the future.
    */
-  Map<Integer, ShardWrites> retriesOf(ShardWrites writes, List<WriteResult> results) {
+  Map<Integer, ShardWrites> retriesOf(ShardWrites writes, List<ChangeResult> results) {
     var retries = new TreeMap<Integer, ShardWrites>();
     for (int i = 0; i < results.size(); i++) {
       PendingWrite write = writes.writes().get(i);
       Reaction winner = results.get(i).before();
-      if (results.get(i).status() == WriteStatus.SUPERSEDED
+      if (results.get(i).status() == ChangeStatus.SUPERSEDED
           && winner != null
           && write.request() instanceof Request.React react
           && react.at() == null

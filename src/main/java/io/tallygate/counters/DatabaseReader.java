@@ -5,10 +5,10 @@ import static io.vertx.core.Future.failedFuture;
 import io.tallygate.counters.store.SnapshotReader;
 import io.tallygate.model.Problem;
 import io.tallygate.model.ProblemException;
-import io.tallygate.model.TargetQuery;
+import io.tallygate.model.SnapshotQuery;
 import io.tallygate.platform.async.Batcher;
-import io.tallygate.platform.async.Deadline;
 import io.tallygate.platform.async.Groups;
+import io.tallygate.platform.async.Timeouts;
 import io.tallygate.platform.metrics.Meters;
 import io.vertx.core.Context;
 import io.vertx.core.Future;
@@ -22,12 +22,12 @@ import java.util.List;
  * <p>It shields PostgreSQL from the crowd. An event loop has one query in flight, reads of the same
  * target are merged, and those that would wait too long get a 503.
  */
-public final class DatabaseReader implements ShardReader {
+public final class DatabaseReader implements SingleShardReader {
   static final Batcher.Limits LIMITS = new Batcher.Limits(1000, 10_000);
   static final Duration TIMEOUT = Duration.ofSeconds(3);
 
   private final SnapshotReader snapshots;
-  private final AnswerFactory answers;
+  private final TargetViewFactory answers;
   private final Batcher<ShardRead, ShardResult> batcher;
 
   /**
@@ -36,7 +36,7 @@ public final class DatabaseReader implements ShardReader {
    */
   public DatabaseReader(Context context, SnapshotReader snapshots, boolean isFallback) {
     this.snapshots = snapshots;
-    this.answers = isFallback ? AnswerFactory.DEGRADED : AnswerFactory.FRESH;
+    this.answers = isFallback ? TargetViewFactory.DEGRADED : TargetViewFactory.FRESH;
     this.batcher = new Batcher<>(context, LIMITS, read -> 1, this::send);
   }
 
@@ -50,10 +50,10 @@ public final class DatabaseReader implements ShardReader {
   private Future<List<ShardResult>> send(List<ShardRead> batch) {
     Meters.DIRECT_BATCHES.record(batch.size());
     var byTarget = new Groups<>(batch, ShardRead::target);
-    List<TargetQuery> queries =
+    List<SnapshotQuery> queries =
         byTarget.map(
-            (target, reads) -> TargetQuery.countsAndUsers(target, ShardRead.usersOf(reads)));
-    return Deadline.within(TIMEOUT, snapshots.read(queries))
+            (target, reads) -> SnapshotQuery.countsAndUsers(target, ShardRead.usersOf(reads)));
+    return Timeouts.within(TIMEOUT, snapshots.read(queries))
         .recover(failure -> failedFuture(new ProblemException(Problem.NO_STORE)))
         .map(
             found ->

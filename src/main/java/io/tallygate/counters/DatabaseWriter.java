@@ -9,16 +9,16 @@ import io.tallygate.counters.store.ChangeStore;
 import io.tallygate.counters.store.DeadLetterStore;
 import io.tallygate.counters.store.SnapshotReader;
 import io.tallygate.model.Change;
+import io.tallygate.model.ChangeResult;
 import io.tallygate.model.Problem;
 import io.tallygate.model.ProblemException;
+import io.tallygate.model.SnapshotQuery;
 import io.tallygate.model.Target;
-import io.tallygate.model.TargetQuery;
 import io.tallygate.model.TargetSnapshot;
-import io.tallygate.model.WriteResult;
 import io.tallygate.platform.async.Batcher;
-import io.tallygate.platform.async.Deadline;
 import io.tallygate.platform.async.Futures;
 import io.tallygate.platform.async.Groups;
+import io.tallygate.platform.async.Timeouts;
 import io.tallygate.platform.metrics.Meters;
 import io.vertx.core.Context;
 import io.vertx.core.Future;
@@ -32,14 +32,14 @@ import java.util.stream.IntStream;
  * Writes straight to PostgreSQL: while Redis is unavailable, or when there is none. An event loop
  * has one transaction in flight, and the writes that arrive meanwhile share the next.
  */
-public final class DatabaseWriter implements ShardWriter {
+public final class DatabaseWriter implements SingleShardWriter {
   private final ChangeStore store;
   private final DeadLetterStore deadLetters;
   private final SnapshotReader snapshots;
   private final ChangeFactory changeFactory;
-  private final AnswerFactory answers;
+  private final TargetViewFactory answers;
   private final boolean isFallback;
-  private final Batcher<ShardWrites, WriteOutcome> batcher;
+  private final Batcher<ShardWrites, CacheWriteOutcome> batcher;
 
   /**
    * As a fallback for Redis its answers are degraded, because it cannot see the changes in the
@@ -56,7 +56,7 @@ public final class DatabaseWriter implements ShardWriter {
     this.deadLetters = deadLetters;
     this.snapshots = snapshots;
     this.changeFactory = changeFactory;
-    this.answers = isFallback ? AnswerFactory.DEGRADED : AnswerFactory.FRESH;
+    this.answers = isFallback ? TargetViewFactory.DEGRADED : TargetViewFactory.FRESH;
     this.isFallback = isFallback;
     this.batcher = new Batcher<>(context, DatabaseReader.LIMITS, ShardWrites::size, this::send);
   }
@@ -67,26 +67,26 @@ public final class DatabaseWriter implements ShardWriter {
         .submit(writes, writes.receivedNanos())
         .compose(
             outcome ->
-                outcome instanceof WriteOutcome.LostRace race
+                outcome instanceof CacheWriteOutcome.LostRace race
                     ? race.retryWith(this)
-                    : Futures.allOf(((WriteOutcome.Applied) outcome).results()))
+                    : Futures.allOf(((CacheWriteOutcome.Applied) outcome).results()))
         .otherwise(failure -> writes.sameResultForEach(ShardResult.ofProblem(failure)));
   }
 
   /** Stores the changes, and then reads their targets for the answers. */
-  private Future<List<WriteOutcome>> send(List<ShardWrites> batch) {
+  private Future<List<CacheWriteOutcome>> send(List<ShardWrites> batch) {
     List<Change> changes = ShardWrites.changesOf(batch);
     Meters.DIRECT_BATCHES.record(changes.size());
     var byTarget = new Groups<>(batch, ShardWrites::target);
-    List<TargetQuery> queries =
+    List<SnapshotQuery> queries =
         byTarget.map(
-            (target, writes) -> TargetQuery.countsAndUsers(target, ShardWrites.usersOf(writes)));
+            (target, writes) -> SnapshotQuery.countsAndUsers(target, ShardWrites.usersOf(writes)));
 
-    Future<List<WriteResult>> stored =
+    Future<List<ChangeResult>> stored =
         store
             .store(changes, ChangeSource.DIRECT)
             .compose(results -> makeRefusalsFinal(changes, results).map(results));
-    return Deadline.within(DatabaseReader.TIMEOUT, stored.compose(done -> snapshots.read(queries)))
+    return Timeouts.within(DatabaseReader.TIMEOUT, stored.compose(done -> snapshots.read(queries)))
         .recover(failure -> failedFuture(new ProblemException(Problem.NO_STORE)))
         .map(
             found ->
@@ -97,7 +97,7 @@ public final class DatabaseWriter implements ShardWriter {
    * A change that fell back from Redis may be in the stream as well. Once its caller has been told
    * that it was refused, the drain must not store that copy.
    */
-  private Future<?> makeRefusalsFinal(List<Change> changes, List<WriteResult> results) {
+  private Future<?> makeRefusalsFinal(List<Change> changes, List<ChangeResult> results) {
     if (!isFallback) {
       return succeededFuture();
     }
@@ -113,10 +113,10 @@ public final class DatabaseWriter implements ShardWriter {
    * target as its own write left it.
    */
   private static Map<Target, StoredShard> rewind(
-      List<TargetQuery> queries,
+      List<SnapshotQuery> queries,
       List<TargetSnapshot> found,
       List<Change> changes,
-      List<WriteResult> results) {
+      List<ChangeResult> results) {
     var shards = new HashMap<Target, StoredShard>();
     for (int i = 0; i < queries.size(); i++) {
       shards.put(queries.get(i).target(), StoredShard.of(found.get(i)));
@@ -129,9 +129,9 @@ public final class DatabaseWriter implements ShardWriter {
     return shards;
   }
 
-  private List<WriteOutcome> outcomes(
-      List<ShardWrites> batch, List<WriteResult> results, Map<Target, StoredShard> shards) {
-    var outcomes = new ArrayList<WriteOutcome>(batch.size());
+  private List<CacheWriteOutcome> outcomes(
+      List<ShardWrites> batch, List<ChangeResult> results, Map<Target, StoredShard> shards) {
+    var outcomes = new ArrayList<CacheWriteOutcome>(batch.size());
     int from = 0;
     for (ShardWrites writes : batch) {
       outcomes.add(
@@ -144,7 +144,8 @@ public final class DatabaseWriter implements ShardWriter {
     return outcomes;
   }
 
-  private WriteOutcome outcome(ShardWrites writes, List<WriteResult> results, StoredShard shard) {
+  private CacheWriteOutcome outcome(
+      ShardWrites writes, List<ChangeResult> results, StoredShard shard) {
     var answered = new ArrayList<Future<ShardResult>>(writes.size());
     for (int i = 0; i < writes.size(); i++) {
       PendingWrite write = writes.writes().get(i);
@@ -154,6 +155,6 @@ public final class DatabaseWriter implements ShardWriter {
               shard.result(
                   answers.answer(write.request(), results.get(i).status(), shard.state()))));
     }
-    return WriteOutcome.applied(answered, changeFactory.retriesOf(writes, results));
+    return CacheWriteOutcome.applied(answered, changeFactory.retriesOf(writes, results));
   }
 }

@@ -23,7 +23,7 @@ public sealed interface IncrementId {
     public IdempotencyKey fingerprinted() {
       return new IdempotencyKey(
           counter,
-          FINGERPRINT_PREFIX + Fingerprint.of(user + "\n" + text),
+          FINGERPRINT_PREFIX + AnonymizingHash.of(user + "\n" + text),
           Long.toString(bloomHash()));
     }
 

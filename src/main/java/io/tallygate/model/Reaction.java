@@ -23,10 +23,10 @@ public record Reaction(int group, int choice, long version) {
   }
 
   /** The status of a tap that brings this reaction, given the user's current one. */
-  public WriteStatus statusAgainst(@Nullable Reaction current) {
+  public ChangeStatus statusAgainst(@Nullable Reaction current) {
     if (choice == (current == null ? NONE : current.choice)) {
-      return WriteStatus.UNCHANGED;
+      return ChangeStatus.UNCHANGED;
     }
-    return beats(current) ? WriteStatus.CHANGED : WriteStatus.SUPERSEDED;
+    return beats(current) ? ChangeStatus.CHANGED : ChangeStatus.SUPERSEDED;
   }
 }

@@ -4,7 +4,7 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What PostgreSQL returned for a {@link TargetQuery}.
+ * What PostgreSQL returned for a {@link SnapshotQuery}.
  *
  * @param counts null unless the query asked for them. For a shard, they are its share.
  * @param complete whether these are all of the target's members, and not only the named ones
@@ -13,6 +13,6 @@ import org.jspecify.annotations.Nullable;
  */
 public record TargetSnapshot(
     @Nullable List<Count> counts,
-    TargetMembers members,
+    ReactionsAndKeys members,
     boolean complete,
     @Nullable ShardLayout movedTo) {}

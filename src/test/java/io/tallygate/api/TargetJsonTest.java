@@ -10,7 +10,7 @@ import io.tallygate.model.Counter;
 import io.tallygate.model.Problem;
 import io.tallygate.model.Reaction;
 import io.tallygate.model.Request.Read;
-import io.tallygate.model.TargetState;
+import io.tallygate.model.RunningTargetState;
 import io.tallygate.model.TargetType;
 import io.tallygate.model.TargetView;
 import io.vertx.core.json.JsonObject;
@@ -34,7 +34,7 @@ class TargetJsonTest {
 
   @Test
   void mineFollowsTheOrderOfDeclaration() {
-    var state = new TargetState();
+    var state = new RunningTargetState();
     state.setReactions(
         "ada",
         Stream.of("collect", "like")

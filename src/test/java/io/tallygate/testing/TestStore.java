@@ -10,13 +10,13 @@ import io.tallygate.counters.store.CounterCatalog;
 import io.tallygate.counters.store.DeadLetterStore;
 import io.tallygate.counters.store.SnapshotReader;
 import io.tallygate.model.Change;
+import io.tallygate.model.ChangeResult;
+import io.tallygate.model.ChangeStatus;
 import io.tallygate.model.Counter;
 import io.tallygate.model.IncrementId;
-import io.tallygate.model.TargetQuery;
+import io.tallygate.model.SnapshotQuery;
 import io.tallygate.model.TargetSnapshot;
 import io.tallygate.model.TargetType;
-import io.tallygate.model.WriteResult;
-import io.tallygate.model.WriteStatus;
 import io.tallygate.platform.postgres.Database;
 import io.vertx.core.Context;
 import io.vertx.core.Future;
@@ -75,31 +75,31 @@ public final class TestStore implements AutoCloseable {
     return sql;
   }
 
-  public List<WriteStatus> store(Change... changes) {
+  public List<ChangeStatus> store(Change... changes) {
     return store(List.of(changes));
   }
 
-  public List<WriteStatus> store(List<Change> changes) {
+  public List<ChangeStatus> store(List<Change> changes) {
     return store(changes, ChangeSource.DIRECT);
   }
 
-  public List<WriteStatus> store(List<Change> changes, ChangeSource source) {
+  public List<ChangeStatus> store(List<Change> changes, ChangeSource source) {
     var results = await(() -> store.store(changes, source));
-    return results.stream().map(WriteResult::status).toList();
+    return results.stream().map(ChangeResult::status).toList();
   }
 
   /** Returns a snapshot that covers these members of a target, and possibly others. */
   public TargetSnapshot snapshot(
       String id, List<String> users, List<IncrementId.IdempotencyKey> keys) {
-    return snapshot(id, TargetQuery.Scope.COUNTS, users, keys);
+    return snapshot(id, SnapshotQuery.Scope.COUNTS, users, keys);
   }
 
   public TargetSnapshot snapshot(
       String id,
-      TargetQuery.Scope scope,
+      SnapshotQuery.Scope scope,
       List<String> users,
       List<IncrementId.IdempotencyKey> keys) {
-    var query = new TargetQuery(POST.target(id), scope, Set.copyOf(users), Set.copyOf(keys));
+    var query = new SnapshotQuery(POST.target(id), scope, Set.copyOf(users), Set.copyOf(keys));
     return await(() -> new SnapshotReader(database).read(List.of(query))).get(0);
   }
 

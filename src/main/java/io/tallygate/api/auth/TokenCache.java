@@ -10,7 +10,7 @@ import com.github.benmanes.caffeine.cache.Expiry;
 import com.google.common.collect.Comparators;
 import io.tallygate.config.JwtSettings;
 import io.tallygate.platform.UnavailableException;
-import io.tallygate.platform.async.Deadline;
+import io.tallygate.platform.async.Timeouts;
 import io.vertx.core.Future;
 import io.vertx.core.Vertx;
 import io.vertx.core.WorkerExecutor;
@@ -105,7 +105,7 @@ public final class TokenCache {
     var fetched = requireNonNull(jwks).refresh().toCompletionStage();
     var here = Future.fromCompletionStage(fetched, Vertx.currentContext());
     var unavailable = new UnavailableException("The keys of the token's issuer cannot be fetched.");
-    return Deadline.within(KEY_FETCH_TIMEOUT, here)
+    return Timeouts.within(KEY_FETCH_TIMEOUT, here)
         .compose(current -> verifyOnWorker(token), failure -> failedFuture(unavailable))
         .andThen(ended -> keyWaitPermits.release());
   }

@@ -22,7 +22,7 @@ final class LocalTokenBuckets {
     private double left = limit.size();
     private long sinceNanos = System.nanoTime();
 
-    synchronized TokenGrant tryAcquire(int wanted) {
+    synchronized RateLimitGrant tryAcquire(int wanted) {
       long now = System.nanoTime();
       int size = limit.size();
       double nanosPerWrite = (double) limit.period().toNanos() / size;
@@ -30,7 +30,7 @@ final class LocalTokenBuckets {
       sinceNanos = now;
       int granted = Math.min(wanted, (int) left);
       left = Math.min(size, left - granted);
-      return new TokenGrant(
+      return new RateLimitGrant(
           granted, Duration.ofNanos((long) (Math.max(0, 1 - left) * nanosPerWrite)));
     }
   }
@@ -44,7 +44,7 @@ final class LocalTokenBuckets {
     return limit;
   }
 
-  TokenGrant tryAcquire(String holder, int wanted) {
+  RateLimitGrant tryAcquire(String holder, int wanted) {
     return buckets.get(holder, first -> new Bucket()).tryAcquire(wanted);
   }
 }

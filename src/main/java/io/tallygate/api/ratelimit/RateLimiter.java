@@ -70,7 +70,7 @@ public final class RateLimiter {
   }
 
   /** Never fails. The user's limit comes first, so one user cannot drain their address's bucket. */
-  Future<TokenGrant> tryAcquire(String user, String address, int writes) {
+  Future<RateLimitGrant> tryAcquire(String user, String address, int writes) {
     return users
         .tryAcquire(user, writes)
         .compose(
@@ -78,7 +78,7 @@ public final class RateLimiter {
   }
 
   /** Writes that the address's limit refuses are given back to the user's bucket. */
-  private Future<TokenGrant> limitByAddress(TokenGrant own, String user, String address) {
+  private Future<RateLimitGrant> limitByAddress(RateLimitGrant own, String user, String address) {
     return addresses
         .tryAcquire(address, own.writes())
         .compose(

@@ -22,7 +22,7 @@ final class RedisTokenBuckets {
   private final LocalTokenBuckets.Limit limit;
   private final LocalTokenBuckets fallback;
   private final RedisClient redis;
-  private final List<Batcher<AcquireRequest, TokenGrant>> partitions = new ArrayList<>();
+  private final List<Batcher<AcquireRequest, RateLimitGrant>> partitions = new ArrayList<>();
 
   private record AcquireRequest(String holder, int writes) {}
 
@@ -36,9 +36,9 @@ final class RedisTokenBuckets {
   }
 
   /** Never fails. A negative number gives writes back. */
-  Future<TokenGrant> tryAcquire(String holder, int writes) {
+  Future<RateLimitGrant> tryAcquire(String holder, int writes) {
     if (limit.size() == 0) {
-      return succeededFuture(new TokenGrant(writes, Duration.ZERO));
+      return succeededFuture(new RateLimitGrant(writes, Duration.ZERO));
     }
     return partitions.isEmpty()
         ? succeededFuture(fallback.tryAcquire(holder, writes))
@@ -55,7 +55,7 @@ final class RedisTokenBuckets {
     return partition.key("limit:" + limit + ":");
   }
 
-  private Future<List<TokenGrant>> send(Partition partition, List<AcquireRequest> requests) {
+  private Future<List<RateLimitGrant>> send(Partition partition, List<AcquireRequest> requests) {
     String prefix = prefix(partition, limit.name());
     var keys = new ArrayList<String>(requests.size());
     byte[] wanted =
@@ -72,13 +72,13 @@ final class RedisTokenBuckets {
     return redis.run(partition, call).map(shortfalls -> grants(requests, shortfalls));
   }
 
-  private static List<TokenGrant> grants(List<AcquireRequest> requests, Response shortfalls) {
-    var grants = new ArrayList<TokenGrant>(requests.size());
-    requests.forEach(request -> grants.add(new TokenGrant(request.writes(), Duration.ZERO)));
+  private static List<RateLimitGrant> grants(List<AcquireRequest> requests, Response shortfalls) {
+    var grants = new ArrayList<RateLimitGrant>(requests.size());
+    requests.forEach(request -> grants.add(new RateLimitGrant(request.writes(), Duration.ZERO)));
     for (int at = 0; at < shortfalls.size(); at += 3) {
       int index = shortfalls.get(at).toInteger() - 1;
       var untilMore = Duration.ofMillis(shortfalls.get(at + 2).toLong());
-      grants.set(index, new TokenGrant(shortfalls.get(at + 1).toInteger(), untilMore));
+      grants.set(index, new RateLimitGrant(shortfalls.get(at + 1).toInteger(), untilMore));
     }
     return grants;
   }

@@ -5,7 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import ch.qos.logback.classic.LoggerContext;
 import com.google.common.net.HostAndPort;
 import io.tallygate.app.dev.DevServers;
-import io.tallygate.config.HostAddresses;
+import io.tallygate.config.HostAndPortParser;
 import io.tallygate.config.LiveSettings;
 import io.tallygate.config.Settings;
 import io.tallygate.config.SettingsException;
@@ -67,7 +67,7 @@ final class DevCommand implements Callable<Integer> {
   }
 
   private static void requireLoopback(String setting, HostAndPort address) {
-    if (!HostAddresses.isLoopback(address)) {
+    if (!HostAndPortParser.isLoopback(address)) {
       String why = "dev asks for no credentials, so it listens on loopback only";
       throw new SettingsException(setting + " is \"" + address + "\": " + why);
     }

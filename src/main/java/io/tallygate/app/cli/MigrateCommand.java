@@ -2,7 +2,7 @@ package io.tallygate.app.cli;
 
 import static io.vertx.core.Future.succeededFuture;
 
-import io.tallygate.app.Repartition;
+import io.tallygate.app.PartitionCountReset;
 import io.tallygate.config.Settings;
 import io.tallygate.counters.store.CounterCatalog;
 import io.tallygate.platform.postgres.Database;
@@ -36,7 +36,7 @@ final class MigrateCommand implements Callable<Integer> {
             vertx,
             settings::requirePostgres,
             pool -> CounterCatalog.declare(pool, settings.types()));
-    var forget = new Repartition(vertx, database, settings.redis());
+    var forget = new PartitionCountReset(vertx, database, settings.redis());
     return database
         .require()
         .compose(done -> repartition ? forget.run().mapEmpty() : succeededFuture());

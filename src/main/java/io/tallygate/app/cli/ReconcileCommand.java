@@ -4,7 +4,7 @@ import static io.vertx.core.Future.failedFuture;
 
 import io.tallygate.app.Stores;
 import io.tallygate.config.Settings;
-import io.tallygate.counters.cache.CacheScanner;
+import io.tallygate.counters.cache.CacheInspector;
 import io.tallygate.ops.jobs.Job;
 import io.tallygate.ops.jobs.JobRunner;
 import io.tallygate.ops.reconcile.Reconciler;
@@ -40,7 +40,7 @@ final class ReconcileCommand implements Callable<Integer> {
   }
 
   private static Future<Job> run(Context context, Stores stores) {
-    var reconciler = new Reconciler(stores.database(), new CacheScanner(stores.topology()));
+    var reconciler = new Reconciler(stores.database(), new CacheInspector(stores.topology()));
     var jobs = new JobRunner(context, stores.database(), List.of(reconciler));
     return jobs.start(Reconciler.NAME, "").compose(id -> awaitEnd(context.owner(), jobs, id));
   }

@@ -20,7 +20,7 @@ public final class DevServers implements AutoCloseable {
   private DevServers(Path folder) throws IOException {
     var redisFolder = Files.createDirectories(folder.resolve("redis"));
     lock = FolderLock.acquire(folder);
-    redisPassword = SecretFiles.password(redisFolder.resolve("password"));
+    redisPassword = SecretFileWriter.password(redisFolder.resolve("password"));
     redis = new LocalRedis(redisFolder, redisSettings(redisPassword));
     postgres = new LocalPostgres(folder.resolve("postgres"), List.of());
   }

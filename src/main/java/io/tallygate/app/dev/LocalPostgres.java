@@ -45,7 +45,7 @@ public final class LocalPostgres implements AutoCloseable {
   public void start() {
     try {
       var programs = Programs.postgresFolder();
-      var account = PostgresAccount.withAccessTo(Files.createDirectories(folder), programs);
+      var account = PostgresOsUser.withAccessTo(Files.createDirectories(folder), programs);
       server.stopLeftover();
       if (!Files.exists(data)) {
         createCluster(programs, account);
@@ -83,12 +83,12 @@ public final class LocalPostgres implements AutoCloseable {
   }
 
   /** The folder is renamed last, so that an interrupted start leaves no half-created cluster. */
-  private void createCluster(Path programs, PostgresAccount account) throws IOException {
+  private void createCluster(Path programs, PostgresOsUser account) throws IOException {
     var temporary = folder.resolve("data.new");
     if (Files.exists(temporary)) {
       MoreFiles.deleteRecursively(temporary, ALLOW_INSECURE);
     }
-    SecretFiles.password(passwordFile);
+    SecretFileWriter.password(passwordFile);
     account.takeOwnership(passwordFile);
     account.takeOwnership(Files.createDirectory(temporary));
     server.prepare(account.command(initdbCommand(programs, temporary)));

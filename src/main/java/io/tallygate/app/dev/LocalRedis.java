@@ -62,7 +62,7 @@ public final class LocalRedis implements AutoCloseable {
     var lines = new ArrayList<>(List.of("bind " + Loopback.HOST, "port " + port, "save \"\""));
     lines.addAll(settings);
     var file = folder.resolve("redis.conf");
-    SecretFiles.write(file, String.join("\n", lines) + "\n");
+    SecretFileWriter.write(file, String.join("\n", lines) + "\n");
     return file;
   }
 

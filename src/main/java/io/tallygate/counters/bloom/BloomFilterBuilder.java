@@ -8,7 +8,7 @@ import io.tallygate.config.RedisSettings;
 import io.tallygate.counters.cache.BloomFilter;
 import io.tallygate.counters.cache.BloomFilterClient;
 import io.tallygate.counters.cache.BloomFilterClient.Build;
-import io.tallygate.counters.cache.CacheScanner;
+import io.tallygate.counters.cache.CacheInspector;
 import io.tallygate.counters.cache.Watermarks;
 import io.tallygate.model.Target;
 import io.tallygate.platform.async.OutageLog;
@@ -41,8 +41,8 @@ public final class BloomFilterBuilder extends VerticleBase {
   private static final Duration DRAIN_TIMEOUT = Duration.ofSeconds(30);
 
   private final BloomFilterClient filters;
-  private final CacheScanner scanner;
-  private final MemberScanner members;
+  private final CacheInspector inspector;
+  private final BloomFilterRowScanner members;
   private final AtomicBoolean building = new AtomicBoolean();
   private final Map<Target, BloomFilterBreakEven> breakEvens =
       Caffeine.newBuilder()
@@ -54,8 +54,8 @@ public final class BloomFilterBuilder extends VerticleBase {
 
   public BloomFilterBuilder(RedisTopology topology, RedisSettings settings, Database database) {
     this.filters = new BloomFilterClient(topology, settings);
-    this.scanner = new CacheScanner(topology);
-    this.members = new MemberScanner(database);
+    this.inspector = new CacheInspector(topology);
+    this.members = new BloomFilterRowScanner(database);
   }
 
   /** Counts lookups that a Bloom filter might have saved. Safe from any thread. */
@@ -84,7 +84,8 @@ public final class BloomFilterBuilder extends VerticleBase {
     long words = WORDS_PER_ROW * (rows + BloomFilterBreakEven.MIN_LOOKUPS);
     int scale = Math.min(MAX_SCALE, LongMath.log2(words, RoundingMode.CEILING));
     int nonZeroName = ThreadLocalRandom.current().nextInt() | 1;
-    var build = new Build(target.partitionAmong(scanner.partitions()), target, scale, nonZeroName);
+    var build =
+        new Build(target.partitionAmong(inspector.partitions()), target, scale, nonZeroName);
     return filters
         .begin(build)
         .compose(begun -> begun.isValid() ? fill(build, begun) : succeededFuture(false));
@@ -99,7 +100,7 @@ public final class BloomFilterBuilder extends VerticleBase {
   }
 
   private Future<Boolean> isStored(Partition partition, Watermarks begun) {
-    return scanner
+    return inspector
         .watermarks(partition)
         .expecting(now -> now.epoch() == begun.epoch())
         .map(now -> now.hasStoredAllOf(begun));

@@ -48,7 +48,7 @@ public final class CacheClient {
    */
   @SuppressWarnings("ArrayRecordComponent") // never compared
   public record Reply(
-      Watermarks watermarks, List<CacheResult> results, int accepted, byte[] entry) {}
+      Watermarks watermarks, List<CacheHitOrMiss> results, int accepted, byte[] entry) {}
 
   /** Runs a batch as one script call. After a failure, the script may have run, or run later. */
   public Future<Reply> apply(Partition partition, List<TargetOps> batch) {
@@ -92,9 +92,9 @@ public final class CacheClient {
     if (!watermarks.isValid()) {
       return new Reply(watermarks, List.of(), 0, encoded);
     }
-    WriteStatusCodes statuses = WriteStatusCodes.read(in);
+    LuaStatusCodes statuses = LuaStatusCodes.read(in);
     in.unpackArrayHeader();
-    var results = new ArrayList<CacheResult>(codecs.size());
+    var results = new ArrayList<CacheHitOrMiss>(codecs.size());
     for (TargetOpsCodec codec : codecs) {
       results.add(codec.read(in, statuses.next(codec.changes())));
     }

@@ -1,7 +1,7 @@
 package io.tallygate.counters.cache;
 
+import io.tallygate.model.RunningTargetState;
 import io.tallygate.model.Target;
-import io.tallygate.model.TargetState;
 import io.vertx.redis.client.Command;
 import io.vertx.redis.client.Request;
 import io.vertx.redis.client.Response;
@@ -14,7 +14,7 @@ public final class HashRead {
 
   private final Target target;
   private final List<String> users;
-  private @Nullable TargetState found;
+  private @Nullable RunningTargetState found;
 
   public HashRead(Target target, List<String> users) {
     this.target = target;
@@ -22,7 +22,7 @@ public final class HashRead {
   }
 
   /** The result, or null if the cache lacked the target or any of the users. */
-  public @Nullable TargetState found() {
+  public @Nullable RunningTargetState found() {
     return found;
   }
 
@@ -38,7 +38,7 @@ public final class HashRead {
     if (header == null || !header.isLoadedIn(epoch)) {
       return;
     }
-    TargetState state = header.state();
+    RunningTargetState state = header.state();
     for (int i = 0; i < users.size(); i++) {
       Response record = fields.get(1 + i);
       if (record != null) {

@@ -2,7 +2,7 @@ package io.tallygate.counters.cache;
 
 import com.google.common.primitives.Longs;
 import io.tallygate.model.Reaction;
-import io.tallygate.model.TargetMembers;
+import io.tallygate.model.ReactionsAndKeys;
 import io.tallygate.platform.MsgPack;
 import java.io.IOException;
 import java.nio.ByteBuffer;
@@ -17,7 +17,7 @@ final class MemberRecords {
   private MemberRecords() {}
 
   /** Writes a map from field to record. */
-  static void write(MessagePacker out, TargetMembers members) throws IOException {
+  static void write(MessagePacker out, ReactionsAndKeys members) throws IOException {
     out.packMapHeader(members.size());
     for (var user : members.users().entrySet()) {
       MsgPack.packBytes(out.packString(user.getKey()), of(user.getValue()));

@@ -45,7 +45,7 @@ public record StreamEntry(
       return new StreamEntry(epoch, number, 0, 0, List.of(), List.of(), List.of());
     }
     List<Change> changes = ChangeCodec.decode(fields.get(3).toBytes());
-    var statuses = MsgPack.unpack(fields.get(5).toBytes(), WriteStatusCodes::read);
+    var statuses = MsgPack.unpack(fields.get(5).toBytes(), LuaStatusCodes::read);
     var touches = MsgPack.unpack(fields.get(7).toBytes(), in -> readTouches(in, changes));
     long sentAt = fields.size() > 9 ? fields.get(9).toLong() : 0;
     List<Change> accepted = statuses.accepted(changes);

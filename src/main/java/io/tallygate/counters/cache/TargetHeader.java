@@ -1,7 +1,7 @@
 package io.tallygate.counters.cache;
 
 import io.tallygate.model.Count;
-import io.tallygate.model.TargetState;
+import io.tallygate.model.RunningTargetState;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
@@ -92,8 +92,8 @@ final class TargetHeader {
   }
 
   /** A state with these counts and no users yet. */
-  TargetState state() {
-    var state = new TargetState();
+  RunningTargetState state() {
+    var state = new RunningTargetState();
     for (int pair = COUNTS; pair < packed.length; pair += PAIR_BYTES) {
       int id = idAt(pair);
       if (id > 0) {

@@ -7,13 +7,13 @@ import io.tallygate.model.BloomHash;
 import io.tallygate.model.Change;
 import io.tallygate.model.Change.Increment;
 import io.tallygate.model.Change.ReactionChange;
+import io.tallygate.model.ChangeStatus;
 import io.tallygate.model.Count;
 import io.tallygate.model.IncrementId.IdempotencyKey;
 import io.tallygate.model.Reaction;
-import io.tallygate.model.TargetQuery.Scope;
+import io.tallygate.model.RunningTargetState;
+import io.tallygate.model.SnapshotQuery.Scope;
 import io.tallygate.model.TargetSnapshot;
-import io.tallygate.model.TargetState;
-import io.tallygate.model.WriteStatus;
 import io.tallygate.platform.MsgPack;
 import java.io.IOException;
 import java.nio.ByteBuffer;
@@ -112,18 +112,19 @@ final class TargetOpsCodec {
     }
   }
 
-  CacheResult read(MessageUnpacker in, Queue<WriteStatus> statuses) throws IOException {
+  CacheHitOrMiss read(MessageUnpacker in, Queue<ChangeStatus> statuses) throws IOException {
     var header = new TargetHeader(MsgPack.unpackBytes(in));
     boolean degraded = in.getNextFormat() != MessageFormat.BOOLEAN;
     if (!degraded && !in.unpackBoolean()) {
       Scope scope = header.isPlaceholder() ? Scope.ALL_IF_SMALL : Scope.NAMED_MEMBERS;
-      return new CacheResult.Miss(ops.target(), scope, header.lease());
+      return new CacheHitOrMiss.Miss(ops.target(), scope, header.lease());
     }
     Set<String> unknown = degraded ? readUnknownUsers(in) : Set.of();
-    return new CacheResult.Hit(readRecords(in, header.state()), statuses, degraded, unknown);
+    return new CacheHitOrMiss.Hit(readRecords(in, header.state()), statuses, degraded, unknown);
   }
 
-  private TargetState readRecords(MessageUnpacker in, TargetState state) throws IOException {
+  private RunningTargetState readRecords(MessageUnpacker in, RunningTargetState state)
+      throws IOException {
     for (int i = 0; i < fields.size(); i++) {
       if (i >= users || in.getNextFormat() == MessageFormat.BOOLEAN) {
         in.skipValue();

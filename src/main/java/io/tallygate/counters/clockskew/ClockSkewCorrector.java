@@ -7,14 +7,14 @@ import io.tallygate.counters.CounterReader;
 import io.tallygate.counters.CounterWriter;
 import io.tallygate.counters.clockskew.FutureDatedTapStore.DatedTap;
 import io.tallygate.counters.clockskew.FutureDatedTapStore.History;
+import io.tallygate.model.AnonymizingHash;
 import io.tallygate.model.Answer;
-import io.tallygate.model.Fingerprint;
 import io.tallygate.model.Micros;
 import io.tallygate.model.Reaction;
 import io.tallygate.model.Request;
-import io.tallygate.platform.async.Deadline;
 import io.tallygate.platform.async.Futures;
-import io.tallygate.platform.postgres.ReadQueue;
+import io.tallygate.platform.async.Timeouts;
+import io.tallygate.platform.postgres.SqlReadQueue;
 import io.vertx.core.Future;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -38,7 +38,7 @@ import org.jspecify.annotations.Nullable;
  * <p>There is one for each event loop.
  */
 public record ClockSkewCorrector(
-    CounterWriter next, CounterReader reader, FutureDatedTapCache cache, ReadQueue queries)
+    CounterWriter next, CounterReader reader, FutureDatedTapCache cache, SqlReadQueue queries)
     implements CounterWriter {
 
   /** After this long, a tap goes on without PostgreSQL's answer. */
@@ -99,7 +99,8 @@ public record ClockSkewCorrector(
     if (!(request instanceof Request.React react) || react.at() == null) {
       return null;
     }
-    UUID slot = Fingerprint.of(react.user() + "\n" + react.id() + "\n" + react.counter().groupId());
+    UUID slot =
+        AnonymizingHash.of(react.user() + "\n" + react.id() + "\n" + react.counter().groupId());
     int choice = react.on() ? react.counter().id() : Reaction.NONE;
     var tap = new DatedTap(slot, Micros.of(react.at()), choice, Micros.now());
     return cache.needsLookup(tap) ? new Pending(position, react, tap) : null;
@@ -178,14 +179,14 @@ public record ClockSkewCorrector(
     List<DatedTap> taps = Lists.transform(pending, Pending::tap);
     List<String> users = Lists.transform(pending, each -> each.request().user());
     var found = queries.run(client -> FutureDatedTapStore.read(client, taps, users));
-    return Deadline.within(TIMEOUT, found)
+    return Timeouts.within(TIMEOUT, found)
         .otherwise(failure -> Collections.nCopies(pending.size(), new History(0, List.of())));
   }
 
   private Future<?> record(List<DatedTap> futureDated) {
     return futureDated.isEmpty()
         ? succeededFuture()
-        : Deadline.within(
+        : Timeouts.within(
                 TIMEOUT, queries.run(client -> FutureDatedTapStore.insert(client, futureDated)))
             .onFailure(failure -> cache.recordLater(futureDated))
             .otherwiseEmpty();

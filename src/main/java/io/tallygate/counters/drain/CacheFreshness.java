@@ -1,7 +1,7 @@
 package io.tallygate.counters.drain;
 
 import io.tallygate.counters.cache.Watermarks;
-import io.tallygate.counters.store.PartitionStatus;
+import io.tallygate.counters.store.StoredPartitionState;
 import io.tallygate.platform.redis.Partition;
 import java.time.Duration;
 import java.util.ArrayDeque;
@@ -34,7 +34,7 @@ public final class CacheFreshness {
     volatile long epoch;
     volatile long upToDateNanos = System.nanoTime() - MAX_LAG_NANOS;
 
-    void update(PartitionStatus status, long sentNanos) {
+    void update(StoredPartitionState status, long sentNanos) {
       waiting.removeIf(poll -> sentNanos - poll.sentNanos() > MAX_LAG_NANOS);
       waiting.add(new Poll(sentNanos, status.lastInvalidation()));
       while (!waiting.isEmpty()
@@ -51,7 +51,7 @@ public final class CacheFreshness {
   }
 
   /** Takes the answer to a poll that was sent at this {@link System#nanoTime}. */
-  void update(Partition partition, PartitionStatus status, long sentNanos) {
+  void update(Partition partition, StoredPartitionState status, long sentNanos) {
     partitions.get(partition.index()).update(status, sentNanos);
   }
 

@@ -2,7 +2,7 @@ package io.tallygate.counters.drain;
 
 import static io.vertx.core.Future.succeededFuture;
 
-import io.tallygate.counters.cache.CacheScanner;
+import io.tallygate.counters.cache.CacheInspector;
 import io.tallygate.platform.redis.Partition;
 import io.tallygate.platform.redis.RedisTopology;
 import io.vertx.core.Future;
@@ -25,17 +25,17 @@ final class CacheSweeper {
   private static final double MEMORY_GOAL = 0.8;
 
   private final Partition partition;
-  private final CacheScanner scanner;
+  private final CacheInspector inspector;
   private final RedisTopology topology;
-  private String cursor = CacheScanner.START_CURSOR;
+  private String cursor = CacheInspector.START_CURSOR;
   private boolean sweepRequested;
   private boolean sweepingOldEpochs;
   private boolean freeingMemory;
   private long outOfMemoryErrors;
 
-  CacheSweeper(Partition partition, CacheScanner scanner, RedisTopology topology) {
+  CacheSweeper(Partition partition, CacheInspector inspector, RedisTopology topology) {
     this.partition = partition;
-    this.scanner = scanner;
+    this.inspector = inspector;
     this.topology = topology;
   }
 
@@ -51,13 +51,13 @@ final class CacheSweeper {
     if (sweepRequested) {
       sweepRequested = false;
       sweepingOldEpochs = true;
-      cursor = CacheScanner.START_CURSOR;
+      cursor = CacheInspector.START_CURSOR;
     }
     return freeingMemory || sweepingOldEpochs ? sweepPage().otherwise(IDLE) : succeededFuture(IDLE);
   }
 
   private Future<Duration> sweepPage() {
-    return scanner
+    return inspector
         .scanClean(partition, cursor)
         .compose(page -> evictIfFull(page.targets()).map(page.cursor()))
         .map(this::advanceTo);
@@ -65,7 +65,7 @@ final class CacheSweeper {
 
   private Duration advanceTo(String next) {
     cursor = next;
-    if (!next.equals(CacheScanner.START_CURSOR)) {
+    if (!next.equals(CacheInspector.START_CURSOR)) {
       return BETWEEN_PAGES;
     }
     sweepingOldEpochs = false;
@@ -73,13 +73,13 @@ final class CacheSweeper {
     return IDLE;
   }
 
-  private Future<?> evictIfFull(List<CacheScanner.CleanTarget> clean) {
+  private Future<?> evictIfFull(List<CacheInspector.CleanTarget> clean) {
     if (!freeingMemory) {
       return succeededFuture();
     }
-    return scanner
+    return inspector
         .evict(partition, clean)
-        .compose(evicted -> scanner.server(partition))
+        .compose(evicted -> inspector.server(partition))
         .onSuccess(info -> freeingMemory = info.usedMemory() > MEMORY_GOAL * info.maxMemory());
   }
 }

@@ -4,12 +4,12 @@ import static io.vertx.core.Future.succeededFuture;
 import static java.util.Objects.requireNonNull;
 
 import io.tallygate.config.RedisSettings;
-import io.tallygate.counters.cache.CacheScanner;
+import io.tallygate.counters.cache.CacheInspector;
 import io.tallygate.counters.cache.ChangeStream;
-import io.tallygate.counters.cache.OwnershipClient;
+import io.tallygate.counters.cache.OwningDatabaseClient;
 import io.tallygate.counters.store.ChangeStore;
 import io.tallygate.counters.store.EpochStore;
-import io.tallygate.counters.store.PartitionStatus;
+import io.tallygate.counters.store.StoredPartitionState;
 import io.tallygate.platform.async.BackgroundLoop;
 import io.tallygate.platform.async.BackgroundLoops;
 import io.tallygate.platform.postgres.Database;
@@ -42,7 +42,7 @@ public final class DrainVerticle extends VerticleBase {
   private volatile List<Worker> workers = List.of();
 
   private record Worker(
-      PartitionOwnership ownership,
+      OwningDatabaseMonitor ownership,
       EpochOpener epochOpener,
       PartitionDrain drain,
       BackgroundLoop draining) {}
@@ -64,14 +64,14 @@ public final class DrainVerticle extends VerticleBase {
   @Override
   public Future<?> start() {
     var stream = new ChangeStream(topology, settings);
-    var owners = new OwnershipClient(topology);
-    var scanner = new CacheScanner(topology);
+    var owners = new OwningDatabaseClient(topology);
+    var inspector = new CacheInspector(topology);
     var all = new BackgroundLoops(context);
     loops = all;
     var polling = all.add(this::poll);
     workers =
         topology.partitions().stream()
-            .map(partition -> newWorker(partition, stream, owners, scanner, all, polling))
+            .map(partition -> newWorker(partition, stream, owners, inspector, all, polling))
             .toList();
     return poll()
         .compose(
@@ -83,12 +83,12 @@ public final class DrainVerticle extends VerticleBase {
   private Worker newWorker(
       Partition partition,
       ChangeStream stream,
-      OwnershipClient owners,
-      CacheScanner scanner,
+      OwningDatabaseClient owners,
+      CacheInspector inspector,
       BackgroundLoops all,
       BackgroundLoop polling) {
-    var ownership = new PartitionOwnership(partition, owners, topology);
-    var sweeper = new CacheSweeper(partition, scanner, topology);
+    var ownership = new OwningDatabaseMonitor(partition, owners, topology);
+    var sweeper = new CacheSweeper(partition, inspector, topology);
     all.add(ownership::step);
     all.add(sweeper::step);
     Runnable onOpened =
@@ -112,18 +112,18 @@ public final class DrainVerticle extends VerticleBase {
   private Future<Duration> poll() {
     long sentNanos = System.nanoTime();
     return database
-        .run(PartitionStatus::readAll)
+        .run(StoredPartitionState::readAll)
         .onSuccess(statuses -> update(statuses, sentNanos))
         .otherwiseEmpty()
         .map(POLL_INTERVAL);
   }
 
   /** A restored database can have another number of partitions. The cache is then not fresh. */
-  private void update(List<PartitionStatus> statuses, long sentNanos) {
+  private void update(List<StoredPartitionState> statuses, long sentNanos) {
     if (statuses.size() == workers.size()) {
       topology.setOwner(statuses.get(0).database().name());
       for (Partition partition : topology.partitions()) {
-        PartitionStatus status = statuses.get(partition.index());
+        StoredPartitionState status = statuses.get(partition.index());
         workers.get(partition.index()).ownership().update(status);
         freshness.update(partition, status, sentNanos);
       }

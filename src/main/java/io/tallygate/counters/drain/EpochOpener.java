@@ -22,7 +22,7 @@ final class EpochOpener {
   private final Partition partition;
   private final ChangeStream stream;
   private final EpochStore epochs;
-  private final PartitionOwnership ownership;
+  private final OwningDatabaseMonitor ownership;
   private final Runnable onOpened;
 
   /** Every epoch up to this one is fenced, which means that it must not be used again. */
@@ -34,7 +34,7 @@ final class EpochOpener {
       Partition partition,
       ChangeStream stream,
       EpochStore epochs,
-      PartitionOwnership ownership,
+      OwningDatabaseMonitor ownership,
       Runnable onOpened) {
     this.partition = partition;
     this.stream = stream;

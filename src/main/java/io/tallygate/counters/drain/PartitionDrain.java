@@ -13,8 +13,8 @@ import io.tallygate.counters.store.DeadLetterStore;
 import io.tallygate.counters.store.InvalidationOutbox;
 import io.tallygate.counters.store.InvalidationOutbox.Pending;
 import io.tallygate.counters.store.SnapshotReader;
+import io.tallygate.model.SnapshotQuery;
 import io.tallygate.model.Target;
-import io.tallygate.model.TargetQuery;
 import io.tallygate.platform.async.OutageLog;
 import io.tallygate.platform.metrics.Meters;
 import io.tallygate.platform.postgres.Database;
@@ -47,7 +47,7 @@ final class PartitionDrain {
   private final SnapshotReader snapshots;
   private final EpochOpener epochOpener;
   private final OutageLog outage;
-  private final BatchPolicy policy;
+  private final DrainBatchPolicy policy;
   private final Stopwatch failing = Stopwatch.createUnstarted();
 
   PartitionDrain(
@@ -61,7 +61,7 @@ final class PartitionDrain {
     this.partition = partition;
     this.stream = stream;
     this.database = database;
-    this.policy = new BatchPolicy(store::transactionLimit);
+    this.policy = new DrainBatchPolicy(store::transactionLimit);
     this.deadLetters = new DeadLetterStore(database, store);
     this.outbox = new InvalidationOutbox(database);
     this.snapshots = new SnapshotReader(database);
@@ -69,7 +69,7 @@ final class PartitionDrain {
     this.outage = new OutageLog("The drain of partition " + partition.index());
   }
 
-  BatchPolicy policy() {
+  DrainBatchPolicy policy() {
     return policy;
   }
 
@@ -77,14 +77,17 @@ final class PartitionDrain {
   Future<Duration> step() {
     if (!database.isUp() || topology.isForeign(partition)) {
       failing.reset();
-      return succeededFuture(BatchPolicy.IDLE);
+      return succeededFuture(DrainBatchPolicy.IDLE);
     }
     Future<Duration> delay = epochOpener.isDue() ? openEpoch() : takeBatchIfReady();
-    return delay.onSuccess(done -> recovered()).onFailure(this::report).otherwise(BatchPolicy.IDLE);
+    return delay
+        .onSuccess(done -> recovered())
+        .onFailure(this::report)
+        .otherwise(DrainBatchPolicy.IDLE);
   }
 
   private Future<Duration> openEpoch() {
-    return epochOpener.run().map(ours -> ours ? Duration.ZERO : BatchPolicy.IDLE);
+    return epochOpener.run().map(ours -> ours ? Duration.ZERO : DrainBatchPolicy.IDLE);
   }
 
   private void recovered() {
@@ -108,7 +111,8 @@ final class PartitionDrain {
         policy.isGathering()
             ? stream.watermarks(partition).map(policy::isReady)
             : succeededFuture(true);
-    return ready.compose(now -> now ? takeBatch() : succeededFuture(BatchPolicy.POLL_INTERVAL));
+    return ready.compose(
+        now -> now ? takeBatch() : succeededFuture(DrainBatchPolicy.POLL_INTERVAL));
   }
 
   private Future<Duration> takeBatch() {
@@ -124,7 +128,7 @@ final class PartitionDrain {
     }
     epochOpener.sawOpen(batch.watermarks().epoch());
     if (!batch.granted()) {
-      return succeededFuture(BatchPolicy.LINGER);
+      return succeededFuture(DrainBatchPolicy.LINGER);
     }
     if (batch.hasGap()) {
       return fence(batch);
@@ -165,7 +169,7 @@ final class PartitionDrain {
   private Future<Duration> fence(DrainBatch batch) {
     epochOpener.fence(batch.watermarks().epoch());
     topology.rediscoverMasters();
-    return succeededFuture(BatchPolicy.LINGER);
+    return succeededFuture(DrainBatchPolicy.LINGER);
   }
 
   private Future<?> acknowledge(
@@ -184,7 +188,7 @@ final class PartitionDrain {
   private Future<?> readCounts(DrainAcknowledgement acknowledgement) {
     List<Target> targets = acknowledgement.targets();
     return snapshots
-        .read(Lists.transform(targets, TargetQuery::countsOf))
+        .read(Lists.transform(targets, SnapshotQuery::countsOf))
         .onSuccess(
             found ->
                 Streams.forEachPair(

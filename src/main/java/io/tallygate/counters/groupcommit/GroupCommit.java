@@ -14,7 +14,7 @@ import io.tallygate.model.ProblemException;
 import io.tallygate.model.Target;
 import io.tallygate.platform.UnavailableException;
 import io.tallygate.platform.async.Batcher;
-import io.tallygate.platform.async.Deadline;
+import io.tallygate.platform.async.Timeouts;
 import io.tallygate.platform.postgres.Database;
 import io.vertx.core.Context;
 import io.vertx.core.Future;
@@ -84,7 +84,7 @@ public final class GroupCommit<W extends GroupCommit.Write, A> {
   }
 
   private Future<List<Future<A>>> send(List<W> writes) {
-    return Deadline.within(TIMEOUT, commit(writes, Stopwatch.createStarted()))
+    return Timeouts.within(TIMEOUT, commit(writes, Stopwatch.createStarted()))
         .recover(ProblemException::withoutDatabase);
   }
 

@@ -3,7 +3,7 @@ package io.tallygate.counters.sharding;
 import static io.vertx.core.Future.succeededFuture;
 
 import io.tallygate.config.ShardingSettings;
-import io.tallygate.counters.cache.CacheScanner;
+import io.tallygate.counters.cache.CacheInspector;
 import io.tallygate.counters.sharding.Resharder.StoredLayout;
 import io.tallygate.counters.sharding.ShardingPolicy.Load;
 import io.tallygate.model.Target;
@@ -69,7 +69,7 @@ public final class AutoSharder {
     this.hotKeys = hotKeys;
     this.placement = new ShardPlacement(topology);
     this.resharder =
-        new Resharder(vertx, database, placement, new CacheScanner(topology), wakeDrain);
+        new Resharder(vertx, database, placement, new CacheInspector(topology), wakeDrain);
     this.policy = new ShardingPolicy(settings);
   }
 

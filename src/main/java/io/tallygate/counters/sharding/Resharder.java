@@ -4,7 +4,7 @@ import static io.vertx.core.Future.failedFuture;
 import static io.vertx.core.Future.succeededFuture;
 
 import com.google.common.base.Stopwatch;
-import io.tallygate.counters.cache.CacheScanner;
+import io.tallygate.counters.cache.CacheInspector;
 import io.tallygate.counters.cache.Watermarks;
 import io.tallygate.counters.store.EpochStore;
 import io.tallygate.counters.store.InvalidationOutbox;
@@ -60,7 +60,7 @@ public final class Resharder {
   private final Vertx vertx;
   private final Database database;
   private final ShardPlacement placement;
-  private final CacheScanner scanner;
+  private final CacheInspector inspector;
   private final Consumer<Partition> wakeDrain;
 
   /** A target's row in PostgreSQL. {@code next} is empty unless a change is under way. */
@@ -82,12 +82,12 @@ public final class Resharder {
       Vertx vertx,
       Database database,
       ShardPlacement placement,
-      CacheScanner scanner,
+      CacheInspector inspector,
       Consumer<Partition> wakeDrain) {
     this.vertx = vertx;
     this.database = database;
     this.placement = placement;
-    this.scanner = scanner;
+    this.inspector = inspector;
     this.wakeDrain = wakeDrain;
   }
 
@@ -140,7 +140,7 @@ public final class Resharder {
   }
 
   private Future<Boolean> hasShortBacklog(List<Partition> partitions) {
-    return scanner
+    return inspector
         .watermarks(partitions)
         .map(all -> all.stream().mapToLong(Watermarks::backlog).sum() <= SHORT_BACKLOG);
   }
@@ -169,7 +169,7 @@ public final class Resharder {
   }
 
   private List<Partition> partitionsOf(StoredLayout layout) {
-    List<Partition> all = scanner.partitions();
+    List<Partition> all = inspector.partitions();
     return all.isEmpty()
         ? List.of()
         : layout.shards().stream()
@@ -182,7 +182,7 @@ public final class Resharder {
   private Future<?> flush(Partition partition, Stopwatch spent) {
     return lastInvalidation(partition, Long.MAX_VALUE)
         .compose(last -> drainUntil(partition, spent, now -> areApplied(partition, last)))
-        .compose(dropped -> scanner.watermarks(partition))
+        .compose(dropped -> inspector.watermarks(partition))
         .compose(closed -> drainUntil(partition, spent, now -> isStored(closed, now)));
   }
 
@@ -201,7 +201,7 @@ public final class Resharder {
         DRAIN_TIMEOUT.minus(spent.elapsed()),
         () -> {
           wakeDrain.accept(partition);
-          return scanner
+          return inspector
               .watermarks(partition)
               .compose(now -> now.isValid() ? done.apply(now) : succeededFuture(true));
         });

@@ -7,18 +7,18 @@ import io.tallygate.counters.DatabaseReader;
 import io.tallygate.counters.DatabaseWriter;
 import io.tallygate.counters.PendingWrite;
 import io.tallygate.counters.ShardRead;
-import io.tallygate.counters.ShardReader;
 import io.tallygate.counters.ShardResult;
 import io.tallygate.counters.ShardResult.Answered;
 import io.tallygate.counters.ShardResult.Moved;
-import io.tallygate.counters.ShardWriter;
 import io.tallygate.counters.ShardWrites;
+import io.tallygate.counters.SingleShardReader;
+import io.tallygate.counters.SingleShardWriter;
 import io.tallygate.model.Answer;
 import io.tallygate.model.Request;
 import io.tallygate.model.ShardLayout;
 import io.tallygate.model.Target;
-import io.tallygate.platform.async.Deadline;
 import io.tallygate.platform.async.Futures;
+import io.tallygate.platform.async.Timeouts;
 import io.vertx.core.Future;
 import io.vertx.core.Vertx;
 import java.time.Duration;
@@ -42,18 +42,18 @@ public final class ShardRouter implements CounterReader {
   private static final Duration RESHARD_RETRY_DELAY = Duration.ofMillis(10);
 
   private final Vertx vertx;
-  private final ShardReader reader;
-  private final ShardWriter writer;
+  private final SingleShardReader reader;
+  private final SingleShardWriter writer;
   private final DatabaseReader databaseReader;
   private final DatabaseWriter databaseWriter;
   private final HotKeyTracker.Summary hotKeys;
-  private final Map<Target, SplitTarget> splitTargets = new HashMap<>();
+  private final Map<Target, SplitTargetHandler> splitTargets = new HashMap<>();
 
   /** The database's reader and writer see a whole target, and so serve when its shards cannot. */
   public ShardRouter(
       Vertx vertx,
-      ShardReader reader,
-      ShardWriter writer,
+      SingleShardReader reader,
+      SingleShardWriter writer,
       DatabaseReader databaseReader,
       DatabaseWriter databaseWriter,
       HotKeyTracker hotKeys) {
@@ -86,14 +86,14 @@ public final class ShardRouter implements CounterReader {
     return Futures.forEachGroup(reads, read -> splitOf(read.target()), this::route);
   }
 
-  private Future<List<Answer>> route(Optional<SplitTarget> split, List<ShardRead> reads) {
+  private Future<List<Answer>> route(Optional<SplitTargetHandler> split, List<ShardRead> reads) {
     return split.isEmpty()
         ? reader.read(reads).compose(all -> Futures.forEachPair(reads, all, this::follow))
         : Futures.forEach(reads, read -> split.get().read(read).compose(one -> follow(read, one)));
   }
 
   private Future<List<Answer>> route(ShardWrites writes) {
-    Optional<SplitTarget> split = splitOf(writes.target());
+    Optional<SplitTargetHandler> split = splitOf(writes.target());
     BiFunction<PendingWrite, ShardResult, Future<Answer>> follow =
         (write, result) -> follow(writes, write, result);
     return split.isEmpty()
@@ -133,21 +133,21 @@ public final class ShardRouter implements CounterReader {
     return switch (layout.state()) {
       case STEADY -> retry.get().map(one -> one.get(0));
       case CHANGING ->
-          Deadline.after(vertx, RESHARD_RETRY_DELAY)
+          Timeouts.after(vertx, RESHARD_RETRY_DELAY)
               .compose(waited -> retry.get())
               .map(one -> one.get(0));
       case OVERDUE -> bypassCache.get().map(one -> ((Answered) one.get(0)).answer());
     };
   }
 
-  private Optional<SplitTarget> splitOf(Target target) {
+  private Optional<SplitTargetHandler> splitOf(Target target) {
     return splitTargets.isEmpty()
         ? Optional.empty()
         : Optional.ofNullable(splitTargets.get(target));
   }
 
   private void remember(Target target, ShardLayout layout) {
-    SplitTarget known = splitTargets.get(target);
+    SplitTargetHandler known = splitTargets.get(target);
     if (layout.equals(ShardLayout.UNSPLIT)) {
       splitTargets.remove(target);
     } else if (known == null || !known.layout().equals(layout)) {
@@ -155,7 +155,8 @@ public final class ShardRouter implements CounterReader {
         splitTargets.clear();
       }
       splitTargets.put(
-          target, new SplitTarget(vertx, layout, reader, writer, databaseReader, databaseWriter));
+          target,
+          new SplitTargetHandler(vertx, layout, reader, writer, databaseReader, databaseWriter));
     }
   }
 }

@@ -9,12 +9,12 @@ import io.tallygate.counters.store.ChangeSource.Cause;
 import io.tallygate.model.Change;
 import io.tallygate.model.Change.Increment;
 import io.tallygate.model.Change.ReactionChange;
+import io.tallygate.model.ChangeResult;
+import io.tallygate.model.ChangeStatus;
 import io.tallygate.model.CountDelta;
 import io.tallygate.model.IncrementId;
 import io.tallygate.model.IncrementId.IdempotencyKey;
 import io.tallygate.model.Target;
-import io.tallygate.model.WriteResult;
-import io.tallygate.model.WriteStatus;
 import io.tallygate.platform.postgres.Database;
 import io.vertx.core.Future;
 import io.vertx.pgclient.PgException;
@@ -61,7 +61,7 @@ public final class ChangeStore {
    * Stores the changes, and returns a result for each. If PostgreSQL refuses one, the others are
    * still stored. The future fails only in an outage, which may leave some of them stored.
    */
-  public Future<List<WriteResult>> store(List<Change> changes, ChangeSource source) {
+  public Future<List<ChangeResult>> store(List<Change> changes, ChangeSource source) {
     if (changes.isEmpty()) {
       return succeededFuture(List.of());
     }
@@ -75,7 +75,7 @@ public final class ChangeStore {
         .recover(failure -> isolate(failure, changes, careful));
   }
 
-  private Future<List<WriteResult>> attempt(List<Change> changes, ChangeSource source) {
+  private Future<List<ChangeResult>> attempt(List<Change> changes, ChangeSource source) {
     var spent = Stopwatch.createStarted();
     return database
         .transaction(transaction -> filterAndWrite(transaction, changes, source))
@@ -87,7 +87,7 @@ public final class ChangeStore {
   }
 
   /** Splits the changes again and again, until the one that PostgreSQL refuses is alone. */
-  private Future<List<WriteResult>> isolate(
+  private Future<List<ChangeResult>> isolate(
       Throwable failure, List<Change> changes, ChangeSource source) {
     RejectedChangeException rejection = RejectedChangeException.from(failure);
     if (rejection == null) {
@@ -108,7 +108,7 @@ public final class ChangeStore {
         .map(second -> Stream.concat(first.result().stream(), second.stream()).toList());
   }
 
-  private Future<List<WriteResult>> filterAndWrite(
+  private Future<List<ChangeResult>> filterAndWrite(
       SqlClient transaction, List<Change> changes, ChangeSource source) {
     ChangeListeners own = source.cause() == Cause.IMPORT ? ChangeListeners.NONE : listeners;
     Future<ChangeListeners> all = own.ofAllGateways(transaction);
@@ -117,7 +117,7 @@ public final class ChangeStore {
         .compose(read -> write(transaction, changes, source, erasures.result(), all.result()));
   }
 
-  private static Future<List<WriteResult>> write(
+  private static Future<List<ChangeResult>> write(
       SqlClient transaction,
       List<Change> changes,
       ChangeSource source,
@@ -126,8 +126,8 @@ public final class ChangeStore {
     boolean fromCallers = source.cause() == Cause.CALLER;
     var reactions = new ReactionRows(listeners.trending());
     var keys = new IdempotencyKeyRows();
-    var serials = new SerialNumberRows();
-    var pending = new ArrayList<PendingChange<?>>(changes.size());
+    var serials = new UnkeyedIncrementRows();
+    var pending = new ArrayList<ChangeInTransaction<?>>(changes.size());
     for (Change change : changes) {
       if (erasures.drops(change)) {
         pending.add(erasures.drop(change));
@@ -157,14 +157,14 @@ public final class ChangeStore {
   }
 
   private static List<CountDelta> deltasOf(
-      List<PendingChange<?>> pending, ChangeListeners listeners) {
+      List<ChangeInTransaction<?>> pending, ChangeListeners listeners) {
     if (listeners.isEmpty()) {
       return List.of();
     }
     var deltas = new ArrayList<CountDelta>();
-    for (PendingChange<?> each : pending) {
+    for (ChangeInTransaction<?> each : pending) {
       Change change = each.change();
-      WriteResult.DeltaConsumer collect =
+      ChangeResult.DeltaConsumer collect =
           (counter, delta) ->
               deltas.add(
                   new CountDelta(change.target(), counter, change.user(), delta, change.at()));
@@ -177,10 +177,10 @@ public final class ChangeStore {
    * Rejects a change from before the purge floor, because the row that would show it to be a repeat
    * may be gone. The floor is read after the rows, so it also covers a purge that ran meanwhile.
    */
-  private static List<WriteResult> results(List<PendingChange<?>> pending, long floor) {
-    var results = new ArrayList<WriteResult>(pending.size());
-    for (PendingChange<?> each : pending) {
-      if (each.change().at() < floor && each.result().status() != WriteStatus.DROPPED) {
+  private static List<ChangeResult> results(List<ChangeInTransaction<?>> pending, long floor) {
+    var results = new ArrayList<ChangeResult>(pending.size());
+    for (ChangeInTransaction<?> each : pending) {
+      if (each.change().at() < floor && each.result().status() != ChangeStatus.DROPPED) {
         throw RejectedChangeException.tooOld();
       }
       results.add(each.result());

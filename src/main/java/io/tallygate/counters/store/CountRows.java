@@ -65,9 +65,9 @@ final class CountRows {
     }
   }
 
-  CountRows(List<PendingChange<?>> pending, ChangeSource.TotalListener totals) {
+  CountRows(List<ChangeInTransaction<?>> pending, ChangeSource.TotalListener totals) {
     this.totals = totals;
-    for (PendingChange<?> each : pending) {
+    for (ChangeInTransaction<?> each : pending) {
       Change change = each.change();
       // Even a tombstone gets a count, so that a target with no counts is known to have no members.
       sumOf(change.target(), change.counter());

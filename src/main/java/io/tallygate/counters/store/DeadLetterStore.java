@@ -6,9 +6,9 @@ import static java.util.stream.Collectors.toMap;
 import com.google.common.collect.Lists;
 import com.google.common.collect.Maps;
 import io.tallygate.model.Change;
+import io.tallygate.model.ChangeResult;
+import io.tallygate.model.ChangeStatus;
 import io.tallygate.model.Micros;
-import io.tallygate.model.WriteResult;
-import io.tallygate.model.WriteStatus;
 import io.tallygate.platform.postgres.ArrayColumns;
 import io.tallygate.platform.postgres.Database;
 import io.tallygate.platform.postgres.SqlStatement;
@@ -74,13 +74,13 @@ public final class DeadLetterStore {
 
   /** A reused key makes no dead letter, because its first use has been counted. */
   private Future<List<Change>> keepRefused(
-      List<Change> changes, List<WriteResult> results, ChangeSource source, long receivedBy) {
+      List<Change> changes, List<ChangeResult> results, ChangeSource source, long receivedBy) {
     var reasons = new LinkedHashMap<Change, String>();
     var dropped = new ArrayList<Change>();
     for (int i = 0; i < changes.size(); i++) {
       if (!results.get(i).reason().isEmpty()) {
         reasons.put(changes.get(i), results.get(i).reason());
-      } else if (source.epoch() != 0 && results.get(i).status() == WriteStatus.DROPPED) {
+      } else if (source.epoch() != 0 && results.get(i).status() == ChangeStatus.DROPPED) {
         dropped.add(changes.get(i));
       }
     }

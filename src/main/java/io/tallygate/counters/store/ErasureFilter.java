@@ -7,10 +7,10 @@ import io.tallygate.counters.store.ChangeSource.Cause;
 import io.tallygate.model.Change;
 import io.tallygate.model.Change.Increment;
 import io.tallygate.model.Change.ReactionChange;
+import io.tallygate.model.ChangeResult;
+import io.tallygate.model.ChangeStatus;
 import io.tallygate.model.IncrementId.IdempotencyKey;
 import io.tallygate.model.Reaction;
-import io.tallygate.model.WriteResult;
-import io.tallygate.model.WriteStatus;
 import io.tallygate.platform.postgres.ArrayColumns;
 import io.tallygate.platform.postgres.SqlStatement;
 import io.vertx.core.Future;
@@ -71,11 +71,11 @@ final class ErasureFilter {
   }
 
   /** Gives a dropped tap the result of one that lost to a removal. */
-  PendingChange<Change> drop(Change change) {
+  ChangeInTransaction<Change> drop(Change change) {
     long at = requireNonNull(undoneAt.get(change));
     var removal = new Reaction(((ReactionChange) change).group(), Reaction.NONE, at);
-    var pending = new PendingChange<>(change);
-    pending.setResult(WriteResult.of(WriteStatus.DROPPED, removal));
+    var pending = new ChangeInTransaction<>(change);
+    pending.setResult(ChangeResult.of(ChangeStatus.DROPPED, removal));
     return pending;
   }
 
@@ -112,19 +112,19 @@ final class ErasureFilter {
 
   /** Fingerprints any key that the erase has yet to reach, so no key exists in both forms. */
   private Future<?> noteErased(List<Change> candidates, RowSet<Row> found) {
-    var keys = new HashSet<ErasedUserKeys.TargetKey>();
+    var keys = new HashSet<ErasedIdempotencyKeys.TargetKey>();
     for (Row row : found) {
       Change change = candidates.get(row.getInteger(0) - 1);
       long erasure = row.getLong(1);
       erasedAt.put(change.user(), erasure);
       IdempotencyKey key = keyOf(change);
       if (key != null) {
-        keys.add(new ErasedUserKeys.TargetKey(change.target(), key));
+        keys.add(new ErasedIdempotencyKeys.TargetKey(change.target(), key));
       } else if (change instanceof ReactionChange && change.at() <= erasure) {
         undoneAt.put(change, erasure);
       }
     }
-    return ErasedUserKeys.fingerprint(transaction, keys);
+    return ErasedIdempotencyKeys.fingerprint(transaction, keys);
   }
 
   private static @Nullable IdempotencyKey keyOf(Change change) {

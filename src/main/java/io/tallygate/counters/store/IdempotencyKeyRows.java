@@ -3,9 +3,9 @@ package io.tallygate.counters.store;
 import static io.vertx.core.Future.succeededFuture;
 
 import io.tallygate.model.Change.Increment;
+import io.tallygate.model.ChangeResult;
+import io.tallygate.model.ChangeStatus;
 import io.tallygate.model.IncrementId.IdempotencyKey;
-import io.tallygate.model.WriteResult;
-import io.tallygate.model.WriteStatus;
 import io.tallygate.platform.postgres.ArrayColumns;
 import io.tallygate.platform.postgres.SqlStatement;
 import io.vertx.core.Future;
@@ -29,12 +29,13 @@ final class IdempotencyKeyRows {
           .thenComparing(rowKey -> rowKey.key().user())
           .thenComparing(rowKey -> rowKey.key().text());
 
-  private final SortedMap<RowKey, List<PendingChange<Increment>>> uses = new TreeMap<>(LOCK_ORDER);
+  private final SortedMap<RowKey, List<ChangeInTransaction<Increment>>> uses =
+      new TreeMap<>(LOCK_ORDER);
 
   private record RowKey(String target, IdempotencyKey key) {}
 
-  PendingChange<Increment> add(Increment increment, IdempotencyKey key) {
-    var pending = new PendingChange<>(increment);
+  ChangeInTransaction<Increment> add(Increment increment, IdempotencyKey key) {
+    var pending = new ChangeInTransaction<>(increment);
     var rowKey = new RowKey(increment.target().id(), key);
     uses.computeIfAbsent(rowKey, absent -> new ArrayList<>(1)).add(pending);
     return pending;
@@ -58,7 +59,7 @@ final class IdempotencyKeyRows {
         .map(this::setResults);
   }
 
-  private static long latest(List<PendingChange<Increment>> increments) {
+  private static long latest(List<ChangeInTransaction<Increment>> increments) {
     return increments.stream().mapToLong(use -> use.change().at()).max().orElseThrow();
   }
 
@@ -70,18 +71,19 @@ final class IdempotencyKeyRows {
     }
     uses.forEach(
         (rowKey, increments) -> {
-          for (PendingChange<Increment> use : increments) {
+          for (ChangeInTransaction<Increment> use : increments) {
             long delta = use.change().delta();
-            use.setResult(WriteResult.of(statusOf(delta, deltas.putIfAbsent(rowKey, delta)), null));
+            use.setResult(
+                ChangeResult.of(statusOf(delta, deltas.putIfAbsent(rowKey, delta)), null));
           }
         });
     return this;
   }
 
-  private static WriteStatus statusOf(long delta, @Nullable Long earlier) {
+  private static ChangeStatus statusOf(long delta, @Nullable Long earlier) {
     if (earlier == null) {
-      return delta == 0 ? WriteStatus.UNCHANGED : WriteStatus.CHANGED;
+      return delta == 0 ? ChangeStatus.UNCHANGED : ChangeStatus.CHANGED;
     }
-    return earlier == delta ? WriteStatus.UNCHANGED : WriteStatus.KEY_REUSED;
+    return earlier == delta ? ChangeStatus.UNCHANGED : ChangeStatus.KEY_REUSED;
   }
 }

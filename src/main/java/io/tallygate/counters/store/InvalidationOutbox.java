@@ -105,7 +105,7 @@ public final class InvalidationOutbox {
     if (invalidations.isEmpty()) {
       return succeededFuture();
     }
-    Meters.MARKER_REPAIRS.increment(invalidations.size());
+    Meters.INVALIDATION_REPAIRS.increment(invalidations.size());
     Long[] ids = new ArrayColumns<>(invalidations).longs(Invalidation::id);
     return database.run(DELETE, partition, ids);
   }

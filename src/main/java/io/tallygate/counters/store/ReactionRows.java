@@ -4,11 +4,11 @@ import static io.vertx.core.Future.succeededFuture;
 import static java.util.Objects.requireNonNull;
 
 import io.tallygate.model.Change.ReactionChange;
+import io.tallygate.model.ChangeResult;
+import io.tallygate.model.ChangeStatus;
 import io.tallygate.model.CountDelta;
 import io.tallygate.model.Reaction;
 import io.tallygate.model.Target;
-import io.tallygate.model.WriteResult;
-import io.tallygate.model.WriteStatus;
 import io.tallygate.platform.postgres.ArrayColumns;
 import io.tallygate.platform.postgres.SqlStatement;
 import io.vertx.core.Future;
@@ -51,7 +51,7 @@ final class ReactionRows {
   /** One row, and the taps on it in the order of their arrival. */
   private final class RowWrite {
     final Key key;
-    final List<PendingChange<ReactionChange>> taps = new ArrayList<>(1);
+    final List<ChangeInTransaction<ReactionChange>> taps = new ArrayList<>(1);
     final boolean guessedAbsent;
     Reaction winner;
     long listedAt;
@@ -68,11 +68,11 @@ final class ReactionRows {
       inTrending = storedInTrending;
       Reaction current = stored;
       listedAt = storedListedAt;
-      for (PendingChange<ReactionChange> tap : taps) {
+      for (ChangeInTransaction<ReactionChange> tap : taps) {
         Reaction tapped = tap.change().reaction();
-        WriteStatus status = tapped.statusAgainst(current);
-        tap.setResult(WriteResult.of(status, current));
-        if (status == WriteStatus.CHANGED) {
+        ChangeStatus status = tapped.statusAgainst(current);
+        tap.setResult(ChangeResult.of(status, current));
+        if (status == ChangeStatus.CHANGED) {
           listedAt = tapped.version();
           inTrending = trendingCounters.contains(tapped.choice());
         }
@@ -82,8 +82,8 @@ final class ReactionRows {
     }
   }
 
-  PendingChange<ReactionChange> add(ReactionChange tap, boolean guessedFirst) {
-    var pending = new PendingChange<>(tap);
+  ChangeInTransaction<ReactionChange> add(ReactionChange tap, boolean guessedFirst) {
+    var pending = new ChangeInTransaction<>(tap);
     var key = new Key(tap.user(), tap.target().id(), tap.group());
     writes.computeIfAbsent(key, absent -> new RowWrite(key, tap, guessedFirst)).taps.add(pending);
     return pending;

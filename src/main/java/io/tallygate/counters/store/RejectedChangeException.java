@@ -1,7 +1,7 @@
 package io.tallygate.counters.store;
 
-import io.tallygate.model.WriteResult;
-import io.tallygate.model.WriteStatus;
+import io.tallygate.model.ChangeResult;
+import io.tallygate.model.ChangeStatus;
 import io.vertx.pgclient.PgException;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
@@ -11,20 +11,20 @@ final class RejectedChangeException extends RuntimeException {
   /** SQLSTATE classes: bad data, a broken constraint, a limit on size, an error from a trigger. */
   private static final Set<String> CONTENT_ERRORS = Set.of("22", "23", "54", "P0");
 
-  private final WriteStatus status;
+  private final ChangeStatus status;
 
-  private RejectedChangeException(WriteStatus status, String reason) {
+  private RejectedChangeException(ChangeStatus status, String reason) {
     super(reason, null, false, false);
     this.status = status;
   }
 
   static RejectedChangeException overflow() {
-    return new RejectedChangeException(WriteStatus.OVERFLOW, "the count would leave its range");
+    return new RejectedChangeException(ChangeStatus.OVERFLOW, "the count would leave its range");
   }
 
   static RejectedChangeException tooOld() {
     return new RejectedChangeException(
-        WriteStatus.REFUSED,
+        ChangeStatus.REFUSED,
         "it is older than the purge floor, so it cannot be told from a repeat");
   }
 
@@ -34,12 +34,12 @@ final class RejectedChangeException extends RuntimeException {
         && CONTENT_ERRORS.contains(error.getSqlState().substring(0, 2))) {
       return "count_in_range".equals(error.getConstraint())
           ? overflow()
-          : new RejectedChangeException(WriteStatus.REFUSED, error.getErrorMessage());
+          : new RejectedChangeException(ChangeStatus.REFUSED, error.getErrorMessage());
     }
     return failure instanceof RejectedChangeException rejection ? rejection : null;
   }
 
-  WriteResult result() {
-    return new WriteResult(status, null, String.valueOf(getMessage()));
+  ChangeResult result() {
+    return new ChangeResult(status, null, String.valueOf(getMessage()));
   }
 }

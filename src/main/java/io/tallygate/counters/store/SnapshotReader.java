@@ -6,10 +6,10 @@ import com.google.common.collect.Lists;
 import io.tallygate.model.Count;
 import io.tallygate.model.IncrementId.IdempotencyKey;
 import io.tallygate.model.Reaction;
+import io.tallygate.model.ReactionsAndKeys;
 import io.tallygate.model.ShardLayout;
-import io.tallygate.model.TargetMembers;
-import io.tallygate.model.TargetQuery;
-import io.tallygate.model.TargetQuery.Scope;
+import io.tallygate.model.SnapshotQuery;
+import io.tallygate.model.SnapshotQuery.Scope;
 import io.tallygate.model.TargetSnapshot;
 import io.tallygate.platform.postgres.ArrayColumns;
 import io.tallygate.platform.postgres.Database;
@@ -41,9 +41,9 @@ public final class SnapshotReader {
 
   /** A query, and what has been found for it so far. */
   private static final class Search {
-    final TargetQuery query;
+    final SnapshotQuery query;
     final List<Count> counts = new ArrayList<>();
-    TargetMembers members = TargetMembers.none();
+    ReactionsAndKeys members = ReactionsAndKeys.none();
     @Nullable ShardCounts shares;
     long reactions;
     int rows;
@@ -52,7 +52,7 @@ public final class SnapshotReader {
     /** Only a lookup can match a fingerprinted key, so such a target is never complete. */
     boolean hasErasedKeys;
 
-    Search(TargetQuery query) {
+    Search(SnapshotQuery query) {
       this.query = query;
     }
 
@@ -72,7 +72,7 @@ public final class SnapshotReader {
 
     void keepMembersIfAll() {
       hasAllMembers = rows <= query.scope().maxRows() && !hasErasedKeys;
-      members = hasAllMembers ? members : TargetMembers.none();
+      members = hasAllMembers ? members : ReactionsAndKeys.none();
     }
 
     /** Members are read by counter, because targets of other types may have the same id. */
@@ -101,7 +101,7 @@ public final class SnapshotReader {
   private record Wanted<M>(Search search, M member) {}
 
   /** Returns a snapshot for each query, in order. */
-  public Future<List<TargetSnapshot>> read(List<TargetQuery> queries) {
+  public Future<List<TargetSnapshot>> read(List<SnapshotQuery> queries) {
     List<Search> searches = queries.stream().map(Search::new).toList();
     return database
         .pipeline(client -> read(client, searches))

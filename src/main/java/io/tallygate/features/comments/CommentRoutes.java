@@ -26,7 +26,7 @@ import io.tallygate.platform.http.JsonBodyParser.Required;
 import io.tallygate.platform.http.PageRequest;
 import io.tallygate.platform.http.Response;
 import io.tallygate.platform.http.Routes;
-import io.tallygate.platform.postgres.ReadQueue;
+import io.tallygate.platform.postgres.SqlReadQueue;
 import io.tallygate.platform.postgres.SqlStatement;
 import io.vertx.core.Future;
 import io.vertx.sqlclient.Row;
@@ -35,7 +35,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Posts and deletes a target's comments, and lists threads and their replies. */
 record CommentRoutes(
-    RequestValidator validator, RateLimiter limiter, CommentService service, ReadQueue reads) {
+    RequestValidator validator, RateLimiter limiter, CommentService service, SqlReadQueue reads) {
   private static final String COMMENTS = "/v1/targets/{type}/{id}/comments";
   private static final SqlStatement ONE = SqlStatement.load("features/comments/read_one");
   private static final SqlStatement THREADS = SqlStatement.load("features/comments/read_threads");

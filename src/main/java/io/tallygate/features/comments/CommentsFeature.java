@@ -6,7 +6,7 @@ import io.tallygate.counters.CounterReader;
 import io.tallygate.counters.groupcommit.GroupCommitFactory;
 import io.tallygate.features.Feature;
 import io.tallygate.platform.http.Routes;
-import io.tallygate.platform.postgres.ReadQueue;
+import io.tallygate.platform.postgres.SqlReadQueue;
 import io.vertx.core.Context;
 
 /** Comments and their replies, which are counted like any other counter of their target. */
@@ -14,7 +14,7 @@ public record CommentsFeature(RequestValidator validator, GroupCommitFactory gro
     implements Feature {
   @Override
   public void addRoutes(
-      Routes routes, Context loop, CounterReader reader, RateLimiter limiter, ReadQueue reads) {
+      Routes routes, Context loop, CounterReader reader, RateLimiter limiter, SqlReadQueue reads) {
     new CommentRoutes(validator, limiter, new CommentService(loop, groupCommits), reads)
         .addTo(routes);
   }

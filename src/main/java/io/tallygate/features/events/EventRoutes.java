@@ -9,12 +9,12 @@ import io.tallygate.platform.http.ApiRequest;
 import io.tallygate.platform.http.PageRequest;
 import io.tallygate.platform.http.Response;
 import io.tallygate.platform.http.Routes;
-import io.tallygate.platform.postgres.ReadQueue;
+import io.tallygate.platform.postgres.SqlReadQueue;
 import io.vertx.core.Future;
 import java.util.List;
 
 /** Serves the feed of events. */
-record EventRoutes(ReadQueue reads) {
+record EventRoutes(SqlReadQueue reads) {
   private static final String EXPIRED =
       "Events after this cursor are past their 7 days, and are gone. Poll without a cursor to start at the oldest that is kept.";
 

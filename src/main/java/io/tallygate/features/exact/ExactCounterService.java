@@ -13,7 +13,7 @@ import io.tallygate.model.Request;
 import io.tallygate.model.TargetType;
 import io.tallygate.model.TargetView;
 import io.tallygate.platform.async.Batcher;
-import io.tallygate.platform.async.Deadline;
+import io.tallygate.platform.async.Timeouts;
 import io.tallygate.platform.postgres.Database;
 import io.vertx.core.Context;
 import io.vertx.core.Future;
@@ -28,33 +28,34 @@ final class ExactCounterService {
   private static final int MAX_GROUP = 1000;
   private static final int MAX_POSTPONEMENTS = 10;
 
-  private final GroupCommit<Command, CommandResult> locked;
-  private final Batcher<Command, ExactCounterSnapshot> unlocked;
+  private final GroupCommit<ExactCommand, ExactResult> locked;
+  private final Batcher<ExactCommand, ExactCounterSnapshot> unlocked;
 
   ExactCounterService(Context context, Database database, GroupCommitFactory groupCommits) {
     var limits = new Batcher.Limits(MAX_GROUP, GroupCommit.MAX_QUEUED);
-    this.locked = groupCommits.create(context, MAX_GROUP, CommandTransaction::decide);
+    this.locked = groupCommits.create(context, MAX_GROUP, ExactTransaction::decide);
     this.unlocked = new Batcher<>(context, limits, command -> 1, batch -> read(database, batch));
   }
 
-  private static Future<List<ExactCounterSnapshot>> read(Database database, List<Command> batch) {
+  private static Future<List<ExactCounterSnapshot>> read(
+      Database database, List<ExactCommand> batch) {
     var snapshots = database.run(client -> ExactCounterSnapshot.read(client, batch));
-    return Deadline.within(GroupCommit.TIMEOUT, snapshots)
+    return Timeouts.within(GroupCommit.TIMEOUT, snapshots)
         .recover(ProblemException::withoutDatabase);
   }
 
-  Future<CommandResult> commit(Command command) {
+  Future<ExactResult> commit(ExactCommand command) {
     return commit(command, MAX_POSTPONEMENTS);
   }
 
   /** Tries the command on a snapshot, and takes the lock only if something must be written. */
-  Future<CommandResult> readOrCommit(Command command) {
+  Future<ExactResult> readOrCommit(ExactCommand command) {
     return unlocked.submit(command).compose(snapshot -> dryRun(command, snapshot));
   }
 
-  private Future<CommandResult> dryRun(Command command, ExactCounterSnapshot snapshot) {
-    var counter = new ExactCounter(snapshot, 0);
-    CommandResult result = counter.apply(command, snapshot);
+  private Future<ExactResult> dryRun(ExactCommand command, ExactCounterSnapshot snapshot) {
+    var counter = new ExactCounterRules(snapshot, 0);
+    ExactResult result = counter.apply(command, snapshot);
     boolean mustWrite = snapshot.hasExpiredHolds() || !counter.deltas().isEmpty();
     return mustWrite ? commit(command) : succeededFuture(result);
   }
@@ -63,8 +64,8 @@ final class ExactCounterService {
    * Runs a command that needs an amount to be available. If the cache shows too little, the command
    * will probably be refused, so it starts without the lock. A stale cache only costs time.
    */
-  Future<CommandResult> commitIfAvailable(
-      Command command, long amount, CounterReader cache, TargetType type, Counter counter) {
+  Future<ExactResult> commitIfAvailable(
+      ExactCommand command, long amount, CounterReader cache, TargetType type, Counter counter) {
     return cache
         .read(new Request.Read(type, command.counterKey().id(), null))
         .compose(
@@ -74,7 +75,7 @@ final class ExactCounterService {
                     : commit(command));
   }
 
-  private Future<CommandResult> commit(Command command, int postponements) {
+  private Future<ExactResult> commit(ExactCommand command, int postponements) {
     if (postponements == 0) {
       return failedFuture(
           new ProblemException(Problem.unavailable("Many expired holds are being ended.")));
@@ -83,7 +84,7 @@ final class ExactCounterService {
         .submit(command)
         .compose(
             result ->
-                result instanceof CommandResult.Postponed
+                result instanceof ExactResult.Postponed
                     ? commit(command, postponements - 1)
                     : succeededFuture(result));
   }

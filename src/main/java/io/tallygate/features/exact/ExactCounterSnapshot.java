@@ -2,7 +2,7 @@ package io.tallygate.features.exact;
 
 import com.google.common.base.Ascii;
 import com.google.common.collect.Streams;
-import io.tallygate.features.exact.CommandResult.Reservation;
+import io.tallygate.features.exact.ExactResult.Reservation;
 import io.tallygate.platform.postgres.ArrayColumns;
 import io.tallygate.platform.postgres.SqlStatement;
 import io.vertx.core.Future;
@@ -30,21 +30,21 @@ record ExactCounterSnapshot(
     @Nullable Long keyDelta) {
   private static final SqlStatement READ = SqlStatement.load("features/exact/read_snapshots");
 
-  static Future<List<ExactCounterSnapshot>> read(SqlClient client, List<Command> commands) {
+  static Future<List<ExactCounterSnapshot>> read(SqlClient client, List<ExactCommand> commands) {
     var columns = new ArrayColumns<>(commands);
     return READ.run(
             client,
             columns.text(command -> command.counterKey().id()),
             columns.ints(command -> command.counterKey().counter()),
-            columns.text(Command::reservation),
-            columns.text(Command::user),
-            columns.text(Command::key))
+            columns.text(ExactCommand::reservation),
+            columns.text(ExactCommand::user),
+            columns.text(ExactCommand::key))
         .map(
             rows ->
                 Streams.zip(commands.stream(), rows.stream(), ExactCounterSnapshot::of).toList());
   }
 
-  private static ExactCounterSnapshot of(Command command, Row row) {
+  private static ExactCounterSnapshot of(ExactCommand command, Row row) {
     return new ExactCounterSnapshot(
         row.getLong(0),
         row.getLong(1),
@@ -56,7 +56,7 @@ record ExactCounterSnapshot(
   }
 
   private static Reservation reservation(String id, Row row) {
-    var state = CommandResult.State.valueOf(Ascii.toUpperCase(row.getString(6)));
+    var state = ExactResult.State.valueOf(Ascii.toUpperCase(row.getString(6)));
     Instant expiresAt = row.getOffsetDateTime(7).toInstant();
     return new Reservation(
         id, row.getLong(5), state, expiresAt, Duration.ofSeconds(row.getLong(9)));

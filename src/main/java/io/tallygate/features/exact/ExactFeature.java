@@ -11,7 +11,7 @@ import io.tallygate.model.TypeRegistry;
 import io.tallygate.platform.async.BackgroundLoops;
 import io.tallygate.platform.http.Routes;
 import io.tallygate.platform.postgres.Database;
-import io.tallygate.platform.postgres.ReadQueue;
+import io.tallygate.platform.postgres.SqlReadQueue;
 import io.tallygate.platform.postgres.SqlStatement;
 import io.vertx.core.Context;
 import java.util.List;
@@ -41,7 +41,7 @@ public final class ExactFeature implements Feature {
 
   @Override
   public void addRoutes(
-      Routes routes, Context loop, CounterReader reader, RateLimiter limiter, ReadQueue reads) {
+      Routes routes, Context loop, CounterReader reader, RateLimiter limiter, SqlReadQueue reads) {
     new ExactRoutes(validator, limiter, reader, serviceOn(loop)).addTo(routes);
   }
 

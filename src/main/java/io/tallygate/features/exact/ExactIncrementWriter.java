@@ -89,15 +89,15 @@ record ExactIncrementWriter(CounterWriter others, CounterReader reader, ExactCou
     return toAnswer(add, service.commit(command(add)));
   }
 
-  private Future<Answer> toAnswer(Request.Add add, Future<CommandResult> result) {
+  private Future<Answer> toAnswer(Request.Add add, Future<ExactResult> result) {
     return result.compose(
         decided -> toAnswer(add, decided),
         failure -> succeededFuture(((ProblemException) failure).problem()));
   }
 
-  private Future<Answer> toAnswer(Request.Add add, CommandResult result) {
-    if (!(result instanceof CommandResult.Balance balance)) {
-      return succeededFuture(((CommandResult.Refused) result).problem());
+  private Future<Answer> toAnswer(Request.Add add, ExactResult result) {
+    if (!(result instanceof ExactResult.Balance balance)) {
+      return succeededFuture(((ExactResult.Refused) result).problem());
     }
     return reader
         .read(new Request.Read(add.type(), add.id(), add.user()))
@@ -105,19 +105,18 @@ record ExactIncrementWriter(CounterWriter others, CounterReader reader, ExactCou
   }
 
   /** Shows this increment's own result, as the read may include later ones of its group commit. */
-  private static Answer withResult(
-      Request.Add add, CommandResult.Balance balance, TargetView read) {
+  private static Answer withResult(Request.Add add, ExactResult.Balance balance, TargetView read) {
     long[] counts = read.counts().toArray();
     counts[add.type().counters().indexOf(add.counter())] = balance.available();
     return new TargetView(
         ImmutableLongArray.copyOf(counts), read.mine(), balance.changed(), read.degraded());
   }
 
-  private static Command command(Request.Add add) {
-    return new Command(
+  private static ExactCommand command(Request.Add add) {
+    return new ExactCommand(
         CounterKey.of(add.counter(), add.id()),
         Strings.nullToEmpty(add.user()),
-        new Command.Add(add.delta(), requireNonNull(add.key())));
+        new ExactCommand.Add(add.delta(), requireNonNull(add.key())));
   }
 
   private static boolean isExact(Request request) {

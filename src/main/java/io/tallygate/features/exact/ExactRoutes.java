@@ -11,7 +11,7 @@ import io.tallygate.api.auth.Caller;
 import io.tallygate.api.ratelimit.RateLimiter;
 import io.tallygate.counters.CounterReader;
 import io.tallygate.counters.groupcommit.CounterKey;
-import io.tallygate.features.exact.CommandResult.State;
+import io.tallygate.features.exact.ExactResult.State;
 import io.tallygate.model.Counter;
 import io.tallygate.model.CounterKind;
 import io.tallygate.model.TargetType;
@@ -48,8 +48,8 @@ record ExactRoutes(
 
   /** The counter that a path names, and the acting user, who is empty if there is none. */
   private record Subject(String id, Counter counter, String user) {
-    Command command(Command.Action action) {
-      return new Command(CounterKey.of(counter, id), user, action);
+    ExactCommand command(ExactCommand.Action action) {
+      return new ExactCommand(CounterKey.of(counter, id), user, action);
     }
   }
 
@@ -65,7 +65,7 @@ record ExactRoutes(
 
   private Future<Response> show(ApiRequest request) {
     return service
-        .readOrCommit(forService(request).command(new Command.Show()))
+        .readOrCommit(forService(request).command(new ExactCommand.Show()))
         .map(ExactRoutes::response);
   }
 
@@ -83,7 +83,7 @@ record ExactRoutes(
         .map(ExactRoutes::response);
   }
 
-  private static Command.SetTotal setTotal(Caller caller, SetBody body) {
+  private static ExactCommand.SetTotal setTotal(Caller caller, SetBody body) {
     OptionalLong ifRevision =
         body.ifRevision == null
             ? OptionalLong.empty()
@@ -92,7 +92,7 @@ record ExactRoutes(
     if (total != 0) {
       caller.checkIsService("set a total other than 0");
     }
-    return new Command.SetTotal(total, ifRevision);
+    return new ExactCommand.SetTotal(total, ifRevision);
   }
 
   private Future<Response> reserve(ApiRequest request) {
@@ -109,24 +109,24 @@ record ExactRoutes(
         .map(ExactRoutes::response);
   }
 
-  private static Command.Reserve hold(String id, ReserveBody body) {
+  private static ExactCommand.Reserve hold(String id, ReserveBody body) {
     int ttl =
         body.ttlSeconds == null
             ? DEFAULT_TTL_SECONDS
             : JsonBodyParser.positive("ttlSeconds", body.ttlSeconds, MAX_TTL_SECONDS);
     long amount = body.amount == null ? 1 : atLeast(1, "amount", body.amount);
-    return new Command.Reserve(id, amount, Duration.ofSeconds(ttl));
+    return new ExactCommand.Reserve(id, amount, Duration.ofSeconds(ttl));
   }
 
   private Future<Response> showReservation(ApiRequest request) {
     Subject subject = forService(request);
-    var show = new Command.ShowReservation(request.pathId("reservation"));
+    var show = new ExactCommand.ShowReservation(request.pathId("reservation"));
     return service.readOrCommit(subject.command(show)).map(ExactRoutes::response);
   }
 
   private Future<Response> end(ApiRequest request, State state) {
-    Command end =
-        forService(request).command(new Command.End(request.pathId("reservation"), state));
+    ExactCommand end =
+        forService(request).command(new ExactCommand.End(request.pathId("reservation"), state));
     return request.expectNoBody().compose(empty -> service.commit(end)).map(ExactRoutes::response);
   }
 
@@ -148,14 +148,14 @@ record ExactRoutes(
     return RequestValidator.inRange(field, number);
   }
 
-  private static Response response(CommandResult result) {
-    if (result instanceof CommandResult.Balance b) {
+  private static Response response(ExactResult result) {
+    if (result instanceof ExactResult.Balance b) {
       return Response.json(new BalanceJson(b.total(), b.held(), b.available(), b.revision()));
     }
-    if (result instanceof CommandResult.Reservation r) {
+    if (result instanceof ExactResult.Reservation r) {
       return Response.json(
           new ReservationJson(r.id(), r.amount(), r.state().word(), r.expiresAt()));
     }
-    return Response.problem(((CommandResult.Refused) result).problem());
+    return Response.problem(((ExactResult.Refused) result).problem());
   }
 }

@@ -26,8 +26,8 @@ record HoldExpirer(Database database, ExactCounterService service) {
   }
 
   /** Any command under the lock releases expired holds, so one that changes nothing will do. */
-  private static Command command(Row row) {
+  private static ExactCommand command(Row row) {
     var key = new CounterKey(new Target(row.getInteger(0), row.getString(1)), row.getInteger(2));
-    return new Command(key, "", new Command.Show());
+    return new ExactCommand(key, "", new ExactCommand.Show());
   }
 }

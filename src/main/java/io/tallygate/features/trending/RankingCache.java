@@ -7,7 +7,7 @@ import static java.util.Objects.requireNonNull;
 import com.google.common.collect.Streams;
 import io.tallygate.model.Counter;
 import io.tallygate.platform.async.BackgroundLoop;
-import io.tallygate.platform.async.Deadline;
+import io.tallygate.platform.async.Timeouts;
 import io.tallygate.platform.postgres.Database;
 import io.tallygate.platform.postgres.SqlStatement;
 import io.vertx.core.Context;
@@ -88,7 +88,7 @@ public final class RankingCache {
     }
     Context caller = requireNonNull(Vertx.currentContext());
     Future<Ranking> fresh = Future.fromCompletionStage(refresh(window).result(), caller);
-    return Deadline.within(MAX_WAIT, fresh)
+    return Timeouts.within(MAX_WAIT, fresh)
         .recover(cause -> known == null ? failedFuture(cause) : succeededFuture(known));
   }
 

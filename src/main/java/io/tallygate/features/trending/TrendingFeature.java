@@ -5,7 +5,7 @@ import io.tallygate.api.ratelimit.RateLimiter;
 import io.tallygate.counters.CounterReader;
 import io.tallygate.features.Feature;
 import io.tallygate.platform.http.Routes;
-import io.tallygate.platform.postgres.ReadQueue;
+import io.tallygate.platform.postgres.SqlReadQueue;
 import io.tallygate.platform.postgres.SqlStatement;
 import io.vertx.core.Context;
 import java.util.List;
@@ -15,7 +15,7 @@ public record TrendingFeature(RequestValidator validator, RankingCache rankings)
     implements Feature {
   @Override
   public void addRoutes(
-      Routes routes, Context loop, CounterReader reader, RateLimiter limiter, ReadQueue reads) {
+      Routes routes, Context loop, CounterReader reader, RateLimiter limiter, SqlReadQueue reads) {
     new TrendingRoutes(validator, rankings).addTo(routes);
   }
 

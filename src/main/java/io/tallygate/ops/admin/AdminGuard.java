@@ -5,12 +5,12 @@ import static io.tallygate.model.ProblemException.unauthorized;
 
 import com.google.common.net.HostAndPort;
 import io.tallygate.api.auth.Caller;
-import io.tallygate.config.HostAddresses;
+import io.tallygate.config.HostAndPortParser;
 import io.tallygate.config.Secret;
 import io.tallygate.model.Problem;
 import io.tallygate.model.ProblemException;
-import io.tallygate.platform.async.Deadline;
 import io.tallygate.platform.async.OutageLog;
+import io.tallygate.platform.async.Timeouts;
 import io.tallygate.platform.http.ApiKeys;
 import io.tallygate.platform.http.ApiRequest;
 import io.tallygate.platform.http.Endpoint;
@@ -45,7 +45,7 @@ public final class AdminGuard {
       } else if (credential == null || !keys.contains(credential)) {
         throw unauthorized("This route needs an admin key as the bearer credential.");
       }
-      return Deadline.within(TIMEOUT, endpoint.handle(request.attach(new Caller.Service())))
+      return Timeouts.within(TIMEOUT, endpoint.handle(request.attach(new Caller.Service())))
           .otherwise(AdminGuard::explain);
     };
   }
@@ -56,7 +56,7 @@ public final class AdminGuard {
    */
   private static void rejectOtherSites(ApiRequest request) {
     HostAndPort authority = request.authority();
-    if (authority == null || !HostAddresses.isLoopback(authority)) {
+    if (authority == null || !HostAndPortParser.isLoopback(authority)) {
       throw forbidden("Without an admin key, the host must be localhost or a loopback address.");
     }
     String origin = request.header("Origin");

@@ -11,7 +11,7 @@ import io.micrometer.core.instrument.binder.system.FileDescriptorMetrics;
 import io.micrometer.core.instrument.binder.system.ProcessorMetrics;
 import io.micrometer.core.instrument.binder.system.UptimeMetrics;
 import io.micrometer.prometheusmetrics.PrometheusMeterRegistry;
-import io.tallygate.platform.async.Deadline;
+import io.tallygate.platform.async.Timeouts;
 import io.tallygate.platform.http.ApiRequest;
 import io.tallygate.platform.http.Endpoint;
 import io.tallygate.platform.http.Response;
@@ -50,7 +50,7 @@ public final class MetricsEndpoint implements Endpoint {
   public Future<Response> handle(ApiRequest request) {
     if (scraping.isComplete()) {
       scraping =
-          Deadline.within(STORE_TIMEOUT, refresh())
+          Timeouts.within(STORE_TIMEOUT, refresh())
               .transform(ended -> vertx.executeBlocking(() -> WITH_JVM.get().scrape(), false))
               .map(text -> Response.text(TEXT, text).uncacheable());
     }

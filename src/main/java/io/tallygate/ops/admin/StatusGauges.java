@@ -9,7 +9,7 @@ import io.tallygate.counters.store.DeadLetterStore;
 import io.tallygate.ops.backlog.BacklogMonitor;
 import io.tallygate.ops.jobs.JobRunner;
 import io.tallygate.platform.Version;
-import io.tallygate.platform.async.Deadline;
+import io.tallygate.platform.async.Timeouts;
 import io.tallygate.platform.metrics.Meters;
 import io.tallygate.platform.postgres.Database;
 import io.tallygate.platform.redis.RedisTopology;
@@ -83,7 +83,7 @@ public final class StatusGauges {
   }
 
   Future<?> refreshFromStores() {
-    return Deadline.within(
+    return Timeouts.within(
         TIMEOUT,
         Future.join(
             monitor.count().onSuccess(backlog::set),

@@ -6,7 +6,7 @@ import io.tallygate.counters.sharding.AutoSharder;
 import io.tallygate.counters.store.DeadLetterStore;
 import io.tallygate.ops.backlog.BacklogMonitor;
 import io.tallygate.platform.Version;
-import io.tallygate.platform.async.Deadline;
+import io.tallygate.platform.async.Timeouts;
 import io.tallygate.platform.http.ApiRequest;
 import io.tallygate.platform.http.Response;
 import io.tallygate.platform.http.Routes;
@@ -58,7 +58,7 @@ public final class StatusRoutes {
 
   /** Dead letters are counted after the backlog, so that none is missed when the backlog is 0. */
   private Future<Response> status(ApiRequest request) {
-    var hottest = Deadline.within(TIMEOUT, sharder.hottest(HOTTEST)).otherwise(List.of());
+    var hottest = Timeouts.within(TIMEOUT, sharder.hottest(HOTTEST)).otherwise(List.of());
     var silent = refresh(backlog.silentGateways(), count -> silentGateways = count);
     return backlog
         .count()
@@ -68,7 +68,7 @@ public final class StatusRoutes {
   }
 
   private static <T> Future<T> refresh(Future<T> count, Handler<T> remember) {
-    return Deadline.within(TIMEOUT, count).onSuccess(remember).otherwiseEmpty();
+    return Timeouts.within(TIMEOUT, count).onSuccess(remember).otherwiseEmpty();
   }
 
   private Response response(long changes, List<AutoSharder.HotTarget> targets) {

@@ -1,13 +1,13 @@
 package io.tallygate.ops.backlog;
 
 import com.google.common.base.Stopwatch;
-import io.tallygate.counters.cache.CacheScanner;
+import io.tallygate.counters.cache.CacheInspector;
 import io.tallygate.counters.cache.Watermarks;
 import io.tallygate.counters.replay.ReplayBufferBudget;
 import io.tallygate.counters.store.ChangeListeners;
 import io.tallygate.platform.async.BackgroundLoop;
-import io.tallygate.platform.async.Deadline;
 import io.tallygate.platform.async.Polling;
+import io.tallygate.platform.async.Timeouts;
 import io.tallygate.platform.postgres.ArrayColumns;
 import io.tallygate.platform.postgres.Database;
 import io.tallygate.platform.postgres.SqlStatement;
@@ -42,7 +42,7 @@ public final class BacklogMonitor {
   private final UUID gateway = UUID.randomUUID();
   private final Vertx vertx;
   private final Database database;
-  private final CacheScanner scanner;
+  private final CacheInspector inspector;
   private final ReplayBufferBudget replayBudget;
   private final ChangeListeners listeners;
   private final BackgroundLoop heartbeatLoop;
@@ -50,12 +50,12 @@ public final class BacklogMonitor {
   public BacklogMonitor(
       Context context,
       Database database,
-      CacheScanner scanner,
+      CacheInspector inspector,
       ReplayBufferBudget replayBudget,
       ChangeListeners listeners) {
     this.vertx = context.owner();
     this.database = database;
-    this.scanner = scanner;
+    this.inspector = inspector;
     this.replayBudget = replayBudget;
     this.listeners = listeners;
     this.heartbeatLoop =
@@ -76,7 +76,7 @@ public final class BacklogMonitor {
   }
 
   private Future<?> leave() {
-    return Deadline.within(TIMEOUT, database.run(LEAVE, gateway));
+    return Timeouts.within(TIMEOUT, database.run(LEAVE, gateway));
   }
 
   /** How many gateways stopped sending heartbeats in the last day, with changes in their buffer. */
@@ -87,12 +87,12 @@ public final class BacklogMonitor {
   /** Zero only if every write that was acknowledged before the call is stored. It never fails. */
   public Future<Long> count() {
     var asked = Stopwatch.createStarted();
-    return scanner.watermarks().compose(watermarks -> count(watermarks, asked));
+    return inspector.watermarks().compose(watermarks -> count(watermarks, asked));
   }
 
   private Future<Long> count(List<Watermarks> watermarks, Stopwatch asked) {
     long streamed = watermarks.stream().mapToLong(Watermarks::backlog).sum();
-    return Deadline.within(TIMEOUT, beat().compose(sent -> countUnreplayed(watermarks, asked)))
+    return Timeouts.within(TIMEOUT, beat().compose(sent -> countUnreplayed(watermarks, asked)))
         .map(unreplayed -> Math.max(streamed, unreplayed))
         .otherwise(failure -> estimate(watermarks, streamed));
   }
@@ -115,7 +115,7 @@ public final class BacklogMonitor {
   }
 
   private Future<?> beat() {
-    return Deadline.within(TIMEOUT, database.pipeline(this::sendHeartbeat));
+    return Timeouts.within(TIMEOUT, database.pipeline(this::sendHeartbeat));
   }
 
   /** The age is read once there is a connection, because PostgreSQL subtracts it from its clock. */

@@ -4,12 +4,12 @@ import static io.vertx.core.Future.succeededFuture;
 
 import com.google.common.base.Splitter;
 import io.tallygate.api.ratelimit.RateLimiter;
-import io.tallygate.counters.cache.CacheScanner;
+import io.tallygate.counters.cache.CacheInspector;
 import io.tallygate.counters.cache.Watermarks;
 import io.tallygate.counters.store.EpochStore;
 import io.tallygate.counters.store.InvalidationBacklog;
 import io.tallygate.counters.store.InvalidationOutbox;
-import io.tallygate.counters.store.PartitionStatus;
+import io.tallygate.counters.store.StoredPartitionState;
 import io.tallygate.model.Target;
 import io.tallygate.platform.async.Polling;
 import io.tallygate.platform.postgres.Database;
@@ -40,21 +40,21 @@ final class CacheEraser {
   private final Vertx vertx;
   private final Database database;
   private final EpochStore epochs;
-  private final CacheScanner scanner;
+  private final CacheInspector inspector;
   private final RedisClient redis;
 
   CacheEraser(Vertx vertx, Database database, RedisTopology topology) {
     this.vertx = vertx;
     this.database = database;
     this.epochs = new EpochStore(database);
-    this.scanner = new CacheScanner(topology);
+    this.inspector = new CacheInspector(topology);
     this.redis = topology.newClient(List.of());
   }
 
   /** Waits until PostgreSQL has all that is in the streams. Returns false on a timeout. */
   Future<Boolean> awaitStored() {
     return reachable()
-        .compose(those -> await(() -> scanner.watermarks(those), Watermarks::haveStoredAllOf));
+        .compose(those -> await(() -> inspector.watermarks(those), Watermarks::haveStoredAllOf));
   }
 
   /**
@@ -75,13 +75,13 @@ final class CacheEraser {
   Future<Page> search(String user, String position) {
     List<String> words = Splitter.on('/').splitToList(position);
     int index = Integer.parseInt(words.get(0));
-    if (index >= scanner.partitions().size()) {
+    if (index >= inspector.partitions().size()) {
       return RateLimiter.deleteBucketOf(redis, user).map(Page.of(0, true));
     }
 
-    Partition partition = scanner.partitions().get(index);
-    String cursor = words.size() > 1 ? words.get(1) : CacheScanner.START_CURSOR;
-    return scanner
+    Partition partition = inspector.partitions().get(index);
+    String cursor = words.size() > 1 ? words.get(1) : CacheInspector.START_CURSOR;
+    return inspector
         .findUser(partition, cursor, user)
         .compose(
             found -> invalidate(found.targets()).map(pageAfter(index, found.cursor())),
@@ -89,7 +89,7 @@ final class CacheEraser {
   }
 
   private static Page pageAfter(int index, String cursor) {
-    boolean finished = cursor.equals(CacheScanner.START_CURSOR);
+    boolean finished = cursor.equals(CacheInspector.START_CURSOR);
     return new Page(0, finished ? Integer.toString(index + 1) : index + "/" + cursor);
   }
 
@@ -107,7 +107,7 @@ final class CacheEraser {
   /** Returns the partitions that have a valid epoch, and abandons the epochs of all the others. */
   private Future<List<Partition>> reachable() {
     return Polling.until(vertx, UNREACHABLE_AFTER, this::allValidOrAbandoned)
-        .compose(waited -> scanner.watermarks())
+        .compose(waited -> inspector.watermarks())
         .compose(this::abandonInvalid);
   }
 
@@ -115,7 +115,7 @@ final class CacheEraser {
     var reachable = new ArrayList<Partition>();
     // A gateway without Redis cannot reach any of the partitions that other gateways use.
     Future<?> abandoned = epochs.abandon(watermarks.size(), Integer.MAX_VALUE);
-    for (Partition partition : scanner.partitions()) {
+    for (Partition partition : inspector.partitions()) {
       int index = partition.index();
       if (watermarks.get(index).isValid()) {
         reachable.add(partition);
@@ -129,11 +129,12 @@ final class CacheEraser {
   /** There is no need to wait again for a partition whose epoch an earlier step has abandoned. */
   private Future<Boolean> allValidOrAbandoned() {
     return database
-        .run(PartitionStatus::readAll)
-        .compose(statuses -> scanner.watermarks().map(all -> allValidOrAbandoned(all, statuses)));
+        .run(StoredPartitionState::readAll)
+        .compose(statuses -> inspector.watermarks().map(all -> allValidOrAbandoned(all, statuses)));
   }
 
-  private static boolean allValidOrAbandoned(List<Watermarks> all, List<PartitionStatus> statuses) {
+  private static boolean allValidOrAbandoned(
+      List<Watermarks> all, List<StoredPartitionState> statuses) {
     return IntStream.range(0, Math.min(all.size(), statuses.size()))
         .allMatch(index -> all.get(index).isValid() || !statuses.get(index).live());
   }

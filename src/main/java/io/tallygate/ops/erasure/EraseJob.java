@@ -8,7 +8,7 @@ import io.tallygate.counters.store.ChangeStore;
 import io.tallygate.features.comments.CommentService;
 import io.tallygate.ops.jobs.Job;
 import io.tallygate.ops.jobs.JobHandler;
-import io.tallygate.platform.async.Deadline;
+import io.tallygate.platform.async.Timeouts;
 import io.tallygate.platform.postgres.Database;
 import io.tallygate.platform.postgres.SqlStatement;
 import io.tallygate.platform.redis.RedisTopology;
@@ -132,6 +132,6 @@ public final class EraseJob implements JobHandler {
     return database
         .transaction(
             sql -> LOCK.run(sql).compose(locked -> RECORD.run(sql, erasure.user(), erasure.at())))
-        .compose(recorded -> Deadline.after(vertx, FutureDatedTapCache.POLL_INTERVAL));
+        .compose(recorded -> Timeouts.after(vertx, FutureDatedTapCache.POLL_INTERVAL));
   }
 }

@@ -5,7 +5,7 @@ import io.tallygate.counters.clockskew.FutureDatedTapStore;
 import io.tallygate.model.Micros;
 import io.tallygate.ops.jobs.Job;
 import io.tallygate.ops.jobs.JobRunner;
-import io.tallygate.platform.async.Deadline;
+import io.tallygate.platform.async.Timeouts;
 import io.vertx.core.Future;
 import io.vertx.core.Vertx;
 import java.util.List;
@@ -23,7 +23,7 @@ public record EraseRequest(String user, long at) {
    * first waits for that time to pass. The erasure spares whatever the user does after it returns.
    */
   public static Future<UUID> start(Vertx vertx, JobRunner jobs, String user) {
-    return Deadline.after(vertx, FutureDatedTapStore.TOLERANCE)
+    return Timeouts.after(vertx, FutureDatedTapStore.TOLERANCE)
         .compose(waited -> jobs.start(EraseJob.NAME, Micros.now() + " " + user));
   }
 }

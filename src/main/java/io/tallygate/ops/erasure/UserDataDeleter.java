@@ -6,14 +6,14 @@ import io.tallygate.counters.store.ChangeSource;
 import io.tallygate.counters.store.ChangeStore;
 import io.tallygate.counters.store.DeadLetterStore;
 import io.tallygate.counters.store.DeadLetterStore.DeadLetter;
-import io.tallygate.counters.store.ErasedUserKeys;
-import io.tallygate.counters.store.ErasedUserKeys.TargetKey;
+import io.tallygate.counters.store.ErasedIdempotencyKeys;
+import io.tallygate.counters.store.ErasedIdempotencyKeys.TargetKey;
 import io.tallygate.counters.store.InvalidationOutbox;
 import io.tallygate.features.comments.CommentService;
 import io.tallygate.model.Change;
+import io.tallygate.model.ChangeResult;
 import io.tallygate.model.IncrementId;
 import io.tallygate.model.Target;
-import io.tallygate.model.WriteResult;
 import io.tallygate.platform.UnavailableException;
 import io.tallygate.platform.postgres.Database;
 import io.tallygate.platform.postgres.SqlStatement;
@@ -67,8 +67,8 @@ final class UserDataDeleter {
         target(row), row.getInteger(2), row.getInteger(3), user, false, row.getLong(4));
   }
 
-  private static Page requireStored(List<WriteResult> results) {
-    for (WriteResult result : results) {
+  private static Page requireStored(List<ChangeResult> results) {
+    for (ChangeResult result : results) {
       if (!result.status().accepted()) {
         throw new UnavailableException(
             "PostgreSQL refused to remove a reaction: " + result.reason());
@@ -96,7 +96,7 @@ final class UserDataDeleter {
   }
 
   private static Future<Page> fingerprint(SqlClient transaction, List<TargetKey> keys) {
-    return ErasedUserKeys.fingerprint(transaction, keys)
+    return ErasedIdempotencyKeys.fingerprint(transaction, keys)
         .compose(done -> invalidate(transaction, Lists.transform(keys, TargetKey::target)));
   }
 

@@ -5,12 +5,12 @@ import static java.util.Objects.requireNonNull;
 
 import com.google.common.base.Splitter;
 import com.google.common.collect.Lists;
-import io.tallygate.counters.cache.CacheScanner;
-import io.tallygate.counters.cache.CacheScanner.CleanTarget;
+import io.tallygate.counters.cache.CacheInspector;
+import io.tallygate.counters.cache.CacheInspector.CleanTarget;
 import io.tallygate.counters.store.InvalidationOutbox;
 import io.tallygate.counters.store.SnapshotReader;
 import io.tallygate.model.Count;
-import io.tallygate.model.TargetQuery;
+import io.tallygate.model.SnapshotQuery;
 import io.tallygate.model.TargetSnapshot;
 import io.tallygate.ops.jobs.Job;
 import io.tallygate.ops.jobs.JobHandler;
@@ -39,13 +39,13 @@ public final class Reconciler implements JobHandler {
   private final RowRecounter recounter;
   private final SnapshotReader reader;
   private final InvalidationOutbox outbox;
-  private final CacheScanner scanner;
+  private final CacheInspector inspector;
 
-  public Reconciler(Database database, CacheScanner scanner) {
+  public Reconciler(Database database, CacheInspector inspector) {
     this.recounter = new RowRecounter(database);
     this.reader = new SnapshotReader(database);
     this.outbox = new InvalidationOutbox(database);
-    this.scanner = scanner;
+    this.inspector = inspector;
   }
 
   @Override
@@ -84,25 +84,25 @@ public final class Reconciler implements JobHandler {
   }
 
   private Future<Step> checkCache(int index, String cursor) {
-    if (index >= scanner.partitions().size()) {
+    if (index >= inspector.partitions().size()) {
       return succeededFuture(step(null, 0, 0));
     }
-    Partition partition = scanner.partitions().get(index);
+    Partition partition = inspector.partitions().get(index);
     var skip = new Step(startOf(index + 1), Map.of("unreachablePartitions", 1L));
-    return scanner
+    return inspector
         .scanClean(partition, cursor)
         .compose(page -> compare(partition, page), unreachable -> succeededFuture(skip));
   }
 
-  private Future<Step> compare(Partition partition, CacheScanner.Page<CleanTarget> page) {
+  private Future<Step> compare(Partition partition, CacheInspector.Page<CleanTarget> page) {
     List<CleanTarget> cached = page.targets();
     String next =
-        page.cursor().equals(CacheScanner.START_CURSOR)
+        page.cursor().equals(CacheInspector.START_CURSOR)
             ? startOf(partition.index() + 1)
             : "cache " + partition.index() + " " + page.cursor();
     long counts = cached.stream().mapToLong(target -> target.counts().size()).sum();
     return reader
-        .read(Lists.transform(cached, each -> TargetQuery.countsOf(each.target())))
+        .read(Lists.transform(cached, each -> SnapshotQuery.countsOf(each.target())))
         .compose(stored -> evictDiffering(partition, cached, stored))
         .map(evicted -> step(next, counts, evicted));
   }
@@ -125,7 +125,7 @@ public final class Reconciler implements JobHandler {
         (revisions(inCache) < revisions(inDatabase) ? behind : wrong).add(cached.get(i));
       }
     }
-    return scanner
+    return inspector
         .evict(partition, behind)
         .compose(evicted -> evictUnlessInvalidated(partition, wrong));
   }
@@ -135,7 +135,7 @@ public final class Reconciler implements JobHandler {
     return outbox
         .pendingAmong(partition.index(), Lists.transform(wrong, CleanTarget::target))
         .map(ids -> wrong.stream().filter(each -> !ids.contains(each.target().id())).toList())
-        .compose(unexplained -> scanner.evict(partition, unexplained));
+        .compose(unexplained -> inspector.evict(partition, unexplained));
   }
 
   private static long revisions(List<Count> counts) {
@@ -143,7 +143,7 @@ public final class Reconciler implements JobHandler {
   }
 
   private static String startOf(int partition) {
-    return "cache " + partition + " " + CacheScanner.START_CURSOR;
+    return "cache " + partition + " " + CacheInspector.START_CURSOR;
   }
 
   private static Step step(@Nullable String next, long checked, long repaired) {

@@ -3,7 +3,7 @@ package io.tallygate.ops.retention;
 import static io.vertx.core.Future.succeededFuture;
 
 import com.google.common.base.Stopwatch;
-import io.tallygate.counters.cache.CacheScanner;
+import io.tallygate.counters.cache.CacheInspector;
 import io.tallygate.counters.cache.Watermarks;
 import io.tallygate.platform.async.OutageLog;
 import io.tallygate.platform.postgres.Database;
@@ -33,7 +33,7 @@ public final class Purger {
   private static final int ROWS_PER_STEP = 2000;
 
   private final Database database;
-  private final CacheScanner scanner;
+  private final CacheInspector inspector;
   private final List<SqlStatement> purges;
   private final OutageLog outage = new OutageLog("The purge");
   private @Nullable Sample previous;
@@ -41,15 +41,15 @@ public final class Purger {
   private record Sample(List<Watermarks> watermarks, Stopwatch age) {}
 
   /** Each of the other statements deletes up to $1 rows, and returns whether there may be more. */
-  public Purger(Database database, CacheScanner scanner, List<SqlStatement> others) {
+  public Purger(Database database, CacheInspector inspector, List<SqlStatement> others) {
     this.purges = Stream.concat(Stream.of(PURGE), others.stream()).toList();
     this.database = database;
-    this.scanner = scanner;
+    this.inspector = inspector;
   }
 
   public Future<Duration> step() {
     var age = Stopwatch.createStarted();
-    return scanner
+    return inspector
         .watermarks()
         .compose(watermarks -> raiseFloor(new Sample(watermarks, age)))
         .compose(raised -> database.pipeline(this::purge))

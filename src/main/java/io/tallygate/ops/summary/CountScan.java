@@ -1,7 +1,7 @@
 package io.tallygate.ops.summary;
 
 import com.google.common.collect.Streams;
-import io.tallygate.ops.summary.Summary.Place;
+import io.tallygate.ops.summary.DailySummary.Place;
 import io.vertx.sqlclient.Row;
 import java.math.BigInteger;
 import java.util.Comparator;

@@ -3,7 +3,7 @@ package io.tallygate.ops.summary;
 import static io.vertx.core.Future.succeededFuture;
 
 import io.tallygate.config.Secret;
-import io.tallygate.platform.async.Deadline;
+import io.tallygate.platform.async.Timeouts;
 import io.tallygate.platform.postgres.Database;
 import io.tallygate.platform.postgres.SqlStatement;
 import io.vertx.core.Future;
@@ -50,7 +50,7 @@ public record SummaryWebhook(Vertx vertx, Database database, Supplier<Secret> ur
   /** Only a failure's class is reported, because its message may quote the secret URL. */
   private Future<Void> send(Attempt attempt) {
     HttpClient http = vertx.createHttpClient();
-    return Deadline.within(TIMEOUT, succeededFuture(http).compose(open -> post(open, attempt)))
+    return Timeouts.within(TIMEOUT, succeededFuture(http).compose(open -> post(open, attempt)))
         .andThen(ended -> http.close())
         .compose(
             status -> end(attempt, status / 100 == 2 ? null : "status " + status),

@@ -5,8 +5,8 @@ import static io.vertx.core.Future.succeededFuture;
 
 import com.google.common.base.Stopwatch;
 import com.google.common.util.concurrent.RateLimiter;
-import io.tallygate.platform.async.Deadline;
 import io.tallygate.platform.async.OutageLog;
+import io.tallygate.platform.async.Timeouts;
 import io.vertx.core.Context;
 import io.vertx.core.Future;
 import io.vertx.core.Promise;
@@ -37,7 +37,7 @@ final class BatchFeeder {
 
   <T> void run(String task, long total, Batches<T> batches, Function<List<T>, Future<?>> store)
       throws SQLException {
-    try (var progress = new ProgressDisplay(task, total)) {
+    try (var progress = new ProgressBarPrinter(task, total)) {
       List<T> next = batches.next();
       while (!next.isEmpty()) {
         List<T> batch = next;
@@ -69,7 +69,7 @@ final class BatchFeeder {
     }
     String message = "The import stopped, and is safe to repeat: " + OutageLog.describe(cause);
     return trying.elapsed().compareTo(MAX_RETRY_TIME) < 0
-        ? Deadline.after(context.owner(), RETRY_DELAY)
+        ? Timeouts.after(context.owner(), RETRY_DELAY)
         : failedFuture(new TransferException(message));
   }
 }

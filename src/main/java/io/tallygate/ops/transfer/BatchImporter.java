@@ -6,9 +6,9 @@ import io.tallygate.counters.store.ChangeListeners;
 import io.tallygate.counters.store.ChangeSource;
 import io.tallygate.counters.store.ChangeStore;
 import io.tallygate.model.Change;
+import io.tallygate.model.ChangeResult;
+import io.tallygate.model.ChangeStatus;
 import io.tallygate.model.CounterKind;
-import io.tallygate.model.WriteResult;
-import io.tallygate.model.WriteStatus;
 import io.tallygate.ops.transfer.RowParser.ParsedReaction;
 import io.tallygate.ops.transfer.StagingTables.StagedCount;
 import io.tallygate.platform.postgres.Database;
@@ -21,7 +21,7 @@ final class BatchImporter {
   private final ImportBackpressure backpressure;
   private final StartingValueImporter starts;
   private final ExactValueImporter exact;
-  private final AtomicLongMap<WriteStatus> statuses = AtomicLongMap.create();
+  private final AtomicLongMap<ChangeStatus> statuses = AtomicLongMap.create();
 
   /** If the last batch found no existing rows, the next tries a cheaper plain insert first. */
   private boolean lastBatchFoundRows = true;
@@ -45,15 +45,15 @@ final class BatchImporter {
         .map(results -> countResults(rows, results));
   }
 
-  private BatchImporter countResults(List<ParsedReaction> rows, List<WriteResult> results) {
+  private BatchImporter countResults(List<ParsedReaction> rows, List<ChangeResult> results) {
     lastBatchFoundRows = false;
     for (int i = 0; i < rows.size(); i++) {
-      WriteResult result = results.get(i);
+      ChangeResult result = results.get(i);
       if (!result.status().accepted()) {
         throw rows.get(i).line().error("PostgreSQL refused it: " + result.reason());
       }
       statuses.incrementAndGet(result.status());
-      lastBatchFoundRows |= result.before() != null && result.status() != WriteStatus.DROPPED;
+      lastBatchFoundRows |= result.before() != null && result.status() != ChangeStatus.DROPPED;
     }
     return this;
   }
@@ -70,8 +70,8 @@ final class BatchImporter {
   String summary() {
     return "Reactions: %d stored, %d already there, %d undone by a later change or an erase."
         .formatted(
-            statuses.get(WriteStatus.CHANGED),
-            statuses.get(WriteStatus.UNCHANGED),
-            statuses.get(WriteStatus.SUPERSEDED) + statuses.get(WriteStatus.DROPPED));
+            statuses.get(ChangeStatus.CHANGED),
+            statuses.get(ChangeStatus.UNCHANGED),
+            statuses.get(ChangeStatus.SUPERSEDED) + statuses.get(ChangeStatus.DROPPED));
   }
 }

@@ -55,7 +55,7 @@ final class CsvReader {
 
   /** Each row has the cells of the required columns, in order, and then the optional ones. */
   void read(List<String> required, List<String> optional, Consumer<Row> rows) {
-    try (var progress = new ProgressDisplay("Reading " + path.getFileName(), Files.size(path));
+    try (var progress = new ProgressBarPrinter("Reading " + path.getFileName(), Files.size(path));
         BufferedReader text = decode(open(progress))) {
       CsvHeader header = CsvHeader.find(path, peek(text), required);
       List<String> columns = Stream.concat(required.stream(), optional.stream()).toList();
@@ -69,7 +69,7 @@ final class CsvReader {
     }
   }
 
-  private InputStream open(ProgressDisplay progress) throws IOException {
+  private InputStream open(ProgressBarPrinter progress) throws IOException {
     IntConsumer counter =
         read -> {
           progress.advance(Math.max(read, 0));

@@ -43,7 +43,7 @@ public final class Exporter {
   /** Returns a report of one line. */
   public String run() {
     try (Connection connection = Jdbc.connect(postgres, SOCKET_TIMEOUT);
-        var progress = new ProgressDisplay("Exporting", begin(connection))) {
+        var progress = new ProgressBarPrinter("Exporting", begin(connection))) {
       Files.createDirectories(folder);
       long reactions = write(connection, REACTIONS, progress);
       long counts = write(connection, COUNTS, progress);
@@ -76,7 +76,7 @@ public final class Exporter {
     return folder.resolve(table.name() + ".csv.partial");
   }
 
-  private long write(Connection connection, Table table, ProgressDisplay progress)
+  private long write(Connection connection, Table table, ProgressBarPrinter progress)
       throws IOException, SQLException {
     try (var statement = connection.createStatement();
         var out = new CSVPrinter(Files.newBufferedWriter(partial(table)), FORMAT)) {

@@ -73,7 +73,7 @@ final class StagingTables implements AutoCloseable {
     execute("lift_timeouts");
     long counts = copyCounts(rows);
     long read = copyReactions(rows);
-    try (var sorting = new ProgressDisplay("Sorting", 0)) {
+    try (var sorting = new ProgressBarPrinter("Sorting", 0)) {
       execute("arrange");
       committed = true;
       execute("lift_timeouts");

@@ -50,7 +50,7 @@ public final class Polling {
       if (isFinal.test(value)) {
         result.complete(value);
       } else {
-        Deadline.after(vertx, delay.get()).onSuccess(waited -> run());
+        Timeouts.after(vertx, delay.get()).onSuccess(waited -> run());
       }
     }
   }

@@ -22,7 +22,7 @@ public final class Meters {
           .description("Reads and writes for which the cache had to ask PostgreSQL")
           .register(REGISTRY);
 
-  public static final Counter MARKER_REPAIRS = repairs("marker");
+  public static final Counter INVALIDATION_REPAIRS = repairs("marker");
   public static final Counter RECONCILE_REPAIRS = repairs("reconcile");
 
   private static final Map<String, Counter> PROBLEMS = new ConcurrentHashMap<>();

@@ -20,7 +20,7 @@ final class Migrations {
   }
 
   /** Blocks. */
-  static void apply(PostgresEndpoint endpoint, boolean behindPooler) throws SQLException {
+  static void apply(PostgresPoolFactory endpoint, boolean behindPooler) throws SQLException {
     PostgresSettings settings = endpoint.settings();
     DataSource server = Jdbc.dataSource(settings, List.of(endpoint.host()), SOCKET_TIMEOUT);
     if (behindPooler) {

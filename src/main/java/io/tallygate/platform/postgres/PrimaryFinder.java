@@ -92,7 +92,7 @@ record PrimaryFinder(Vertx vertx, PostgresSettings settings) {
   }
 
   private Future<PrimaryPool> open(HostAndPort host, SslMode mode) {
-    return PrimaryPool.open(new PostgresEndpoint(vertx, settings, host, mode));
+    return PrimaryPool.open(new PostgresPoolFactory(vertx, settings, host, mode));
   }
 
   private static String sqlState(Throwable cause) {

@@ -5,7 +5,7 @@ import static io.vertx.core.Future.succeededFuture;
 
 import io.tallygate.config.PostgresSettings;
 import io.tallygate.platform.UnavailableException;
-import io.tallygate.platform.async.Deadline;
+import io.tallygate.platform.async.Timeouts;
 import io.vertx.core.Future;
 import io.vertx.core.Promise;
 import io.vertx.pgclient.PgException;
@@ -32,7 +32,7 @@ final class PrimaryPool {
 
   private static final String READ_ONLY_TRANSACTION = "25006";
 
-  private final PostgresEndpoint endpoint;
+  private final PostgresPoolFactory endpoint;
   private final Pool probe;
   private final String synchronousCommit;
   private final boolean behindPooler;
@@ -41,7 +41,7 @@ final class PrimaryPool {
   private final Promise<Throwable> broken = Promise.promise();
   private volatile boolean synchronousCommitChanged;
 
-  private PrimaryPool(PostgresEndpoint endpoint, Pool probe, ServerState state) {
+  private PrimaryPool(PostgresPoolFactory endpoint, Pool probe, PostgresServerState state) {
     this.endpoint = endpoint;
     this.probe = probe;
     this.synchronousCommit = state.synchronousCommit();
@@ -55,7 +55,7 @@ final class PrimaryPool {
   }
 
   /** Fails unless the server answers promptly, takes writes and commits them. */
-  static Future<PrimaryPool> open(PostgresEndpoint endpoint) {
+  static Future<PrimaryPool> open(PostgresPoolFactory endpoint) {
     Pool probe = endpoint.pool(1, false).build();
     return inspect(endpoint, probe)
         .onFailure(cause -> probe.close())
@@ -67,7 +67,7 @@ final class PrimaryPool {
     return openConnection().compose(opened -> tryCommit()).onFailure(cause -> close()).map(this);
   }
 
-  PostgresEndpoint endpoint() {
+  PostgresPoolFactory endpoint() {
     return endpoint;
   }
 
@@ -119,9 +119,9 @@ final class PrimaryPool {
   }
 
   /** Reads the state of the server, and fails unless it can take writes. */
-  private static Future<ServerState> inspect(PostgresEndpoint endpoint, Pool probe) {
+  private static Future<PostgresServerState> inspect(PostgresPoolFactory endpoint, Pool probe) {
     return probe
-        .withConnection(open -> Deadline.within(PROBE_TIMEOUT, readState(endpoint, open)))
+        .withConnection(open -> Timeouts.within(PROBE_TIMEOUT, readState(endpoint, open)))
         .recover(cause -> failedFuture(explain(cause)));
   }
 
@@ -130,12 +130,13 @@ final class PrimaryPool {
     return "Timeout".equals(cause.getMessage()) ? new TimeoutException() : cause;
   }
 
-  private static Future<ServerState> readState(PostgresEndpoint endpoint, SqlConnection probe) {
-    return ServerState.of(probe).compose(state -> requireUsable(endpoint, probe, state));
+  private static Future<PostgresServerState> readState(
+      PostgresPoolFactory endpoint, SqlConnection probe) {
+    return PostgresServerState.of(probe).compose(state -> requireUsable(endpoint, probe, state));
   }
 
-  private static Future<ServerState> requireUsable(
-      PostgresEndpoint endpoint, SqlConnection probe, ServerState state) {
+  private static Future<PostgresServerState> requireUsable(
+      PostgresPoolFactory endpoint, SqlConnection probe, PostgresServerState state) {
     if (state.writable()) {
       return state.commitsHang() ? failedFuture(commitsHang(endpoint)) : succeededFuture(state);
     }
@@ -154,7 +155,7 @@ final class PrimaryPool {
 
   /** An SQL error counts as success, because the table is missing before the first migration. */
   private Future<?> tryCommit() {
-    return Deadline.within(COMMIT_TIMEOUT, TRY_COMMIT.runAll(pool))
+    return Timeouts.within(COMMIT_TIMEOUT, TRY_COMMIT.runAll(pool))
         .recover(cause -> cause instanceof PgException ? succeededFuture() : failedFuture(cause))
         .recover(
             cause ->
@@ -166,11 +167,11 @@ final class PrimaryPool {
     Future<?> ready =
         behindPooler
             ? succeededFuture()
-            : ServerState.of(opened).compose(state -> applySettings(opened, state));
+            : PostgresServerState.of(opened).compose(state -> applySettings(opened, state));
     ready.onFailure(this::discard).onComplete(ended -> opened.close());
   }
 
-  private Future<?> applySettings(SqlConnection opened, ServerState state) {
+  private Future<?> applySettings(SqlConnection opened, PostgresServerState state) {
     if (state.behindPooler()) {
       return failedFuture(new UnavailableException(endpoint.host() + " has become a pooler"));
     }
@@ -185,11 +186,11 @@ final class PrimaryPool {
     }
   }
 
-  private static UnavailableException readOnly(PostgresEndpoint endpoint) {
+  private static UnavailableException readOnly(PostgresPoolFactory endpoint) {
     return new UnavailableException(endpoint.host() + " is read-only");
   }
 
-  private static UnavailableException commitsHang(PostgresEndpoint endpoint) {
+  private static UnavailableException commitsHang(PostgresPoolFactory endpoint) {
     return new UnavailableException(
         "commits hang on " + endpoint.host() + ", as they do while a synchronous standby is down");
   }

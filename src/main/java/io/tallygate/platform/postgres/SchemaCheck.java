@@ -2,8 +2,8 @@ package io.tallygate.platform.postgres;
 
 import static io.vertx.core.Future.succeededFuture;
 
-import io.tallygate.platform.async.Deadline;
 import io.tallygate.platform.async.OutageLog;
+import io.tallygate.platform.async.Timeouts;
 import io.vertx.core.Future;
 import io.vertx.core.Vertx;
 import io.vertx.sqlclient.Pool;
@@ -35,7 +35,7 @@ final class SchemaCheck {
    * and retried for as long as the pool is in use.
    */
   Future<Void> repeat(Pool pool, BooleanSupplier inUse) {
-    return Deadline.within(MAX_WAIT, attempt(pool, inUse)).otherwiseEmpty();
+    return Timeouts.within(MAX_WAIT, attempt(pool, inUse)).otherwiseEmpty();
   }
 
   private Future<Void> attempt(Pool pool, BooleanSupplier inUse) {

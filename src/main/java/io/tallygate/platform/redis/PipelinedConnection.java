@@ -4,7 +4,7 @@ import static io.vertx.core.Future.failedFuture;
 import static io.vertx.core.Future.succeededFuture;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import io.tallygate.platform.async.Deadline;
+import io.tallygate.platform.async.Timeouts;
 import io.vertx.core.Context;
 import io.vertx.core.Future;
 import io.vertx.core.Vertx;
@@ -45,7 +45,7 @@ final class PipelinedConnection {
   private static final class Session {
     final Future<Redis> client;
     final Future<RedisConnection> connection;
-    private @Nullable Future<ServerInfo> info;
+    private @Nullable Future<RedisServerInfo> info;
     private long askedNanos;
 
     Session(Future<Redis> client, Future<RedisConnection> connection) {
@@ -53,11 +53,12 @@ final class PipelinedConnection {
       this.connection = connection;
     }
 
-    Future<ServerInfo> info(RedisConnection open) {
+    Future<RedisServerInfo> info(RedisConnection open) {
       if (info == null || System.nanoTime() - askedNanos > INFO_MAX_AGE.toNanos()) {
         askedNanos = System.nanoTime();
         info =
-            open.send(Request.cmd(Command.INFO)).map(reply -> ServerInfo.parse(reply.toString()));
+            open.send(Request.cmd(Command.INFO))
+                .map(reply -> RedisServerInfo.parse(reply.toString()));
       }
       return info;
     }
@@ -85,7 +86,7 @@ final class PipelinedConnection {
   }
 
   /** The server's INFO, which is at most {@link #INFO_MAX_AGE} old. */
-  Future<ServerInfo> info() {
+  Future<RedisServerInfo> info() {
     return exchangeWithInfo((open, server) -> succeededFuture(server));
   }
 
@@ -98,7 +99,7 @@ final class PipelinedConnection {
 
   /** Every script gets the server's identity and the owner as its last two arguments. */
   private static Request request(
-      Command command, LuaScript.Call call, ServerInfo server, String owner) {
+      Command command, LuaScript.Call call, RedisServerInfo server, String owner) {
     String script = command == Command.EVAL ? call.script().source() : call.script().sha();
     Request request = Request.cmd(command).arg(script).arg(call.keys().size());
     call.keys().forEach(request::arg);
@@ -136,14 +137,14 @@ final class PipelinedConnection {
 
   /** Sends the commands on the connection that the INFO came from, so both concern one server. */
   private <T> Future<T> exchangeWithInfo(
-      BiFunction<RedisConnection, ServerInfo, Future<T>> commands) {
+      BiFunction<RedisConnection, RedisServerInfo, Future<T>> commands) {
     return exchange(
         (used, open) -> used.info(open).compose(server -> commands.apply(open, server)));
   }
 
   private <T> Future<T> exchange(BiFunction<Session, RedisConnection, Future<T>> commands) {
     Session used = session == null ? open() : session;
-    return Deadline.within(TIMEOUT, used.connection.compose(open -> commands.apply(used, open)))
+    return Timeouts.within(TIMEOUT, used.connection.compose(open -> commands.apply(used, open)))
         .onFailure(failure -> discardIfBroken(used, failure));
   }
 

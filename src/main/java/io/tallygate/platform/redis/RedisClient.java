@@ -59,7 +59,7 @@ public final class RedisClient {
   }
 
   /** Fetches the master's current INFO. This client's later scripts use it too. */
-  public Future<ServerInfo> info(Partition partition) {
+  public Future<RedisServerInfo> info(Partition partition) {
     expireInfo(partition);
     return withMaster(partition, master -> connectionTo(master).info());
   }

@@ -73,7 +73,7 @@ final class RedisNode {
     return used.execute(() -> call.get().onFailure(failure -> report(used, failure)));
   }
 
-  void onProbe(AsyncResult<ServerInfo> probe) {
+  void onProbe(AsyncResult<RedisServerInfo> probe) {
     reachable = probe.succeeded() || PipelinedConnection.isReply(probe.cause());
     Throwable fault = probe.failed() ? probe.cause() : unsafePolicy(probe.result());
     if (fault != null && isFault(fault)) {
@@ -88,7 +88,7 @@ final class RedisNode {
     }
   }
 
-  private static @Nullable Throwable unsafePolicy(ServerInfo server) {
+  private static @Nullable Throwable unsafePolicy(RedisServerInfo server) {
     return server.evictsAnyKey()
         ? new UnavailableException(
             "its maxmemory-policy is "

@@ -8,7 +8,7 @@ import static io.tallygate.testing.TestStore.tap;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.tallygate.model.Counter;
-import io.tallygate.model.TargetQuery.Scope;
+import io.tallygate.model.SnapshotQuery.Scope;
 import io.tallygate.model.TargetSnapshot;
 import io.tallygate.testing.TestStore;
 import java.util.List;

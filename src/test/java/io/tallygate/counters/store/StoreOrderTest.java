@@ -11,10 +11,10 @@ import static java.util.stream.Collectors.toMap;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.tallygate.model.Change;
+import io.tallygate.model.ChangeStatus;
 import io.tallygate.model.Count;
 import io.tallygate.model.IncrementId;
 import io.tallygate.model.Reaction;
-import io.tallygate.model.WriteStatus;
 import io.tallygate.testing.Concurrently;
 import io.tallygate.testing.TestStore;
 import java.util.ArrayList;
@@ -101,16 +101,16 @@ class StoreOrderTest {
   }
 
   /** Stores each change one to three times, shuffled, in batches of random sizes. */
-  private static List<WriteStatus> deliver(List<Change> changes, int largestBatch, Random random) {
+  private static List<ChangeStatus> deliver(List<Change> changes, int largestBatch, Random random) {
     var copies = new ArrayList<Change>();
     changes.forEach(change -> copies.addAll(Collections.nCopies(random.nextInt(1, 4), change)));
     Collections.shuffle(copies, random);
-    var statuses = new ArrayList<WriteStatus>();
+    var statuses = new ArrayList<ChangeStatus>();
     while (statuses.size() < copies.size()) {
       int end = Math.min(copies.size(), statuses.size() + 1 + random.nextInt(largestBatch));
       statuses.addAll(store.store(copies.subList(statuses.size(), end), randomGuesses(random)));
     }
-    assertThat(statuses).allMatch(WriteStatus::accepted);
+    assertThat(statuses).allMatch(ChangeStatus::accepted);
     return statuses;
   }
 

@@ -1,11 +1,11 @@
 package io.tallygate.counters.store;
 
+import static io.tallygate.model.ChangeStatus.CHANGED;
+import static io.tallygate.model.ChangeStatus.KEY_REUSED;
+import static io.tallygate.model.ChangeStatus.OVERFLOW;
+import static io.tallygate.model.ChangeStatus.SUPERSEDED;
+import static io.tallygate.model.ChangeStatus.UNCHANGED;
 import static io.tallygate.model.Counter.MAX_COUNT;
-import static io.tallygate.model.WriteStatus.CHANGED;
-import static io.tallygate.model.WriteStatus.KEY_REUSED;
-import static io.tallygate.model.WriteStatus.OVERFLOW;
-import static io.tallygate.model.WriteStatus.SUPERSEDED;
-import static io.tallygate.model.WriteStatus.UNCHANGED;
 import static io.tallygate.testing.TestStore.DISLIKE;
 import static io.tallygate.testing.TestStore.LIKE;
 import static io.tallygate.testing.TestStore.VIEW;

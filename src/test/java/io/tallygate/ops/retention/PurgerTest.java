@@ -10,10 +10,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.tallygate.counters.store.ChangeSource;
 import io.tallygate.model.Change;
+import io.tallygate.model.ChangeStatus;
 import io.tallygate.model.IncrementId;
 import io.tallygate.model.IncrementId.Serial;
 import io.tallygate.model.Micros;
-import io.tallygate.model.WriteStatus;
 import io.tallygate.testing.BulkLikes;
 import io.tallygate.testing.GatewayProcess;
 import io.tallygate.testing.StoreBackdoor;
@@ -90,9 +90,9 @@ class PurgerTest {
 
   @Test
   void aWeekOldChangeIsStillKnownAsARepeat() {
-    assertThat(store.store(KEPT)).containsOnly(WriteStatus.UNCHANGED);
+    assertThat(store.store(KEPT)).containsOnly(ChangeStatus.UNCHANGED);
     assertThat(store.store(tap("42", LIKE, "left lately", true, RECENT - 1)))
-        .containsExactly(WriteStatus.SUPERSEDED);
+        .containsExactly(ChangeStatus.SUPERSEDED);
     assertCountsUnmoved();
   }
 
@@ -124,7 +124,7 @@ class PurgerTest {
 
     assertThat(store.store(rows, source))
         .containsExactly(
-            WriteStatus.DROPPED, WriteStatus.CHANGED, WriteStatus.CHANGED, WriteStatus.CHANGED);
+            ChangeStatus.DROPPED, ChangeStatus.CHANGED, ChangeStatus.CHANGED, ChangeStatus.CHANGED);
   }
 
   private static void assertCountsUnmoved() {

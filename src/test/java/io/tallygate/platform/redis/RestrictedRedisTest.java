@@ -206,7 +206,7 @@ class RestrictedRedisTest {
   }
 
   private long usedMemory() {
-    return ServerInfo.parse(redis.command("INFO")).usedMemory();
+    return RedisServerInfo.parse(redis.command("INFO")).usedMemory();
   }
 
   private String url(String password) {

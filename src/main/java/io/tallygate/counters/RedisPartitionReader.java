@@ -1,0 +1,128 @@
+package io.tallygate.counters;
+
+import static io.vertx.core.Future.succeededFuture;
+
+import com.google.common.collect.Lists;
+import io.tallygate.counters.cache.CacheClient;
+import io.tallygate.counters.cache.CacheFill;
+import io.tallygate.counters.cache.CacheHitOrMiss;
+import io.tallygate.counters.cache.HashRead;
+import io.tallygate.counters.cache.TargetOps;
+import io.tallygate.counters.cache.Watermarks;
+import io.tallygate.counters.drain.DrainVerticle;
+import io.tallygate.model.RunningTargetState;
+import io.tallygate.platform.async.Batcher;
+import io.tallygate.platform.async.Groups;
+import io.tallygate.platform.metrics.Meters;
+import io.tallygate.platform.redis.Partition;
+import io.vertx.core.Context;
+import io.vertx.core.Future;
+import java.util.Collections;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Sends one event loop's reads to one Redis partition, in batches. Most need only a plain HMGET for
+ * each target. The others need {@code apply.lua}, and have a queue of their own so that they do not
+ * hold up the first kind.
+ */
+public final class RedisPartitionReader {
+  private static final Batcher.Limits HMGET_LIMITS =
+      new Batcher.Limits(CacheClient.MAX_BATCH, 50_000);
+  private static final Batcher.Limits SCRIPT_LIMITS =
+      new Batcher.Limits(CacheClient.MAX_BATCH, 20_000);
+
+  private final Partition partition;
+  private final CacheClient cache;
+  private final DrainVerticle drain;
+  private final Batcher<ShardRead, CacheReadOutcome> hashBatcher;
+  private final Batcher<Attempt, CacheReadOutcome> scriptBatcher;
+
+  private record Attempt(ScriptCallMergeKey key, ShardRead read) {}
+
+  public RedisPartitionReader(
+      Context context, Partition partition, CacheClient cache, DrainVerticle drain) {
+    this.partition = partition;
+    this.cache = cache;
+    this.drain = drain;
+    this.hashBatcher = new Batcher<>(context, HMGET_LIMITS, read -> 1, this::sendHashReads);
+    this.scriptBatcher = new Batcher<>(context, SCRIPT_LIMITS, attempt -> 1, this::sendScript);
+  }
+
+  Future<List<CacheReadOutcome>> readHashes(List<ShardRead> reads) {
+    return hashBatcher.submitAll(reads, System.nanoTime());
+  }
+
+  Future<CacheReadOutcome> readByScript(ShardRead read, CacheFill fill) {
+    return scriptBatcher.submit(
+        new Attempt(new ScriptCallMergeKey(read.target(), fill), read), read.receivedNanos());
+  }
+
+  /** If the call fails, no target is found, and the script gets to tell a fault from a miss. */
+  private Future<List<CacheReadOutcome>> sendHashReads(List<ShardRead> batch) {
+    Meters.CACHE_BATCHES.record(batch.size());
+    var byTarget = new Groups<>(batch, ShardRead::target);
+    List<HashRead> hashReads =
+        byTarget.map((target, reads) -> new HashRead(target, ShardRead.usersOf(reads)));
+    return cache
+        .readHashes(partition, hashReads)
+        .map(
+            watermarks ->
+                isFresh(watermarks) ? TargetViewFactory.FRESH : TargetViewFactory.DEGRADED)
+        .otherwise(TargetViewFactory.DEGRADED)
+        .map(
+            answers ->
+                byTarget.distribute(
+                    hashReads, (read, hash) -> outcome(read, hash.found(), answers)));
+  }
+
+  private static CacheReadOutcome outcome(
+      ShardRead read, @Nullable RunningTargetState found, TargetViewFactory answers) {
+    return found == null
+        ? new CacheReadOutcome.NeedsScript()
+        : new CacheReadOutcome.Hit(answers.answer(read, found));
+  }
+
+  private Future<List<CacheReadOutcome>> sendScript(List<Attempt> batch) {
+    Meters.CACHE_BATCHES.record(batch.size());
+    var byTarget = new Groups<>(batch, Attempt::key);
+    return cache
+        .apply(partition, byTarget.map(RedisPartitionReader::merge))
+        .transform(
+            call -> {
+              if (call.succeeded() && call.result().watermarks().isValid()) {
+                return succeededFuture(outcomes(byTarget, call.result()));
+              }
+              if (call.failed()) {
+                drain.fenceIfScriptError(partition, call.cause());
+              } else {
+                drain.wake(partition); // It opens a new epoch.
+              }
+              return succeededFuture(
+                  Collections.nCopies(batch.size(), new CacheReadOutcome.RedisFault()));
+            });
+  }
+
+  private static TargetOps merge(ScriptCallMergeKey key, List<Attempt> attempts) {
+    List<String> users = ShardRead.usersOf(Lists.transform(attempts, Attempt::read));
+    return new TargetOps(key.target(), users, List.of(), key.fill());
+  }
+
+  private List<CacheReadOutcome> outcomes(
+      Groups<ScriptCallMergeKey, Attempt> byTarget, CacheClient.Reply reply) {
+    boolean fresh = isFresh(reply.watermarks());
+    return byTarget.distribute(
+        reply.results(),
+        (attempt, result) ->
+            result instanceof CacheHitOrMiss.Hit hit
+                ? outcome(
+                    attempt.read(),
+                    hit.state(),
+                    TargetViewFactory.of(fresh, hit, attempt.read().user()))
+                : new CacheReadOutcome.Miss((CacheHitOrMiss.Miss) result));
+  }
+
+  private boolean isFresh(Watermarks watermarks) {
+    return drain.freshness().isFresh(partition, watermarks);
+  }
+}

@@ -1,0 +1,24 @@
+package io.tallygate.features.events;
+
+import io.tallygate.api.ratelimit.RateLimiter;
+import io.tallygate.counters.CounterReader;
+import io.tallygate.features.Feature;
+import io.tallygate.platform.http.Routes;
+import io.tallygate.platform.postgres.SqlReadQueue;
+import io.tallygate.platform.postgres.SqlStatement;
+import io.vertx.core.Context;
+import java.util.List;
+
+/** A feed of stored changes, which an app's backend polls. */
+public final class EventFeedFeature implements Feature {
+  @Override
+  public void addRoutes(
+      Routes routes, Context loop, CounterReader reader, RateLimiter limiter, SqlReadQueue reads) {
+    new EventRoutes(reads).addTo(routes);
+  }
+
+  @Override
+  public List<SqlStatement> purges() {
+    return List.of(EventLog.PUBLISH, EventLog.PURGE);
+  }
+}

@@ -1,0 +1,39 @@
+package io.tallygate.features.exact;
+
+import io.tallygate.counters.groupcommit.CounterKey;
+import io.tallygate.counters.groupcommit.GroupCommit;
+import java.time.Duration;
+import java.util.OptionalLong;
+
+/** A request to an exact counter. {@code user} is the acting user, or empty if there is none. */
+record ExactCommand(CounterKey counterKey, String user, Action action)
+    implements GroupCommit.Write {
+  sealed interface Action {}
+
+  sealed interface OnReservation extends Action {
+    String id();
+  }
+
+  record Show() implements Action {}
+
+  record SetTotal(long total, OptionalLong ifRevision) implements Action {}
+
+  record Add(long delta, String key) implements Action {}
+
+  record Reserve(String id, long amount, Duration ttl) implements OnReservation {}
+
+  record ShowReservation(String id) implements OnReservation {}
+
+  /** Confirms or cancels a reservation. */
+  record End(String id, ExactResult.State state) implements OnReservation {}
+
+  /** The id of the reservation, or empty if the command concerns none. */
+  String reservation() {
+    return action instanceof OnReservation on ? on.id() : "";
+  }
+
+  /** The idempotency key, or empty if the command is not an increment. */
+  String key() {
+    return action instanceof Add add ? add.key() : "";
+  }
+}
