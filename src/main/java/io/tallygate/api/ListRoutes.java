@@ -23,8 +23,8 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Lists who reacted to a target, and what a user reacted to. The lists come from PostgreSQL, so
- * they lag by the drain. A page starts from the last entry of the one before, so deep pages cost no
- * more.
+ * they lag by the drain. A page starts from the last entry of the one before, so it costs no more
+ * than the first page does.
  */
 public record ListRoutes(RequestValidator validator, SqlReadQueue reads) {
   private static final SqlStatement REACTORS = SqlStatement.load("api/reactors");

@@ -1,7 +1,7 @@
 -- Keeps each user's latest row in each group, and opens the cursors `reactions` and `counts`. They
 -- are WITH HOLD, so reading them keeps no snapshot open, and does not hold up vacuum.
 --
--- Two indexes of reaction_rows are ordered by user and one by target, so no order suits all three.
+-- One index of reaction_rows is ordered by user and the other by target, so no order suits both.
 -- Reactions come in chunks of neighbouring users, whose index pages stay in memory, and by target
 -- within a chunk. Each count is then updated once per chunk, rather than once per batch.
 CREATE TEMPORARY TABLE distinct_reactions AS

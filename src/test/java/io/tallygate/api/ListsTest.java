@@ -18,7 +18,7 @@ import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class ListsTest {
   private final Instant start = Instant.ofEpochSecond(Instant.now().getEpochSecond() - 600);
@@ -93,36 +93,49 @@ class ListsTest {
     }
   }
 
-  /** The rows are rolled back. A deep page must cost what the first does, under either plan. */
   @ParameterizedTest
-  @CsvSource({"reactors, reaction_rows_by_target", "reacted_to, reaction_rows_by_user"})
-  void aPageWalksAnIndexFromItsCursor(String list, String index) throws SQLException {
+  @ValueSource(strings = {"force_generic_plan", "force_custom_plan"})
+  void aDeepPageOfATargetCostsWhatTheFirstDoes(String planMode) throws SQLException {
+    assertThat(planOf("reactors", planMode))
+        .contains("reaction_rows_by_target", "Backward")
+        .containsPattern("Index Cond.*ROW\\(at")
+        .doesNotContain("Sort", "Filter");
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"force_generic_plan", "force_custom_plan"})
+  void aPageOfAUserReadsOnlyTheirEntriesOfAnIndex(String planMode) throws SQLException {
+    assertThat(planOf("reacted_to", planMode))
+        .contains("reaction_rows_pkey", "Index Only Scan", "top-N heapsort")
+        .containsPattern("Index Cond.*user_id =")
+        .doesNotContain("reaction_rows_by_target");
+  }
+
+  /** Explains a page from the middle of a long list. The rows are rolled back. */
+  private static String planOf(String list, String planMode) throws SQLException {
     SERVICE.awaitDrained();
     try (var connection = SQL.connect();
         var statement = connection.createStatement()) {
       connection.setAutoCommit(false);
       statement.execute(
+          JarResource.text("sql/platform/postgres/session.sql").replace(":local", "true"));
+      statement.execute(
           """
-          SET LOCAL search_path = tallygate;
           INSERT INTO reaction_rows (version, at, group_id, choice, user_id, target)
           SELECT n, n, 7, 7, 'busy', n::text FROM generate_series(1, 5000) n UNION ALL
           SELECT n, n, 7, 7, n::text, 'busy' FROM generate_series(1, 5000) n;
           ANALYZE reaction_rows;
           """);
+      statement.execute("SET LOCAL plan_cache_mode = " + planMode);
       statement.execute("PREPARE page AS " + JarResource.text("sql/api/" + list + ".sql"));
-      for (var mode : List.of("force_generic_plan", "force_custom_plan")) {
-        statement.execute("SET LOCAL plan_cache_mode = " + mode);
-        try (var plan =
-            statement.executeQuery(
-                "EXPLAIN (ANALYZE, FORMAT JSON) EXECUTE page('busy', 7, 2500, '', 51)")) {
-          plan.next();
-          assertThat(plan.getString(1))
-              .contains(index, "Backward")
-              .containsPattern("Index Cond.*ROW\\(at")
-              .doesNotContain("Sort", "Filter");
-        }
+      try (var plan =
+          statement.executeQuery(
+              "EXPLAIN (ANALYZE, FORMAT JSON) EXECUTE page('busy', 7, 2500, '', 51)")) {
+        plan.next();
+        return plan.getString(1);
+      } finally {
+        connection.rollback();
       }
-      connection.rollback();
     }
   }
 
