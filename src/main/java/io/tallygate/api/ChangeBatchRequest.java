@@ -102,7 +102,8 @@ final class ChangeBatchRequest {
         json.value(new FailedChange(problem.status(), ProblemJson.of(problem)));
       } else {
         json.raw("{\"status\":200,\"target\":");
-        TargetJson.append(json, caller, valid.get(next - 1), (TargetView) answer).raw('}');
+        Request.Write write = valid.get(next - 1);
+        TargetJson.of(write.type()).append(json, caller, write, (TargetView) answer).raw('}');
       }
     }
     return json.raw("]}").toResponse();

@@ -47,7 +47,9 @@ public record ReadRoutes(RequestValidator validator, CounterReader reader) {
     for (String id : ids) {
       reads.add(new Read(type, Ids.check("id", id), user));
     }
-    return reader.readAll(reads).map(answers -> feedResponse(callerOf(request), reads, answers));
+    return reader
+        .readAll(reads)
+        .map(answers -> feedResponse(callerOf(request), type, reads, answers));
   }
 
   /** A feed may be empty, but no ids beside an unknown parameter suggests a misspelling. */
@@ -63,18 +65,22 @@ public record ReadRoutes(RequestValidator validator, CounterReader reader) {
     return ids;
   }
 
-  static Response feedResponse(Caller caller, List<Read> reads, List<Answer> answers) {
+  static Response feedResponse(
+      Caller caller, TargetType type, List<Read> reads, List<Answer> answers) {
     var json = new JsonBuilder(TargetJson.TYPICAL_BYTES * reads.size()).raw("{\"items\":[");
+    TargetJson targets = TargetJson.of(type);
     boolean degraded = false;
     for (int i = 0; i < reads.size(); i++) {
       Read read = reads.get(i);
-      json.raw(i == 0 ? "" : ",");
+      if (i > 0) {
+        json.raw(',');
+      }
       if (answers.get(i) instanceof TargetView view) {
-        TargetJson.append(json, caller, read, view);
+        targets.append(json, caller, read, view);
         degraded |= view.degraded();
       } else {
         var problem = ProblemJson.of((Problem) answers.get(i));
-        json.value(new FailedItem(read.type().name(), read.id(), problem));
+        json.value(new FailedItem(type.name(), read.id(), problem));
         degraded = true;
       }
     }

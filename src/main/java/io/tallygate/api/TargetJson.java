@@ -1,10 +1,15 @@
 package io.tallygate.api;
 
+import static java.nio.charset.StandardCharsets.US_ASCII;
+
+import com.github.benmanes.caffeine.cache.Caffeine;
+import com.github.benmanes.caffeine.cache.LoadingCache;
 import io.tallygate.api.auth.Caller;
 import io.tallygate.model.Answer;
 import io.tallygate.model.Counter;
 import io.tallygate.model.Problem;
 import io.tallygate.model.Request;
+import io.tallygate.model.TargetType;
 import io.tallygate.model.TargetView;
 import io.tallygate.platform.http.JsonBuilder;
 import io.tallygate.platform.http.Response;
@@ -15,39 +20,63 @@ import org.jspecify.annotations.Nullable;
 public final class TargetJson {
   static final int TYPICAL_BYTES = 160;
 
-  private TargetJson() {}
+  private static final byte[] COUNTS = ascii("\",\"counts\":{");
+  private static final byte[] NONE_MINE = ascii("},\"mine\":[]");
+
+  /** Its keys are compared by identity, which is quicker than comparing all the counters. */
+  private static final LoadingCache<TargetType, TargetJson> BY_TYPE =
+      Caffeine.newBuilder().weakKeys().executor(Runnable::run).build(TargetJson::new);
+
+  private final List<Counter> counters;
+  private final byte[] start;
+  private final byte[][] countNames;
+
+  /** Encodes the parts that are the same for every target of the type. */
+  private TargetJson(TargetType type) {
+    this.counters = type.counters();
+    this.start = ascii("{\"type\":\"" + type.name() + "\",\"id\":\"");
+    this.countNames =
+        counters.stream().map(each -> ascii("\"" + each.name() + "\":")).toArray(byte[][]::new);
+  }
+
+  static TargetJson of(TargetType type) {
+    return BY_TYPE.get(type);
+  }
 
   /** Returns the response to a request for a single target. */
   public static Response response(Caller caller, Request request, Answer answer) {
     if (!(answer instanceof TargetView view)) {
       return Response.problem((Problem) answer);
     }
-    var response = append(new JsonBuilder(TYPICAL_BYTES), caller, request, view).toResponse();
+    var json = new JsonBuilder(TYPICAL_BYTES);
+    var response = of(request.type()).append(json, caller, request, view).toResponse();
     return view.degraded() ? response.uncacheable() : response;
   }
 
-  static JsonBuilder append(JsonBuilder json, Caller caller, Request request, TargetView view) {
-    json.raw("{\"type\":\"").raw(request.type().name()).raw("\",\"id\":\"").escaped(request.id());
-    appendCounts(json.raw("\",\"counts\":{"), caller, request, view);
-    if (request.user() != null) {
-      appendMine(json.raw(",\"mine\":"), view.mine());
+  JsonBuilder append(JsonBuilder json, Caller caller, Request request, TargetView view) {
+    String id = request.id();
+    appendCounts(json.raw(start).escaped(id).raw(COUNTS), caller, id, view);
+    List<Counter> mine = view.mine();
+    if (request.user() == null) {
+      json.raw('}');
+    } else if (mine != null && mine.isEmpty()) {
+      json.raw(NONE_MINE);
+    } else {
+      appendMine(json.raw("},\"mine\":"), mine);
     }
-    if (request instanceof Request.Write) {
+    if (!(request instanceof Request.Read)) {
       json.raw(view.changed() ? ",\"changed\":true" : ",\"changed\":false");
     }
     return view.degraded() ? json.raw(",\"degraded\":true}") : json.raw('}');
   }
 
-  private static void appendCounts(
-      JsonBuilder json, Caller caller, Request request, TargetView view) {
-    List<Counter> counters = request.type().counters();
+  private void appendCounts(JsonBuilder json, Caller caller, String id, TargetView view) {
     int shown = 0;
-    for (int i = 0; i < counters.size(); i++) {
-      if (caller.maySee(counters.get(i), request.id())) {
-        appendName(json, shown++, counters.get(i)).raw(':').number(view.counts().get(i));
+    for (int i = 0; i < countNames.length; i++) {
+      if (caller.maySee(counters.get(i), id)) {
+        (shown++ == 0 ? json : json.raw(',')).raw(countNames[i]).number(view.counts().get(i));
       }
     }
-    json.raw('}');
   }
 
   private static void appendMine(JsonBuilder json, @Nullable List<Counter> mine) {
@@ -55,14 +84,13 @@ public final class TargetJson {
       json.raw("null");
       return;
     }
-    json.raw('[');
     for (int i = 0; i < mine.size(); i++) {
-      appendName(json, i, mine.get(i));
+      json.raw(i == 0 ? "[\"" : ",\"").raw(mine.get(i).name()).raw('"');
     }
     json.raw(']');
   }
 
-  private static JsonBuilder appendName(JsonBuilder json, int position, Counter counter) {
-    return (position == 0 ? json : json.raw(',')).raw('"').raw(counter.name()).raw('"');
+  private static byte[] ascii(String text) {
+    return text.getBytes(US_ASCII);
   }
 }

@@ -12,6 +12,7 @@ import io.tallygate.counters.RedisPartitionReader;
 import io.tallygate.counters.RedisPartitionWriter;
 import io.tallygate.counters.WriteSequencer;
 import io.tallygate.counters.bloom.BloomFilterBuilder;
+import io.tallygate.counters.cache.BloomFilterCache;
 import io.tallygate.counters.cache.CacheClient;
 import io.tallygate.counters.drain.DrainVerticle;
 import io.tallygate.counters.replay.ReplayBuffer;
@@ -40,6 +41,7 @@ final class RedisBackend implements CounterBackend {
   private final ReplayBufferBudget budget;
   private final DrainVerticle drain;
   private final BloomFilterBuilder filterBuilder;
+  private final BloomFilterCache filters = new BloomFilterCache();
   private final Map<Context, List<ReplayBuffer>> replayBuffers = new ConcurrentHashMap<>();
 
   RedisBackend(
@@ -69,7 +71,7 @@ final class RedisBackend implements CounterBackend {
     for (Partition partition : stores.topology().partitions()) {
       var buffer = new ReplayBuffer(loop, partition, cache, drain, replayer, budget);
       buffers.add(buffer);
-      readers.add(new RedisPartitionReader(loop, partition, cache, drain));
+      readers.add(new RedisPartitionReader(loop, partition, cache, filters, drain));
       writers.add(new RedisPartitionWriter(loop, partition, cache, drain, buffer, changes));
     }
     replayBuffers.put(loop, buffers);

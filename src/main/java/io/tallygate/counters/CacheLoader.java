@@ -3,7 +3,6 @@ package io.tallygate.counters;
 import static io.vertx.core.Future.failedFuture;
 import static io.vertx.core.Future.succeededFuture;
 
-import com.google.common.collect.Comparators;
 import com.google.common.collect.Streams;
 import io.tallygate.counters.bloom.BloomFilterBuilder;
 import io.tallygate.counters.cache.CacheClient;
@@ -15,6 +14,7 @@ import io.tallygate.model.Problem;
 import io.tallygate.model.ProblemException;
 import io.tallygate.model.SnapshotQuery;
 import io.tallygate.model.SnapshotQuery.Scope;
+import io.tallygate.model.TargetSnapshot;
 import io.tallygate.platform.async.Batcher;
 import io.tallygate.platform.async.Groups;
 import io.tallygate.platform.async.Timeouts;
@@ -41,7 +41,7 @@ public final class CacheLoader {
 
   /** {@code size} is the number of reads or writes that wait for it. */
   private record Load(
-      Miss miss, Scope scope, List<String> users, Set<IncrementId.IdempotencyKey> keys, int size) {}
+      Miss miss, List<String> users, Set<IncrementId.IdempotencyKey> keys, int size) {}
 
   public CacheLoader(Context context, SnapshotReader snapshots, BloomFilterBuilder filterBuilder) {
     this.context = context;
@@ -51,28 +51,16 @@ public final class CacheLoader {
   }
 
   Future<CacheFill> load(ShardRead read, Miss miss) {
-    return load(new Load(miss, miss.scope(), ShardRead.usersOf(List.of(read)), Set.of(), 1));
+    return load(new Load(miss, ShardRead.usersOf(List.of(read)), Set.of(), 1));
   }
 
-  /**
-   * A target that is only written may never be asked about other users, so less of it is loaded.
-   */
   Future<CacheFill> load(ShardWrites writes, Miss miss) {
-    Scope scope = miss.scope() == Scope.ALL_IF_SMALL ? Scope.ALL_IF_TINY : miss.scope();
-    return load(
-        new Load(
-            miss,
-            scope,
-            ShardWrites.usersOf(List.of(writes)),
-            writes.idempotencyKeys(),
-            writes.size()));
+    List<String> users = ShardWrites.usersOf(List.of(writes));
+    return load(new Load(miss, users, writes.idempotencyKeys(), writes.size()));
   }
 
   private Future<CacheFill> load(Load load) {
     Meters.CACHE_MISSES.increment(load.size());
-    if (load.scope() == Scope.NAMED_MEMBERS) {
-      filterBuilder.noteLookups(load.miss().target(), load.size());
-    }
     return batcher.submit(load).recover(failure -> withoutDatabase(load, failure));
   }
 
@@ -84,23 +72,32 @@ public final class CacheLoader {
     Meters.LOOKUP_BATCHES.record(batch.stream().mapToInt(Load::size).sum());
     var byMiss = new Groups<>(batch, Load::miss);
     List<Long> leases = byMiss.map((miss, loads) -> miss.lease());
-    return Timeouts.within(TIMEOUT, snapshots.read(byMiss.map(CacheLoader::merge)))
+    List<SnapshotQuery> queries = byMiss.map(CacheLoader::merge);
+    return Timeouts.within(TIMEOUT, snapshots.read(queries))
+        .onSuccess(
+            loaded -> Streams.forEachPair(queries.stream(), loaded.stream(), this::noteLookups))
         .map(
             loaded -> Streams.zip(leases.stream(), loaded.stream(), CacheFill.Loaded::new).toList())
         .map(fills -> byMiss.distribute(fills, (load, fill) -> (CacheFill) fill))
         .onFailure(cause -> context.runOnContext(afterThisBatch -> batcher.failQueued(cause)));
   }
 
+  /** A Bloom filter saves only the lookups that find nothing. */
+  private void noteLookups(SnapshotQuery query, TargetSnapshot loaded) {
+    int inVain = query.users().size() + query.keys().size() - loaded.members().size();
+    if (inVain > 0 && !loaded.complete()) {
+      filterBuilder.noteLookups(query.target(), inVain);
+    }
+  }
+
   private static SnapshotQuery merge(Miss miss, List<Load> loads) {
     var users = new HashSet<String>();
     var keys = new HashSet<IncrementId.IdempotencyKey>();
-    Scope widest = Scope.NAMED_MEMBERS;
     for (Load load : loads) {
       users.addAll(load.users());
       keys.addAll(load.keys());
-      widest = Comparators.max(widest, load.scope());
     }
-    return new SnapshotQuery(miss.target(), widest, users, keys);
+    return new SnapshotQuery(miss.target(), miss.scope(), users, keys);
   }
 
   /**
@@ -111,7 +108,7 @@ public final class CacheLoader {
     if (failure instanceof ProblemException overloaded) {
       return failedFuture(overloaded);
     }
-    return load.scope() == Scope.NAMED_MEMBERS
+    return load.miss().scope() == Scope.NAMED_MEMBERS
         ? succeededFuture(CacheFill.UNAVAILABLE)
         : failedFuture(new ProblemException(Problem.NO_STORE));
   }

@@ -1,5 +1,6 @@
 package io.tallygate.counters;
 
+import io.tallygate.counters.cache.BloomFilterProbe;
 import io.tallygate.counters.cache.CacheHitOrMiss;
 import io.tallygate.model.Answer;
 
@@ -7,8 +8,12 @@ import io.tallygate.model.Answer;
 sealed interface CacheReadOutcome {
   record Hit(Answer answer) implements CacheReadOutcome {}
 
-  /** A plain HMGET was not enough. The script can also use a Bloom filter, or start a load. */
+  /** A plain HMGET did not find the target. The script can start a load. */
   record NeedsScript() implements CacheReadOutcome {}
+
+  /** Only a block of the target's Bloom filter, which this gateway lacks, can tell these apart. */
+  record NeedsFilter(BloomFilterProbe probe, Hit ifNew, Miss otherwise)
+      implements CacheReadOutcome {}
 
   /** The cache lacks the target, or the user's reactions. */
   record Miss(CacheHitOrMiss.Miss miss) implements CacheReadOutcome {}

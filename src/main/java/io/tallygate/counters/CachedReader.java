@@ -39,8 +39,13 @@ public final class CachedReader implements SingleShardReader {
       return succeededFuture(ShardResult.of(hit.answer()));
     } else if (outcome instanceof CacheReadOutcome.NeedsScript) {
       return readByScript(read, CacheFill.NONE).otherwise(ShardResult::ofProblem);
+    } else if (outcome instanceof CacheReadOutcome.NeedsFilter undecided) {
+      return partitionOf(read).readFilter(undecided).compose(decided -> follow(read, decided));
     } else if (outcome instanceof CacheReadOutcome.Miss miss) {
-      return loader.load(read, miss.miss()).compose(fill -> readByScript(read, fill));
+      return loader
+          .load(read, miss.miss())
+          .compose(fill -> readByScript(read, fill))
+          .otherwise(ShardResult::ofProblem);
     }
     return fallback.read(List.of(read)).map(results -> results.get(0));
   }

@@ -3,6 +3,10 @@ package io.tallygate.counters;
 import static io.vertx.core.Future.succeededFuture;
 
 import com.google.common.collect.Lists;
+import io.tallygate.counters.CacheReadOutcome.NeedsFilter;
+import io.tallygate.counters.cache.BloomFilterCache;
+import io.tallygate.counters.cache.BloomFilterCache.Verdict;
+import io.tallygate.counters.cache.BloomFilterProbe;
 import io.tallygate.counters.cache.CacheClient;
 import io.tallygate.counters.cache.CacheFill;
 import io.tallygate.counters.cache.CacheHitOrMiss;
@@ -10,7 +14,6 @@ import io.tallygate.counters.cache.HashRead;
 import io.tallygate.counters.cache.TargetOps;
 import io.tallygate.counters.cache.Watermarks;
 import io.tallygate.counters.drain.DrainVerticle;
-import io.tallygate.model.RunningTargetState;
 import io.tallygate.platform.async.Batcher;
 import io.tallygate.platform.async.Groups;
 import io.tallygate.platform.metrics.Meters;
@@ -23,8 +26,8 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Sends one event loop's reads to one Redis partition, in batches. Most need only a plain HMGET for
- * each target. The others need {@code apply.lua}, and have a queue of their own so that they do not
- * hold up the first kind.
+ * each target. The others also need a block of a Bloom filter, or {@code apply.lua}, and have
+ * queues of their own so that they do not hold up the first kind.
  */
 public final class RedisPartitionReader {
   private static final Batcher.Limits HMGET_LIMITS =
@@ -34,18 +37,26 @@ public final class RedisPartitionReader {
 
   private final Partition partition;
   private final CacheClient cache;
+  private final BloomFilterCache filters;
   private final DrainVerticle drain;
   private final Batcher<ShardRead, CacheReadOutcome> hashBatcher;
+  private final Batcher<BloomFilterProbe, Verdict> filterBatcher;
   private final Batcher<Attempt, CacheReadOutcome> scriptBatcher;
 
   private record Attempt(ScriptCallMergeKey key, ShardRead read) {}
 
   public RedisPartitionReader(
-      Context context, Partition partition, CacheClient cache, DrainVerticle drain) {
+      Context context,
+      Partition partition,
+      CacheClient cache,
+      BloomFilterCache filters,
+      DrainVerticle drain) {
     this.partition = partition;
     this.cache = cache;
+    this.filters = filters;
     this.drain = drain;
     this.hashBatcher = new Batcher<>(context, HMGET_LIMITS, read -> 1, this::sendHashReads);
+    this.filterBatcher = new Batcher<>(context, SCRIPT_LIMITS, probe -> 1, this::sendFilterReads);
     this.scriptBatcher = new Batcher<>(context, SCRIPT_LIMITS, attempt -> 1, this::sendScript);
   }
 
@@ -76,11 +87,41 @@ public final class RedisPartitionReader {
                     hashReads, (read, hash) -> outcome(read, hash.found(), answers)));
   }
 
-  private static CacheReadOutcome outcome(
-      ShardRead read, @Nullable RunningTargetState found, TargetViewFactory answers) {
-    return found == null
-        ? new CacheReadOutcome.NeedsScript()
-        : new CacheReadOutcome.Hit(answers.answer(read, found));
+  private CacheReadOutcome outcome(
+      ShardRead read, HashRead.@Nullable Found found, TargetViewFactory answers) {
+    if (found == null) {
+      return new CacheReadOutcome.NeedsScript();
+    }
+    var hit = new CacheReadOutcome.Hit(answers.answer(read, found.state()));
+    String user = read.user();
+    if (user == null || found.knows(user)) {
+      return hit;
+    }
+    BloomFilterProbe probe = found.probe(partition, user);
+    if (probe == null) {
+      return new CacheReadOutcome.Miss(found.miss());
+    }
+    return switch (filters.test(probe)) {
+      case CERTAINLY_NEW -> hit;
+      case MAYBE_A_MEMBER -> new CacheReadOutcome.Miss(found.miss());
+      case NO_COPY -> new NeedsFilter(probe, hit, new CacheReadOutcome.Miss(found.miss()));
+    };
+  }
+
+  /** If the block cannot be had, for any reason, a lookup will do. */
+  Future<CacheReadOutcome> readFilter(NeedsFilter undecided) {
+    return filterBatcher
+        .submit(undecided.probe())
+        .otherwise(Verdict.NO_COPY)
+        .map(
+            verdict ->
+                verdict == Verdict.CERTAINLY_NEW ? undecided.ifNew() : undecided.otherwise());
+  }
+
+  private Future<List<Verdict>> sendFilterReads(List<BloomFilterProbe> batch) {
+    return cache
+        .copyFilterBlocks(partition, batch, filters)
+        .map(copied -> batch.stream().map(filters::test).toList());
   }
 
   private Future<List<CacheReadOutcome>> sendScript(List<Attempt> batch) {
@@ -115,10 +156,9 @@ public final class RedisPartitionReader {
         reply.results(),
         (attempt, result) ->
             result instanceof CacheHitOrMiss.Hit hit
-                ? outcome(
-                    attempt.read(),
-                    hit.state(),
-                    TargetViewFactory.of(fresh, hit, attempt.read().user()))
+                ? new CacheReadOutcome.Hit(
+                    TargetViewFactory.of(fresh, hit, attempt.read().user())
+                        .answer(attempt.read(), hit.state()))
                 : new CacheReadOutcome.Miss((CacheHitOrMiss.Miss) result));
   }
 

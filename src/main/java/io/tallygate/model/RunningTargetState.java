@@ -42,6 +42,10 @@ public final class RunningTargetState {
     users.put(user, reactions);
   }
 
+  public boolean hasUser(String user) {
+    return users.containsKey(user);
+  }
+
   /** The user's current reaction in the tap's group, if there is one. */
   public @Nullable Reaction reactionMetBy(Change.ReactionChange tap) {
     for (Reaction reaction : reactionsOf(tap.user())) {

@@ -22,22 +22,9 @@ public record SnapshotQuery(
 
   /** Each scope includes the one before it. */
   public enum Scope {
-    NAMED_MEMBERS(0),
-    COUNTS(0),
+    NAMED_MEMBERS,
+    COUNTS,
     /** All members too, if reading them costs little more than looking one up. */
-    ALL_IF_TINY(32),
-    /** All members too, if they are few. */
-    ALL_IF_SMALL(250);
-
-    private final int maxRows;
-
-    Scope(int maxRows) {
-      this.maxRows = maxRows;
-    }
-
-    /** If a target has more rows than this, only its named members are read. */
-    public int maxRows() {
-      return maxRows;
-    }
+    ALL_IF_SMALL
   }
 }

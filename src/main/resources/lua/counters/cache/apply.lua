@@ -115,10 +115,8 @@ end
 
 local function write(header, changed)
   local wasClean = header[LAST_ENTRY] <= state.committed
-  local size = header[SIZE] + written / 2 -- an overwrite counts again, until shrink recounts
-  header[SIZE], header[LAST_ENTRY] = size < 65535 and size or 65535, changed and entry or header[LAST_ENTRY]
-  local packed = packHeader(header)
-  call('HSET', key, HEADER, packed, unpack(writes, 1, written))
+  header[LAST_ENTRY] = changed and entry or header[LAST_ENTRY]
+  local packed = writeTarget(key, header, writes, written)
   written = 0
   if changed then
     local at = #headers
@@ -127,7 +125,7 @@ local function write(header, changed)
       call('PERSIST', key)
     end
   end
-  if size > MAX_RECORDS and header[OVERLAY_UNTIL] == 0 then
+  if header[SIZE] > MAX_RECORDS and header[OVERLAY_UNTIL] == 0 then
     shrink(header)
   end
 end

@@ -1,7 +1,12 @@
--- One row: how many reactions, tombstones and idempotency keys target $1 has, counting up to $2.
-SELECT count(*) FROM (
-  SELECT FROM reaction_rows WHERE target = $1 AND choice >= 0
-  UNION ALL
-  SELECT FROM addition_keys WHERE target = $1
-  LIMIT $2::integer
-) AS members
+-- $1 targets, $2 the number at which to stop counting each.
+-- Rows: for each target in order, how many reactions, tombstones and idempotency keys it has.
+SELECT (
+  SELECT count(*)::integer FROM (
+    SELECT FROM reaction_rows WHERE target = wanted.target AND choice >= 0
+    UNION ALL
+    SELECT FROM addition_keys WHERE target = wanted.target
+    LIMIT wanted.most
+  ) AS members
+)
+FROM unnest($1::text[], $2::integer[]) WITH ORDINALITY AS wanted (target, most, position)
+ORDER BY position

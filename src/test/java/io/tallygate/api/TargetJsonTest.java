@@ -60,7 +60,7 @@ class TargetJsonTest {
     var answers =
         List.<Answer>of(Problem.unavailable("Away."), new TargetView(COUNTS, null, false, false));
 
-    var feed = ReadRoutes.feedResponse(new Caller.Service(), reads, answers);
+    var feed = ReadRoutes.feedResponse(new Caller.Service(), POST, reads, answers);
 
     var items = feed.body().toJsonObject().getJsonArray("items");
     assertThat(items.getJsonObject(0).fieldNames()).containsExactly("type", "id", "problem");

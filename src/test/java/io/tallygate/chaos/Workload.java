@@ -25,7 +25,7 @@ import org.jspecify.annotations.Nullable;
  * {@link TallyModel}), and a new target takes over when the digits run out.
  */
 final class Workload {
-  /** A target with more than 250 members is cached with only some of them. */
+  /** A target this large is cached with only some of its members. */
   static final int MEMBERS_OF_A_LARGE_TARGET = 300;
 
   private static final int DIGITS = 24;

@@ -140,7 +140,11 @@ public final class GatewayProcess implements Server {
 
   /** Runs a command such as {@code migrate} to its end, with this gateway's settings. */
   public ChildProcess.Result run(String... arguments) {
-    return ChildProcess.run(command(arguments), EXIT_TIMEOUT);
+    return run(EXIT_TIMEOUT, arguments);
+  }
+
+  public ChildProcess.Result run(Duration timeout, String... arguments) {
+    return ChildProcess.run(command(arguments), timeout);
   }
 
   public Client client() {

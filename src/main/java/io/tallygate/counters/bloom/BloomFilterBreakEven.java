@@ -2,12 +2,18 @@ package io.tallygate.counters.bloom;
 
 import java.util.concurrent.atomic.AtomicLong;
 
-/** Decides when a target's lookups cost more than reading all its rows into a Bloom filter. */
+/**
+ * Decides when a target's lookups have cost as much as reading all its rows into a Bloom filter.
+ * Counting the rows is not free either, so they are counted only as far as the lookups would pay.
+ */
 final class BloomFilterBreakEven {
-  static final int MIN_LOOKUPS = 4000;
+  private static final int MIN_LOOKUPS = 4;
 
-  /** One lookup costs about as much as scanning this many rows. */
-  private static final int ROWS_PER_LOOKUP = 20;
+  /** With the script call that follows it, a lookup costs about as much as this many rows. */
+  private static final int ROWS_PER_LOOKUP = 128;
+
+  /** The largest filter would say "maybe" too often if it held more. */
+  private static final int MAX_ROWS = 2 << BloomFilterBuilder.MAX_SCALE;
 
   private final AtomicLong lookups = new AtomicLong();
   private volatile long threshold = MIN_LOOKUPS;
@@ -17,19 +23,18 @@ final class BloomFilterBreakEven {
     return lookups.addAndGet(more) >= threshold;
   }
 
-  /** Takes the lookups so far. If counting the rows then fails, a retry needs twice as many. */
-  long take() {
-    long taken = lookups.getAndSet(0);
-    threshold = 2 * taken;
-    return taken;
+  /**
+   * Spends the lookups so far, and returns the number of rows that they pay for. If the target has
+   * that many or more, or the count fails, the next attempt waits for four times the lookups.
+   */
+  int takeRowLimit() {
+    long taken = Math.max(MIN_LOOKUPS, lookups.getAndSet(0));
+    threshold = 4 * taken;
+    return (int) Math.min(MAX_ROWS, ROWS_PER_LOOKUP * taken);
   }
 
-  /**
-   * Whether building the filter is cheaper than going on without it. We build at half of
-   * break-even, because the target grows with each lookup and might never reach it.
-   */
-  boolean isWorthBuilding(long taken, long rows) {
-    threshold = Math.max(MIN_LOOKUPS, rows / ROWS_PER_LOOKUP);
-    return 2 * taken > threshold;
+  /** The filter is rebuilt if it is evicted or outgrown, but only once lookups have paid again. */
+  void counted(int rows) {
+    threshold = Math.max(MIN_LOOKUPS, 2L * rows / ROWS_PER_LOOKUP);
   }
 }

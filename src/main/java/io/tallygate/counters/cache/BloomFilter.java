@@ -5,22 +5,31 @@ import java.nio.ByteBuffer;
 
 /** A Bloom filter that is being built, in the layout of {@code lib/bloom_filter.lua}. */
 public final class BloomFilter {
-  private final int size;
+  private final int scale;
   private final ByteBuffer words;
 
-  /** It has 2^scale words. At one word for each member, about 0.2% of tests are false hits. */
+  /** It has 2^scale words. At two words for each member, about 0.04% of tests are false hits. */
   public BloomFilter(int scale) {
-    this.size = 1 << scale;
-    this.words = ByteBuffer.allocate(Integer.BYTES * (1 + size));
+    this.scale = scale;
+    this.words = ByteBuffer.allocate(offsetOf(1 << scale));
   }
 
   /** Adds the member that has this {@link BloomHash}. */
   public void add(long hash) {
-    int at = Integer.BYTES * (1 + (int) (hash >>> Integer.SIZE) % size);
+    int at = offsetOf(wordOf(hash, scale));
     words.putInt(at, words.getInt(at) | (int) hash);
   }
 
   byte[] bytes() {
     return words.array();
+  }
+
+  static int wordOf(long hash, int scale) {
+    return (int) (hash >>> Integer.SIZE) & ((1 << scale) - 1);
+  }
+
+  /** The words follow the name of the build. */
+  static int offsetOf(int word) {
+    return Integer.BYTES * (1 + word);
   }
 }

@@ -1,17 +1,23 @@
 package io.tallygate.counters.cache;
 
+import com.google.common.collect.Lists;
 import io.tallygate.config.RedisSettings;
 import io.tallygate.model.Target;
+import io.tallygate.platform.MsgPack;
 import io.tallygate.platform.redis.LuaScript;
 import io.tallygate.platform.redis.Partition;
 import io.tallygate.platform.redis.RedisClient;
 import io.tallygate.platform.redis.RedisTopology;
 import io.vertx.core.Future;
 import io.vertx.redis.client.Response;
+import java.io.IOException;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.ThreadLocalRandom;
+import org.msgpack.core.MessageUnpacker;
 
-/** Runs the scripts that begin and finish a Bloom filter's build. Confined to one context. */
+/** Runs the scripts that begin and finish the build of Bloom filters. Confined to one context. */
 public final class BloomFilterClient {
   private static final LuaScript BEGIN = LuaScript.load("counters/cache/begin_filter");
   private static final LuaScript FINISH = LuaScript.load("counters/cache/finish_filter");
@@ -25,22 +31,57 @@ public final class BloomFilterClient {
     this.ttlMillis = settings.cacheTtl().toMillis();
   }
 
-  /** One attempt to build a filter. Its name tells it from other attempts. */
-  public record Build(Partition partition, Target target, int scale, int name) {}
+  /** A filter of 2^scale words that a target should get. */
+  public record Plan(Target target, int scale) {}
 
-  /** Returns the current watermarks, or invalid ones if the target needs no such filter. */
-  public Future<Watermarks> begin(Build build) {
-    return run(build, BEGIN, build.scale(), build.name(), BUILD_TIMEOUT.toMillis())
-        .map(Watermarks::of);
+  /**
+   * One attempt to build some filters of a partition.
+   *
+   * @param name tells it from other attempts
+   * @param begunAt the watermarks at its start
+   */
+  public record Build(Partition partition, int name, Watermarks begunAt, List<Plan> plans) {}
+
+  /** The build leaves out the targets that need no such filter. */
+  public Future<Build> begin(Partition partition, List<Plan> plans) {
+    int nonZeroName = ThreadLocalRandom.current().nextInt() | 1;
+    byte[] scales =
+        MsgPack.pack(
+            out -> {
+              out.packArrayHeader(plans.size());
+              for (Plan plan : plans) {
+                out.packInt(plan.scale());
+              }
+            });
+    MsgPack.Reader<Build> reader =
+        in -> new Build(partition, nonZeroName, Watermarks.read(in), begun(plans, in));
+    return run(partition, BEGIN, plans, scales, nonZeroName, BUILD_TIMEOUT.toMillis())
+        .map(reply -> MsgPack.unpack(reply.toBytes(), reader));
   }
 
-  /** The filter must be filled after PostgreSQL has every change from before {@link #begin}. */
-  public Future<Boolean> finish(Build build, BloomFilter filled) {
-    return run(build, FINISH, build.name(), filled.bytes(), ttlMillis).map(Response::toBoolean);
+  private static List<Plan> begun(List<Plan> plans, MessageUnpacker in) throws IOException {
+    var begun = new ArrayList<Plan>();
+    for (Plan plan : plans) {
+      if (in.unpackBoolean()) {
+        begun.add(plan);
+      }
+    }
+    return begun;
   }
 
-  private Future<Response> run(Build build, LuaScript script, Object... arguments) {
-    List<String> keys = RedisKeys.of(build.partition(), List.of(build.target()));
-    return redis.runBypassingBreaker(build.partition(), script.with(keys, arguments));
+  /**
+   * Finishes some of a build's plans. Their filters must have been filled after PostgreSQL had
+   * every change from before {@link #begin}.
+   */
+  public Future<?> finish(Build build, List<Plan> plans, List<BloomFilter> filled) {
+    List<Object> arguments = Lists.newArrayList(build.name(), ttlMillis);
+    filled.forEach(filter -> arguments.add(filter.bytes()));
+    return run(build.partition(), FINISH, plans, arguments.toArray());
+  }
+
+  private Future<Response> run(
+      Partition partition, LuaScript script, List<Plan> plans, Object... arguments) {
+    List<String> keys = RedisKeys.of(partition, Lists.transform(plans, Plan::target));
+    return redis.runBypassingBreaker(partition, script.with(keys, arguments));
   }
 }

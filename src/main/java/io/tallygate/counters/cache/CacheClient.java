@@ -1,11 +1,13 @@
 package io.tallygate.counters.cache;
 
+import com.google.common.collect.Iterables;
 import com.google.common.collect.Lists;
 import io.tallygate.config.RedisSettings;
 import io.tallygate.counters.store.ChangeCodec;
 import io.tallygate.model.Change;
 import io.tallygate.model.Micros;
 import io.tallygate.platform.MsgPack;
+import io.tallygate.platform.async.Groups;
 import io.tallygate.platform.redis.LuaScript;
 import io.tallygate.platform.redis.Partition;
 import io.tallygate.platform.redis.RedisClient;
@@ -28,6 +30,7 @@ public final class CacheClient {
   public static final int MAX_BATCH = 800;
 
   private static final LuaScript APPLY = LuaScript.load("counters/cache/apply");
+  private static final LuaScript READ_FILTER = LuaScript.load("counters/cache/read_filter");
 
   private final RedisClient redis;
   private final int maxBacklog;
@@ -119,6 +122,35 @@ public final class CacheClient {
       reads.get(i).read(replies.get(i), watermarks.epoch());
     }
     return watermarks;
+  }
+
+  /** Copies the blocks that the probes need, except those that Redis no longer has. */
+  public Future<?> copyFilterBlocks(
+      Partition partition, List<BloomFilterProbe> probes, BloomFilterCache copies) {
+    List<BloomFilterProbe> wanted =
+        new Groups<>(probes, BloomFilterProbe::block).map((block, same) -> Iterables.getLast(same));
+    List<String> keys = RedisKeys.of(partition, Lists.transform(wanted, BloomFilterProbe::target));
+    return redis
+        .run(partition, READ_FILTER.with(keys, (Object) packBlocks(wanted)))
+        .andThen(
+            read -> {
+              for (int i = 0; read.succeeded() && i < wanted.size(); i++) {
+                if (read.result().get(i) != null) {
+                  copies.put(wanted.get(i), read.result().get(i).toBytes());
+                }
+              }
+            });
+  }
+
+  private static byte[] packBlocks(List<BloomFilterProbe> probes) {
+    return MsgPack.pack(
+        out -> {
+          out.packArrayHeader(probes.size());
+          for (BloomFilterProbe probe : probes) {
+            out.packArrayHeader(4).packLong(probe.lease()).packInt(probe.scale());
+            out.packInt(probe.firstByteOfBlock()).packInt(probe.lastByteOfBlock());
+          }
+        });
   }
 
   public Future<Watermarks> watermarks(Partition partition) {

@@ -1,7 +1,10 @@
 package io.tallygate.counters.cache;
 
+import io.tallygate.model.BloomHash;
 import io.tallygate.model.RunningTargetState;
+import io.tallygate.model.SnapshotQuery.Scope;
 import io.tallygate.model.Target;
+import io.tallygate.platform.redis.Partition;
 import io.vertx.redis.client.Command;
 import io.vertx.redis.client.Request;
 import io.vertx.redis.client.Response;
@@ -14,15 +17,53 @@ public final class HashRead {
 
   private final Target target;
   private final List<String> users;
-  private @Nullable RunningTargetState found;
+  private @Nullable Found found;
 
   public HashRead(Target target, List<String> users) {
     this.target = target;
     this.users = users;
   }
 
-  /** The result, or null if the cache lacked the target or any of the users. */
-  public @Nullable RunningTargetState found() {
+  /** A cached target's counts, and the reactions of those users who have a record. */
+  public static final class Found {
+    private final Target target;
+    private final boolean complete;
+    private final long lease;
+    private final int scale;
+    private final RunningTargetState state;
+
+    private Found(Target target, TargetHeader header) {
+      this.target = target;
+      this.complete = header.isComplete();
+      this.lease = header.lease();
+      this.scale = header.usableFilterScale();
+      this.state = header.state();
+    }
+
+    public RunningTargetState state() {
+      return state;
+    }
+
+    /** Whether the state is right about this user. If not, it shows them as having no reaction. */
+    public boolean knows(String user) {
+      return complete || state.hasUser(user);
+    }
+
+    /** Returns null unless the target has a Bloom filter that could prove the user new. */
+    public @Nullable BloomFilterProbe probe(Partition partition, String user) {
+      return scale == 0
+          ? null
+          : new BloomFilterProbe(target, partition.index(), lease, scale, BloomHash.of(user));
+    }
+
+    /** What the script would reply about an unknown user. */
+    public CacheHitOrMiss.Miss miss() {
+      return new CacheHitOrMiss.Miss(target, Scope.NAMED_MEMBERS, lease);
+    }
+  }
+
+  /** The result, or null if the cache lacked the target. */
+  public @Nullable Found found() {
     return found;
   }
 
@@ -38,15 +79,12 @@ public final class HashRead {
     if (header == null || !header.isLoadedIn(epoch)) {
       return;
     }
-    RunningTargetState state = header.state();
+    found = new Found(target, header);
     for (int i = 0; i < users.size(); i++) {
       Response record = fields.get(1 + i);
       if (record != null) {
-        state.setReactions(users.get(i), MemberRecords.reactions(record.toBytes()));
-      } else if (!header.isComplete()) {
-        return;
+        found.state.setReactions(users.get(i), MemberRecords.reactions(record.toBytes()));
       }
     }
-    found = state;
   }
 }

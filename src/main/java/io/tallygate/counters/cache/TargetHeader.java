@@ -71,6 +71,15 @@ final class TargetHeader {
     return read(OVERLAY_UNTIL) == 0 && read(STALE_MEMBERS) == 0 && firstEntry > read(SYNCED_AT);
   }
 
+  /**
+   * The scale of the target's Bloom filter, or 0 if there is none that a gateway's copy could stand
+   * for. A copy relies on every newer member having a record in the target's own hash.
+   */
+  int usableFilterScale() {
+    boolean allRecordsAreHere = read(OVERLAY_UNTIL) == 0 && read(STALE_MEMBERS) == 0;
+    return allRecordsAreHere ? Math.max(0, packed[FILTER_SCALE.start]) : 0;
+  }
+
   /** A counter's count, or its revision if the id is negated. It is zero if absent. */
   long numberOf(int id) {
     for (int pair = COUNTS; pair < packed.length; pair += PAIR_BYTES) {

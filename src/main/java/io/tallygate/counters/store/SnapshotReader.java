@@ -33,6 +33,9 @@ public final class SnapshotReader {
   private static final SqlStatement ALL_USERS = SqlStatement.load("counters/store/read_all_users");
   private static final SqlStatement ALL_KEYS = SqlStatement.load("counters/store/read_all_keys");
 
+  /** If a target has more rows than this, only its named members are read. */
+  private static final int MAX_SMALL_ROWS = 32;
+
   private final Database database;
 
   public SnapshotReader(Database database) {
@@ -67,11 +70,14 @@ public final class SnapshotReader {
 
     /** The counts may already show that there are too many members, and then none are read. */
     boolean mayBeSmall() {
-      return !isComplete() && reactions <= query.scope().maxRows() && movedTo() == null;
+      return query.scope() == Scope.ALL_IF_SMALL
+          && !isComplete()
+          && reactions <= MAX_SMALL_ROWS
+          && movedTo() == null;
     }
 
     void keepMembersIfAll() {
-      hasAllMembers = rows <= query.scope().maxRows() && !hasErasedKeys;
+      hasAllMembers = rows <= MAX_SMALL_ROWS && !hasErasedKeys;
       members = hasAllMembers ? members : ReactionsAndKeys.none();
     }
 
@@ -110,11 +116,7 @@ public final class SnapshotReader {
 
   private static Future<?> read(SqlClient client, List<Search> all) {
     return readCounts(client, only(all, Search::wantsCounts))
-        .compose(
-            read ->
-                Future.all(
-                    readAll(client, all, Scope.ALL_IF_TINY),
-                    readAll(client, all, Scope.ALL_IF_SMALL)))
+        .compose(read -> readAll(client, only(all, Search::mayBeSmall)))
         .map(read -> only(all, search -> !search.isComplete()))
         .compose(partial -> Future.all(readUsers(client, partial), readKeys(client, partial)));
   }
@@ -125,13 +127,14 @@ public final class SnapshotReader {
     return run(client, COUNTS, parameters, searches, SnapshotReader::addCount);
   }
 
-  /** Reads all members, up to one row more than the scope allows, which reveals a large target. */
-  private static Future<?> readAll(SqlClient client, List<Search> all, Scope scope) {
-    List<Search> searches = only(all, s -> s.query.scope() == scope && s.mayBeSmall());
+  /**
+   * Reads all members, up to one row more than a small target has, which reveals a large target.
+   */
+  private static Future<?> readAll(SqlClient client, List<Search> searches) {
     List<Wanted<Integer>> counters = wanted(searches, Search::choices);
     List<Search> owners = Lists.transform(counters, Wanted::search);
     Object[] parameters = {
-      ids(owners), new ArrayColumns<>(counters).ints(Wanted::member), scope.maxRows() + 1
+      ids(owners), new ArrayColumns<>(counters).ints(Wanted::member), MAX_SMALL_ROWS + 1
     };
     return Future.all(
             run(client, ALL_USERS, parameters, owners, SnapshotReader::addUser),

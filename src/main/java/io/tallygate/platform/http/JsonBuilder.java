@@ -40,7 +40,7 @@ public final class JsonBuilder {
     for (int i = 0; i < text.length(); i++) {
       char next = text.charAt(i);
       if (next < ' ' || next > '~' || next == '"' || next == '\\') {
-        return add(JsonStringEncoder.getInstance().quoteAsUTF8(text));
+        return raw(JsonStringEncoder.getInstance().quoteAsUTF8(text));
       }
     }
     return raw(text);
@@ -54,14 +54,15 @@ public final class JsonBuilder {
 
   /** Adds a record, as {@link Response#json} would write it. */
   public JsonBuilder value(Record value) {
-    return add(Response.toJson(value));
+    return raw(Response.toJson(value));
   }
 
   public Response toResponse() {
     return Response.jsonBytes(Buffer.buffer(size).appendBytes(bytes, 0, size));
   }
 
-  private JsonBuilder add(byte[] more) {
+  /** Adds bytes that are already JSON. */
+  public JsonBuilder raw(byte[] more) {
     makeRoom(more.length);
     System.arraycopy(more, 0, bytes, size, more.length);
     size += more.length;

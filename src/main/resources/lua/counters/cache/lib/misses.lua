@@ -14,21 +14,19 @@ end
 
 -- Returns the fill's snapshot, but only if its lease is for the target's current generation.
 local function snapshotIn(fill, header)
-  return fill ~= true and fill.lease == header[EPOCH] + header[GENERATION] and fill
+  return fill ~= true and fill.lease == leaseOf(header) and fill
 end
 
 local function installSnapshot(state, key, header, snapshot, ttl)
   header[COVERAGE], header[SYNCED_AT] = snapshot.complete and COMPLETE or PARTIAL, state.last
   adoptDecidedCounts(header, snapshot.counts)
   rebase(header, header, snapshot.counts)
-  local writes = {HEADER, ''}
+  local writes = {}
   for field, record in pairs(snapshot.records) do
     writes[#writes + 1] = field
     writes[#writes + 1] = record
   end
-  header[SIZE] = #writes / 2 - 1
-  writes[2] = packHeader(header)
-  redis.call('HSET', key, unpack(writes))
+  writeTarget(key, header, writes, #writes)
   redis.call('PEXPIRE', key, #snapshot.counts > 0 and ttl or math.min(ttl, EMPTY_TTL_MS))
 end
 

@@ -68,8 +68,30 @@ local function unpackHeader(packed, state)
   return header[EPOCH] == state.epoch and header
 end
 
+-- The fill lease names the target's generation, and no later epoch repeats it.
+local function leaseOf(header)
+  return header[EPOCH] + header[GENERATION]
+end
+
 local function readHeader(key, state)
   return unpackHeader(redis.pcall('HGET', key, HEADER), state)
+end
+
+-- Redis keeps a hash of up to 512 short values as one list, and scans all of it for a field that is
+-- absent, as most readers' are. A longer value turns it into a hash table for good.
+local MAX_SCANNED_RECORDS, LONG_VALUE = 32, string.rep(' ', 65)
+
+-- Writes the header and the first `length` values of a list of fields and records. An overwrite
+-- counts again in the size. Returns the packed header.
+local function writeTarget(key, header, writes, length)
+  local size = header[SIZE] + length / 2
+  if size > MAX_SCANNED_RECORDS and header[SIZE] <= MAX_SCANNED_RECORDS then
+    redis.call('HSET', key, HEADER, LONG_VALUE)
+  end
+  header[SIZE] = size < 65535 and size or 65535
+  local packed = packHeader(header)
+  redis.call('HSET', key, HEADER, packed, unpack(writes, 1, length))
+  return packed
 end
 
 -- Returns the position of the number that follows an id, or nil.

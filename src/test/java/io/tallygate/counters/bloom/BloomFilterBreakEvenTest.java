@@ -2,20 +2,29 @@ package io.tallygate.counters.bloom;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 class BloomFilterBreakEvenTest {
+  private final BloomFilterBreakEven breakEven = new BloomFilterBreakEven();
+
   @ParameterizedTest
-  @CsvSource({"0, 4000", "100000, 4000", "1000000, 54200", "5000000, 254200"})
+  @CsvSource({"33, 4", "500, 4", "600, 20", "100000, 1364", "1000000, 21844", "5000000, 87380"})
   void aTargetThatGrowsWithEachLookupGetsItsFilter(long oldRows, long expectedLookups) {
-    var breakEven = new BloomFilterBreakEven();
     long lookups = 1;
     while (lookups < 1_000_000
-        && !(breakEven.add(1) && breakEven.isWorthBuilding(breakEven.take(), oldRows + lookups))) {
+        && !(breakEven.add(1) && oldRows + lookups < breakEven.takeRowLimit())) {
       lookups++;
     }
-
     assertThat(lookups).isEqualTo(expectedLookups);
+  }
+
+  @Test
+  void falseHitsMustPayAgainBeforeTheRowsAreRecounted() {
+    breakEven.counted(64_000);
+    assertThat(breakEven.add(999)).isFalse();
+    assertThat(breakEven.add(1)).isTrue();
+    assertThat(breakEven.takeRowLimit()).as("room to have doubled").isEqualTo(128_000);
   }
 }

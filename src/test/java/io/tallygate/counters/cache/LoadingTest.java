@@ -83,7 +83,7 @@ class LoadingTest {
   }
 
   @Test
-  void aWriteDoesNotLoadAllTheUsersThatAReadWould() {
+  void aTargetWithAFewHundredUsersIsNotLoadedWhole() {
     assertThat(client.react("small", "like", BulkLikes.fan(SMALL / 2)).changed()).isFalse();
     client.awaitDrained();
 

@@ -18,7 +18,7 @@ import org.junit.jupiter.api.Test;
 
 /** Which targets have all their members read. */
 class SnapshotReaderTest {
-  private static final int MAX_ROWS = Scope.ALL_IF_TINY.maxRows();
+  private static final int MAX_ROWS = 32;
 
   @AutoClose private static final TestStore store = new TestStore();
 
@@ -74,6 +74,6 @@ class SnapshotReaderTest {
   }
 
   private static TargetSnapshot load(String id) {
-    return store.snapshot(id, Scope.ALL_IF_TINY, List.of("user-0"), List.of());
+    return store.snapshot(id, Scope.ALL_IF_SMALL, List.of("user-0"), List.of());
   }
 }

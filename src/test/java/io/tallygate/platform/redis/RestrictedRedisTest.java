@@ -173,7 +173,7 @@ class RestrictedRedisTest {
     }
 
     assertThat(inScripts)
-        .contains("XADD", "XACK", "PSETEX", "BITOP", "HSCAN")
+        .contains("XADD", "XACK", "PSETEX", "BITOP", "GETRANGE", "HSCAN")
         .doesNotContain("INFO", "TIME", "SCAN");
   }
 
@@ -188,6 +188,7 @@ class RestrictedRedisTest {
         "the target has a Bloom filter",
         LIMIT,
         () -> redis.command("INFO", "commandstats").contains("bitop"));
+    client.read("watched", "stranger");
     ReconcileJobs.run(client);
     ReconcileJobs.awaitDone(
         client, client.admin("DELETE", "/admin/users/ada").headers().get("Location"));
