@@ -9,11 +9,15 @@ import picocli.CommandLine.TypeConversionException;
 
 /** What the benchmark can measure. */
 enum BenchCase {
+  APP,
+  APP_USERS,
+  APP_EMPTIED,
+  FEED_POPULAR,
+  FEED,
   LIKE_HOT,
   LIKE_SPREAD,
   LIKE_OLD_VIRAL,
   VIEW,
-  FEED,
   LIKE_HOT_REDIS_DEAD,
   LIKE_TOKENS,
   SALE,
@@ -23,13 +27,19 @@ enum BenchCase {
   BATCHES,
   LATENCY,
   GROWTH,
+  IMPORT,
   USUAL,
   OVERLOAD;
 
-  static final List<BenchCase> DEFAULTS = List.copyOf(EnumSet.range(LIKE_HOT, LIKE_TOKENS));
+  static final List<BenchCase> DEFAULTS = List.copyOf(EnumSet.range(APP, LIKE_TOKENS));
 
   Consumer<CaseRunner> measurement() {
     return switch (this) {
+      case APP -> ThroughputCases.besideWebdis(Workload.APP);
+      case APP_USERS -> AppOfUsersCases::besideWebdis;
+      case APP_EMPTIED -> AppOfUsersCases::afterRedisIsEmptied;
+      case FEED_POPULAR ->
+          ThroughputCases.besideWebdis(new Workload(RequestTemplate.FEED, 2_000, 1_000_000));
       case LIKE_HOT -> ThroughputCases.besideWebdis(Workload.HOT);
       case LIKE_SPREAD -> ThroughputCases.besideWebdis(Workload.SPREAD);
       case LIKE_OLD_VIRAL ->
@@ -46,6 +56,7 @@ enum BenchCase {
       case BATCHES -> ThroughputCases::inBatches;
       case LATENCY -> LatencyCase::measure;
       case GROWTH -> GrowthCase::measure;
+      case IMPORT -> ImportCase::measure;
       case USUAL -> UsualDesignsCase::measure;
       case OVERLOAD -> OverloadCase::measure;
     };

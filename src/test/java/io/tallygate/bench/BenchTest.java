@@ -17,7 +17,7 @@ class BenchTest {
 
   @Test
   void lostOrDoubledWritesFailTheCheck() {
-    var expected = ExpectedTotal.exactly(50).after(answers, 100, RequestTemplate.LIKE.gain());
+    var expected = ExpectedTotal.exactly(50).after(answers, 100, Workload.HOT.gain("like"));
 
     assertThatCode(() -> List.of(1050L, 1155L).forEach(expected::check)).doesNotThrowAnyException();
     assertThatThrownBy(() -> expected.check(1049)).isInstanceOf(BenchException.class);
@@ -25,10 +25,22 @@ class BenchTest {
   }
 
   @Test
+  void aMixExpectsEachCountersShare() {
+    var many = new ResponseStats(100_000, 0, 0, 0);
+    var none = ExpectedTotal.exactly(0);
+
+    assertThat(none.after(many, 100, Workload.APP.gain("like")))
+        .isEqualTo(new ExpectedTotal(9_900, 10_100));
+    assertThat(none.after(many, 100, Workload.APP.gain("view")))
+        .isEqualTo(new ExpectedTotal(29_900, 30_100));
+  }
+
+  @Test
   void readsMayChangeNothing() {
     var before = ExpectedTotal.exactly(50);
 
-    assertThat(before.after(answers, 100, RequestTemplate.FEED.gain())).isEqualTo(before);
+    assertThat(before.after(answers, 100, new Workload(RequestTemplate.FEED, 1, 0).gain("like")))
+        .isEqualTo(before);
   }
 
   @Test

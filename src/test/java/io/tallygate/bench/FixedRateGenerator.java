@@ -2,6 +2,7 @@ package io.tallygate.bench;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
+import com.google.common.collect.Iterables;
 import com.google.common.io.Closer;
 import com.google.common.math.Quantiles;
 import io.tallygate.app.dev.Loopback;
@@ -14,6 +15,7 @@ import java.nio.channels.SelectionKey;
 import java.nio.channels.Selector;
 import java.nio.channels.SocketChannel;
 import java.time.Duration;
+import java.util.List;
 import java.util.concurrent.ArrayBlockingQueue;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.ExecutionException;
@@ -53,10 +55,12 @@ final class FixedRateGenerator implements LoadGenerator {
   }
 
   @Override
-  public ResponseStats send(String url, String method, String path, int targets, Duration length) {
+  public ResponseStats send(String url, List<String> lines, int targets, Duration length) {
     var request =
-        "%s %s HTTP/1.1\r\nHost: bench\r\nAuthorization: Bearer %s\r\nContent-Length: 0\r\n\r\n"
-            .formatted(method, path.replace("{target}", "1"), GatewayProcess.SERVICE_KEY);
+        "%s HTTP/1.1\r\nHost: bench\r\nAuthorization: Bearer %s\r\nContent-Length: 0\r\n\r\n"
+            .formatted(
+                Iterables.getOnlyElement(lines).replace("{target}", "1"),
+                GatewayProcess.SERVICE_KEY);
     int count = Math.toIntExact(perSecond * length.toSeconds());
     var idle = new ArrayBlockingQueue<Connection>(connections);
     var open = Closer.create();

@@ -43,7 +43,7 @@ final class GrowthCase {
   }
 
   private static void noteSizes(CaseRunner runner, MeasuredGateway tallygate, int seeded) {
-    long likes = tallygate.storedTotal();
+    long likes = tallygate.storedLikes();
     var redis = tallygate.redis();
     double cached = redis.info("used_memory");
     runner.note(

@@ -1,6 +1,7 @@
 package io.tallygate.bench;
 
 import com.google.common.collect.ImmutableList;
+import com.google.common.collect.Lists;
 import io.tallygate.bench.Wrk.ResponseStats;
 import io.tallygate.model.Counter;
 import io.tallygate.model.CounterKind;
@@ -12,8 +13,11 @@ import io.tallygate.testing.Server;
 import io.tallygate.testing.TestPostgres;
 import io.tallygate.testing.Waiting;
 import java.time.Duration;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 
 /** A gateway under load, with a Redis and a PostgreSQL of its own. */
 final class MeasuredGateway implements AutoCloseable {
@@ -29,7 +33,7 @@ final class MeasuredGateway implements AutoCloseable {
           like:    { kind: reaction, group: vote, write: users }
           dislike: { kind: reaction, group: vote }
           collect: { kind: reaction }
-          view:    { kind: tally }
+          view:    { kind: tally, write: users }
       http: { idleTimeout: 1h, maxConnections: 200000 }
       """;
 
@@ -44,7 +48,8 @@ final class MeasuredGateway implements AutoCloseable {
   private final Client client;
   private final Workload workload;
   private final CaseRunner runner;
-  private ExpectedTotal expected = ExpectedTotal.exactly(0);
+  private final Map<String, ExpectedTotal> expectedByCounter =
+      new HashMap<>(Map.of("like", ExpectedTotal.exactly(0), "view", ExpectedTotal.exactly(0)));
 
   private MeasuredGateway(CaseRunner runner, Workload workload, RedisNodes redis) {
     this.workload = workload;
@@ -62,7 +67,9 @@ final class MeasuredGateway implements AutoCloseable {
       CaseRunner runner, Workload workload, String config, RedisNodes redis) {
     var tallygate = new MeasuredGateway(runner, workload, redis);
     tallygate.gateway.config(config).jvm(runner.gatewayJvm()).start();
-    if (workload.earlierLikes() > 0) {
+    if (workload.skewed()) {
+      tallygate.seedSkewed(runner.scaled(workload.earlierLikes()), workload.targets());
+    } else if (workload.earlierLikes() > 0) {
       tallygate.seed(runner.scaled(workload.earlierLikes()), workload.targets(), 0);
     }
     tallygate.awaitRedis();
@@ -92,24 +99,24 @@ final class MeasuredGateway implements AutoCloseable {
 
   /** Stores likes in bulk before any load, as {@code seed-likes.sql} describes. */
   void seed(int likes, int targets, int collected) {
+    runSeed("seed-likes.sql", "likes=" + likes, "targets=" + targets, "collected=" + collected);
+    expectedByCounter.put("like", ExpectedTotal.exactly(likes + collected));
+    checkTotals();
+  }
+
+  private void seedSkewed(int most, int targets) {
+    runSeed("seed-skewed-likes.sql", "most=" + most, "targets=" + targets);
+    expectedByCounter.put("like", ExpectedTotal.exactly(storedLikes()));
+  }
+
+  private void runSeed(String resource, String... variables) {
     var like = reaction("like", "vote");
-    var script = StoreTools.file(ScriptResources.read("seed-likes.sql"));
+    var ids = Stream.of("counter=" + like.id(), "type=" + POST, "group=" + like.groupId());
+    var settings = Stream.concat(ids, Stream.of(variables)).map(variable -> "--set=" + variable);
+    var file = "--file=" + StoreTools.file(ScriptResources.read(resource));
+    var rest = Stream.of("--no-psqlrc", "--set=ON_ERROR_STOP=1", file, postgres.url());
     whileStopped(
-        () ->
-            StoreTools.run(
-                "psql",
-                "--no-psqlrc",
-                "--set=ON_ERROR_STOP=1",
-                "--set=likes=" + likes,
-                "--set=targets=" + targets,
-                "--set=collected=" + collected,
-                "--set=counter=" + like.id(),
-                "--set=type=" + POST,
-                "--set=group=" + like.groupId(),
-                "--file=" + script,
-                postgres.url()));
-    expected = ExpectedTotal.exactly(likes + collected);
-    expected.check(storedTotal());
+        () -> StoreTools.run("psql", Stream.concat(settings, rest).toArray(String[]::new)));
   }
 
   void whileStopped(Runnable work) {
@@ -124,24 +131,23 @@ final class MeasuredGateway implements AutoCloseable {
   }
 
   TimedRun run(Duration length, LoadGenerator generator) {
-    var request = workload.request();
-    return measure(
-        () ->
-            generator.send(
-                gateway.url(), request.method(), request.path(), workload.targets(), length));
+    var lines = Lists.transform(workload.cycle(), RequestTemplate::line);
+    return measure(() -> generator.send(gateway.url(), lines, workload.targets(), length));
   }
 
   /** Times the workload's traffic until all of it is in PostgreSQL, then checks what is stored. */
   TimedRun measure(Supplier<ResponseStats> load) {
     var run = time(load);
-    expected = expected.after(run.answers(), runner.wrk().connections(), workload.request().gain());
-    expected.check(storedTotal());
+    expectedByCounter.replaceAll(
+        (counter, total) ->
+            total.after(run.answers(), runner.wrk().connections(), workload.gain(counter)));
+    checkTotals();
     return run;
   }
 
   /** Times requests that are not the workload's. The caller checks their effect. */
   TimedRun request(LoadGenerator generator, String method, String path, Duration length) {
-    return time(() -> generator.send(gateway.url(), method, path, 1, length));
+    return time(() -> generator.send(gateway.url(), List.of(method + " " + path), 1, length));
   }
 
   void checkAlive() {
@@ -188,9 +194,17 @@ final class MeasuredGateway implements AutoCloseable {
     return client.status().body().getLong("backlog");
   }
 
-  long storedTotal() {
+  long storedLikes() {
+    return storedTotal("like");
+  }
+
+  private void checkTotals() {
+    expectedByCounter.forEach((counter, expected) -> expected.check(storedTotal(counter)));
+  }
+
+  private long storedTotal(String counter) {
     var query = "SELECT coalesce(sum(value), 0) FROM tallygate.counts WHERE counter = ?";
-    return postgres.sql().number(query, workload.request().counter());
+    return postgres.sql().number(query, counter);
   }
 
   private void awaitRedis() {

@@ -101,6 +101,6 @@ final class OverloadCase {
     if (lost > 0) {
       throw new BenchException(lost + " acknowledged likes are not stored");
     }
-    ExpectedTotal.exactly(stored.size()).check(tallygate.storedTotal());
+    ExpectedTotal.exactly(stored.size()).check(tallygate.storedLikes());
   }
 }

@@ -34,10 +34,6 @@ final class Pgbench {
     return run("--time=" + (length.toSeconds() + connections / 50));
   }
 
-  TimedRun repeat(int transactions) {
-    return run("--transactions=" + transactions);
-  }
-
   /** The rate is pgbench's own, which leaves out the time to connect. */
   private TimedRun run(String limit) {
     long totalBefore = postgres.sql().number(totalQuery);

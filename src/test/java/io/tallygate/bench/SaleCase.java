@@ -48,7 +48,7 @@ final class SaleCase {
 
   private TimedRun grant(Duration length) {
     var run = tallygate.request(wrk, "PUT", PLENTY + "/reservations/{user}", length);
-    expected = expected.after(run.answers(), wrk.connections(), 1);
+    expected = expected.after(run.answers(), wrk.connections(), new ExpectedTotal.Gain(1, 1));
     expected.check(held(PLENTY));
     return run;
   }

@@ -1,5 +1,6 @@
 package io.tallygate.bench;
 
+import com.google.common.collect.Lists;
 import io.vertx.core.json.JsonObject;
 import java.util.Collections;
 import java.util.Comparator;
@@ -51,8 +52,10 @@ final class ShardsCase {
       throw new BenchException("The post was not split: " + reply.text());
     }
     LoadGenerator generator =
-        (url, method, path, targets, length) ->
-            runner.wrk().send(url, method, path.replace("{target}", id), targets, length);
+        (url, lines, targets, length) ->
+            runner
+                .wrk()
+                .send(url, Lists.transform(lines, l -> l.replace("{target}", id)), targets, length);
     return new Contender("Shards: " + shards, length -> tallygate.run(length, generator));
   }
 

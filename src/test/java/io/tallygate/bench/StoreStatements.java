@@ -46,11 +46,6 @@ final class StoreStatements {
     return pgbench.run(length);
   }
 
-  /** Rounds up to whole transactions. */
-  TimedRun store(int rows) {
-    return pgbench.repeat((rows + ROWS - 1) / ROWS);
-  }
-
   private static String bind(String resource, String... parameters) {
     var statement = ScriptResources.read(resource).replaceAll("--.*", "");
     for (int i = 0; i < parameters.length; i++) {

@@ -74,7 +74,7 @@ final class TrendingCase {
         Report.spread(runs, TimedRun::rate),
         Report.spread(runs, run -> run.answers().p99Micros() / 1e3));
     answers.checkFailures(runs);
-    ExpectedTotal.exactly(tallygate.storedTotal())
+    ExpectedTotal.exactly(tallygate.storedLikes())
         .check(sql.number("SELECT sum(gain) FROM tallygate.hourly_gains"));
   }
 

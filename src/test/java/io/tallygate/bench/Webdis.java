@@ -31,15 +31,19 @@ final class Webdis implements Server {
   private final Workload workload;
   private final Wrk wrk;
   private final Process process;
-  private final String path;
+  private final List<String> lines;
 
   private Webdis(Workload workload, Wrk wrk, int threads) {
     this.workload = workload;
     this.wrk = wrk;
-    var request = workload.request();
-    var sha = redis.command("SCRIPT", "LOAD", ScriptResources.read(request.webdisScript()));
-    path = "/EVALSHA/" + sha + "/0/" + request.webdisArguments();
+    lines = workload.cycle().stream().map(this::loadScript).toList();
     process = launch(writeSettings(threads));
+  }
+
+  /** Returns the request line that calls the script. */
+  private String loadScript(RequestTemplate request) {
+    var sha = redis.command("SCRIPT", "LOAD", ScriptResources.read(request.webdisScript()));
+    return "GET /EVALSHA/" + sha + "/0/" + request.webdisArguments();
   }
 
   static Webdis start(CaseRunner runner, Workload workload) {
@@ -47,7 +51,8 @@ final class Webdis implements Server {
     var client = new Client(webdis.port, webdis.port, null, null);
     Waiting.until(
         "Webdis answers", START_TIMEOUT, () -> client.call("GET", "/PING").status() == 200);
-    var seed = ScriptResources.read("webdis-seed.lua");
+    var seed =
+        ScriptResources.read(workload.skewed() ? "webdis-seed-skewed.lua" : "webdis-seed.lua");
     webdis.redis.command(
         "EVAL", seed, 0, runner.scaled(workload.earlierLikes()), workload.targets());
     return webdis;
@@ -61,8 +66,7 @@ final class Webdis implements Server {
     redis.command("CONFIG", "RESETSTAT");
     var run =
         TimedRun.measure(
-            List.of(this, redis),
-            () -> generator.send(url(), "GET", path, workload.targets(), length));
+            List.of(this, redis), () -> generator.send(url(), lines, workload.targets(), length));
     checkScriptRan(run.answers().confirmed());
     return run;
   }

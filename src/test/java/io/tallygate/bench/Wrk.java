@@ -56,14 +56,13 @@ record Wrk(int threads, int connections, @Nullable UserTokens members, OptionalI
   }
 
   @Override
-  public ResponseStats send(String url, String method, String path, int targets, Duration length) {
+  public ResponseStats send(String url, List<String> lines, int targets, Duration length) {
     var words = options(length);
     words.addAll(
         List.of(
             url,
             "--",
-            method,
-            path,
+            String.join("\n", lines),
             "" + targets,
             "" + runs.incrementAndGet(),
             members == null ? GatewayProcess.SERVICE_KEY : "{token}",
