@@ -2,8 +2,7 @@ package io.tallygate.api;
 
 import static java.nio.charset.StandardCharsets.US_ASCII;
 
-import com.github.benmanes.caffeine.cache.Caffeine;
-import com.github.benmanes.caffeine.cache.LoadingCache;
+import com.google.common.collect.MapMaker;
 import io.tallygate.api.auth.Caller;
 import io.tallygate.model.Answer;
 import io.tallygate.model.Counter;
@@ -14,18 +13,18 @@ import io.tallygate.model.TargetView;
 import io.tallygate.platform.http.JsonBuilder;
 import io.tallygate.platform.http.Response;
 import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** Writes a target as the caller may see it. The names of types and counters need no escaping. */
 public final class TargetJson {
-  static final int TYPICAL_BYTES = 160;
+  static final int TYPICAL_BYTES = 128;
 
   private static final byte[] COUNTS = ascii("\",\"counts\":{");
   private static final byte[] NONE_MINE = ascii("},\"mine\":[]");
 
   /** Its keys are compared by identity, which is quicker than comparing all the counters. */
-  private static final LoadingCache<TargetType, TargetJson> BY_TYPE =
-      Caffeine.newBuilder().weakKeys().executor(Runnable::run).build(TargetJson::new);
+  private static final Map<TargetType, TargetJson> BY_TYPE = new MapMaker().weakKeys().makeMap();
 
   private final List<Counter> counters;
   private final byte[] start;
@@ -40,7 +39,7 @@ public final class TargetJson {
   }
 
   static TargetJson of(TargetType type) {
-    return BY_TYPE.get(type);
+    return BY_TYPE.computeIfAbsent(type, TargetJson::new);
   }
 
   /** Returns the response to a request for a single target. */

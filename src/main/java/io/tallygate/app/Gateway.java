@@ -97,7 +97,7 @@ public final class Gateway {
     this.backend =
         redis == null
             ? new DatabaseBackend(stores, hotKeys)
-            : new RedisBackend(vertx, stores, redis, hotKeys, replayBudget);
+            : new RedisBackend(vertx, stores, redis, settings.eventLoops(), hotKeys, replayBudget);
     this.tokens = new TokenCache(vertx, settings.jwt());
     this.health = new HealthCheck(stores.database(), stores.topology());
     this.validator = new RequestValidator(settings.types(), Clock.systemUTC());

@@ -8,12 +8,15 @@ import io.tallygate.counters.CachedWriter;
 import io.tallygate.counters.ChangeFactory;
 import io.tallygate.counters.DatabaseReader;
 import io.tallygate.counters.DatabaseWriter;
+import io.tallygate.counters.NearCacheReader;
 import io.tallygate.counters.RedisPartitionReader;
 import io.tallygate.counters.RedisPartitionWriter;
 import io.tallygate.counters.WriteSequencer;
 import io.tallygate.counters.bloom.BloomFilterBuilder;
 import io.tallygate.counters.cache.BloomFilterCache;
 import io.tallygate.counters.cache.CacheClient;
+import io.tallygate.counters.cache.HashReadClient;
+import io.tallygate.counters.cache.NearCache;
 import io.tallygate.counters.drain.DrainVerticle;
 import io.tallygate.counters.replay.ReplayBuffer;
 import io.tallygate.counters.replay.ReplayBufferBudget;
@@ -34,9 +37,12 @@ import java.util.concurrent.ConcurrentHashMap;
 
 /** Wires the counters of a gateway that has a Redis, and runs the workers that they need. */
 final class RedisBackend implements CounterBackend {
+  private static final long NEAR_CACHE_BYTES = Runtime.getRuntime().maxMemory() / 8;
+
   private final Vertx vertx;
   private final Stores stores;
   private final RedisSettings settings;
+  private final int eventLoops;
   private final HotKeyTracker hotKeys;
   private final ReplayBufferBudget budget;
   private final DrainVerticle drain;
@@ -48,11 +54,13 @@ final class RedisBackend implements CounterBackend {
       Vertx vertx,
       Stores stores,
       RedisSettings settings,
+      int eventLoops,
       HotKeyTracker hotKeys,
       ReplayBufferBudget budget) {
     this.vertx = vertx;
     this.stores = stores;
     this.settings = settings;
+    this.eventLoops = eventLoops;
     this.hotKeys = hotKeys;
     this.budget = budget;
     this.drain =
@@ -64,6 +72,8 @@ final class RedisBackend implements CounterBackend {
   public Counters countersOn(Context loop) {
     var changes = new ChangeFactory();
     var cache = new CacheClient(stores.topology(), settings);
+    var near = new NearCache(NEAR_CACHE_BYTES / eventLoops);
+    var hashClient = new HashReadClient(stores.topology(), near);
     var replayer = new Replayer(stores.database(), stores.deadLetters());
     var readers = new ArrayList<RedisPartitionReader>();
     var writers = new ArrayList<RedisPartitionWriter>();
@@ -71,7 +81,9 @@ final class RedisBackend implements CounterBackend {
     for (Partition partition : stores.topology().partitions()) {
       var buffer = new ReplayBuffer(loop, partition, cache, drain, replayer, budget);
       buffers.add(buffer);
-      readers.add(new RedisPartitionReader(loop, partition, cache, filters, drain));
+      var hashes =
+          new NearCacheReader(loop, partition, hashClient, near, filters, drain.freshness());
+      readers.add(new RedisPartitionReader(loop, partition, hashes, cache, filters, drain));
       writers.add(new RedisPartitionWriter(loop, partition, cache, drain, buffer, changes));
     }
     replayBuffers.put(loop, buffers);

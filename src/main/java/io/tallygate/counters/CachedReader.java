@@ -29,7 +29,7 @@ public final class CachedReader implements SingleShardReader {
 
   private Future<List<ShardResult>> read(RedisPartitionReader partition, List<ShardRead> reads) {
     return partition
-        .readHashes(reads)
+        .read(reads)
         .compose(outcomes -> Futures.forEachPair(reads, outcomes, this::follow))
         .otherwise(failure -> Collections.nCopies(reads.size(), ShardResult.ofProblem(failure)));
   }
@@ -37,6 +37,11 @@ public final class CachedReader implements SingleShardReader {
   private Future<ShardResult> follow(ShardRead read, CacheReadOutcome outcome) {
     if (outcome instanceof CacheReadOutcome.Hit hit) {
       return succeededFuture(ShardResult.of(hit.answer()));
+    } else if (outcome instanceof CacheReadOutcome.CopyOutdated) {
+      return partitionOf(read)
+          .readWithoutCopy(read)
+          .compose(again -> follow(read, again))
+          .otherwise(ShardResult::ofProblem);
     } else if (outcome instanceof CacheReadOutcome.NeedsScript) {
       return readByScript(read, CacheFill.NONE).otherwise(ShardResult::ofProblem);
     } else if (outcome instanceof CacheReadOutcome.NeedsFilter undecided) {

@@ -10,7 +10,6 @@ import io.tallygate.counters.cache.BloomFilterProbe;
 import io.tallygate.counters.cache.CacheClient;
 import io.tallygate.counters.cache.CacheFill;
 import io.tallygate.counters.cache.CacheHitOrMiss;
-import io.tallygate.counters.cache.HashRead;
 import io.tallygate.counters.cache.TargetOps;
 import io.tallygate.counters.cache.Watermarks;
 import io.tallygate.counters.drain.DrainVerticle;
@@ -22,16 +21,16 @@ import io.vertx.core.Context;
 import io.vertx.core.Future;
 import java.util.Collections;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
 
 /**
- * Sends one event loop's reads to one Redis partition, in batches. Most need only a plain HMGET for
- * each target. The others also need a block of a Bloom filter, or {@code apply.lua}, and have
- * queues of their own so that they do not hold up the first kind.
+ * Sends one event loop's reads to one Redis partition, in batches. {@link NearCacheReader} answers
+ * most. The others also need a block of a Bloom filter, or {@code apply.lua}, and have queues of
+ * their own so that they do not hold up the first kind.
  */
 public final class RedisPartitionReader {
-  private static final Batcher.Limits HMGET_LIMITS =
-      new Batcher.Limits(CacheClient.MAX_BATCH, 50_000);
+  /** A probe can bring a block of 4 KiB, and Lua copies each. */
+  private static final Batcher.Limits FILTER_LIMITS = new Batcher.Limits(200, 20_000);
+
   private static final Batcher.Limits SCRIPT_LIMITS =
       new Batcher.Limits(CacheClient.MAX_BATCH, 20_000);
 
@@ -39,7 +38,7 @@ public final class RedisPartitionReader {
   private final CacheClient cache;
   private final BloomFilterCache filters;
   private final DrainVerticle drain;
-  private final Batcher<ShardRead, CacheReadOutcome> hashBatcher;
+  private final NearCacheReader hashes;
   private final Batcher<BloomFilterProbe, Verdict> filterBatcher;
   private final Batcher<Attempt, CacheReadOutcome> scriptBatcher;
 
@@ -48,6 +47,7 @@ public final class RedisPartitionReader {
   public RedisPartitionReader(
       Context context,
       Partition partition,
+      NearCacheReader hashes,
       CacheClient cache,
       BloomFilterCache filters,
       DrainVerticle drain) {
@@ -55,57 +55,22 @@ public final class RedisPartitionReader {
     this.cache = cache;
     this.filters = filters;
     this.drain = drain;
-    this.hashBatcher = new Batcher<>(context, HMGET_LIMITS, read -> 1, this::sendHashReads);
-    this.filterBatcher = new Batcher<>(context, SCRIPT_LIMITS, probe -> 1, this::sendFilterReads);
+    this.hashes = hashes;
+    this.filterBatcher = new Batcher<>(context, FILTER_LIMITS, probe -> 1, this::sendFilterReads);
     this.scriptBatcher = new Batcher<>(context, SCRIPT_LIMITS, attempt -> 1, this::sendScript);
   }
 
-  Future<List<CacheReadOutcome>> readHashes(List<ShardRead> reads) {
-    return hashBatcher.submitAll(reads, System.nanoTime());
+  Future<List<CacheReadOutcome>> read(List<ShardRead> reads) {
+    return hashes.read(reads, /* mayUseCopies= */ true);
+  }
+
+  Future<CacheReadOutcome> readWithoutCopy(ShardRead read) {
+    return hashes.read(List.of(read), /* mayUseCopies= */ false).map(one -> one.get(0));
   }
 
   Future<CacheReadOutcome> readByScript(ShardRead read, CacheFill fill) {
     return scriptBatcher.submit(
         new Attempt(new ScriptCallMergeKey(read.target(), fill), read), read.receivedNanos());
-  }
-
-  /** If the call fails, no target is found, and the script gets to tell a fault from a miss. */
-  private Future<List<CacheReadOutcome>> sendHashReads(List<ShardRead> batch) {
-    Meters.CACHE_BATCHES.record(batch.size());
-    var byTarget = new Groups<>(batch, ShardRead::target);
-    List<HashRead> hashReads =
-        byTarget.map((target, reads) -> new HashRead(target, ShardRead.usersOf(reads)));
-    return cache
-        .readHashes(partition, hashReads)
-        .map(
-            watermarks ->
-                isFresh(watermarks) ? TargetViewFactory.FRESH : TargetViewFactory.DEGRADED)
-        .otherwise(TargetViewFactory.DEGRADED)
-        .map(
-            answers ->
-                byTarget.distribute(
-                    hashReads, (read, hash) -> outcome(read, hash.found(), answers)));
-  }
-
-  private CacheReadOutcome outcome(
-      ShardRead read, HashRead.@Nullable Found found, TargetViewFactory answers) {
-    if (found == null) {
-      return new CacheReadOutcome.NeedsScript();
-    }
-    var hit = new CacheReadOutcome.Hit(answers.answer(read, found.state()));
-    String user = read.user();
-    if (user == null || found.knows(user)) {
-      return hit;
-    }
-    BloomFilterProbe probe = found.probe(partition, user);
-    if (probe == null) {
-      return new CacheReadOutcome.Miss(found.miss());
-    }
-    return switch (filters.test(probe)) {
-      case CERTAINLY_NEW -> hit;
-      case MAYBE_A_MEMBER -> new CacheReadOutcome.Miss(found.miss());
-      case NO_COPY -> new NeedsFilter(probe, hit, new CacheReadOutcome.Miss(found.miss()));
-    };
   }
 
   /** If the block cannot be had, for any reason, a lookup will do. */
@@ -119,9 +84,7 @@ public final class RedisPartitionReader {
   }
 
   private Future<List<Verdict>> sendFilterReads(List<BloomFilterProbe> batch) {
-    return cache
-        .copyFilterBlocks(partition, batch, filters)
-        .map(copied -> batch.stream().map(filters::test).toList());
+    return cache.readFilters(partition, batch, filters);
   }
 
   private Future<List<CacheReadOutcome>> sendScript(List<Attempt> batch) {

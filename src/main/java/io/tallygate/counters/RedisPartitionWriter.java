@@ -67,7 +67,11 @@ public final class RedisPartitionWriter {
   private Future<List<CacheWriteOutcome>> send(List<Attempt> batch) {
     var byTarget = new Groups<>(batch, Attempt::key);
     List<TargetOps> ops = byTarget.map(RedisPartitionWriter::merge);
-    Meters.CACHE_BATCHES.record(ops.stream().mapToInt(each -> each.changes().size()).sum());
+    int size = 0;
+    for (Attempt attempt : batch) {
+      size += attempt.writes().size();
+    }
+    Meters.CACHE_BATCHES.record(size);
     return cache
         .apply(partition, ops)
         .transform(

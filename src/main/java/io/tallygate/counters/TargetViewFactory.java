@@ -1,5 +1,6 @@
 package io.tallygate.counters;
 
+import com.google.common.primitives.ImmutableLongArray;
 import io.tallygate.counters.cache.CacheHitOrMiss;
 import io.tallygate.model.Answer;
 import io.tallygate.model.ChangeStatus;
@@ -32,6 +33,11 @@ enum TargetViewFactory {
 
   Answer answer(ShardRead read, RunningTargetState state) {
     return view(read.type(), read.user(), state, false);
+  }
+
+  /** The read's user, if it has one, must be known to have no reactions. */
+  Answer answerWithNoReactions(ShardRead read, ImmutableLongArray counts) {
+    return new TargetView(counts, read.user() == null ? null : List.of(), false, this != FRESH);
   }
 
   /** The state must be the target's just after this write. */

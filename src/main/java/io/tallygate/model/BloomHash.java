@@ -17,7 +17,11 @@ public final class BloomHash {
 
   /** The member is a user's id, or a key's {@link IncrementId.IdempotencyKey#member()}. */
   public static long of(String member) {
-    long hash = Hashing.farmHashFingerprint64().hashBytes(member.getBytes(UTF_8)).asLong();
+    return of(member.getBytes(UTF_8));
+  }
+
+  public static long of(byte[] memberInUtf8) {
+    long hash = Hashing.farmHashFingerprint64().hashBytes(memberInUtf8).asLong();
     long bloomHash = hash >>> 33 << Integer.SIZE;
     for (int i = 0; i < BITS_PER_MASK; i++) {
       bloomHash |= 1L << ((hash >>> (5 * i)) & 31);

@@ -49,7 +49,7 @@ local answers, statuses, headers = {}, {}, {}
 local answered, processed, accepted = 0, 0, 0
 
 -- The current target. Its fields follow input[fields], and its hashes follow `hashOffset` others.
-local key, members, changes, fill, fields
+local key, filterKey, members, changes, fill, fields
 local hashOffset = 0
 -- The fields and records that have yet to be written to it.
 local writes, written = {}, 0
@@ -154,7 +154,7 @@ end
 
 local function answerPartial(packed, header, found, snapshot)
   local filter = members > 0 and header[FILTER_SCALE] ~= 0
-    and readFilter(filterOf(key), header[FILTER_SCALE], hashes, hashOffset, members)
+    and readFilter(filterKey, header[FILTER_SCALE], hashes, hashOffset, members)
   if knowsAll(found, not snapshot and filter) then
     return answer(packed, header, found, NOTHING, filter)
   elseif not snapshot and fill ~= true then
@@ -192,7 +192,8 @@ end
 
 local from = 1
 for at = BEFORE_TARGETS + 1, BEFORE_TARGETS + TARGETS do
-  key, members, changes, fill, fields = KEYS[at], input[from], input[from + 1], input[from + 2], from + 2
+  key, filterKey = KEYS[at], KEYS[at + 2 * TARGETS]
+  members, changes, fill, fields = input[from], input[from + 1], input[from + 2], from + 2
   processTarget()
   from, hashOffset = from + 3 + members + 3 * changes, hashOffset + members
 end

@@ -10,8 +10,8 @@
 local key = KEYS[1]
 local NEEDED = {
   {'HGET', key, ''}, {'HMGET', key, ''}, {'HSET', key, '', ''}, {'HDEL', key, ''}, {'HLEN', key},
-  {'HSCAN', key, 0}, {'HINCRBY', key, '', 0}, {'EXISTS', key}, {'UNLINK', key}, {'RENAME', key, key},
-  {'PEXPIRE', key, 0}, {'PERSIST', key}, {'SET', key, ''}, {'MGET', key}, {'PSETEX', key, 0, ''},
+  {'HKEYS', key}, {'HSCAN', key, 0}, {'HINCRBY', key, '', 0}, {'EXISTS', key}, {'UNLINK', key}, {'RENAME', key, key},
+  {'PEXPIRE', key, 0}, {'PERSIST', key}, {'GET', key}, {'SET', key, ''}, {'MGET', key}, {'PSETEX', key, 0, ''},
   {'BITFIELD', key}, {'BITFIELD_RO', key}, {'BITOP', 'OR', key, key}, {'GETRANGE', key, 0, 0}, {'SCAN', 0},
   {'ZADD', key, 0, ''}, {'ZREM', key, ''}, {'ZCARD', key}, {'ZREMRANGEBYSCORE', key, 0, 0},
   {'XADD', key, '*', '', ''}, {'XLEN', key}, {'XACK', key, '', 0}, {'XTRIM', key, 'MINID', 0},

@@ -15,13 +15,15 @@ import java.util.function.Function;
 
 /** Lets a command's own thread run asynchronous work on one Vert.x context, and wait for it. */
 final class VertxRunner {
-  /** Turns off unused features that would slow every request. A -D flag overrides these. */
+  /** Each of these saves some work for every request. A -D flag overrides them. */
   private static final Map<String, String> DEFAULT_PROPERTIES =
-      Map.of(
-          "io.netty.allocator.type", "pooled",
-          "io.netty.leakDetection.level", "disabled",
-          "vertx.disableMetrics", "true",
-          "vertx.disableWebsockets", "true");
+      Map.ofEntries(
+          Map.entry("io.netty.allocator.type", "pooled"),
+          Map.entry("io.netty.leakDetection.level", "disabled"),
+          Map.entry("vertx.disableMetrics", "true"),
+          Map.entry("vertx.disableWebsockets", "true"),
+          Map.entry("vertx.cacheImmutableHttpResponseHeaders", "true"),
+          Map.entry("vertx.internCommonHttpRequestHeadersToLowerCase", "true"));
 
   private final Context context;
 

@@ -88,9 +88,7 @@ public final class BloomFilterBuilder extends VerticleBase {
               succeededFuture()
                   .compose(started -> plan())
                   .compose(this::buildAll)
-                  .onFailure(
-                      cause ->
-                          log.debug("Bloom filters were not built: {}", OutageLog.describe(cause)))
+                  .onFailure(BloomFilterBuilder::logFailure)
                   .onComplete(
                       ended -> {
                         building.set(false);
@@ -179,6 +177,11 @@ public final class BloomFilterBuilder extends VerticleBase {
         : members
             .fill(plans)
             .compose(filled -> filters.finish(build, plans, filled))
-            .compose(finished -> finish(build, from + plans.size()).mapEmpty());
+            .onFailure(BloomFilterBuilder::logFailure)
+            .transform(ended -> finish(build, from + plans.size()).mapEmpty());
+  }
+
+  private static void logFailure(Throwable cause) {
+    log.debug("Bloom filters were not built: {}", OutageLog.describe(cause));
   }
 }

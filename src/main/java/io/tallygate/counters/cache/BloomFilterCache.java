@@ -3,6 +3,7 @@ package io.tallygate.counters.cache;
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
 import java.nio.ByteBuffer;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A gateway's copies of the blocks of Bloom filters that it has read. They let a plain HMGET answer
@@ -31,7 +32,10 @@ public final class BloomFilterCache {
   }
 
   public Verdict test(BloomFilterProbe probe) {
-    int[] words = copies.getIfPresent(probe.block());
+    return test(probe, copies.getIfPresent(probe.block()));
+  }
+
+  static Verdict test(BloomFilterProbe probe, int @Nullable [] words) {
     if (words == null) {
       return Verdict.NO_COPY;
     }
@@ -42,10 +46,11 @@ public final class BloomFilterCache {
   }
 
   /** The block must have been read while the target's header was as the probe says. */
-  void put(BloomFilterProbe probe, byte[] block) {
+  int[] put(BloomFilterProbe probe, byte[] block) {
     var words = new int[block.length / Integer.BYTES];
     ByteBuffer.wrap(block).asIntBuffer().get(words);
     copies.put(probe.block(), words);
+    return words;
   }
 
   private static int bytesOf(BloomFilterProbe.Block block, int[] words) {

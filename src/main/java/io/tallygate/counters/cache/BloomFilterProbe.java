@@ -10,20 +10,21 @@ import io.tallygate.model.Target;
  * @param scale the filter has 2^scale words
  * @param hash the member's {@link BloomHash}
  */
-public record BloomFilterProbe(Target target, int partition, long lease, int scale, long hash) {
+public record BloomFilterProbe(
+    Target target, int partition, long epoch, long lease, int scale, long hash) {
   /** A gateway copies a filter in blocks of this many words, so a huge one costs no long read. */
   private static final int BLOCK_WORDS = 1024;
 
   /**
-   * Names a block of one generation's filter. Within a partition, no two targets have the same
-   * lease until 2^32 more have been loaded, and then the hash still tells them apart. Comparing the
+   * Names a block of one generation's filter. Within an epoch, no two targets have the same lease
+   * until 2^32 more have been loaded, and then the hash still tells them apart. Comparing the
    * targets themselves would cost three more misses in the CPU's cache for each post of a feed.
    */
-  record Block(int partition, long lease, int targetHash, int scale, int index) {}
+  record Block(int partition, long epoch, long lease, int targetHash, int scale, int index) {}
 
   /** The block that holds the member's bits. */
   Block block() {
-    return new Block(partition, lease, target.hashCode(), scale, word() / BLOCK_WORDS);
+    return new Block(partition, epoch, lease, target.hashCode(), scale, word() / BLOCK_WORDS);
   }
 
   int wordInBlock() {

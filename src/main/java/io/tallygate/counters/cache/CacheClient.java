@@ -1,8 +1,8 @@
 package io.tallygate.counters.cache;
 
-import com.google.common.collect.Iterables;
 import com.google.common.collect.Lists;
 import io.tallygate.config.RedisSettings;
+import io.tallygate.counters.cache.BloomFilterCache.Verdict;
 import io.tallygate.counters.store.ChangeCodec;
 import io.tallygate.model.Change;
 import io.tallygate.model.Micros;
@@ -13,12 +13,12 @@ import io.tallygate.platform.redis.Partition;
 import io.tallygate.platform.redis.RedisClient;
 import io.tallygate.platform.redis.RedisTopology;
 import io.vertx.core.Future;
-import io.vertx.redis.client.Request;
 import io.vertx.redis.client.Response;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 import org.msgpack.core.MessageUnpacker;
 
 /** Reads and writes cached targets for one event loop, through the nodes' circuit breakers. */
@@ -37,7 +37,7 @@ public final class CacheClient {
   private final long ttlMillis;
 
   public CacheClient(RedisTopology topology, RedisSettings settings) {
-    this.redis = topology.newClient(List.of(APPLY, Watermarks.SCRIPT));
+    this.redis = topology.newClient(List.of(APPLY));
     this.maxBacklog = Math.max(1, settings.maxBacklog() / topology.partitions().size());
     this.ttlMillis = settings.cacheTtl().toMillis();
   }
@@ -106,39 +106,22 @@ public final class CacheClient {
     return new Reply(watermarks, results, accepted.size(), entry);
   }
 
-  /** Fills in the reads that Redis can answer. The watermarks come last, to validate them. */
-  public Future<Watermarks> readHashes(Partition partition, List<HashRead> reads) {
-    String prefix = RedisKeys.targetPrefix(partition);
-    var requests = new ArrayList<Request>(reads.size() + 1);
-    reads.forEach(read -> requests.add(read.request(prefix)));
-    return redis
-        .read(partition, requests, Watermarks.call(partition))
-        .map(replies -> replies.isEmpty() ? Watermarks.INVALID : fillIn(reads, replies));
-  }
-
-  private static Watermarks fillIn(List<HashRead> reads, List<Response> replies) {
-    Watermarks watermarks = Watermarks.of(replies.get(reads.size()));
-    for (int i = 0; watermarks.isValid() && i < reads.size(); i++) {
-      reads.get(i).read(replies.get(i), watermarks.epoch());
-    }
-    return watermarks;
-  }
-
-  /** Copies the blocks that the probes need, except those that Redis no longer has. */
-  public Future<?> copyFilterBlocks(
+  /** Answers the probes from blocks that it reads now, and keeps copies of those. */
+  public Future<List<Verdict>> readFilters(
       Partition partition, List<BloomFilterProbe> probes, BloomFilterCache copies) {
-    List<BloomFilterProbe> wanted =
-        new Groups<>(probes, BloomFilterProbe::block).map((block, same) -> Iterables.getLast(same));
+    var byBlock = new Groups<>(probes, BloomFilterProbe::block);
+    List<BloomFilterProbe> wanted = byBlock.map((block, same) -> same.get(0));
     List<String> keys = RedisKeys.of(partition, Lists.transform(wanted, BloomFilterProbe::target));
     return redis
         .run(partition, READ_FILTER.with(keys, (Object) packBlocks(wanted)))
-        .andThen(
-            read -> {
-              for (int i = 0; read.succeeded() && i < wanted.size(); i++) {
-                if (read.result().get(i) != null) {
-                  copies.put(wanted.get(i), read.result().get(i).toBytes());
-                }
+        .map(
+            reply -> {
+              var blocks = new ArrayList<int @Nullable []>();
+              for (int i = 0; i < wanted.size(); i++) {
+                Response block = reply.get(i);
+                blocks.add(block == null ? null : copies.put(wanted.get(i), block.toBytes()));
               }
+              return byBlock.distribute(blocks, BloomFilterCache::test);
             });
   }
 

@@ -110,9 +110,7 @@ public final class CacheInspector {
         .compose(
             reply -> {
               List<Target> page =
-                  reply.get(1).stream()
-                      .map(key -> RedisKeys.target(prefix, key.toString()))
-                      .toList();
+                  reply.get(1).stream().map(key -> RedisKeys.target(key.toString())).toList();
               return inspect.apply(page).map(found -> new Page<>(found, reply.get(0).toString()));
             });
   }

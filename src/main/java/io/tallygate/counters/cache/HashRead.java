@@ -1,19 +1,18 @@
 package io.tallygate.counters.cache;
 
-import io.tallygate.model.BloomHash;
 import io.tallygate.model.RunningTargetState;
 import io.tallygate.model.SnapshotQuery.Scope;
 import io.tallygate.model.Target;
 import io.tallygate.platform.redis.Partition;
-import io.vertx.redis.client.Command;
-import io.vertx.redis.client.Request;
-import io.vertx.redis.client.Response;
+import io.tallygate.platform.redis.RespReply;
+import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** A read of one target with a plain HMGET, which costs Redis a fraction of what a script does. */
 public final class HashRead {
-  private static final byte[] HEADER_FIELD = {};
+  private static final String HEADER_FIELD = "";
 
   private final Target target;
   private final List<String> users;
@@ -27,16 +26,12 @@ public final class HashRead {
   /** A cached target's counts, and the reactions of those users who have a record. */
   public static final class Found {
     private final Target target;
-    private final boolean complete;
-    private final long lease;
-    private final int scale;
+    private final TargetHeader header;
     private final RunningTargetState state;
 
     private Found(Target target, TargetHeader header) {
       this.target = target;
-      this.complete = header.isComplete();
-      this.lease = header.lease();
-      this.scale = header.usableFilterScale();
+      this.header = header;
       this.state = header.state();
     }
 
@@ -46,19 +41,21 @@ public final class HashRead {
 
     /** Whether the state is right about this user. If not, it shows them as having no reaction. */
     public boolean knows(String user) {
-      return complete || state.hasUser(user);
+      return header.isComplete() || state.hasUser(user);
     }
 
     /** Returns null unless the target has a Bloom filter that could prove the user new. */
-    public @Nullable BloomFilterProbe probe(Partition partition, String user) {
+    public @Nullable BloomFilterProbe probe(Partition partition, long userHash) {
+      int scale = header.usableFilterScale();
       return scale == 0
           ? null
-          : new BloomFilterProbe(target, partition.index(), lease, scale, BloomHash.of(user));
+          : new BloomFilterProbe(
+              target, partition.index(), header.epoch(), header.lease(), scale, userHash);
     }
 
     /** What the script would reply about an unknown user. */
     public CacheHitOrMiss.Miss miss() {
-      return new CacheHitOrMiss.Miss(target, Scope.NAMED_MEMBERS, lease);
+      return new CacheHitOrMiss.Miss(target, Scope.NAMED_MEMBERS, header.lease());
     }
   }
 
@@ -67,24 +64,35 @@ public final class HashRead {
     return found;
   }
 
-  Request request(String prefix) {
-    Request read = Request.cmd(Command.HMGET).arg(RedisKeys.of(prefix, target)).arg(HEADER_FIELD);
-    users.forEach(read::arg);
-    return read;
+  Target target() {
+    return target;
   }
 
-  /** The epoch must be one that was still valid after the HMGET. */
-  void read(Response fields, long epoch) {
-    TargetHeader header = fields.get(0) == null ? null : new TargetHeader(fields.get(0).toBytes());
+  List<String> command(String key) {
+    var words = new ArrayList<String>(3 + users.size());
+    Collections.addAll(words, "HMGET", key, HEADER_FIELD);
+    words.addAll(users);
+    return words;
+  }
+
+  /**
+   * Takes the reply, and returns the target's header if it was found.
+   *
+   * @param epoch one that was still valid after the HMGET
+   */
+  @Nullable TargetHeader read(RespReply fields, long epoch) {
+    byte[] packed = fields.bytes(0);
+    TargetHeader header = packed == null ? null : new TargetHeader(packed);
     if (header == null || !header.isLoadedIn(epoch)) {
-      return;
+      return null;
     }
     found = new Found(target, header);
     for (int i = 0; i < users.size(); i++) {
-      Response record = fields.get(1 + i);
+      byte[] record = fields.bytes(1 + i);
       if (record != null) {
-        found.state.setReactions(users.get(i), MemberRecords.reactions(record.toBytes()));
+        found.state.setReactions(users.get(i), MemberRecords.reactions(record));
       }
     }
+    return header;
   }
 }

@@ -1,6 +1,5 @@
 package io.tallygate.counters.cache;
 
-import com.google.common.base.Splitter;
 import io.tallygate.model.Target;
 import io.tallygate.platform.redis.Partition;
 import java.util.ArrayList;
@@ -12,9 +11,19 @@ import java.util.stream.Stream;
 final class RedisKeys {
   private RedisKeys() {}
 
+  enum Kind {
+    TARGET,
+    FILTER,
+    OTHER
+  }
+
+  static String state(Partition partition) {
+    return partition.key("state");
+  }
+
   /** The state and the stream. */
   static List<String> of(Partition partition) {
-    return List.of(partition.key("state"), partition.key("changes"));
+    return List.of(state(partition), partition.key("changes"));
   }
 
   /** The state, the stream, and the set of the owner's gateways. */
@@ -32,9 +41,9 @@ final class RedisKeys {
     keys.addAll(of(partition));
     keys.add(scratch(partition));
     for (String prefix :
-        List.of(targetPrefix(partition), partition.key("d:"), partition.key("s:"))) {
+        List.of(targetPrefix(partition), partition.key("d:"), filterPrefix(partition))) {
       for (Target target : targets) {
-        keys.add(of(prefix, target));
+        keys.add(key(prefix, target));
       }
     }
     return keys;
@@ -48,18 +57,38 @@ final class RedisKeys {
     return partition.key("t:");
   }
 
-  static String of(String prefix, Target target) {
+  static String filterPrefix(Partition partition) {
+    return partition.key("s:");
+  }
+
+  static String key(String prefix, Target target) {
     return target.isUnsplit()
         ? prefix + target.type() + ":" + target.id()
         : prefix + target.type() + "/" + target.shard() + ":" + target.id();
   }
 
-  /** Parses the key of a target. */
-  static Target target(String prefix, String key) {
-    String name = key.substring(prefix.length());
-    int colon = name.indexOf(':');
-    List<String> numbers = Splitter.on('/').splitToList(name.substring(0, colon));
-    long shard = numbers.size() == 1 ? Target.UNSPLIT : Long.parseLong(numbers.get(1));
-    return new Target(Integer.parseInt(numbers.get(0)), name.substring(colon + 1), shard);
+  static Kind kindOf(String key) {
+    int name = startOfName(key);
+    if (key.startsWith("t:", name)) {
+      return Kind.TARGET;
+    }
+    return key.startsWith("s:", name) ? Kind.FILTER : Kind.OTHER;
+  }
+
+  /** Parses the key of a target, or of its Bloom filter. */
+  static Target target(String key) {
+    int type = key.indexOf(':', startOfName(key)) + 1;
+    int colon = key.indexOf(':', type);
+    int slash = key.lastIndexOf('/', colon);
+    String id = key.substring(colon + 1);
+    return slash < type
+        ? new Target(Integer.parseInt(key, type, colon, 10), id)
+        : new Target(
+            Integer.parseInt(key, type, slash, 10), id, Long.parseLong(key, slash + 1, colon, 10));
+  }
+
+  /** Where the partition's prefix ends. */
+  private static int startOfName(String key) {
+    return key.indexOf('}') + "}:".length();
   }
 }

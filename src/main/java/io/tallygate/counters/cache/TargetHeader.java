@@ -57,6 +57,22 @@ final class TargetHeader {
     return read(COVERAGE) == COMPLETE;
   }
 
+  long epoch() {
+    return read(EPOCH);
+  }
+
+  /** At least the number of records in the target's hash. */
+  long size() {
+    return read(SIZE);
+  }
+
+  /** Whether a Bloom filter that stood for the other header's members stands for this one's. */
+  boolean hasSameFilterAs(TargetHeader other) {
+    return epoch() == other.epoch()
+        && generation() == other.generation()
+        && usableFilterScale() == other.usableFilterScale();
+  }
+
   long generation() {
     return read(GENERATION);
   }

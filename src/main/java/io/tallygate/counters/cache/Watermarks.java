@@ -22,8 +22,8 @@ import org.msgpack.core.MessageUnpacker;
 public record Watermarks(
     long epoch, long last, long stored, long refused, long backlog, boolean inheritsBacklog) {
 
-  static final Watermarks INVALID = new Watermarks(0, 0, 0, 0, 0, false);
-  static final LuaScript SCRIPT = LuaScript.load("counters/cache/read_watermarks");
+  public static final Watermarks INVALID = new Watermarks(0, 0, 0, 0, 0, false);
+  private static final LuaScript SCRIPT = LuaScript.load("counters/cache/read_watermarks");
 
   /** Whether PostgreSQL has everything that was in the stream at the earlier watermarks. */
   public boolean hasStoredAllOf(Watermarks earlier) {
@@ -45,7 +45,11 @@ public record Watermarks(
   }
 
   static Watermarks of(Response packed) {
-    return MsgPack.unpack(packed.toBytes(), Watermarks::read);
+    return of(packed.toBytes());
+  }
+
+  static Watermarks of(byte[] packed) {
+    return MsgPack.unpack(packed, Watermarks::read);
   }
 
   static Watermarks read(MessageUnpacker in) throws IOException {

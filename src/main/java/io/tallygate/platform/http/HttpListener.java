@@ -101,6 +101,7 @@ public final class HttpListener {
             .setMaxInitialLineLength(MAX_LINE_KIB * 1024)
             .setMaxHeaderSize(MAX_HEADERS_KIB * 1024)
             .setInitialSettings(http2)
+            .setStrictThreadMode(true)
             .setWriteIdleTimeout((int) settings.idleTimeout().toMillis())
             .setIdleTimeoutUnit(TimeUnit.MILLISECONDS);
     HttpSettings.Tls tls = settings.tls();

@@ -17,6 +17,11 @@ public final class Meters {
   public static final DistributionSummary DIRECT_BATCHES = batches("direct");
   private static final DistributionSummary DRAIN_BATCHES = batches("drain");
 
+  public static final Counter NEAR_CACHE_HITS =
+      Counter.builder("tallygate.near.cache.hits")
+          .description("Reads of a target that Redis only had to confirm")
+          .register(REGISTRY);
+
   public static final Counter CACHE_MISSES =
       Counter.builder("tallygate.cache.misses")
           .description("Reads and writes for which the cache had to ask PostgreSQL")

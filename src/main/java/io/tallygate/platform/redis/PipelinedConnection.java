@@ -27,13 +27,12 @@ import org.jspecify.annotations.Nullable;
  * <p>Confined to one context.
  */
 final class PipelinedConnection {
-  private static final Duration TIMEOUT = Duration.ofSeconds(1);
+  static final Duration TIMEOUT = Duration.ofSeconds(1);
 
-  /** Room for one batch of reads, one batch of writes, and a few other commands. */
   private static final int WAITING_PER_PARTITION = 1024;
 
   /** A proxy can hide a failover by keeping the connection open, so INFO is refreshed often. */
-  private static final Duration INFO_MAX_AGE = Duration.ofMillis(500);
+  static final Duration INFO_MAX_AGE = Duration.ofMillis(500);
 
   private final Vertx vertx;
   private final Supplier<RedisEndpoint> endpoint;
@@ -107,28 +106,6 @@ final class PipelinedConnection {
       request.arg(argument instanceof byte[] bytes ? bytes : argument.toString().getBytes(UTF_8));
     }
     return request.arg(server.identity()).arg(owner);
-  }
-
-  /**
-   * Sends the reads and then the call, in one write. If Redis refuses any of them, the result is an
-   * empty list, because the client discards the other replies.
-   */
-  Future<List<Response>> read(List<Request> reads, LuaScript.Call last, String owner) {
-    return exchangeWithInfo(
-        (open, server) -> {
-          reads.add(request(Command.EVALSHA, last, server, owner));
-          return open.batch(reads).recover(failure -> emptyIfRefused(open, failure));
-        });
-  }
-
-  private Future<List<Response>> emptyIfRefused(RedisConnection open, Throwable failure) {
-    if (!(failure instanceof Response)) {
-      return failedFuture(failure);
-    }
-    if (String.valueOf(failure.getMessage()).contains("NOSCRIPT")) {
-      preload(open);
-    }
-    return succeededFuture(List.of());
   }
 
   Future<Response> send(Request request) {

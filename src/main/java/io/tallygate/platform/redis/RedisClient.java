@@ -1,27 +1,23 @@
 package io.tallygate.platform.redis;
 
 import static io.vertx.core.Future.failedFuture;
-import static java.util.Objects.requireNonNull;
 
 import com.google.common.net.HostAndPort;
 import io.tallygate.platform.UnavailableException;
 import io.vertx.core.Future;
 import io.vertx.redis.client.Request;
 import io.vertx.redis.client.Response;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.function.Function;
 
 /** Runs scripts on a partition's master. Confined to one context, with its own connections. */
 public final class RedisClient {
   private final RedisTopology topology;
-  private final Function<HostAndPort, PipelinedConnection> connect;
-  private final Map<RedisNode, PipelinedConnection> connections = new HashMap<>();
+  private final MasterConnections<PipelinedConnection> connections;
 
   RedisClient(RedisTopology topology, Function<HostAndPort, PipelinedConnection> connect) {
     this.topology = topology;
-    this.connect = connect;
+    this.connections = new MasterConnections<>(topology, connect, PipelinedConnection::close);
   }
 
   public List<Partition> partitions() {
@@ -30,22 +26,7 @@ public final class RedisClient {
 
   /** Runs the call, or fails at once if the master's circuit breaker is open. */
   public Future<Response> run(Partition partition, LuaScript.Call call) {
-    return withBreaker(partition, master -> send(master, call));
-  }
-
-  /** Like {@link #run}, with plain reads before the call. An empty list means an error reply. */
-  public Future<List<Response>> read(
-      Partition partition, List<Request> reads, LuaScript.Call last) {
-    return withBreaker(
-        partition, master -> connectionTo(master).read(reads, last, topology.owner()));
-  }
-
-  private <T> Future<T> withBreaker(Partition partition, Function<RedisNode, Future<T>> work) {
-    RedisNode master = topology.masterOf(partition);
-    if (master == null || !master.isUp() || topology.isForeign(partition)) {
-      return failedFuture(new UnavailableException("Redis is down"));
-    }
-    return master.withBreaker(() -> work.apply(master));
+    return topology.withBreaker(partition, master -> send(master, call));
   }
 
   /** Runs the call even if the breaker is open. A Redis that is out of memory must be drained. */
@@ -55,20 +36,20 @@ public final class RedisClient {
 
   /** Sends a plain command to the partition's master, even if the breaker is open. */
   public Future<Response> sendBypassingBreaker(Partition partition, Request request) {
-    return withMaster(partition, master -> connectionTo(master).send(request));
+    return withMaster(partition, master -> connections.to(master).send(request));
   }
 
   /** Fetches the master's current INFO. This client's later scripts use it too. */
   public Future<RedisServerInfo> info(Partition partition) {
     expireInfo(partition);
-    return withMaster(partition, master -> connectionTo(master).info());
+    return withMaster(partition, master -> connections.to(master).info());
   }
 
   /** Makes this client's next script on the partition notice any failover that has happened. */
   public void expireInfo(Partition partition) {
     RedisNode master = topology.masterOf(partition);
     if (master != null) {
-      connectionTo(master).expireInfo();
+      connections.to(master).expireInfo();
     }
   }
 
@@ -91,24 +72,6 @@ public final class RedisClient {
   }
 
   private Future<Response> send(RedisNode master, LuaScript.Call call) {
-    return connectionTo(master).run(call, topology.owner()).onFailure(topology::reportIfRedirect);
-  }
-
-  private PipelinedConnection connectionTo(RedisNode master) {
-    PipelinedConnection connection = connections.get(master);
-    if (connection == null) {
-      closeFormerMasters();
-      connection = connect.apply(master.address());
-      connections.put(master, connection);
-    }
-    return connection;
-  }
-
-  private void closeFormerMasters() {
-    for (RedisNode node : List.copyOf(connections.keySet())) {
-      if (!topology.isMaster(node)) {
-        requireNonNull(connections.remove(node)).close();
-      }
-    }
+    return connections.to(master).run(call, topology.owner()).onFailure(topology::reportIfRedirect);
   }
 }

@@ -16,6 +16,8 @@ import io.vertx.redis.client.RedisOptions;
 import java.net.InetAddress;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
 
 /** The address of one server, and how to log in to it. The settings supply the TLS options. */
 record RedisEndpoint(
@@ -39,8 +41,22 @@ record RedisEndpoint(
         .setPoolName("tallygate");
   }
 
+  /** The commands that log a connection in. Some proxies take a password only without a user. */
+  List<List<String>> loginCommands() {
+    var commands = new ArrayList<List<String>>();
+    String password = credentials.password().reveal();
+    if (!password.isEmpty()) {
+      String user = credentials.user();
+      commands.add(user.isEmpty() ? List.of("AUTH", password) : List.of("AUTH", user, password));
+    }
+    if (database != 0) {
+      commands.add(List.of("SELECT", Integer.toString(database)));
+    }
+    return commands;
+  }
+
   /** The client parses the address as a URI, which allows no underscore in a host name. */
-  private Future<HostAndPort> resolve(Vertx vertx) {
+  Future<HostAndPort> resolve(Vertx vertx) {
     if (!address.getHost().contains("_")) {
       return succeededFuture(address);
     }
@@ -49,7 +65,7 @@ record RedisEndpoint(
         .map(found -> HostAndPort.fromParts(found.getHostAddress(), address.getPort()));
   }
 
-  private NetClientOptions network(Duration connectTimeout) {
+  NetClientOptions network(Duration connectTimeout) {
     var net =
         new NetClientOptions().setTcpNoDelay(true).setTcpKeepAlive(true).setSsl(settings.tls());
     net.setConnectTimeout((int) connectTimeout.toMillis());

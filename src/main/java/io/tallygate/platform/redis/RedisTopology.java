@@ -1,5 +1,6 @@
 package io.tallygate.platform.redis;
 
+import static io.vertx.core.Future.failedFuture;
 import static io.vertx.core.Future.succeededFuture;
 
 import com.google.common.net.HostAndPort;
@@ -22,6 +23,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.Function;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -83,8 +85,25 @@ public final class RedisTopology {
   }
 
   private PipelinedConnection connect(HostAndPort master, List<LuaScript> scripts) {
-    Supplier<RedisEndpoint> endpoint = () -> RedisEndpoint.ofMaster(master, settings.get());
-    return new PipelinedConnection(vertx, endpoint, partitions.size(), scripts);
+    return new PipelinedConnection(vertx, endpointOf(master), partitions.size(), scripts);
+  }
+
+  public TrackingClient newTrackingClient(KeyListener listener) {
+    return new TrackingClient(
+        this, master -> new TrackingConnection(vertx, endpointOf(master), listener));
+  }
+
+  private Supplier<RedisEndpoint> endpointOf(HostAndPort master) {
+    return () -> RedisEndpoint.ofMaster(master, settings.get());
+  }
+
+  /** Runs the work on the partition's master, or fails at once if its circuit breaker is open. */
+  <T> Future<T> withBreaker(Partition partition, Function<RedisNode, Future<T>> work) {
+    RedisNode master = masterOf(partition);
+    if (master == null || !master.isUp() || isForeign(partition)) {
+      return failedFuture(new UnavailableException("Redis is down"));
+    }
+    return master.withBreaker(() -> work.apply(master));
   }
 
   public List<Partition> partitions() {
