@@ -28,15 +28,18 @@ import org.junit.jupiter.api.Test;
 /** Works through PgBouncer. After every test, its sessions must be as they were before. */
 @Tag("slow")
 class PoolerTest {
+  /** A session shows the settings of PL/pgSQL, at their defaults, once it has run a DO block. */
   private static final String SESSION =
       """
       SELECT concat_ws(' ', current_setting('role'),
-        (SELECT string_agg(name || '=' || setting, ' ' ORDER BY name) FROM pg_settings),
+        (SELECT string_agg(name || '=' || setting, ' ' ORDER BY name) FROM pg_settings
+         WHERE NOT (name LIKE 'plpgsql.%' AND source = 'default')),
         (SELECT string_agg(statement, ' ') FROM pg_prepared_statements),
         (SELECT string_agg(name, ' ') FROM pg_cursors WHERE name <> ''),
         (SELECT string_agg(relname, ' ') FROM pg_class WHERE relnamespace = pg_my_temp_schema()),
         (SELECT string_agg(mode, ' ') FROM pg_locks WHERE locktype = 'advisory' AND pid = pg_backend_pid()))
       """;
+
   private static final String SETTINGS =
       """
       SELECT concat_ws(' ', current_setting('search_path'), current_setting('statement_timeout'),

@@ -185,10 +185,11 @@ class RestrictedRedisTest {
     redis.command("DEL", redis.command("KEYS", "*:t:*:watched"));
     BulkLikes.byFans(client, "watched", 300, 4800);
     Waiting.until(
-        "the target has a Bloom filter",
+        "a reader fetches a block of the target's Bloom filter",
         LIMIT,
-        () -> redis.command("INFO", "commandstats").contains("bitop"));
-    client.read("watched", "stranger");
+        () ->
+            client.read("watched", "stranger-" + System.nanoTime()).mine().isEmpty()
+                && redis.command("INFO", "commandstats").contains("getrange"));
     ReconcileJobs.run(client);
     ReconcileJobs.awaitDone(
         client, client.admin("DELETE", "/admin/users/ada").headers().get("Location"));
