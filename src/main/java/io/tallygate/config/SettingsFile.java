@@ -10,9 +10,12 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.fasterxml.jackson.dataformat.yaml.YAMLFactory;
 import com.fasterxml.jackson.dataformat.yaml.YAMLParser;
 import com.google.common.base.Throwables;
+import com.google.common.io.CharStreams;
 import java.io.IOException;
 import java.nio.charset.CharacterCodingException;
 import java.nio.file.Files;
+import java.util.List;
+import java.util.regex.Pattern;
 import org.yaml.snakeyaml.error.MarkedYAMLException;
 import org.yaml.snakeyaml.reader.UnicodeReader;
 
@@ -25,13 +28,29 @@ import org.yaml.snakeyaml.reader.UnicodeReader;
 record SettingsFile(YAMLParser yaml) {
   private static final JsonNodeFactory NODES = JsonNodeFactory.instance;
 
+  /** Web pages keep YAML's layout with spaces that YAML takes for part of a name. */
+  private static final Pattern FOREIGN_SPACE =
+      Pattern.compile("[ \\t-]*(?:[\\w.-]+: *)?[\\p{Zs}&&[^ ]]");
+
   static ObjectNode read(String path) {
     try (var text = new UnicodeReader(Files.newInputStream(ValueParsers.readableFile(path)));
-        var yaml = new YAMLFactory().createParser(text)) {
+        var yaml = new YAMLFactory().createParser(checkLayout(CharStreams.toString(text)))) {
       return new SettingsFile(yaml).document();
     } catch (IOException e) {
       throw new SettingsException(explain(e));
     }
+  }
+
+  /** An empty file is more often a failed copy than a wish for the defaults. */
+  private static String checkLayout(String text) {
+    require(!text.isBlank(), "the file is empty; to use the defaults, unset the variable");
+    List<String> lines = text.lines().toList();
+    for (int i = 0; i < lines.size(); i++) {
+      require(
+          !FOREIGN_SPACE.matcher(lines.get(i)).lookingAt(),
+          "line " + (i + 1) + ": has a no-break space, as from a web page; type plain spaces");
+    }
+    return text;
   }
 
   private ObjectNode document() throws IOException {

@@ -79,9 +79,26 @@ class SettingsTest {
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {"", "# nothing", "---\n", "\uFEFFredis:\r\ntypes:\r\n", "types:\n---\n"})
-  void anEmptyFileGivesTheDefaults(String yaml) throws IOException {
+  @ValueSource(strings = {"# nothing", "---\n", "\uFEFFredis:\r\ntypes:\r\n", "types:\n---\n"})
+  void aFileWithNoSettingsGivesTheDefaults(String yaml) throws IOException {
     assertThat(load(yaml).types().type("post")).isNotNull();
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"", "\n \n", "\uFEFF\r\n"})
+  void anEmptyFileIsRefused(String yaml) {
+    assertThatThrownBy(() -> load(yaml)).hasMessageContaining("the file is empty");
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "types:\n\u00A0\u00A0post:\n\u00A0\u00A0\u00A0\u00A0like: { kind: reaction }",
+        "types:\r\n \u202Fpost: {}",
+        "types:\neventLoops:\u00A02"
+      })
+  void noBreakSpacesInTheLayoutAreNamed(String yaml) {
+    assertThatThrownBy(() -> load(yaml)).hasMessageContaining("line 2: has a no-break space");
   }
 
   @Test
