@@ -7,7 +7,7 @@ public enum ChangeStatus {
   UNCHANGED,
   /** It lost to a later tap with another choice. */
   SUPERSEDED,
-  /** It is dated before its user's erasure, or before a removal whose tombstone is purged. */
+  /** It is dated before its user's erasure, or is an import of a removed reaction. */
   DROPPED,
   /** Its idempotency key was used before with another delta. */
   KEY_REUSED,

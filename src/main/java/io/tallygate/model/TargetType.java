@@ -14,6 +14,16 @@ public record TargetType(int id, String name, List<Counter> counters) {
     return new Target(id, targetId);
   }
 
+  /** A type has at most one counter of comments. */
+  public @Nullable Counter comments() {
+    for (Counter counter : counters) {
+      if (counter.kind() == CounterKind.COMMENTS) {
+        return counter;
+      }
+    }
+    return null;
+  }
+
   public @Nullable Counter counter(String counterName) {
     for (Counter counter : counters) {
       if (counter.name().equals(counterName)) {

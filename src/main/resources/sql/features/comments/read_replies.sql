@@ -3,13 +3,13 @@
 -- limit come without their text, and with `fits` false.
 SELECT id, user_id, CASE WHEN fits THEN text END AS text, parent, at, replies, fits
 FROM (
-  SELECT *, sum(length) OVER (ORDER BY id) - length < $6::integer AS fits
+  SELECT *, sum(length) OVER (ORDER BY at, id) - length < $6::integer AS fits
   FROM (
-    -- Comparing parent as a range stops the planner from scanning the primary key instead.
     SELECT *, octet_length(text) AS length FROM comments
-    WHERE target = $1 AND counter = $2 AND listed AND (parent, id) > ($3::bigint, $4::bigint) AND parent <= $3
-    ORDER BY parent, id
+    WHERE target = $1 AND counter = $2 AND listed AND parent = $3
+      AND (at, id) > (coalesce((SELECT at FROM comments WHERE id = $4::bigint), '-infinity'), $4)
+    ORDER BY at, id
     LIMIT $5::integer
   ) AS page
 ) AS measured
-ORDER BY id
+ORDER BY at, id

@@ -3,13 +3,13 @@
 -- without their text, and with `fits` false.
 SELECT id, user_id, CASE WHEN fits THEN text END AS text, parent, at, replies, fits
 FROM (
-  SELECT *, sum(length) OVER (ORDER BY id DESC) - length < $5::integer AS fits
+  SELECT *, sum(length) OVER (ORDER BY at DESC, id DESC) - length < $5::integer AS fits
   FROM (
-    -- Comparing parent as a range stops the planner from scanning the primary key instead.
     SELECT *, coalesce(octet_length(text), 0) AS length FROM comments
-    WHERE target = $1 AND counter = $2 AND listed AND parent >= 0 AND (parent, id) < (0, $3::bigint)
-    ORDER BY parent DESC, id DESC
+    WHERE target = $1 AND counter = $2 AND listed AND parent = 0
+      AND (at, id) < (coalesce((SELECT at FROM comments WHERE id = $3::bigint), 'infinity'), $3)
+    ORDER BY at DESC, id DESC
     LIMIT $4::integer
   ) AS page
 ) AS measured
-ORDER BY id DESC
+ORDER BY at DESC, id DESC

@@ -18,11 +18,9 @@ SELECT file, line, counter, target, user_id, at FROM distinct_reactions
 ORDER BY chunk, target, counter, at;
 
 -- Every count that either kind of file names. Its line and value are null if the counts file does not.
+-- A database's own export lists live reactions too, which no imported total included.
 DECLARE counts NO SCROLL CURSOR WITH HOLD FOR
 SELECT line, counter, target, value, coalesce(listed, 0)
 FROM (SELECT DISTINCT ON (target, counter) * FROM read_counts ORDER BY target, counter, line) AS given
-FULL JOIN (SELECT target, counter, count(*) AS listed FROM distinct_reactions GROUP BY 1, 2) AS reacted
+FULL JOIN (SELECT target, counter, count(*) AS listed FROM distinct_reactions WHERE NOT is_own GROUP BY 1, 2) AS reacted
   USING (target, counter);
-
--- The commit fills the cursors. Chaining the next transaction to it keeps this session behind a pooler.
-COMMIT AND CHAIN;

@@ -3,4 +3,4 @@
 SELECT sum(greatest(reltuples, 0))::bigint,
   set_config('statement_timeout', '0', true), set_config('cursor_tuple_fraction', '1', true)
 FROM pg_class
-WHERE oid IN ('tallygate.reaction_rows'::regclass, 'tallygate.count_rows'::regclass)
+WHERE oid IN ('tallygate.reaction_rows'::regclass, 'tallygate.count_rows'::regclass, 'tallygate.comments'::regclass)

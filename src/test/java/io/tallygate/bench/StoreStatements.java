@@ -36,7 +36,8 @@ final class StoreStatements {
             filled(collect.id()),
             now,
             now,
-            filled(false));
+            filled(false),
+            "false");
     var move =
         bind(ADD_TO_COUNTS, one("'0'"), one(collect.id()), one(MeasuredGateway.POST), one(ROWS));
     pgbench = new Pgbench(postgres, insert + move, 1, ROWS, TOTAL);

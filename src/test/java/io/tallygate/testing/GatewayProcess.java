@@ -147,6 +147,10 @@ public final class GatewayProcess implements Server {
     return ChildProcess.run(command(arguments), timeout);
   }
 
+  public ChildProcess.Result runWithInput(Path input, String... arguments) {
+    return ChildProcess.run(command(arguments).redirectInput(input.toFile()), EXIT_TIMEOUT);
+  }
+
   public Client client() {
     return client;
   }

@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import io.tallygate.app.Stores;
 import io.tallygate.config.Settings;
 import io.tallygate.ops.transfer.Exporter;
+import io.tallygate.ops.transfer.ImportOptions;
 import io.tallygate.ops.transfer.Importer;
 import io.vertx.core.Context;
 import io.vertx.core.Promise;
@@ -13,14 +14,16 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.List;
+import java.util.ArrayList;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
+import picocli.CommandLine;
 
 /** Imports and exports in this JVM, with the counters of {@link AllKindsFixture}. */
 public final class ImportExportFixture {
   public static final String REACTIONS = "type,id,counter,user_id,at\n";
   public static final String COUNTS = "type,id,counter,value\n";
+  public static final String COMMENTS = "type,id,comment_id,parent_id,user_id,at,text\n";
 
   private final Settings settings;
   private final Importer.Destination destination;
@@ -60,16 +63,37 @@ public final class ImportExportFixture {
 
   /** Takes the rows of each file without their header, and returns the report. */
   public String load(@Nullable String reactions, @Nullable String counts) {
-    return load(
-        new Importer.Files(
-            reactions == null ? List.of() : List.of(file(REACTIONS + reactions)),
-            counts == null ? null : file(COUNTS + counts),
-            UTF_8,
-            null));
+    var arguments = new ArrayList<String>();
+    if (reactions != null) {
+      arguments.add("--reactions=" + file(REACTIONS + reactions));
+    }
+    if (counts != null) {
+      arguments.add("--counts=" + file(COUNTS + counts));
+    }
+    return run(arguments.toArray(String[]::new));
   }
 
-  public String load(Importer.Files files) {
-    return String.join("\n", new Importer(settings, files).run(() -> destination, Long.MAX_VALUE));
+  /** Takes the command's options, and returns the report. */
+  public String run(String... arguments) {
+    return String.join("\n", new Importer(settings, options(arguments)).run(() -> destination));
+  }
+
+  /** Imports the files that {@link #export} wrote. */
+  public String restore(Path folder) {
+    return run(
+        "--reactions=" + folder.resolve("reactions.csv"),
+        "--counts=" + folder.resolve("counts.csv"),
+        "--comments=" + folder.resolve("comments.csv"));
+  }
+
+  public String dryRun(String... arguments) {
+    return String.join("\n", new Importer(settings, options(arguments)).check());
+  }
+
+  public static ImportOptions options(String... arguments) {
+    ImportOptions options = CommandLine.populateCommand(new ImportOptions(), arguments);
+    options.validate();
+    return options;
   }
 
   public Path export(boolean raw) {

@@ -9,7 +9,7 @@ import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
 /** Runs an {@link Exporter}. Gateways may keep running meanwhile. */
-@Command(name = "export", description = "Writes reactions.csv and counts.csv, and exits.")
+@Command(name = "export", description = "Writes reactions, counts and comments as CSV, and exits.")
 final class ExportCommand implements Callable<Integer> {
   @Parameters(paramLabel = "DIR", description = "Is created if it is absent.")
   private Path folder = Path.of("");

@@ -18,7 +18,7 @@ public record ChangeSource(
   /** Only callers' changes make events and gains, and are refused below the purge floor. */
   public enum Cause {
     CALLER,
-    /** Taps from an imported file, which may be of any age. */
+    /** Taps from an imported file, which may be of any age, and never override a live change. */
     IMPORT,
     /** The removal of an erased user's reactions, which takes their gains back. */
     ERASE

@@ -110,10 +110,12 @@ public final class ChangeStore {
 
   private Future<List<ChangeResult>> filterAndWrite(
       SqlClient transaction, List<Change> changes, ChangeSource source) {
-    ChangeListeners own = source.cause() == Cause.IMPORT ? ChangeListeners.NONE : listeners;
-    Future<ChangeListeners> all = own.ofAllGateways(transaction);
+    boolean imported = source.cause() == Cause.IMPORT;
+    Future<?> locked = imported ? StartingValueRows.lock(transaction) : succeededFuture();
+    Future<ChangeListeners> all =
+        (imported ? ChangeListeners.NONE : listeners).ofAllGateways(transaction);
     Future<ErasureFilter> erasures = ErasureFilter.load(transaction, changes, source);
-    return Future.all(all, erasures)
+    return Future.all(locked, all, erasures)
         .compose(read -> write(transaction, changes, source, erasures.result(), all.result()));
   }
 
@@ -124,7 +126,7 @@ public final class ChangeStore {
       ErasureFilter erasures,
       ChangeListeners listeners) {
     boolean fromCallers = source.cause() == Cause.CALLER;
-    var reactions = new ReactionRows(listeners.trending());
+    var reactions = new ReactionRows(listeners.trending(), source.cause() == Cause.IMPORT);
     var keys = new IdempotencyKeyRows();
     var serials = new UnkeyedIncrementRows();
     var pending = new ArrayList<ChangeInTransaction<?>>(changes.size());
@@ -149,9 +151,13 @@ public final class ChangeStore {
         .compose(written -> new CountRows(pending, source.totals()).write(transaction))
         .compose(
             written ->
-                fromCallers
-                    ? listeners.notify(transaction, deltasOf(pending, listeners)).mapEmpty()
-                    : listeners.notifyOfGains(transaction, reactions.undoneGains()).mapEmpty())
+                switch (source.cause()) {
+                  case CALLER ->
+                      listeners.notify(transaction, deltasOf(pending, listeners)).mapEmpty();
+                  case IMPORT -> StartingValueRows.lower(transaction, pending).mapEmpty();
+                  case ERASE ->
+                      listeners.notifyOfGains(transaction, reactions.undoneGains()).mapEmpty();
+                })
         .compose(notified -> InvalidationOutbox.add(transaction, targets, source.epoch(), true))
         .map(purgeFloor -> results(pending, fromCallers ? purgeFloor : 0));
   }

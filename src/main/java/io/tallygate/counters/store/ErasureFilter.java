@@ -25,8 +25,8 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Finds the taps of one transaction that must be dropped, although no row says so: either their
- * user was erased later, or they lost to a removal whose tombstone has been purged. An erased
- * user's increments still count, but are stored without the user's name.
+ * user was erased later, or they are imported and meet a removal whose tombstone has been purged.
+ * An erased user's increments still count, but are stored without the user's name.
  *
  * <p>The transaction takes a shared lock before it reads the erasures. So either it sees an
  * erasure, or the erasure waits for its commit and then finds its rows. Current taps are later than
@@ -140,7 +140,6 @@ final class ErasureFilter {
         .run(
             transaction,
             columns.text(ReactionChange::user),
-            columns.longs(ReactionChange::at),
             columns.ints(ReactionChange::group),
             columns.text(tap -> tap.target().id()))
         .map(found -> notePurged(taps, found));

@@ -7,6 +7,7 @@ import io.tallygate.model.Change.ReactionChange;
 import io.tallygate.model.ChangeResult;
 import io.tallygate.model.ChangeStatus;
 import io.tallygate.model.CountDelta;
+import io.tallygate.model.Micros;
 import io.tallygate.model.Reaction;
 import io.tallygate.model.Target;
 import io.tallygate.platform.postgres.ArrayColumns;
@@ -14,6 +15,7 @@ import io.tallygate.platform.postgres.SqlStatement;
 import io.vertx.core.Future;
 import io.vertx.sqlclient.Row;
 import io.vertx.sqlclient.SqlClient;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
@@ -33,10 +35,27 @@ final class ReactionRows {
   private final SortedMap<Key, RowWrite> writes = new TreeMap<>();
 
   private final Set<Integer> trendingCounters;
+  private final boolean importing;
   private final List<CountDelta> undoneGains = new ArrayList<>();
 
-  ReactionRows(Set<Integer> trendingCounters) {
+  ReactionRows(Set<Integer> trendingCounters, boolean importing) {
     this.trendingCounters = trendingCounters;
+    this.importing = importing;
+  }
+
+  /** A row as it was found. */
+  private record Stored(Reaction reaction, long listedAt, boolean inTrending, boolean marked) {
+    /** Version 0.1 did not mark what it imported, but no live tap is this old. */
+    private static final long BEFORE_ANY_TAP = Micros.of(Instant.parse("1990-01-01T00:00:00Z"));
+
+    boolean isImported() {
+      return reaction.choice() != Reaction.NONE && (marked || listedAt < BEFORE_ANY_TAP);
+    }
+
+    /** A live repeat of an imported reaction raises its version, and nothing else. */
+    boolean hasLiveTap() {
+      return !isImported() || reaction.version() > Math.max(listedAt, BEFORE_ANY_TAP);
+    }
   }
 
   private record Key(String user, String target, int group) implements Comparable<Key> {
@@ -64,19 +83,24 @@ final class ReactionRows {
     }
 
     /** Applies the taps to the stored row, or to none, and gives each tap its result. */
-    void applyTaps(@Nullable Reaction stored, long storedListedAt, boolean storedInTrending) {
-      inTrending = storedInTrending;
-      Reaction current = stored;
-      listedAt = storedListedAt;
+    void applyTaps(@Nullable Stored stored) {
+      Reaction current = stored == null ? null : stored.reaction();
+      listedAt = stored == null ? 0 : stored.listedAt();
+      inTrending = stored != null && stored.inTrending();
+      boolean mayWin = !importing || stored == null || !stored.hasLiveTap();
+      boolean mendsTime = importing && stored != null && stored.isImported();
       for (ChangeInTransaction<ReactionChange> tap : taps) {
         Reaction tapped = tap.change().reaction();
         ChangeStatus status = tapped.statusAgainst(current);
+        status = status == ChangeStatus.CHANGED && !mayWin ? ChangeStatus.SUPERSEDED : status;
         tap.setResult(ChangeResult.of(status, current));
+        current = mayWin && tapped.beats(current) ? tapped : requireNonNull(current);
         if (status == ChangeStatus.CHANGED) {
           listedAt = tapped.version();
           inTrending = trendingCounters.contains(tapped.choice());
+        } else if (status == ChangeStatus.UNCHANGED && mendsTime && !tapped.beats(current)) {
+          listedAt = Math.max(listedAt, tapped.version());
         }
-        current = tapped.beats(current) ? tapped : current;
       }
       winner = requireNonNull(current);
     }
@@ -94,7 +118,7 @@ final class ReactionRows {
     var absent = new ArrayList<RowWrite>();
     var others = new ArrayList<RowWrite>();
     for (RowWrite write : writes.values()) {
-      write.applyTaps(null, 0, false);
+      write.applyTaps(null);
       (write.guessedAbsent ? absent : others).add(write);
     }
     Future<?> inserted =
@@ -117,21 +141,23 @@ final class ReactionRows {
     var outdated = new ArrayList<RowWrite>();
     for (Row row : existing) {
       var key = new Key(row.getString(0), row.getString(1), row.getInteger(2));
-      var stored = new Reaction(key.group(), row.getInteger(3), row.getLong(4));
+      var reaction = new Reaction(key.group(), row.getInteger(3), row.getLong(4));
+      var stored = new Stored(reaction, row.getLong(5), row.getBoolean(6), row.getBoolean(7));
       RowWrite write = requireNonNull(writes.get(key));
-      write.applyTaps(stored, row.getLong(5), row.getBoolean(6));
-      if (row.getBoolean(6) && write.winner.choice() != stored.choice()) {
+      write.applyTaps(stored);
+      if (stored.inTrending() && write.winner.choice() != reaction.choice()) {
         Target target = write.taps.get(0).change().target();
-        undoneGains.add(new CountDelta(target, stored.choice(), key.user(), -1, row.getLong(5)));
+        undoneGains.add(
+            new CountDelta(target, reaction.choice(), key.user(), -1, stored.listedAt()));
       }
-      if (!write.winner.equals(stored)) {
+      if (!write.winner.equals(reaction) || write.listedAt != stored.listedAt()) {
         outdated.add(write);
       }
     }
     return outdated;
   }
 
-  private static Future<? extends Iterable<Row>> send(
+  private Future<? extends Iterable<Row>> send(
       SqlStatement statement, SqlClient transaction, Collection<RowWrite> writes) {
     if (writes.isEmpty()) {
       return succeededFuture(List.of());
@@ -145,6 +171,7 @@ final class ReactionRows {
         columns.ints(write -> write.winner.choice()),
         columns.longs(write -> write.winner.version()),
         columns.longs(write -> write.listedAt),
-        writes.stream().map(write -> write.inTrending).toArray(Boolean[]::new));
+        writes.stream().map(write -> write.inTrending).toArray(Boolean[]::new),
+        importing);
   }
 }

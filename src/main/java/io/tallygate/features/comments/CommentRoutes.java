@@ -15,8 +15,8 @@ import io.tallygate.api.WriteHeaders;
 import io.tallygate.api.auth.Caller;
 import io.tallygate.api.ratelimit.RateLimiter;
 import io.tallygate.counters.groupcommit.CounterKey;
+import io.tallygate.model.CommentText;
 import io.tallygate.model.Counter;
-import io.tallygate.model.CounterKind;
 import io.tallygate.model.Ids;
 import io.tallygate.model.ProblemException;
 import io.tallygate.model.TargetType;
@@ -40,7 +40,6 @@ record CommentRoutes(
   private static final SqlStatement ONE = SqlStatement.load("features/comments/read_one");
   private static final SqlStatement THREADS = SqlStatement.load("features/comments/read_threads");
   private static final SqlStatement REPLIES = SqlStatement.load("features/comments/read_replies");
-  private static final int MAX_CODE_POINTS = 10_000;
 
   /** A page ends early once its texts are this long. */
   private static final int PAGE_BYTES = 128 * 1024;
@@ -147,28 +146,18 @@ record CommentRoutes(
   /** The counter of comments of the type that the path names. */
   private Counter counter(ApiRequest request) {
     TargetType type = validator.type(request);
-    for (Counter counter : type.counters()) {
-      if (counter.kind() == CounterKind.COMMENTS) {
-        return counter;
-      }
+    Counter counter = type.comments();
+    if (counter == null) {
+      throw notFound("unknown_counter", "The type " + type.name() + " has no comments.");
     }
-    throw notFound("unknown_counter", "The type " + type.name() + " has no comments.");
+    return counter;
   }
 
   private static String text(PostBody body) {
     if (!(body.text instanceof String text)) {
       throw JsonBodyParser.invalidField("text", "must be a string");
     }
-    int length = text.codePointCount(0, text.length());
-    if (length < 1 || length > MAX_CODE_POINTS) {
-      String detail = "'text' has " + length + " code points; expected 1 to " + MAX_CODE_POINTS;
-      throw badRequest("invalid_field", detail + ".");
-    }
-    if (text.codePoints().anyMatch(c -> c == 0 || Character.getType(c) == Character.SURROGATE)) {
-      throw badRequest(
-          "invalid_field", "'text' has a NUL or a lone surrogate, which cannot be stored.");
-    }
-    return text;
+    return CommentText.check(text);
   }
 
   private static long parent(PostBody body) {

@@ -21,29 +21,38 @@ final class BatchFeeder {
   private static final Duration MAX_RETRY_TIME = Duration.ofSeconds(30);
   private static final Duration RETRY_DELAY = Duration.ofMillis(500);
 
+  /** With a rate, batches are small enough that the load is even within each second. */
+  private static final int BATCHES_PER_SECOND = 20;
+
+  /** A limiter that warms up saves no permits during a pause, so no burst follows one. */
+  private static final Duration WARM_UP = Duration.ofMillis(1);
+
   private final Context context;
+  private final long maxBatch;
   private final RateLimiter rate;
 
   /** Returns an empty batch after the last one. */
   @FunctionalInterface
   interface Batches<T> {
-    List<T> next() throws SQLException;
+    List<T> next(int size) throws SQLException;
   }
 
   BatchFeeder(Context context, long rowsPerSecond) {
     this.context = context;
-    this.rate = RateLimiter.create((double) rowsPerSecond);
+    this.maxBatch = Math.max(1, rowsPerSecond / BATCHES_PER_SECOND);
+    this.rate = RateLimiter.create((double) rowsPerSecond, WARM_UP);
   }
 
-  <T> void run(String task, long total, Batches<T> batches, Function<List<T>, Future<?>> store)
+  <T> void run(FileKind kind, long total, Batches<T> batches, Function<List<T>, Future<?>> store)
       throws SQLException {
-    try (var progress = new ProgressBarPrinter(task, total)) {
-      List<T> next = batches.next();
+    int size = (int) Math.min(kind.batchSize(), maxBatch);
+    try (var progress = new ProgressBarPrinter("Storing " + kind, total)) {
+      List<T> next = batches.next(size);
       while (!next.isEmpty()) {
         List<T> batch = next;
         rate.acquire(batch.size());
         Future<?> stored = start(() -> store.apply(batch).mapEmpty());
-        next = batches.next();
+        next = batches.next(size);
         stored.await();
         progress.advance(batch.size());
       }

@@ -9,8 +9,9 @@ import io.tallygate.model.Change;
 import io.tallygate.model.ChangeResult;
 import io.tallygate.model.ChangeStatus;
 import io.tallygate.model.CounterKind;
-import io.tallygate.ops.transfer.RowParser.ParsedReaction;
-import io.tallygate.ops.transfer.StagingTables.StagedCount;
+import io.tallygate.ops.transfer.ParsedRow.ParsedReaction;
+import io.tallygate.ops.transfer.StagedComments.StagedComment;
+import io.tallygate.ops.transfer.StagedCounts.StagedCount;
 import io.tallygate.platform.postgres.Database;
 import io.vertx.core.Future;
 import java.util.List;
@@ -21,18 +22,22 @@ final class BatchImporter {
   private final ImportBackpressure backpressure;
   private final StartingValueImporter starts;
   private final ExactValueImporter exact;
+  private final CommentImporter comments;
+  private final BadRows badRows;
   private final AtomicLongMap<ChangeStatus> statuses = AtomicLongMap.create();
 
   /** If the last batch found no existing rows, the next tries a cheaper plain insert first. */
   private boolean lastBatchFoundRows = true;
 
-  BatchImporter(Importer.Destination to, ImportWarnings warnings) {
+  BatchImporter(Importer.Destination to, ImportWarnings warnings, BadRows badRows) {
     Database database = to.database();
     this.store = new ChangeStore(database, ChangeListeners.NONE);
     this.backpressure = new ImportBackpressure(to.context().owner(), database);
-    this.starts = new StartingValueImporter(database, warnings);
+    this.starts = new StartingValueImporter(database, warnings, badRows);
     var groupCommits = new GroupCommitFactory(database, ChangeListeners.NONE, to.topology());
-    this.exact = new ExactValueImporter(to.context(), groupCommits, warnings);
+    this.exact = new ExactValueImporter(to.context(), groupCommits, warnings, badRows);
+    this.comments = new CommentImporter(to.context(), groupCommits, warnings, badRows);
+    this.badRows = badRows;
   }
 
   Future<?> reactions(List<ParsedReaction> rows) {
@@ -50,7 +55,7 @@ final class BatchImporter {
     for (int i = 0; i < rows.size(); i++) {
       ChangeResult result = results.get(i);
       if (!result.status().accepted()) {
-        throw rows.get(i).line().error("PostgreSQL refused it: " + result.reason());
+        badRows.reject(rows.get(i), "PostgreSQL refused it: " + result.reason());
       }
       statuses.incrementAndGet(result.status());
       lastBatchFoundRows |= result.before() != null && result.status() != ChangeStatus.DROPPED;
@@ -67,8 +72,17 @@ final class BatchImporter {
         .compose(done -> exact.set(exactOnes));
   }
 
-  String summary() {
-    return "Reactions: %d stored, %d already there, %d undone by a later change or an erase."
+  Future<?> comments(List<StagedComment> batch) {
+    return backpressure.awaitCaches().compose(ready -> comments.store(batch));
+  }
+
+  String describeComments(long read) {
+    return "Comments: %d stored, of %d. Any that were already there are left alone."
+        .formatted(comments.stored(), read);
+  }
+
+  String describeReactions() {
+    return "Reactions: %d stored, %d already there, %d undone by another change or an erase."
         .formatted(
             statuses.get(ChangeStatus.CHANGED),
             statuses.get(ChangeStatus.UNCHANGED),

@@ -11,8 +11,8 @@ import io.tallygate.counters.groupcommit.LockedCounts;
 import io.tallygate.model.Problem;
 import io.tallygate.model.ProblemException;
 import io.tallygate.ops.transfer.ImportWarnings.Warning;
-import io.tallygate.ops.transfer.StagingTables.GivenValue;
-import io.tallygate.ops.transfer.StagingTables.StagedCount;
+import io.tallygate.ops.transfer.ParsedRow.ParsedCount;
+import io.tallygate.ops.transfer.StagedCounts.StagedCount;
 import io.tallygate.platform.postgres.ArrayColumns;
 import io.tallygate.platform.postgres.SqlStatement;
 import io.vertx.core.Context;
@@ -31,12 +31,15 @@ final class ExactValueImporter {
 
   private final GroupCommit<Write, Boolean> commits;
   private final ImportWarnings warnings;
+  private final BadRows badRows;
 
   private record Write(CounterKey counterKey, long value) implements GroupCommit.Write {}
 
-  ExactValueImporter(Context context, GroupCommitFactory groupCommits, ImportWarnings warnings) {
+  ExactValueImporter(
+      Context context, GroupCommitFactory groupCommits, ImportWarnings warnings, BadRows badRows) {
     this.commits = groupCommits.create(context, MAX_GROUP, ExactValueImporter::decide);
     this.warnings = warnings;
+    this.badRows = badRows;
   }
 
   /** No count may appear twice. */
@@ -45,22 +48,24 @@ final class ExactValueImporter {
   }
 
   private Future<Boolean> set(StagedCount count) {
-    GivenValue given = requireNonNull(count.given());
+    ParsedCount given = requireNonNull(count.given());
     return commits
         .submit(new Write(count.counterKey(), given.value()))
-        .recover(cause -> failedFuture(explain(cause, given.line())))
         .onSuccess(
             isSet -> {
               if (!isSet) {
                 warnings.add(Warning.WRITTEN, given.line());
               }
-            });
+            })
+        .recover(cause -> rejectIfRefused(cause, given));
   }
 
-  private static Throwable explain(Throwable failure, SourceLine line) {
-    return failure instanceof ProblemException refused && refused.problem().equals(Problem.REFUSED)
-        ? line.error("PostgreSQL refused it.")
-        : failure;
+  private Future<Boolean> rejectIfRefused(Throwable failure, ParsedCount given) {
+    if (failure instanceof ProblemException refused && refused.problem().equals(Problem.REFUSED)) {
+      badRows.reject(given, "PostgreSQL refused it.");
+      return Future.succeededFuture(false);
+    }
+    return failedFuture(failure);
   }
 
   private static Future<List<Boolean>> decide(

@@ -1,10 +1,17 @@
 package io.tallygate.ops.transfer;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNullElse;
+
+import com.google.common.hash.Hashing;
+import com.google.common.hash.HashingOutputStream;
 import io.tallygate.config.PostgresSettings;
 import io.tallygate.model.Micros;
 import io.tallygate.platform.postgres.Jdbc;
 import io.tallygate.platform.postgres.SqlStatement;
+import java.io.BufferedWriter;
 import java.io.IOException;
+import java.io.OutputStreamWriter;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
@@ -12,28 +19,28 @@ import java.sql.Connection;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.time.Duration;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import org.apache.commons.csv.CSVFormat;
 import org.apache.commons.csv.CSVPrinter;
 
-/** Exports reactions and counts from one snapshot. The files are renamed once both are complete. */
+/**
+ * Exports reactions, counts and comments from one snapshot, with an {@link ExportManifest}. The
+ * files get their names once all are complete.
+ */
 public final class Exporter {
+  static final CSVFormat FORMAT = CSVFormat.RFC4180.builder().setRecordSeparator('\n').get();
+
   private static final Duration SOCKET_TIMEOUT = Duration.ofMinutes(10);
-  private static final int FETCH_ROWS = 10_000;
-  private static final CSVFormat FORMAT =
-      CSVFormat.RFC4180.builder().setRecordSeparator('\n').get();
-  private static final Table REACTIONS =
-      new Table("reactions", List.of("type", "id", "counter", "user_id", "at"));
-  private static final Table COUNTS =
-      new Table("counts", List.of("type", "id", "counter", "value"));
 
   private final PostgresSettings postgres;
   private final Path folder;
   private final boolean raw;
+  private final Map<String, String> checksums = new LinkedHashMap<>();
 
-  private record Table(String name, List<String> columns) {}
-
-  /** Unless {@code raw} is set, ids that look like formulas get {@link FormulaEscaping}. */
+  /** Unless {@code raw} is set, cells that look like formulas get {@link FormulaEscaping}. */
   public Exporter(PostgresSettings postgres, Path folder, boolean raw) {
     this.postgres = postgres;
     this.folder = folder;
@@ -45,14 +52,18 @@ public final class Exporter {
     try (Connection connection = Jdbc.connect(postgres, SOCKET_TIMEOUT);
         var progress = new ProgressBarPrinter("Exporting", begin(connection))) {
       Files.createDirectories(folder);
-      long reactions = write(connection, REACTIONS, progress);
-      long counts = write(connection, COUNTS, progress);
+      long reactions = write(connection, FileKind.REACTIONS, progress);
+      long counts = write(connection, FileKind.COUNTS, progress);
+      long comments = write(connection, FileKind.COMMENTS, progress);
+      String deployment = requireNonNullElse(ExportManifest.deploymentOf(connection), "");
       connection.commit();
-      for (Table table : List.of(REACTIONS, COUNTS)) {
-        Path file = folder.resolve(table.name() + ".csv");
-        Files.move(partial(table), file, StandardCopyOption.ATOMIC_MOVE);
+      new ExportManifest(deployment, checksums).write(partial(ExportManifest.FILE_NAME));
+      publish(ExportManifest.FILE_NAME);
+      for (FileKind kind : FileKind.values()) {
+        publish(kind.fileName());
       }
-      return "Wrote %d reactions and %d counts to %s.".formatted(reactions, counts, folder);
+      return "Wrote %d reactions and %d counts to %s, with %d comments."
+          .formatted(reactions, counts, folder, comments);
     } catch (IOException | SQLException e) {
       throw TransferException.of("The export stopped", e);
     }
@@ -72,45 +83,45 @@ public final class Exporter {
     return SqlStatement.text("ops/transfer/" + name);
   }
 
-  private Path partial(Table table) {
-    return folder.resolve(table.name() + ".csv.partial");
+  private Path partial(String name) {
+    return folder.resolve(name + ".partial");
   }
 
-  private long write(Connection connection, Table table, ProgressBarPrinter progress)
+  private void publish(String name) throws IOException {
+    Files.move(partial(name), folder.resolve(name), StandardCopyOption.ATOMIC_MOVE);
+  }
+
+  private long write(Connection connection, FileKind kind, ProgressBarPrinter progress)
       throws IOException, SQLException {
-    try (var statement = connection.createStatement();
-        var out = new CSVPrinter(Files.newBufferedWriter(partial(table)), FORMAT)) {
-      out.printRecord(table.columns());
-      statement.setFetchSize(FETCH_ROWS);
-      long written = 0;
-      try (ResultSet rows = statement.executeQuery(sql("export_" + table.name()))) {
+    List<Field> fields = kind.fields();
+    var bytes =
+        new HashingOutputStream(Hashing.sha256(), Files.newOutputStream(partial(kind.fileName())));
+    long written = 0;
+    try (var out =
+            new CSVPrinter(new BufferedWriter(new OutputStreamWriter(bytes, UTF_8)), FORMAT);
+        var statement = connection.createStatement()) {
+      out.printRecord(fields);
+      statement.setFetchSize(kind.batchSize());
+      try (ResultSet rows = statement.executeQuery(sql("export_" + kind))) {
         for (; rows.next(); written++) {
-          for (String cell : table.equals(REACTIONS) ? reaction(rows) : count(rows)) {
-            out.print(cell);
-          }
-          out.println();
+          List<String> cells = cells(rows, fields);
+          out.printRecord(raw ? cells : FormulaEscaping.escape(fields, cells, List.of()));
           progress.advance(1);
         }
       }
-      return written;
     }
+    checksums.put(kind.fileName(), bytes.hash().toString());
+    return written;
   }
 
-  private List<String> reaction(ResultSet row) throws SQLException {
-    String id = row.getString(2);
-    String user = row.getString(4);
-    String prefix = prefixFor(id).isEmpty() ? prefixFor(user) : FormulaEscaping.PREFIX;
-    String at = Micros.toInstant(row.getLong(5)).toString();
-    return List.of(prefix + row.getString(1), prefix + id, row.getString(3), prefix + user, at);
-  }
-
-  private List<String> count(ResultSet row) throws SQLException {
-    String id = row.getString(2);
-    String prefix = prefixFor(id);
-    return List.of(prefix + row.getString(1), prefix + id, row.getString(3), row.getString(4));
-  }
-
-  private String prefixFor(String id) {
-    return !raw && FormulaEscaping.isNeededFor(id) ? FormulaEscaping.PREFIX : "";
+  private static List<String> cells(ResultSet row, List<Field> fields) throws SQLException {
+    var cells = new ArrayList<String>(fields.size());
+    for (int column = 1; column <= fields.size(); column++) {
+      cells.add(
+          fields.get(column - 1) == Field.AT
+              ? Micros.toInstant(row.getLong(column)).toString()
+              : requireNonNullElse(row.getString(column), ""));
+    }
+    return cells;
   }
 }

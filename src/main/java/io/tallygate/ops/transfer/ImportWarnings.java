@@ -1,22 +1,28 @@
 package io.tallygate.ops.transfer;
 
+import static java.util.stream.Collectors.joining;
+
+import java.util.ArrayList;
 import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
 
 /** Collects the things that an import did and its operator may not expect. Safe from any thread. */
 final class ImportWarnings {
   enum Warning {
+    TOTALS_ROW("Rows named Total at the top or the bottom, left out"),
+    NO_VALUE("Rows with an empty count, left out"),
     NO_TIME("Reactions with no 'at', dated 1970"),
     NO_ZONE("Times with no offset, read as UTC (see --time-zone)"),
-    SMALL_TIME("Times that are in 1970 as milliseconds, and may be meant as seconds or dates"),
+    FLOAT_ID("Ids that look like rounded numbers, kept because --column names their column"),
     SPACED_ID("Ids that start or end with a space, kept as they are"),
-    TRIMMED_ID("Ids trimmed because their row's type or counter is padded too"),
-    COMMENTS("Counts of comments, skipped"),
+    TRIMMED_ID("Cells trimmed because their header, type or counter is padded too"),
+    COMMENTS("Counts of comments, skipped because the stored comments decide them"),
+    OWN_COUNT("Counts that were exported from this database, left alone"),
     BELOW_LISTED("Totals below the number of their reactions, which stands instead"),
-    ON_TOP("Counts with an earlier starting value, to which these reactions add"),
-    WRITTEN("Exact counters that were written before, left alone");
+    WRITTEN("Exact counters that were written before, left alone"),
+    DELETED_COMMENT("Comments with no user and no text, read as deleted"),
+    NEW_COMMENT_ID("Comments with a new id, because theirs was taken or is not a number");
 
     private final String text;
 
@@ -25,20 +31,28 @@ final class ImportWarnings {
     }
   }
 
-  private record Seen(long times, @Nullable SourceLine example) {
-    String describe(Warning warning) {
-      return warning.text + ": " + times + (example == null ? "." : ", such as " + example + ".");
-    }
-  }
+  private record Seen(long times, SourceLine example) {}
 
+  private final List<String> ignoredColumns = new ArrayList<>();
   private final Map<Warning, Seen> seen = new EnumMap<>(Warning.class);
 
-  synchronized void add(Warning warning, @Nullable SourceLine line) {
+  synchronized void add(Warning warning, SourceLine line) {
     Seen before = seen.getOrDefault(warning, new Seen(0, line));
     seen.put(warning, new Seen(before.times() + 1, before.example()));
   }
 
+  synchronized void addIgnoredColumns(InputFile file, List<String> names) {
+    if (!names.isEmpty()) {
+      String quoted = names.stream().map(TransferException::quote).collect(joining(", "));
+      ignoredColumns.add(file + " has columns that were ignored: " + quoted + ".");
+    }
+  }
+
   synchronized List<String> lines() {
-    return seen.entrySet().stream().map(each -> each.getValue().describe(each.getKey())).toList();
+    var lines = new ArrayList<>(ignoredColumns);
+    seen.forEach(
+        (warning, each) ->
+            lines.add("%s: %d, such as %s.".formatted(warning.text, each.times(), each.example())));
+    return lines;
   }
 }

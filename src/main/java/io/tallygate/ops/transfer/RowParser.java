@@ -1,155 +1,182 @@
 package io.tallygate.ops.transfer;
 
 import static io.tallygate.ops.transfer.TransferException.quote;
+import static java.util.Objects.requireNonNull;
 
 import com.google.common.collect.Lists;
-import io.tallygate.model.Change;
 import io.tallygate.model.Counter;
 import io.tallygate.model.CounterKind;
-import io.tallygate.model.Ids;
-import io.tallygate.model.ProblemException;
-import io.tallygate.model.Target;
 import io.tallygate.model.TargetType;
 import io.tallygate.model.TypeRegistry;
-import io.tallygate.ops.transfer.CsvReader.Row;
 import io.tallygate.ops.transfer.ImportWarnings.Warning;
-import java.nio.charset.Charset;
-import java.nio.file.Path;
+import io.tallygate.ops.transfer.ParsedRow.ParsedComment;
+import io.tallygate.ops.transfer.ParsedRow.ParsedCount;
+import io.tallygate.ops.transfer.ParsedRow.ParsedReaction;
+import java.util.Collection;
+import java.util.HashSet;
 import java.util.List;
-import java.util.function.Consumer;
+import java.util.Map;
+import java.util.Set;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
-/** Parses the rows of both kinds of file, and checks them against the declared counters. */
+/**
+ * Parses the rows of one file, and checks them against the declared counters. It throws {@link
+ * BadRowException} for a row that cannot be stored.
+ */
 final class RowParser {
-  private static final int TYPE = 0;
-  private static final int ID = 1;
-  private static final int COUNTER = 2;
-  private static final int USER = 3;
-  private static final int VALUE = 3;
-  private static final int AT = 4;
+  private static final Pattern TOTAL = Pattern.compile("(?i)\\s*(grand |sub)?totals?:?\\s*");
 
   private final TypeRegistry types;
-  private final Charset encoding;
-  private final CsvValueParser values;
+  private final List<String> typeNames;
+  private final Map<Field, Map<String, String>> renamed;
+  private final IdParser ids;
+  private final TimeParser times;
   private final ImportWarnings warnings;
+  private final Set<String> typesSeen = new HashSet<>();
 
-  RowParser(TypeRegistry types, Importer.Files files, ImportWarnings warnings) {
+  RowParser(TypeRegistry types, ImportOptions options, ImportWarnings warnings) {
     this.types = types;
-    this.encoding = files.encoding();
-    this.values = new CsvValueParser(files.zone(), warnings);
+    this.typeNames = types.all().stream().map(TargetType::name).toList();
+    this.renamed = options.values();
+    this.ids = new IdParser(options.encoding, warnings);
+    this.times = new TimeParser(options, warnings);
     this.warnings = warnings;
   }
 
-  /** A row of a reactions file. */
-  record ParsedReaction(SourceLine line, Change.ReactionChange tap) {}
-
-  /** A row of a counts file. */
-  record ParsedCount(SourceLine line, Counter counter, String id, long value) {}
-
-  void reactions(Path file, Consumer<ParsedReaction> each) {
-    var columns = List.of("type", "id", "counter", "user_id");
-    new CsvReader(file, encoding).read(columns, List.of("at"), row -> each.accept(reaction(row)));
-  }
-
-  void counts(Path file, Consumer<ParsedCount> each) {
-    var columns = List.of("type", "id", "counter", "value");
-    new CsvReader(file, encoding).read(columns, List.of(), row -> unlessComments(total(row), each));
-  }
-
-  /** A count of comments is skipped, because it must equal the number of stored comments. */
-  private void unlessComments(ParsedCount total, Consumer<ParsedCount> each) {
-    if (total.counter().kind() == CounterKind.COMMENTS) {
-      warnings.add(Warning.COMMENTS, total.line());
-    } else {
-      each.accept(total);
+  /** Whether a spreadsheet added this row to sum up the others. Such a row has no time. */
+  boolean isTotalsRow(CsvRow row) {
+    if (!row.isFirstOrLast() || row.line().file().isExport() || !row.lacks(Field.AT)) {
+      return false;
     }
+    return isTotal(row.get(Field.ID))
+        || (isTotal(row.get(Field.TYPE)) && match(name(row, Field.TYPE), typeNames) == null)
+        || (row.get(Field.ID).isBlank() && row.cells().stream().anyMatch(RowParser::isTotal));
   }
 
-  private ParsedReaction reaction(Row row) {
+  private static boolean isTotal(String cell) {
+    return TOTAL.matcher(cell).matches();
+  }
+
+  ParsedReaction reaction(CsvRow row) {
     Counter counter = counter(row);
     if (counter.kind() != CounterKind.REACTION) {
-      String name = counter.type() + "." + counter.name();
-      throw row.error("%s is no reaction. Its totals belong in the counts file.", name);
+      throw new BadRowException(
+          "%s.%s is no reaction. Its totals belong in the counts file.",
+          counter.type(), counter.name());
     }
-    Target target = counter.target(id(row, ID, "id"));
-    String user = id(row, USER, "user_id");
-    long at = values.time(row.cells().get(AT), row.line());
-    return new ParsedReaction(
-        row.line(),
-        new Change.ReactionChange(target, counter.id(), counter.groupId(), user, true, at));
+    String id = ids.id(row, Field.ID);
+    String user = ids.id(row, Field.USER_ID);
+    if (row.lacks(Field.AT)) {
+      warnings.add(Warning.NO_TIME, row.line());
+      return new ParsedReaction(row.line(), counter, id, user, 0);
+    }
+    return new ParsedReaction(row.line(), counter, id, user, time(row));
   }
 
-  private ParsedCount total(Row row) {
+  /** Returns null for a row that is left out. */
+  @Nullable ParsedCount count(CsvRow row) {
     Counter counter = counter(row);
-    long value = CsvValueParser.count(row.cells().get(VALUE), row);
+    if (row.lacks(Field.VALUE)) {
+      warnings.add(Warning.NO_VALUE, row.line());
+      return null;
+    }
+    long value =
+        CountParser.parse(row.get(Field.VALUE), row.header().format().getDelimiterString());
     if (value < 0 && counter.kind() != CounterKind.TALLY) {
-      throw row.error("The value is %s, and only a tally can be below zero.", value);
+      throw new BadRowException("The value is %s, and only a tally can be below zero.", value);
     }
-    return new ParsedCount(row.line(), counter, id(row, ID, "id"), value);
+    var count = new ParsedCount(row.line(), counter, ids.id(row, Field.ID), value);
+    if (row.line().file().isOwnExport() || counter.kind() == CounterKind.COMMENTS) {
+      warnings.add(
+          row.line().file().isOwnExport() ? Warning.OWN_COUNT : Warning.COMMENTS, row.line());
+      return null;
+    }
+    return count;
   }
 
-  private TargetType type(Row row) {
-    String name = row.cells().get(TYPE).strip().substring(isEscaped(row) ? 1 : 0);
-    TargetType type = types.type(name);
-    if (type == null) {
-      List<String> declared = Lists.transform(types.all(), TargetType::name);
-      throw row.error("The type is %s; the settings declare %s.", quote(name), declared);
-    }
-    return type;
-  }
-
-  private Counter counter(Row row) {
+  ParsedComment comment(CsvRow row) {
     TargetType type = type(row);
-    String name = row.cells().get(COUNTER).strip();
-    Counter counter = type.counter(name);
+    Counter counter = type.comments();
     if (counter == null) {
-      List<String> declared = Lists.transform(type.counters(), Counter::name);
-      throw row.error("The counter is %s; %s has %s.", quote(name), type.name(), declared);
+      throw new BadRowException("The type %s has no counter of comments.", type.name());
     }
-    return counter;
+    if (row.lacks(Field.AT)) {
+      throw new BadRowException("The comment has no time in 'at'.");
+    }
+    boolean deleted = row.lacks(Field.USER_ID) && row.lacks(Field.TEXT);
+    if (deleted) {
+      warnings.add(Warning.DELETED_COMMENT, row.line());
+    }
+    boolean isReply = !row.lacks(Field.PARENT_ID) && !row.get(Field.PARENT_ID).isBlank();
+    return new ParsedComment(
+        row.line(),
+        counter,
+        ids.id(row, Field.ID),
+        ids.id(row, Field.COMMENT_ID),
+        isReply ? ids.id(row, Field.PARENT_ID) : null,
+        deleted ? null : ids.id(row, Field.USER_ID),
+        time(row),
+        deleted ? null : ids.text(row));
   }
 
-  private String id(Row row, int column, String name) {
-    String cell = row.cells().get(column);
-    if (cell.indexOf(CsvReader.UNDECODABLE) >= 0
-        && cell.codePoints().anyMatch(each -> each == CsvReader.UNDECODABLE)) {
-      throw row.error(
-          "The %s is not in %s. Name the file's encoding with --encoding.", name, encoding);
+  private long time(CsvRow row) {
+    return times.parse(row.get(Field.AT), row.line());
+  }
+
+  private TargetType type(CsvRow row) {
+    String name = name(row, Field.TYPE);
+    String declared = match(name, typeNames);
+    if (declared == null) {
+      throw new BadRowException(
+          "The type is %s; the settings declare %s. To read it as one of them, use --value type:TEXT=NAME.",
+          quote(name), typeNames);
     }
-    try {
-      return Ids.check(name, isEscaped(row) ? unescape(row, cell, name) : unpad(row, cell, name));
-    } catch (ProblemException refused) {
-      throw row.line().error(refused.problem().detail());
+    if (typesSeen.add(declared)) {
+      refuseRowsOwnKey(row, declared);
+    }
+    return requireNonNull(types.type(declared));
+  }
+
+  /** A table's {@code id} is usually its own key. No row can be read until that is settled. */
+  private static void refuseRowsOwnKey(CsvRow row, String type) {
+    ColumnMapping columns = row.header().columns();
+    String other = columns.isChosen(Field.ID) ? null : columns.ignoredIdOf(type);
+    if (other != null) {
+      throw row.line()
+          .error(
+              "Both 'id' and %s could name the %s. Choose with --column id=%s or --column id=id."
+                  .formatted(quote(other), type, other));
     }
   }
 
-  private static boolean isEscaped(Row row) {
-    return row.cells().get(TYPE).strip().startsWith(FormulaEscaping.PREFIX);
+  private Counter counter(CsvRow row) {
+    TargetType type = type(row);
+    String name = name(row, Field.COUNTER);
+    List<String> names = Lists.transform(type.counters(), Counter::name);
+    String declared = match(name, names);
+    if (declared == null) {
+      throw new BadRowException(
+          "The counter is %s; %s has %s. To read it as one of them, use --value counter:TEXT=NAME.",
+          quote(name), type.name(), names);
+    }
+    return requireNonNull(type.counter(declared));
   }
 
-  private static String unescape(Row row, String cell, String name) {
-    if (!cell.startsWith(FormulaEscaping.PREFIX)) {
-      throw row.error("The type starts with an apostrophe, so the %s must too.", name);
-    }
-    return cell.substring(1);
+  /** The name in a cell of the type or the counter, after {@code --value}. */
+  private String name(CsvRow row, Field field) {
+    String text = row.get(field).strip().substring(field == Field.TYPE && row.isEscaped() ? 1 : 0);
+    Map<String, String> names = requireNonNull(renamed.get(field));
+    String key = names.isEmpty() ? null : match(text, names.keySet());
+    return key == null ? text : requireNonNull(names.get(key));
   }
 
-  /** Outer spaces may be part of an id, so they are cut only if the type or counter has some. */
-  private String unpad(Row row, String cell, String name) {
-    if (!isPadded(cell)) {
-      return cell;
+  /** Finds the name itself, or else the only one that differs from it just in letter case. */
+  private static @Nullable String match(String name, Collection<String> known) {
+    if (known.contains(name)) {
+      return name;
     }
-    if (!isPadded(row.cells().get(TYPE)) && !isPadded(row.cells().get(COUNTER))) {
-      warnings.add(Warning.SPACED_ID, row.line());
-      return cell;
-    }
-    if (cell.strip().startsWith("\"")) {
-      throw row.error("The %s has a space before its quotes. Take the padding out.", name);
-    }
-    warnings.add(Warning.TRIMMED_ID, row.line());
-    return cell.strip();
-  }
-
-  private static boolean isPadded(String cell) {
-    return cell.strip().length() != cell.length();
+    List<String> similar = known.stream().filter(name::equalsIgnoreCase).toList();
+    return similar.size() == 1 ? similar.get(0) : null;
   }
 }

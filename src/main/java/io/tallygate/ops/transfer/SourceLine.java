@@ -1,9 +1,7 @@
 package io.tallygate.ops.transfer;
 
-import java.nio.file.Path;
-
 /** Where a row starts in its file, counted from 1 as an editor does. */
-record SourceLine(Path file, long number) {
+record SourceLine(InputFile file, long number) {
   TransferException error(String fault) {
     return new TransferException(this + ": " + fault);
   }

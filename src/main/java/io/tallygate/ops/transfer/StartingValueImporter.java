@@ -11,8 +11,8 @@ import io.tallygate.counters.store.InvalidationOutbox;
 import io.tallygate.model.CounterKind;
 import io.tallygate.model.Target;
 import io.tallygate.ops.transfer.ImportWarnings.Warning;
-import io.tallygate.ops.transfer.StagingTables.GivenValue;
-import io.tallygate.ops.transfer.StagingTables.StagedCount;
+import io.tallygate.ops.transfer.ParsedRow.ParsedCount;
+import io.tallygate.ops.transfer.StagedCounts.StagedCount;
 import io.tallygate.platform.async.OutageLog;
 import io.tallygate.platform.postgres.ArrayColumns;
 import io.tallygate.platform.postgres.Database;
@@ -30,7 +30,7 @@ import java.util.List;
  * Sets each count's starting value: the part that no stored reaction or increment accounts for. A
  * count changes by the difference from its previous starting value, so a repeat changes nothing.
  */
-record StartingValueImporter(Database database, ImportWarnings warnings) {
+record StartingValueImporter(Database database, ImportWarnings warnings, BadRows badRows) {
   private static final SqlStatement LOCK = SqlStatement.load("ops/transfer/lock_starts");
   private static final SqlStatement READ = SqlStatement.load("ops/transfer/read_starts");
   private static final SqlStatement WRITE = SqlStatement.load("ops/transfer/write_starts");
@@ -38,17 +38,20 @@ record StartingValueImporter(Database database, ImportWarnings warnings) {
       Comparator.<StagedCount, String>comparing(count -> count.counterKey().id())
           .thenComparingInt(count -> count.counterKey().counter());
 
-  /** A count's starting value, and how many of its reactions an import listed. */
+  /** A count's starting value, and how many of its reactions the imports so far have listed. */
   private record Imported(long start, long listed) {
     static final Imported NOTHING = new Imported(0, 0);
   }
 
   private record Update(StagedCount count, Imported before, Imported after) {
-    /** If this import lists no reactions, the total includes those that an earlier one listed. */
+    /**
+     * A total includes every listed reaction. The earlier number already has the rows that this
+     * import added, but not those that it listed and a live change had got to first.
+     */
     static Update of(StagedCount count, Imported before) {
-      long listed = count.listed() > 0 ? count.listed() : before.listed();
-      GivenValue given = count.given();
-      long start = given == null ? before.start() : given.value() - listed;
+      long listed = Math.max(count.listed(), before.listed());
+      ParsedCount given = count.given();
+      long start = (given == null ? before.start() + before.listed() : given.value()) - listed;
       boolean isReaction = count.kind() == CounterKind.REACTION;
       return new Update(
           count, before, new Imported(isReaction ? Math.max(start, 0) : start, listed));
@@ -81,9 +84,12 @@ record StartingValueImporter(Database database, ImportWarnings warnings) {
       return failedFuture(cause);
     }
     if (counts.size() == 1) {
-      GivenValue given = counts.get(0).given();
-      String fault = "PostgreSQL refused it: " + OutageLog.describe(cause);
-      return failedFuture(given == null ? cause : given.line().error(fault));
+      ParsedCount given = counts.get(0).given();
+      if (given == null) {
+        return failedFuture(cause);
+      }
+      badRows.reject(given, "PostgreSQL refused it: " + OutageLog.describe(cause));
+      return succeededFuture();
     }
     int half = counts.size() / 2;
     return set(counts.subList(0, half)).compose(done -> set(counts.subList(half, counts.size())));
@@ -122,10 +128,8 @@ record StartingValueImporter(Database database, ImportWarnings warnings) {
   }
 
   private void warnIfOdd(Update update) {
-    GivenValue given = update.count().given();
-    if (given == null && update.after().start() != 0) {
-      warnings.add(Warning.ON_TOP, null);
-    } else if (given != null && update.after().listed() > Math.max(given.value(), 0)) {
+    ParsedCount given = update.count().given();
+    if (given != null && update.after().listed() > Math.max(given.value(), 0)) {
       warnings.add(Warning.BELOW_LISTED, given.line());
     }
   }

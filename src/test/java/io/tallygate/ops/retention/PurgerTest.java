@@ -124,7 +124,7 @@ class PurgerTest {
 
     assertThat(store.store(rows, source))
         .containsExactly(
-            ChangeStatus.DROPPED, ChangeStatus.CHANGED, ChangeStatus.CHANGED, ChangeStatus.CHANGED);
+            ChangeStatus.DROPPED, ChangeStatus.DROPPED, ChangeStatus.CHANGED, ChangeStatus.CHANGED);
   }
 
   private static void assertCountsUnmoved() {

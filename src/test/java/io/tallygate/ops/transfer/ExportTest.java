@@ -1,6 +1,7 @@
 package io.tallygate.ops.transfer;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.tallygate.model.Counter;
 import io.tallygate.testing.AllKindsFixture;
@@ -13,6 +14,7 @@ import io.tallygate.testing.TestServers;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
 import java.util.List;
 import org.apache.commons.csv.CSVFormat;
 import org.junit.jupiter.api.BeforeAll;
@@ -38,6 +40,10 @@ class ExportTest {
           "a;b",
           "a\\N",
           "\\N",
+          "NULL",
+          "Total",
+          "2.0",
+          "1.09876E+17",
           "#1",
           " =1",
           "1/2",
@@ -53,12 +59,13 @@ class ExportTest {
     var reactions = new StringBuilder();
     var counts = new StringBuilder();
     for (String id : IDS) {
-      String cell = '"' + id.replace("\"", "\"\"") + '"';
+      // The apostrophes make the import take each id as it is.
+      String cell = "\"'" + id.replace("\"", "\"\"") + '"';
       reactions.append(
-          "post,%s,like,ada,2020-02-29T01:02:03.456789Z\npost,plain,dislike,%s,\n"
+          "'post,%s,like,'ada,2020-02-29T01:02:03.456789Z\n'post,'plain,dislike,%s,\n"
               .formatted(cell, cell));
       counts.append(
-          "post,%s,like,40\npost,%s,view,-%d\npost,%s,stock,3\n"
+          "'post,%s,like,40\n'post,%s,view,-%d\n'post,%s,stock,3\n"
               .formatted(cell, cell, Counter.MAX_COUNT, cell));
     }
     TRANSFERS.load(reactions.toString(), counts.toString());
@@ -72,9 +79,9 @@ class ExportTest {
     String counts = folder.resolve("counts.csv").toString();
 
     assertThat(run(SQL, "export", folder.toString()).out())
-        .startsWith("Wrote 40 reactions and 61 counts");
+        .startsWith("Wrote 48 reactions and 73 counts");
     assertThat(run(other, "import", "--dry-run", "--reactions", reactions).out())
-        .startsWith("Read 40 reactions");
+        .startsWith("Read 48 reactions");
     assertThat(other.rows("SELECT FROM pg_namespace WHERE nspname = 'tallygate'")).isEmpty();
     assertThat(run(other, "import", "--reactions", reactions, "--counts", counts).exitCode())
         .isZero();
@@ -85,6 +92,47 @@ class ExportTest {
         List.of("SELECT * FROM tallygate.reactions", "SELECT * FROM tallygate.counts")) {
       assertThat(other.rows(query)).containsExactlyInAnyOrderElementsOf(SQL.rows(query));
     }
+  }
+
+  @Test
+  void aRawExportIsRestoredExactly() {
+    var other = new Sql(TestServers.newDatabase());
+
+    new ImportExportFixture(other).restore(TRANSFERS.export(true));
+
+    assertThat(contents(other)).isEqualTo(contents(SQL));
+  }
+
+  @Test
+  void anExportChangesNothingInItsOwnDatabase() throws IOException {
+    var own = new Sql(TestServers.newDatabase());
+    var transfers = new ImportExportFixture(own);
+    transfers.load("post,1,like,ada,\n", "post,1,like,5\npost,1,view,7\n");
+    try (var gateway = GatewayProcess.of(own.url(), null).config(AllKindsFixture.CONFIG).start()) {
+      gateway.client().add("1", "view", 3);
+      gateway.client().react("1", "like", "bo");
+      Path folder = transfers.export(false);
+      gateway.client().unreact("1", "like", "ada");
+      List<String> before = contents(own);
+
+      assertThat(transfers.restore(folder)).contains("from this database, left alone: 2");
+      assertThat(contents(own)).isEqualTo(before);
+
+      Files.writeString(folder.resolve("counts.csv"), "post,2,view,1\n", StandardOpenOption.APPEND);
+      assertThatThrownBy(() -> transfers.restore(folder)).hasMessageContaining("has been edited");
+    }
+  }
+
+  @Test
+  void theStandardInputCanBeImported() {
+    var other = new Sql(TestServers.newDatabase());
+    Path file = ImportExportFixture.file(ImportExportFixture.COUNTS + "post,piped,view,4\n");
+
+    try (var gateway = GatewayProcess.of(other.url(), null)) {
+      assertThat(gateway.runWithInput(file, "import", "--counts", "-").exitCode()).isZero();
+    }
+
+    assertThat(other.count("post", "piped", "view")).isEqualTo(4);
   }
 
   @Test
@@ -114,6 +162,11 @@ class ExportTest {
         .hasLineCount(1)
         .startsWith(file + ", line 4: The counter is 'nothing'");
     assertThat(SQL.count("post", "good", "like")).isZero();
+  }
+
+  private static List<String> contents(Sql sql) {
+    return sql.column(
+        "SELECT each::text FROM tallygate.reactions AS each UNION ALL SELECT each::text FROM tallygate.counts AS each ORDER BY 1");
   }
 
   private static List<String> likedIds(Path folder) throws IOException {

@@ -7,6 +7,7 @@ import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import com.google.common.base.Splitter;
 import io.tallygate.model.Counter;
 import io.tallygate.testing.ImportExportFixture;
 import io.tallygate.testing.ReconcileJobs;
@@ -14,6 +15,9 @@ import io.tallygate.testing.Sql;
 import io.tallygate.testing.StoreBackdoor;
 import io.tallygate.testing.TestServers;
 import io.tallygate.testing.Waiting;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.time.Instant;
@@ -22,6 +26,8 @@ import java.util.concurrent.CompletableFuture;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Imports beside two gateways that share a cache. */
 @Tag("slow")
@@ -60,11 +66,129 @@ class ImportTest {
     TRANSFERS.load(null, "post,apart,like,25\n");
     assertThat(SQL.count("post", "apart", "like")).isEqualTo(25);
 
-    assertThat(TRANSFERS.load(likes("apart", 12), null)).contains("earlier starting value");
-    assertThat(SQL.count("post", "apart", "like")).isEqualTo(27);
+    TRANSFERS.load(likes("apart", 12), null);
+    assertThat(SQL.count("post", "apart", "like")).isEqualTo(25);
 
     assertThat(TRANSFERS.load(likes("apart", 12), "post,apart,like,5\n")).contains("Totals below");
     assertThat(SQL.count("post", "apart", "like")).isEqualTo(12);
+  }
+
+  /** T is the total, and A and B are two files of likes. A word is one run. */
+  @ParameterizedTest
+  @ValueSource(strings = {"TAB", "T AB", "AB T", "T A B", "A B T", "A T B", "A TB", "T A A B B T"})
+  void aTotalAndItsReactionsGiveOneCountInAnyOrder(String runs) {
+    String id = runs.replace(' ', '-');
+    FIRST.durable().unreact(id, "like", "u0");
+    FIRST.durable().react(id, "like", "u1");
+    FIRST.durable().react(id, "like", "newcomer");
+
+    for (String run : Splitter.on(' ').split(runs)) {
+      String first = run.contains("A") ? likes(id, 3) : "";
+      String second = run.contains("B") ? "post," + id + ",like,ada,\n" : "";
+      TRANSFERS.load(first + second, run.contains("T") ? "post," + id + ",like,10\n" : null);
+    }
+
+    awaitCount(id, "like", 10);
+    assertThat(SQL.number("SELECT start FROM tallygate.imported_counts WHERE target = ?", id))
+        .isEqualTo(6);
+  }
+
+  @Test
+  void aSecondImportMendsTimesAndLeavesLiveChangesAlone() {
+    TRANSFERS.load(likes("mended", 4), null);
+    FIRST.durable().react("mended", "like", "u2");
+    FIRST.durable().unreact("mended", "like", "u3");
+    FIRST.durable().react("mended", "like", "live");
+    FIRST.durable().react("mended", "dislike", "switched");
+    List<String> liveTimes = listedTimes("mended", "live");
+    String soon = Instant.now().plusSeconds(30).toString();
+
+    TRANSFERS.load(
+        """
+        post,mended,like,u0,2022-01-03
+        post,mended,like,u1,2022-01-01
+        post,mended,like,u2,2022-01-02
+        post,mended,like,u3,SOON
+        post,mended,like,live,SOON
+        post,mended,like,switched,SOON
+        """
+            .replace("SOON", soon),
+        null);
+    TRANSFERS.load("post,mended,like,u0,2021-01-01\n", null);
+
+    assertThat(FIRST.call("GET", "/v1/targets/post/mended/reactions/like").items())
+        .extracting(item -> item.getString("user"))
+        .containsExactly("live", "u0", "u2", "u1");
+    assertThat(listedTimes("mended", "live")).isEqualTo(liveTimes);
+    assertThat(SQL.count("post", "mended", "dislike")).isOne();
+  }
+
+  @Test
+  void timesThatTheFirstReleaseMisreadAreMended() {
+    TRANSFERS.load("post,misread,like,ada,1970-01-19T12:26:40Z\n", null);
+    SQL.run("UPDATE tallygate.reaction_rows SET imported = false WHERE target = 'misread'");
+
+    TRANSFERS.load("post,misread,like,ada,1600000000\n", null);
+
+    assertThat(listedTimes("misread", "ada")).containsExactly("1600000000000000");
+  }
+
+  @Test
+  void badRowsAreSkippedIntoAFileThatCanBeMendedAndImported() throws IOException {
+    Path bad = ImportExportFixture.file("");
+    String likes = "post,skip,like,ada,\npost,skip,like,NULL,\npost,skip,=love,@bo,\n";
+    String totals = "post,skip,view,-1\npost,skip,view,2\npost,skip,collect,3\n";
+
+    String report =
+        TRANSFERS.run(
+            "--reactions=" + ImportExportFixture.file(ImportExportFixture.REACTIONS + likes),
+            "--counts=" + ImportExportFixture.file(ImportExportFixture.COUNTS + totals),
+            "--skip-bad=" + bad);
+
+    assertThat(report).contains("1 stored", "Bad rows, skipped: 4");
+    assertThat(SQL.count("post", "skip", "view")).isZero();
+    assertThat(SQL.count("post", "skip", "collect")).isEqualTo(3);
+    List<String> lines = Files.readAllLines(bad);
+    assertThat(lines.get(1)).startsWith("post,skip,view,,,2,").endsWith("another value.");
+    assertThat(lines.get(3)).startsWith("post,skip,like,NULL,").endsWith(",3,The user_id is NULL.");
+    assertThat(lines.get(4)).startsWith("'post,'skip,'=love,'@bo,");
+    assertThatThrownBy(() -> TRANSFERS.run("--reactions=" + bad, "--skip-bad=" + bad))
+        .hasMessageContaining("would overwrite");
+
+    Files.write(bad, List.of(lines.get(0), lines.get(4).replace("'=love", "like")));
+    TRANSFERS.run("--reactions=" + bad);
+    assertThat(listedTimes("skip", "@bo")).hasSize(1);
+  }
+
+  @Test
+  void aDryRunShowsHowTheFileIsRead() {
+    Path file =
+        ImportExportFixture.file("post_id,user,created_at\ndry,ada,1600000000\ndry,bo,20210304");
+
+    String report =
+        TRANSFERS.dryRun(
+            "--reactions=" + file, "--type=post", "--counter=like", "--column=id=post_id");
+
+    assertThat(report)
+        .contains(
+            "type is 'post'",
+            "at from the column 'created_at'",
+            "Line 2: type 'post', id 'dry', counter 'like', user_id 'ada', at '2020-09-13T12:26:40Z'",
+            "from 2020-09-13T12:26:40Z to 2021-03-04T00:00:00Z");
+    assertThat(SQL.count("post", "dry", "like")).isZero();
+  }
+
+  @Test
+  void aRateMakesEachTransactionAFractionOfASecondsRows() {
+    Path file = ImportExportFixture.file(ImportExportFixture.REACTIONS + likes("steady", 100));
+
+    TRANSFERS.run("--reactions=" + file, "--rate=200");
+
+    assertThat(
+            SQL.column(
+                "SELECT count(*) FROM tallygate.reaction_rows WHERE target = 'steady' GROUP BY xmin::text"))
+        .hasSize(10)
+        .containsOnly("10");
   }
 
   @Test
@@ -104,7 +228,7 @@ class ImportTest {
     FIRST.read("unsold");
     String totals = "post,sold-out,stock,9\npost,unsold,stock,9\npost,unsold,comment,4\n";
 
-    assertThat(TRANSFERS.load(null, totals)).contains("left alone: 1", "comments, skipped: 1");
+    assertThat(TRANSFERS.load(null, totals)).contains("left alone: 1", "comments decide them: 1");
     awaitCount("unsold", "stock", 9);
     FIRST.add("unsold", "stock", -2, "out");
     assertThat(TRANSFERS.load(null, totals)).contains("left alone: 2");
@@ -171,6 +295,11 @@ class ImportTest {
 
     assertThat(sql.column("SELECT live FROM tallygate.partitions")).containsExactly("f");
     assertThat(sql.number("SELECT count(*) FROM tallygate.repair_markers")).isLessThan(60_000);
+  }
+
+  private static List<String> listedTimes(String id, String user) {
+    return SQL.column(
+        "SELECT at FROM tallygate.reaction_rows WHERE target = ? AND user_id = ?", id, user);
   }
 
   private static String targets(int targets) {
