@@ -24,7 +24,6 @@ FROM (
   OFFSET 0
 ) AS numbered;
 
-CREATE INDEX ON comment_ids (id);
 ANALYZE comment_ids;
 
 DECLARE comments NO SCROLL CURSOR WITH HOLD FOR

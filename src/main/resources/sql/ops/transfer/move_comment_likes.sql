@@ -1,16 +1,19 @@
 -- Reactions and counts of the type `comment` name a comment by the id that it had in its file. This
--- moves the staged ones to the id that it has now. If this import has comments, only those are meant.
+-- moves the staged ones to the id that it has now. This import's own comments come before earlier ones.
 CREATE TEMPORARY TABLE comment_counters AS SELECT id FROM tallygate.counters WHERE type = 'comment';
 
 CREATE TEMPORARY TABLE moved_comments AS
 SELECT imported_id, min(id)::text COLLATE "C" AS id, count(*) > 1 AS is_ambiguous
-FROM tallygate.comments
-WHERE EXISTS (SELECT FROM comment_counters)
-  AND imported_id IN (
-    SELECT target FROM read_reactions WHERE counter IN (SELECT id FROM comment_counters) AND NOT is_own
-    UNION
-    SELECT target FROM read_counts WHERE counter IN (SELECT id FROM comment_counters))
-  AND (NOT EXISTS (SELECT FROM comment_ids) OR (SELECT true FROM comment_ids WHERE id = comments.id LIMIT 1))
+FROM (
+  SELECT id, imported_id, rank() OVER (PARTITION BY imported_id ORDER BY line IS NULL) AS preference
+  FROM tallygate.comments LEFT JOIN (SELECT id, min(line) AS line FROM comment_ids GROUP BY id) AS own USING (id)
+  WHERE EXISTS (SELECT FROM comment_counters)
+    AND imported_id IN (
+      SELECT target FROM read_reactions WHERE counter IN (SELECT id FROM comment_counters) AND NOT is_own
+      UNION
+      SELECT target FROM read_counts WHERE counter IN (SELECT id FROM comment_counters))
+) AS candidates
+WHERE preference = 1
 GROUP BY imported_id
 HAVING bool_or(id::text <> imported_id);
 

@@ -20,8 +20,14 @@ public record ChangeSource(
     CALLER,
     /** Taps from an imported file, which may be of any age, and never override a live change. */
     IMPORT,
+    /** The same from this database's own export. They were never part of a starting value. */
+    RESTORE,
     /** The removal of an erased user's reactions, which takes their gains back. */
-    ERASE
+    ERASE;
+
+    boolean isFromFile() {
+      return this == IMPORT || this == RESTORE;
+    }
   }
 
   /** Receives the new total of each count that is written, even if it is then rolled back. */

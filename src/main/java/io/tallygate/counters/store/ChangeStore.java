@@ -110,7 +110,7 @@ public final class ChangeStore {
 
   private Future<List<ChangeResult>> filterAndWrite(
       SqlClient transaction, List<Change> changes, ChangeSource source) {
-    boolean imported = source.cause() == Cause.IMPORT;
+    boolean imported = source.cause().isFromFile();
     Future<?> locked = imported ? StartingValueRows.lock(transaction) : succeededFuture();
     Future<ChangeListeners> all =
         (imported ? ChangeListeners.NONE : listeners).ofAllGateways(transaction);
@@ -126,7 +126,7 @@ public final class ChangeStore {
       ErasureFilter erasures,
       ChangeListeners listeners) {
     boolean fromCallers = source.cause() == Cause.CALLER;
-    var reactions = new ReactionRows(listeners.trending(), source.cause() == Cause.IMPORT);
+    var reactions = new ReactionRows(listeners.trending(), source.cause().isFromFile());
     var keys = new IdempotencyKeyRows();
     var serials = new UnkeyedIncrementRows();
     var pending = new ArrayList<ChangeInTransaction<?>>(changes.size());
@@ -155,6 +155,7 @@ public final class ChangeStore {
                   case CALLER ->
                       listeners.notify(transaction, deltasOf(pending, listeners)).mapEmpty();
                   case IMPORT -> StartingValueRows.lower(transaction, pending).mapEmpty();
+                  case RESTORE -> succeededFuture();
                   case ERASE ->
                       listeners.notifyOfGains(transaction, reactions.undoneGains()).mapEmpty();
                 })

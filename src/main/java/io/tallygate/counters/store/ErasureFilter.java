@@ -53,7 +53,7 @@ final class ErasureFilter {
     if (source.cause() == Cause.ERASE) {
       return succeededFuture(erasures);
     }
-    boolean imported = source.cause() == Cause.IMPORT;
+    boolean imported = source.cause().isFromFile();
     Future<?> locked = LOCK.run(transaction, imported);
     Future<Row> state = READ_STATE.one(transaction, imported);
     return locked

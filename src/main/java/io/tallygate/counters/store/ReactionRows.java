@@ -44,12 +44,13 @@ final class ReactionRows {
   }
 
   /** A row as it was found. */
-  private record Stored(Reaction reaction, long listedAt, boolean inTrending, boolean marked) {
+  private record Stored(
+      Reaction reaction, long listedAt, boolean inTrending, boolean importedFlag) {
     /** Version 0.1 did not mark what it imported, but no live tap is this old. */
     private static final long BEFORE_ANY_TAP = Micros.of(Instant.parse("1990-01-01T00:00:00Z"));
 
     boolean isImported() {
-      return reaction.choice() != Reaction.NONE && (marked || listedAt < BEFORE_ANY_TAP);
+      return reaction.choice() != Reaction.NONE && (importedFlag || listedAt < BEFORE_ANY_TAP);
     }
 
     /** A live repeat of an imported reaction raises its version, and nothing else. */

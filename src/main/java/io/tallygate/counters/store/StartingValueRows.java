@@ -1,13 +1,11 @@
 package io.tallygate.counters.store;
 
-import com.google.common.collect.HashMultiset;
-import com.google.common.collect.Multiset;
-import io.tallygate.model.ChangeStatus;
 import io.tallygate.model.Target;
 import io.tallygate.platform.postgres.ArrayColumns;
 import io.tallygate.platform.postgres.SqlStatement;
 import io.vertx.core.Future;
 import io.vertx.sqlclient.SqlClient;
+import java.util.HashMap;
 import java.util.List;
 
 /**
@@ -28,18 +26,20 @@ final class StartingValueRows {
   }
 
   static Future<?> lower(SqlClient transaction, List<ChangeInTransaction<?>> imported) {
-    Multiset<Key> added = HashMultiset.create();
+    var gains = new HashMap<Key, Long>();
     for (ChangeInTransaction<?> tap : imported) {
-      if (tap.result().status() == ChangeStatus.CHANGED) {
-        added.add(new Key(tap.change().target(), tap.change().counter()));
-      }
+      Target target = tap.change().target();
+      tap.result()
+          .forEachDelta(
+              tap.change(),
+              (counter, delta) -> gains.merge(new Key(target, counter), delta, Long::sum));
     }
-    var columns = new ArrayColumns<>(added.elementSet());
+    var columns = new ArrayColumns<>(gains.keySet());
     return TAKE.run(
         transaction,
         columns.text(key -> key.target().id()),
         columns.ints(Key::counter),
         columns.ints(key -> key.target().type()),
-        columns.longs(added::count));
+        gains.values().toArray(Long[]::new));
   }
 }

@@ -4,6 +4,7 @@ import com.google.common.util.concurrent.AtomicLongMap;
 import io.tallygate.counters.groupcommit.GroupCommitFactory;
 import io.tallygate.counters.store.ChangeListeners;
 import io.tallygate.counters.store.ChangeSource;
+import io.tallygate.counters.store.ChangeSource.Cause;
 import io.tallygate.counters.store.ChangeStore;
 import io.tallygate.model.Change;
 import io.tallygate.model.ChangeResult;
@@ -41,8 +42,17 @@ final class BatchImporter {
   }
 
   Future<?> reactions(List<ParsedReaction> rows) {
+    var own = rows.stream().filter(row -> row.line().file().isOwnExport()).toList();
+    var others = rows.stream().filter(row -> !row.line().file().isOwnExport()).toList();
+    return reactions(own, Cause.RESTORE).compose(stored -> reactions(others, Cause.IMPORT));
+  }
+
+  private Future<?> reactions(List<ParsedReaction> rows, Cause cause) {
+    if (rows.isEmpty()) {
+      return Future.succeededFuture();
+    }
     boolean absent = !lastBatchFoundRows;
-    var source = ChangeSource.direct(ChangeSource.Cause.IMPORT, tap -> absent);
+    var source = ChangeSource.direct(cause, tap -> absent);
     List<Change> taps = rows.stream().<Change>map(ParsedReaction::tap).toList();
     return backpressure
         .awaitCaches()

@@ -56,7 +56,9 @@ final class CommentImporter {
   /** A reply must not come before its thread's first comment. */
   Future<?> store(List<StagedComment> comments) {
     List<Future<Outcome>> outcomes =
-        comments.stream().map(each -> commits.submit(each).recover(this::unlessRefused)).toList();
+        comments.stream()
+            .map(each -> commits.submit(each).recover(this::refusalAsOutcome))
+            .toList();
     return Future.join(outcomes)
         .map(
             all -> {
@@ -67,7 +69,7 @@ final class CommentImporter {
             });
   }
 
-  private Future<Outcome> unlessRefused(Throwable failure) {
+  private Future<Outcome> refusalAsOutcome(Throwable failure) {
     return failure instanceof ProblemException refused && refused.problem().equals(Problem.REFUSED)
         ? succeededFuture(Outcome.REFUSED)
         : failedFuture(failure);

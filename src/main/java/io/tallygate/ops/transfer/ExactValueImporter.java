@@ -54,7 +54,7 @@ final class ExactValueImporter {
         .onSuccess(
             isSet -> {
               if (!isSet) {
-                warnings.add(Warning.WRITTEN, given.line());
+                warnings.add(Warning.EXACT_ALREADY_WRITTEN, given.line());
               }
             })
         .recover(cause -> rejectIfRefused(cause, given));

@@ -7,16 +7,11 @@ import com.fasterxml.jackson.databind.json.JsonMapper;
 import com.google.common.hash.Hashing;
 import com.google.common.hash.HashingInputStream;
 import io.tallygate.ops.transfer.InputFile.Origin;
-import io.tallygate.platform.postgres.SqlStatement;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.sql.Connection;
-import java.sql.ResultSet;
-import java.sql.SQLException;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
 
 /**
  * The file beside an export by which an import knows it. Other programs' files need suspicion, as
@@ -34,26 +29,12 @@ record ExportManifest(String deployment, Map<String, String> sha256) {
           .enable(DeserializationFeature.FAIL_ON_NULL_CREATOR_PROPERTIES)
           .build();
 
-  /** Returns null if the database has not been migrated yet. */
-  static @Nullable String deploymentOf(Connection connection) throws SQLException {
-    return "t".equals(value(connection, "is_migrated"))
-        ? value(connection, "read_deployment")
-        : null;
-  }
-
-  private static @Nullable String value(Connection connection, String query) throws SQLException {
-    try (var statement = connection.createStatement();
-        ResultSet row = statement.executeQuery(SqlStatement.text("ops/transfer/" + query))) {
-      return row.next() ? row.getString(1) : null;
-    }
-  }
-
   void write(Path file) throws IOException {
     JSON.writerWithDefaultPrettyPrinter().writeValue(file.toFile(), this);
   }
 
   /** Looks for a manifest beside the file. An export may have been renamed or compressed. */
-  static InputFile identify(Path file, @Nullable String ownDeployment) {
+  static InputFile identify(Path file, String ownDeployment) {
     Path beside = file.resolveSibling(FILE_NAME);
     if (InputFile.isStandardInput(file) || !Files.isRegularFile(file) || !Files.exists(beside)) {
       return new InputFile(file, Origin.ANOTHER_PROGRAM);
@@ -68,7 +49,7 @@ record ExportManifest(String deployment, Map<String, String> sha256) {
     }
   }
 
-  private Origin originOf(Path file, @Nullable String ownDeployment) throws IOException {
+  private Origin originOf(Path file, String ownDeployment) throws IOException {
     boolean isOwn = deployment.equals(ownDeployment);
     if (sha256.containsValue(checksum(file))) {
       return isOwn ? Origin.OWN_EXPORT : Origin.EXPORT;

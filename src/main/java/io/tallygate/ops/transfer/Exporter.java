@@ -55,7 +55,7 @@ public final class Exporter {
       long reactions = write(connection, FileKind.REACTIONS, progress);
       long counts = write(connection, FileKind.COUNTS, progress);
       long comments = write(connection, FileKind.COMMENTS, progress);
-      String deployment = requireNonNullElse(ExportManifest.deploymentOf(connection), "");
+      String deployment = ExistingSchema.of(connection).deployment();
       connection.commit();
       new ExportManifest(deployment, checksums).write(partial(ExportManifest.FILE_NAME));
       publish(ExportManifest.FILE_NAME);

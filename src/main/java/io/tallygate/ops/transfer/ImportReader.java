@@ -66,7 +66,7 @@ final class ImportReader {
             return;
           }
           try {
-            R parsed = parse.apply(parser, requireHeadersWidth(row));
+            R parsed = parse.apply(parser, refuseExtraCells(row));
             if (parsed != null) {
               preview.addRow(parsed);
               each.accept(parsed);
@@ -90,7 +90,7 @@ final class ImportReader {
     preview.addFile(file, kind, columns);
   }
 
-  private static CsvRow requireHeadersWidth(CsvRow row) {
+  private static CsvRow refuseExtraCells(CsvRow row) {
     List<String> cells = row.cells();
     int width = row.header().columns().names().size();
     if (cells.size() > width && !cells.stream().skip(width).allMatch(String::isBlank)) {

@@ -17,10 +17,10 @@ final class ImportWarnings {
     FLOAT_ID("Ids that look like rounded numbers, kept because --column names their column"),
     SPACED_ID("Ids that start or end with a space, kept as they are"),
     TRIMMED_ID("Cells trimmed because their header, type or counter is padded too"),
-    COMMENTS("Counts of comments, skipped because the stored comments decide them"),
+    COMMENT_TOTAL("Counts of comments, skipped because the stored comments decide them"),
     OWN_COUNT("Counts that were exported from this database, left alone"),
     BELOW_LISTED("Totals below the number of their reactions, which stands instead"),
-    WRITTEN("Exact counters that were written before, left alone"),
+    EXACT_ALREADY_WRITTEN("Exact counters that were written before, left alone"),
     DELETED_COMMENT("Comments with no user and no text, read as deleted"),
     NEW_COMMENT_ID("Comments with a new id, because theirs was taken or is not a number");
 

@@ -54,7 +54,7 @@ public final class Importer {
 
   @FunctionalInterface
   private interface Work {
-    List<String> run(Staged staged, BadRows badRows) throws SQLException;
+    List<String> run(StagingSession session, Staged staged, BadRows badRows) throws SQLException;
   }
 
   public Importer(Settings settings, ImportOptions options) {
@@ -66,7 +66,7 @@ public final class Importer {
   public List<String> check() {
     return withStagedRows(
         "The check stopped",
-        (staged, badRows) -> {
+        (session, staged, badRows) -> {
           var lines = new ArrayList<>(List.of(staged.describe(staged.reactions().arrange())));
           lines.addAll(preview.lines());
           lines.add(
@@ -79,15 +79,18 @@ public final class Importer {
   public List<String> run(Supplier<Destination> destination) {
     return withStagedRows(
         "The import stopped, and is safe to repeat",
-        (staged, badRows) -> store(staged, destination.get(), badRows));
+        (session, staged, badRows) -> {
+          session.awaitOtherImports();
+          return store(staged, destination.get(), badRows);
+        });
   }
 
   private List<String> withStagedRows(String ifStopped, Work work) {
     try (var badRows = new BadRows(options);
         Connection connection = Jdbc.connect(settings.requirePostgres(), SOCKET_TIMEOUT)) {
-      String deployment = ExportManifest.deploymentOf(connection);
+      var schema = ExistingSchema.of(connection);
       try (var session = new StagingSession(connection)) {
-        var lines = new ArrayList<>(work.run(stage(session, deployment, badRows), badRows));
+        var lines = new ArrayList<>(work.run(session, stage(session, schema, badRows), badRows));
         lines.addAll(badRows.lines());
         lines.addAll(warnings.lines());
         return lines;
@@ -97,8 +100,9 @@ public final class Importer {
     }
   }
 
-  private Staged stage(StagingSession session, @Nullable String deployment, BadRows badRows)
+  private Staged stage(StagingSession session, ExistingSchema schema, BadRows badRows)
       throws SQLException {
+    String deployment = schema.deployment();
     Map<Integer, Counter> byId =
         Maps.uniqueIndex(settings.types().counters().iterator(), Counter::id);
     List<InputFile> reactionFiles =
@@ -109,13 +113,13 @@ public final class Importer {
 
     var reader = new ImportReader(settings.types(), options, warnings, preview, badRows);
     long countRows = counts.fill(reader, badRows);
-    long commentRows = comments.fill(reader, badRows, deployment != null);
+    long commentRows = comments.fill(reader, badRows, schema.mayHaveImportedComments());
     long reactionRows = reactions.fill(reader);
     session.commit();
     return new Staged(reactions, reactionRows, counts, countRows, comments, commentRows);
   }
 
-  private static @Nullable InputFile identify(@Nullable Path file, @Nullable String deployment) {
+  private static @Nullable InputFile identify(@Nullable Path file, String deployment) {
     return file == null ? null : ExportManifest.identify(file, deployment);
   }
 

@@ -30,7 +30,7 @@ final class RowParser {
   private final TypeRegistry types;
   private final List<String> typeNames;
   private final Map<Field, Map<String, String>> renamed;
-  private final IdParser ids;
+  private final VerbatimCellParser verbatim;
   private final TimeParser times;
   private final ImportWarnings warnings;
   private final Set<String> typesSeen = new HashSet<>();
@@ -39,7 +39,7 @@ final class RowParser {
     this.types = types;
     this.typeNames = types.all().stream().map(TargetType::name).toList();
     this.renamed = options.values();
-    this.ids = new IdParser(options.encoding, warnings);
+    this.verbatim = new VerbatimCellParser(options.encoding, warnings);
     this.times = new TimeParser(options, warnings);
     this.warnings = warnings;
   }
@@ -65,8 +65,8 @@ final class RowParser {
           "%s.%s is no reaction. Its totals belong in the counts file.",
           counter.type(), counter.name());
     }
-    String id = ids.id(row, Field.ID);
-    String user = ids.id(row, Field.USER_ID);
+    String id = verbatim.id(row, Field.ID);
+    String user = verbatim.id(row, Field.USER_ID);
     if (row.lacks(Field.AT)) {
       warnings.add(Warning.NO_TIME, row.line());
       return new ParsedReaction(row.line(), counter, id, user, 0);
@@ -86,10 +86,10 @@ final class RowParser {
     if (value < 0 && counter.kind() != CounterKind.TALLY) {
       throw new BadRowException("The value is %s, and only a tally can be below zero.", value);
     }
-    var count = new ParsedCount(row.line(), counter, ids.id(row, Field.ID), value);
+    var count = new ParsedCount(row.line(), counter, verbatim.id(row, Field.ID), value);
     if (row.line().file().isOwnExport() || counter.kind() == CounterKind.COMMENTS) {
       warnings.add(
-          row.line().file().isOwnExport() ? Warning.OWN_COUNT : Warning.COMMENTS, row.line());
+          row.line().file().isOwnExport() ? Warning.OWN_COUNT : Warning.COMMENT_TOTAL, row.line());
       return null;
     }
     return count;
@@ -112,12 +112,12 @@ final class RowParser {
     return new ParsedComment(
         row.line(),
         counter,
-        ids.id(row, Field.ID),
-        ids.id(row, Field.COMMENT_ID),
-        isReply ? ids.id(row, Field.PARENT_ID) : null,
-        deleted ? null : ids.id(row, Field.USER_ID),
+        verbatim.id(row, Field.ID),
+        verbatim.id(row, Field.COMMENT_ID),
+        isReply ? verbatim.id(row, Field.PARENT_ID) : null,
+        deleted ? null : verbatim.id(row, Field.USER_ID),
         time(row),
-        deleted ? null : ids.text(row));
+        deleted ? null : verbatim.text(row));
   }
 
   private long time(CsvRow row) {

@@ -31,9 +31,11 @@ record StagedComments(
   /**
    * Returns the number of comments, without their repeats.
    *
-   * @param isMigrated whether the database may have comments that the file's rows reply to
+   * @param mayHaveStoredParents whether the database may have comments that the file's rows reply
+   *     to
    */
-  long fill(ImportReader reader, BadRows badRows, boolean isMigrated) throws SQLException {
+  long fill(ImportReader reader, BadRows badRows, boolean mayHaveStoredParents)
+      throws SQLException {
     if (file == null) {
       return 0;
     }
@@ -51,13 +53,13 @@ record StagedComments(
                 each.at(),
                 each.text()));
     copy.end();
-    session.execute("reject_comments");
+    session.execute("deduplicate_comments");
     session.forEach(
         "contradictory_comments",
         row ->
             badRows.reject(
                 comment(row), "Line " + row.getLong(9) + " has another comment with this id."));
-    if (isMigrated) {
+    if (mayHaveStoredParents) {
       session.execute("find_stored_parents");
     }
     session.execute("thread_comments");

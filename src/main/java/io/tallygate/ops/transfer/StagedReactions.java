@@ -42,7 +42,7 @@ record StagedReactions(
   long arrange() throws SQLException {
     try (var sorting = new ProgressBarPrinter("Sorting", 0)) {
       session.execute("arrange");
-      long distinct = session.query("count_staged", row -> row.getLong(1)).get(0);
+      long distinct = session.query("count_distinct_reactions", row -> row.getLong(1)).get(0);
       session.commit();
       return distinct;
     }

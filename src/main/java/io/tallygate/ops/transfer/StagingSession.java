@@ -52,6 +52,15 @@ final class StagingSession implements AutoCloseable {
     execute("configure_transaction");
   }
 
+  /** Imports store one after another, because each decides on ids and totals from what it finds. */
+  @SuppressWarnings("try")
+  void awaitOtherImports() throws SQLException {
+    try (var waiting = new ProgressBarPrinter("Waiting for other imports", 0)) {
+      execute("lock_imports");
+    }
+    commit();
+  }
+
   void execute(String name) throws SQLException {
     Jdbc.execute(connection, sql(name));
   }

@@ -4,6 +4,8 @@ import static io.tallygate.testing.AllKindsFixture.FIRST;
 import static io.tallygate.testing.AllKindsFixture.SECOND;
 import static io.tallygate.testing.AllKindsFixture.SQL;
 import static io.tallygate.testing.ImportExportFixture.COMMENTS;
+import static io.tallygate.testing.ImportExportFixture.COUNTS;
+import static io.tallygate.testing.ImportExportFixture.REACTIONS;
 import static io.tallygate.testing.ImportExportFixture.file;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -99,9 +101,11 @@ class CommentImportTest {
                 "post,ids,%s,,a,2021-01-02,moved\npost,ids,%s,,a,2021-01-01,kept\n"
                     .formatted(taken, free)))
         .contains("with a new id, because theirs was taken or is not a number: 1");
-    TRANSFERS.load(
-        "comment,%s,like,bo,\ncomment,%s,like,bo,\n".formatted(taken, free),
-        "comment," + taken + ",like,3\n");
+    TRANSFERS.run(
+        "--comments=" + file(COMMENTS + "post,elsewhere,newer,,a,2021-01-01,x\n"),
+        "--reactions="
+            + file(REACTIONS + "comment,%s,like,bo,\ncomment,%s,like,bo,\n".formatted(taken, free)),
+        "--counts=" + file(COUNTS + "comment," + taken + ",like,3\n"));
 
     List<JsonObject> threads = list("ids", "");
     assertThat(threads.get(2).getString("id")).isEqualTo(free);

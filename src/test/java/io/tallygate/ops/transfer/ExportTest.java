@@ -15,6 +15,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
+import java.sql.SQLException;
 import java.util.List;
 import org.apache.commons.csv.CSVFormat;
 import org.junit.jupiter.api.BeforeAll;
@@ -118,8 +119,26 @@ class ExportTest {
       assertThat(transfers.restore(folder)).contains("from this database, left alone: 2");
       assertThat(contents(own)).isEqualTo(before);
 
+      // This is how a backup from before bo's like would be.
+      own.run("DELETE FROM tallygate.reaction_rows WHERE user_id = 'bo'");
+      own.run("UPDATE tallygate.count_rows SET value = 4 WHERE value = 5");
+      transfers.restore(folder);
+      assertThat(contents(own)).isEqualTo(before);
+
       Files.writeString(folder.resolve("counts.csv"), "post,2,view,1\n", StandardOpenOption.APPEND);
       assertThatThrownBy(() -> transfers.restore(folder)).hasMessageContaining("has been edited");
+    }
+  }
+
+  @Test
+  void aDatabaseOfTheFirstReleaseIsKnownByTheIdThatItWillGet() throws SQLException {
+    var own = new Sql(TestServers.newDatabase());
+    new ImportExportFixture(own);
+    String id = own.column("SELECT id FROM tallygate.deployment").get(0);
+    own.run("DROP TABLE tallygate.deployment");
+
+    try (var connection = own.connect()) {
+      assertThat(ExistingSchema.of(connection).deployment()).isEqualTo(id);
     }
   }
 

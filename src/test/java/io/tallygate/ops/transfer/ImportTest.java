@@ -24,6 +24,7 @@ import java.time.Instant;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -91,6 +92,30 @@ class ImportTest {
     awaitCount(id, "like", 10);
     assertThat(SQL.number("SELECT start FROM tallygate.imported_counts WHERE target = ?", id))
         .isEqualTo(6);
+  }
+
+  @Test
+  void aTotalHoldsWhenALaterImportSwitchesAListedUser() {
+    TRANSFERS.load("post,switch,like,ada,2020-01-01\n", "post,switch,like,10\n");
+
+    TRANSFERS.load("post,switch,dislike,ada,2020-01-02\n", null);
+
+    assertThat(SQL.count("post", "switch", "like")).isEqualTo(10);
+    assertThat(SQL.count("post", "switch", "dislike")).isOne();
+  }
+
+  @Test
+  void importsThatRunAtOnceAddUp() {
+    var runs =
+        Stream.of("ada", "bo", "cy")
+            .map(user -> "post,at-once,like," + user + ",\n")
+            .map(row -> CompletableFuture.runAsync(() -> TRANSFERS.load(row, null)))
+            .toList();
+    runs.forEach(CompletableFuture::join);
+
+    TRANSFERS.load(null, "post,at-once,like,5\n");
+
+    assertThat(SQL.count("post", "at-once", "like")).isEqualTo(5);
   }
 
   @Test

@@ -10,7 +10,7 @@ import java.nio.charset.Charset;
 import java.util.regex.Pattern;
 
 /** Reads ids and texts exactly as they were written, and refuses those damaged on the way. */
-record IdParser(Charset encoding, ImportWarnings warnings) {
+record VerbatimCellParser(Charset encoding, ImportWarnings warnings) {
   /** With neither a point nor a sign, as in 12e4, it is more likely to be hexadecimal. */
   private static final Pattern FLOAT =
       Pattern.compile("-?\\d+(?:[.,]0+|[.,]\\d+[eE][+-]?\\d+|[eE][+-]\\d+)");
