@@ -39,6 +39,9 @@ public final class ApiDocs {
       "default-src 'none'; script-src 'self'; style-src 'self'; img-src data:;"
           + " connect-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'";
 
+  /** The page's links are relative, so it cannot be served with the slash. */
+  private static final Response TO_PAGE = Response.empty(308).withHeader("Location", "../docs");
+
   private final Response document =
       StaticFiles.response("application/json", joinedDocument().toString());
   private final StaticFiles page = new StaticFiles(POLICY, Stream.of("openapi/page/index.html"));
@@ -52,7 +55,11 @@ public final class ApiDocs {
     routes
         .get("/v1/openapi.json", request -> succeededFuture(document))
         .get("/v1/docs", request -> succeededFuture(page.get("index.html")))
-        .get("/v1/docs/{file}", request -> succeededFuture(files.get(request.path("file"))));
+        .get("/v1/docs/{file}", request -> succeededFuture(file(request.path("file"))));
+  }
+
+  private Response file(String name) {
+    return name.isEmpty() ? TO_PAGE : files.get(name);
   }
 
   /** Reads the parts of the document, and joins them. */

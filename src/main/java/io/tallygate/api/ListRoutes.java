@@ -26,7 +26,8 @@ import org.jspecify.annotations.Nullable;
  * they lag by the drain. A page starts from the last entry of the one before, so it costs no more
  * than the first page does.
  */
-public record ListRoutes(RequestValidator validator, SqlReadQueue reads) {
+public record ListRoutes(
+    RequestValidator validator, TargetVisibility visibility, SqlReadQueue reads) {
   private static final SqlStatement REACTORS = SqlStatement.load("api/reactors");
   private static final SqlStatement REACTED_TO = SqlStatement.load("api/reacted_to");
 
@@ -55,10 +56,12 @@ public record ListRoutes(RequestValidator validator, SqlReadQueue reads) {
     Counter counter = validator.counter(request, CounterKind.REACTION);
     callerOf(request).checkMayList(counter);
     checkUserParameter(request);
-    return list(request, REACTORS, request.pathId("id"), counter, ReactorJson::new);
+    return visibility
+        .check(request)
+        .compose(seen -> list(request, REACTORS, request.pathId("id"), counter, ReactorJson::new));
   }
 
-  private Future<Response> reactedTo(ApiRequest request) {
+  public Future<Response> reactedTo(ApiRequest request) {
     checkUserParameter(request);
     String user = requireNonNull(callerOf(request).actingUser(request.path("user")));
     Counter counter = validator.counter(request, CounterKind.REACTION);

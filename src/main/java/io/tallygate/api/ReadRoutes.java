@@ -26,7 +26,9 @@ import java.util.List;
 public record ReadRoutes(RequestValidator validator, CounterReader reader) {
   private static final int MAX_FEED_IDS = 100;
 
-  /** Takes the place of a target that could not be read, so that the rest of a feed is served. */
+  /**
+   * Takes the place of a target that cannot be read or shown, so that the rest of a feed is served.
+   */
   private record FailedItem(String type, String id, ProblemJson problem) {}
 
   public void addTo(Routes routes) {
@@ -36,7 +38,10 @@ public record ReadRoutes(RequestValidator validator, CounterReader reader) {
   public Future<Response> target(ApiRequest request) {
     String user = actingUserOf(request);
     var read = new Read(validator.type(request), request.pathId("id"), user);
-    return reader.read(read).map(answer -> TargetJson.response(callerOf(request), read, answer));
+    Caller caller = callerOf(request);
+    return reader
+        .read(read)
+        .map(answer -> TargetJson.response(caller, read, caller.filter(read, answer)));
   }
 
   private Future<Response> feed(ApiRequest request) {
@@ -75,14 +80,13 @@ public record ReadRoutes(RequestValidator validator, CounterReader reader) {
       if (i > 0) {
         json.raw(',');
       }
-      if (answers.get(i) instanceof TargetView view) {
+      Answer answer = caller.filter(read, answers.get(i));
+      if (answer instanceof TargetView view) {
         targets.append(json, caller, read, view);
-        degraded |= view.degraded();
       } else {
-        var problem = ProblemJson.of((Problem) answers.get(i));
-        json.value(new FailedItem(type.name(), read.id(), problem));
-        degraded = true;
+        json.value(new FailedItem(type.name(), read.id(), ProblemJson.of((Problem) answer)));
       }
+      degraded |= !(answers.get(i) instanceof TargetView found) || found.degraded();
     }
     var response = json.raw("]}").toResponse();
     return degraded ? response.uncacheable() : response;

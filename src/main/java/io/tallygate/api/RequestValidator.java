@@ -5,10 +5,14 @@ import static io.tallygate.model.ProblemException.notFound;
 import static io.tallygate.model.ProblemException.quote;
 
 import com.google.common.base.Ascii;
+import io.tallygate.api.auth.Actors;
 import io.tallygate.api.auth.Caller;
+import io.tallygate.model.Actor;
 import io.tallygate.model.Counter;
 import io.tallygate.model.CounterKind;
 import io.tallygate.model.Ids;
+import io.tallygate.model.IncrementId;
+import io.tallygate.model.Problem;
 import io.tallygate.model.ProblemException;
 import io.tallygate.model.Request;
 import io.tallygate.model.TargetType;
@@ -16,12 +20,13 @@ import io.tallygate.model.TypeRegistry;
 import io.tallygate.platform.http.ApiRequest;
 import java.math.BigInteger;
 import java.time.Clock;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** Checks what a caller asks for against the declared types and the caller's rights. */
-public record RequestValidator(TypeRegistry types, Clock clock) {
+public record RequestValidator(TypeRegistry types, Clock clock, Actors actors) {
   private static final BigInteger MAX_COUNT = BigInteger.valueOf(Counter.MAX_COUNT);
 
   /** The fields that every write has, whether it comes in a URL or in a batch. */
@@ -62,7 +67,15 @@ public record RequestValidator(TypeRegistry types, Clock clock) {
     String id = Ids.check("id", write.id);
     Instant tappedAt = at == null ? null : TapTimeParser.read(at, clock.instant());
     boolean durable = write.durable || counter.options().durable();
-    return new Request.React(type, id, user, counter, on, tappedAt, durable);
+    Actor actor = actors.of(caller, user);
+    if (on && !counter.options().self()) {
+      // A user's own target has an owner even if it has no metadata, so no store would know.
+      if (type.isUserType() && id.equals(user)) {
+        throw new ProblemException(Problem.OWN_TARGET);
+      }
+      actor = actor.unlessOwner();
+    }
+    return new Request.React(type, id, user, actor, counter, on, tappedAt, durable);
   }
 
   /** With no {@code givenDelta}, the increment is 1. */
@@ -81,14 +94,31 @@ public record RequestValidator(TypeRegistry types, Clock clock) {
     }
     BigInteger delta = Objects.requireNonNullElse(givenDelta, BigInteger.ONE);
     caller.checkMayAdd(counter, delta);
+    String id = Ids.check("id", write.id);
+    String user = caller.actingUser(write.user);
+    Actor actor = actors.of(caller, user);
+    String ownKey = key == null ? null : Ids.check("idempotency key", key);
+    Duration period = counter.options().oncePer();
     return new Request.Add(
         type,
-        Ids.check("id", write.id),
-        caller.actingUser(write.user),
+        id,
+        user,
+        actor,
         counter,
         inRange("delta", delta),
-        key == null ? null : Ids.check("idempotency key", key),
+        period != null && actor.isUser() ? keyForPeriod(caller, id, period) : ownKey,
         write.durable || counter.options().durable());
+  }
+
+  /**
+   * A visitor is known by a hash of their address and the target, so their views do not link up.
+   */
+  private String keyForPeriod(Caller caller, String id, Duration period) {
+    String visitor =
+        caller instanceof Caller.Anonymous anonymous
+            ? actors.fingerprints().hexOf(anonymous.address() + id)
+            : "";
+    return IncrementId.IdempotencyKey.textForPeriod(period, clock.instant(), visitor);
   }
 
   /** Rejects a number that no count could hold. */

@@ -54,7 +54,11 @@ public final class TargetJson {
 
   JsonBuilder append(JsonBuilder json, Caller caller, Request request, TargetView view) {
     String id = request.id();
-    appendCounts(json.raw(start).escaped(id).raw(COUNTS), caller, id, view);
+    appendCounts(
+        json.raw(start).escaped(id).raw(COUNTS),
+        caller,
+        caller.owns(request.type(), id, view.access()),
+        view);
     List<Counter> mine = view.mine();
     if (request.user() == null) {
       json.raw('}');
@@ -69,10 +73,10 @@ public final class TargetJson {
     return view.degraded() ? json.raw(",\"degraded\":true}") : json.raw('}');
   }
 
-  private void appendCounts(JsonBuilder json, Caller caller, String id, TargetView view) {
+  private void appendCounts(JsonBuilder json, Caller caller, boolean owns, TargetView view) {
     int shown = 0;
     for (int i = 0; i < countNames.length; i++) {
-      if (caller.maySee(counters.get(i), id)) {
+      if (caller.maySee(counters.get(i), owns)) {
         (shown++ == 0 ? json : json.raw(',')).raw(countNames[i]).number(view.counts().get(i));
       }
     }

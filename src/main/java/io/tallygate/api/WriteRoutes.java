@@ -1,6 +1,7 @@
 package io.tallygate.api;
 
 import static io.tallygate.api.auth.Authenticator.actingUserOf;
+import static io.tallygate.api.auth.Authenticator.callerOf;
 import static io.tallygate.api.auth.Authenticator.writerOf;
 
 import com.google.common.base.Ticker;
@@ -21,11 +22,13 @@ public final class WriteRoutes {
 
   private final RequestValidator validator;
   private final RateLimitedWriter writer;
+  private final boolean takesVisitors;
   private final LoadShedder shedder = new LoadShedder(Ticker.systemTicker());
 
   public WriteRoutes(RequestValidator validator, RateLimitedWriter writer) {
     this.validator = validator;
     this.writer = writer;
+    this.takesVisitors = validator.types().takesVisitors();
   }
 
   public void addTo(Routes routes) {
@@ -44,7 +47,7 @@ public final class WriteRoutes {
   }
 
   private Future<Response> add(ApiRequest request) {
-    Caller caller = writerOf(request);
+    Caller caller = adderOf(request);
     var write = UncheckedWrite.of(request, WriteHeaders.prefersDurable(request));
     String key = WriteHeaders.idempotencyKey(request);
     return request
@@ -53,7 +56,7 @@ public final class WriteRoutes {
   }
 
   private Future<Response> batch(ApiRequest request) {
-    Caller caller = writerOf(request);
+    Caller caller = adderOf(request);
     boolean durable = WriteHeaders.prefersDurable(request);
     var batch = new ChangeBatchRequest(validator, caller, actingUserOf(request), durable);
     return request
@@ -65,6 +68,11 @@ public final class WriteRoutes {
             })
         .compose(writes -> shedder.track(writes.size(), writer.writeAll(caller, writes)))
         .map(batch::response);
+  }
+
+  /** If no counter takes a caller without credentials, their body need not be read. */
+  private Caller adderOf(ApiRequest request) {
+    return takesVisitors ? callerOf(request) : writerOf(request);
   }
 
   private Future<Response> write(Caller caller, Request.Write write) {

@@ -6,8 +6,11 @@ import io.tallygate.api.ApiDocs;
 import io.tallygate.api.ListRoutes;
 import io.tallygate.api.ReadRoutes;
 import io.tallygate.api.RequestValidator;
+import io.tallygate.api.TargetVisibility;
 import io.tallygate.api.WriteRoutes;
+import io.tallygate.api.auth.Actors;
 import io.tallygate.api.auth.Authenticator;
+import io.tallygate.api.auth.BanList;
 import io.tallygate.api.auth.TokenCache;
 import io.tallygate.api.ratelimit.RateLimitedWriter;
 import io.tallygate.api.ratelimit.RateLimiter;
@@ -24,6 +27,7 @@ import io.tallygate.counters.sharding.AutoSharder;
 import io.tallygate.counters.sharding.HotKeyTracker;
 import io.tallygate.counters.store.DeadLetterStore;
 import io.tallygate.features.Feature;
+import io.tallygate.features.comments.AuthorRoutes;
 import io.tallygate.features.trending.RankingCache;
 import io.tallygate.features.trending.TrendingRoutes;
 import io.tallygate.ops.admin.AdminGuard;
@@ -37,6 +41,9 @@ import io.tallygate.ops.admin.StatusRoutes;
 import io.tallygate.ops.console.ConsoleAssets;
 import io.tallygate.ops.console.ConsoleRoutes;
 import io.tallygate.ops.summary.DailySummaryRoutes;
+import io.tallygate.ops.targets.TargetEmptier;
+import io.tallygate.ops.targets.TargetRoutes;
+import io.tallygate.ops.users.UserRoutes;
 import io.tallygate.platform.async.BackgroundLoop;
 import io.tallygate.platform.async.Polling;
 import io.tallygate.platform.http.Routes;
@@ -73,6 +80,7 @@ public final class Gateway {
   private final ReplayBufferBudget replayBudget = new ReplayBufferBudget();
   private final CounterBackend backend;
   private final TokenCache tokens;
+  private final BanList bans;
   private final HealthCheck health;
   private final RequestValidator validator;
   private final RankingCache rankings;
@@ -99,12 +107,14 @@ public final class Gateway {
             ? new DatabaseBackend(stores, hotKeys)
             : new RedisBackend(vertx, stores, redis, settings.eventLoops(), hotKeys, replayBudget);
     this.tokens = new TokenCache(vertx, settings.jwt());
-    this.health = new HealthCheck(stores.database(), stores.topology());
-    this.validator = new RequestValidator(settings.types(), Clock.systemUTC());
+    this.bans = new BanList(stores.database(), stores.fingerprints());
+    this.health = new HealthCheck(stores.database(), stores.topology(), bans);
+    var actors = new Actors(stores.fingerprints(), bans);
+    this.validator = new RequestValidator(settings.types(), Clock.systemUTC(), actors);
     this.rankings = new RankingCache(context, stores.database());
     this.features = Features.all(settings.types(), validator, stores, rankings);
     this.futureDatedTaps = new FutureDatedTapCache(stores.database());
-    this.limiterOn = RateLimiter.factory(settings.limits(), stores.topology());
+    this.limiterOn = RateLimiter.factory(settings.limits(), settings.types(), stores.topology());
     this.sharder =
         new AutoSharder(
             vertx,
@@ -115,7 +125,8 @@ public final class Gateway {
             backend::wakeDrain);
     this.sharding = new BackgroundLoop(context, sharder::step);
     this.maintenance =
-        new Maintenance(context, live, stores, replayBudget, features, rankings, futureDatedTaps);
+        new Maintenance(
+            context, live, stores, replayBudget, features, rankings, futureDatedTaps, bans);
   }
 
   /** If {@code open}, a caller with no credentials is a service and an admin. */
@@ -150,14 +161,25 @@ public final class Gateway {
     RateLimiter limiter = limiterOn.apply(loop);
     var reads = new SqlReadQueue(loop, stores.database());
 
-    Routes routes = new Routes().behind(new Authenticator(live, open, tokens)::guard);
+    Routes routes =
+        new Routes().behind(new Authenticator(live, open, tokens, stores.fingerprints())::guard);
     new WriteRoutes(validator, new RateLimitedWriter(writerOn(loop, counters), limiter))
         .addTo(routes);
     new ReadRoutes(validator, counters.reader()).addTo(routes);
-    new ListRoutes(validator, reads).addTo(routes);
+    listRoutes(counters, reads).addTo(routes);
     features.forEach(feature -> feature.addRoutes(routes, loop, counters.reader(), limiter, reads));
+    targetRoutes(loop).addPublicTo(routes, limiter);
     docs.addTo(routes);
     return routes.get("/health/ready", health::ready);
+  }
+
+  private ListRoutes listRoutes(Counters counters, SqlReadQueue reads) {
+    return new ListRoutes(validator, new TargetVisibility(validator, counters.reader()), reads);
+  }
+
+  private TargetRoutes targetRoutes(Context on) {
+    TargetEmptier emptier = stores.emptierOn(on, settings.types());
+    return new TargetRoutes(validator, emptier.metadata(), emptier, maintenance.jobs());
   }
 
   private CounterWriter writerOn(Context loop, Counters counters) {
@@ -191,9 +213,13 @@ public final class Gateway {
             .get("/metrics", new MetricsEndpoint(vertx, gauges));
     ConsoleAssets.addTo(routes, vertx);
 
-    Routes guarded = routes.behind(new AdminGuard(() -> live.get().adminKeys(), open)::guard);
+    Routes guarded = routes.behind(new AdminGuard(live, open)::guard);
     new StatusRoutes(health, maintenance.backlog(), deadLetters, sharder).addTo(guarded);
-    new JobRoutes(vertx, maintenance.jobs()).addTo(guarded);
+    new JobRoutes(maintenance.jobs()).addTo(guarded);
+    var reads = new SqlReadQueue(context, database);
+    new UserRoutes(vertx, bans, maintenance.jobs(), reads, settings.types().userType())
+        .addTo(guarded);
+    targetRoutes(context).addAdminTo(guarded);
     new ShardRoutes(validator, sharder.resharder()).addTo(guarded);
     new DeadLetterRoutes(deadLetters, settings.types()).addTo(guarded);
     new DailySummaryRoutes(database).addTo(guarded);
@@ -202,8 +228,9 @@ public final class Gateway {
         .addTo(
             guarded,
             new ReadRoutes(validator, counters.reader()),
-            new ListRoutes(validator, new SqlReadQueue(context, database)),
-            new TrendingRoutes(validator, rankings));
+            listRoutes(counters, reads),
+            new TrendingRoutes(validator, rankings, counters.reader()),
+            new AuthorRoutes(validator, reads));
     return routes;
   }
 

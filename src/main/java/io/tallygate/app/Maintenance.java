@@ -1,5 +1,6 @@
 package io.tallygate.app;
 
+import io.tallygate.api.auth.BanList;
 import io.tallygate.config.LiveSettings;
 import io.tallygate.config.Secret;
 import io.tallygate.config.Settings;
@@ -11,14 +12,24 @@ import io.tallygate.counters.sharding.AutoSharder;
 import io.tallygate.counters.store.EpochStore;
 import io.tallygate.features.Feature;
 import io.tallygate.features.trending.RankingCache;
+import io.tallygate.model.TypeRegistry;
 import io.tallygate.ops.backlog.BacklogMonitor;
+import io.tallygate.ops.backlog.DrainBarrier;
 import io.tallygate.ops.erasure.EraseJob;
 import io.tallygate.ops.jobs.JobRunner;
 import io.tallygate.ops.reconcile.ReconcileScheduler;
 import io.tallygate.ops.reconcile.Reconciler;
 import io.tallygate.ops.retention.Purger;
+import io.tallygate.ops.rollups.FillRollupsJob;
+import io.tallygate.ops.rollups.RollupCatalog;
+import io.tallygate.ops.rollups.RollupUpdater;
 import io.tallygate.ops.summary.DailySummaryJob;
 import io.tallygate.ops.summary.SummaryWebhook;
+import io.tallygate.ops.targets.DeleteJob;
+import io.tallygate.ops.targets.MergeTargetsJob;
+import io.tallygate.ops.targets.ReactionMover;
+import io.tallygate.ops.targets.TargetEmptier;
+import io.tallygate.ops.users.MergeUsersJob;
 import io.tallygate.platform.async.BackgroundLoops;
 import io.tallygate.platform.postgres.Database;
 import io.vertx.core.Context;
@@ -34,6 +45,7 @@ final class Maintenance {
 
   private final JobRunner jobs;
   private final BacklogMonitor backlog;
+  private final BanList bans;
   private final BackgroundLoops loops;
 
   Maintenance(
@@ -43,15 +55,36 @@ final class Maintenance {
       ReplayBufferBudget replayBudget,
       List<Feature> features,
       RankingCache rankings,
-      FutureDatedTapCache futureDatedTaps) {
+      FutureDatedTapCache futureDatedTaps,
+      BanList bans) {
     Settings settings = live.get();
+    TypeRegistry types = settings.types();
     Database database = stores.database();
     var inspector = new CacheInspector(stores.topology());
-    var summary = new DailySummaryJob(database, settings.types(), rankings);
-    var erase = new EraseJob(context, database, stores.changes(), stores.topology());
+    var summary = new DailySummaryJob(database, types, rankings);
+    var barrier = new DrainBarrier(context.owner(), database, inspector);
+    var mover = new ReactionMover(database, stores.changes(), stores.fingerprints(), types);
+    var rollups = new RollupUpdater(database);
+    TargetEmptier emptier = stores.emptierOn(context, types);
     this.jobs =
         new JobRunner(
-            context, database, List.of(new Reconciler(database, inspector), summary, erase));
+            context,
+            database,
+            List.of(
+                new Reconciler(database, inspector),
+                summary,
+                new EraseJob(
+                    context,
+                    stores.changes(),
+                    stores.topology(),
+                    barrier,
+                    emptier,
+                    types.userType()),
+                new DeleteJob(emptier),
+                new MergeTargetsJob(database, barrier, mover, emptier),
+                new MergeUsersJob(database, stores.changes(), barrier, mover, emptier.metadata()),
+                new FillRollupsJob(database, rollups)));
+    this.bans = bans;
     this.backlog =
         new BacklogMonitor(context, database, inspector, replayBudget, stores.listeners());
     this.loops = new BackgroundLoops(context);
@@ -62,6 +95,9 @@ final class Maintenance {
     loops.add(new Purger(database, inspector, purges)::step);
     loops.add(() -> epochs.abandonOverdue().otherwiseEmpty().map(EPOCH_CHECK_INTERVAL));
     loops.add(futureDatedTaps::step);
+    loops.add(bans::step);
+    loops.add(new RollupCatalog(database, types)::step);
+    loops.add(rollups::step);
     loops.add(summary::startIfDue);
     settings.reconcileAt().ifPresent(at -> loops.add(new ReconcileScheduler(jobs, at)::step));
     Secret firstUrl = settings.summaryWebhook().orElse(null);
@@ -80,9 +116,9 @@ final class Maintenance {
     return backlog;
   }
 
+  /** The bans are read before the gateway listens, unless PostgreSQL is away. */
   Future<?> start() {
-    loops.start();
-    return backlog.start();
+    return Future.all(backlog.start(), bans.step()).onSuccess(read -> loops.start());
   }
 
   Future<?> stop() {

@@ -11,10 +11,15 @@ import io.tallygate.counters.store.ChangeStore;
 import io.tallygate.counters.store.CounterCatalog;
 import io.tallygate.counters.store.DeadLetterStore;
 import io.tallygate.counters.store.StoredPartitionState;
+import io.tallygate.model.Fingerprints;
+import io.tallygate.model.TypeRegistry;
+import io.tallygate.ops.targets.MetadataStore;
+import io.tallygate.ops.targets.TargetEmptier;
 import io.tallygate.platform.UnavailableException;
 import io.tallygate.platform.postgres.Database;
 import io.tallygate.platform.postgres.MisconfiguredException;
 import io.tallygate.platform.redis.RedisTopology;
+import io.vertx.core.Context;
 import io.vertx.core.Future;
 import io.vertx.core.Vertx;
 import io.vertx.sqlclient.Pool;
@@ -24,6 +29,16 @@ import java.util.function.Supplier;
 /** PostgreSQL and Redis. A store that is down at the start is retried in the background. */
 public record Stores(
     Database database, ChangeListeners listeners, ChangeStore changes, RedisTopology topology) {
+  Fingerprints fingerprints() {
+    return new Fingerprints(database::deployment);
+  }
+
+  /** Each context needs its own. */
+  TargetEmptier emptierOn(Context context, TypeRegistry types) {
+    var metadata = new MetadataStore(context, database, topology, fingerprints(), types);
+    return new TargetEmptier(context.owner(), database, metadata);
+  }
+
   DeadLetterStore deadLetters() {
     return new DeadLetterStore(database, changes);
   }

@@ -1,11 +1,16 @@
 package io.tallygate.config;
 
 import static io.tallygate.config.SettingsException.require;
+import static java.util.Objects.requireNonNullElse;
 
 import io.tallygate.model.Counter;
 import io.tallygate.model.CounterKind;
 import io.tallygate.model.CounterOptions;
 import io.tallygate.model.CounterOptions.Readers;
+import io.tallygate.model.CounterOptions.Writers;
+import io.tallygate.model.Rollup;
+import java.time.Duration;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** The options of one counter, as the file declares them under {@code types.<type>.<counter>}. */
@@ -18,12 +23,12 @@ record CounterSection(
     @Setting boolean durable,
     @Setting boolean trending,
     @Setting boolean events,
-    @Setting boolean ownerMayReset) {
-
-  enum Writers {
-    USERS,
-    SERVICE
-  }
+    @Setting boolean ownerMayReset,
+    @Setting(byDefault = "true") boolean self,
+    @Setting(min = "1s", max = "7d") @Nullable Duration oncePer,
+    @Setting(min = "1") int writesPerHour,
+    @Setting List<String> given,
+    @Setting List<String> received) {
 
   enum ListReaders {
     PUBLIC,
@@ -38,18 +43,45 @@ record CounterSection(
     if (kind != CounterKind.EXACT) {
       require(!ownerMayReset, "ownerMayReset", true, "only an exact counter can be reset");
     }
+    require(self || kind == CounterKind.REACTION, "self", false, "only a reaction has this option");
+    if (oncePer == null) {
+      require(write != Writers.ANYONE, "write", "anyone", "that needs a tally with oncePer");
+    } else if (kind != CounterKind.TALLY) {
+      throw new SettingsException("oncePer", " is set: only a tally has this option");
+    }
+    boolean hasSources = !given.isEmpty() || !received.isEmpty();
+    if (kind == CounterKind.ROLLUP) {
+      require(hasSources, "kind", "rollup", "name its counters in given or received");
+      require(
+          write == Writers.SERVICE && !durable && !trending && !events && writesPerHour == 0,
+          "kind",
+          "rollup",
+          "nobody writes to it, so it has no write, writesPerHour, durable, trending or events");
+    } else if (hasSources) {
+      throw new SettingsException(
+          given.isEmpty() ? "received" : "given", " is set: only a rollup has this option");
+    }
   }
 
-  Counter toCounter(String type, String name) {
+  /** Who sees the count if nothing else decides it. */
+  Readers readers() {
+    return requireNonNullElse(read, kind == CounterKind.EXACT ? Readers.SERVICE : Readers.PUBLIC);
+  }
+
+  Counter toCounter(String type, String name, Readers readers, Rollup rollup) {
     var options =
         new CounterOptions(
-            write == Writers.USERS,
-            read == null ? CounterOptions.defaultsOf(kind).read() : read,
+            write,
+            readers,
             list == ListReaders.PUBLIC,
             durable,
             trending,
             events,
-            ownerMayReset);
+            ownerMayReset,
+            self,
+            oncePer,
+            writesPerHour,
+            rollup);
     return Counter.of(type, name, kind, group.isEmpty() ? name : group, options);
   }
 }

@@ -1,5 +1,7 @@
 package io.tallygate.config;
 
+import com.google.common.collect.Iterables;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -14,7 +16,7 @@ import java.util.function.Supplier;
  * Kubernetes' swap of a symbolic link. Each group reloads alone, so a broken file blocks no other.
  */
 public final class LiveSettings implements Supplier<Settings> {
-  private record BearerKeys(List<Secret> service, List<Secret> admin) {}
+  private record BearerKeys(NamedKey service, NamedKey admin) {}
 
   private final SettingsSource source;
   private final ReloadableValue<Optional<PostgresSettings>> postgres;
@@ -23,22 +25,42 @@ public final class LiveSettings implements Supplier<Settings> {
   private final ReloadableValue<JwtSettings> jwt;
   private final ReloadableValue<HttpSettings> http;
   private final ReloadableValue<Optional<Secret>> webhook;
+  private final List<ReloadableValue<NamedKey>> namedKeys = new ArrayList<>();
+  private final int minKeyBytes;
   private volatile Settings current;
+  private volatile KeyRing keyRing;
 
-  private LiveSettings(SettingsSource source) {
+  private LiveSettings(SettingsSource source, int minKeyBytes) {
     this.source = source;
+    this.minKeyBytes = minKeyBytes;
     current = source.read(key -> true);
     postgres = group("the PostgreSQL URL", s -> Optional.ofNullable(s.postgres()), "postgres");
     redis = group("the Redis URL", s -> Optional.ofNullable(s.redis()), "redis");
-    keys = group("the service and admin keys", LiveSettings::keysOf, "serviceKeys", "adminKeys");
+    keys = group("the service and admin keys", this::keysOf, "serviceKeys", "adminKeys");
     jwt = group("the keys for tokens", Settings::jwt, "jwt");
     http = group("the TLS files", Settings::http, "http");
     webhook = group("the webhook URL", Settings::summaryWebhook, "summary");
+    for (NamedKey key : current.keys()) {
+      Supplier<NamedKey> reader = () -> checkLength(key.withSecretsFromFile());
+      namedKeys.add(new ReloadableValue<>("the key " + key.name(), reader.get(), reader));
+    }
+    keyRing = reloadKeys();
+    keyRing.checkDistinct();
   }
 
   /** As {@link Settings#load}. */
   public static LiveSettings load(Map<String, String> variables) {
-    return new LiveSettings(new SettingsSource(variables));
+    return load(variables, 1);
+  }
+
+  /** Also refuses a key that is shorter than this, at the start and at a rotation. */
+  public static LiveSettings load(Map<String, String> variables, int minKeyBytes) {
+    return new LiveSettings(new SettingsSource(variables), minKeyBytes);
+  }
+
+  /** Never blocks, and is safe from any thread. */
+  public KeyRing keyRing() {
+    return keyRing;
   }
 
   /** Never blocks, and is safe from any thread. */
@@ -53,7 +75,7 @@ public final class LiveSettings implements Supplier<Settings> {
    */
   public synchronized Settings reload() {
     Settings before = current;
-    BearerKeys bearerKeys = keys.reload();
+    keyRing = reloadKeys();
     current =
         new Settings(
             before.listen(),
@@ -61,8 +83,10 @@ public final class LiveSettings implements Supplier<Settings> {
             postgres.reload().orElse(null),
             redis.reload().orElse(null),
             before.types(),
-            bearerKeys.service(),
-            bearerKeys.admin(),
+            before.userType(),
+            Iterables.getLast(keyRing.services()).secrets(),
+            Iterables.getLast(keyRing.admins()).secrets(),
+            before.keys(),
             jwt.reload(),
             http.reload(),
             before.limits(),
@@ -80,7 +104,25 @@ public final class LiveSettings implements Supplier<Settings> {
     return new ReloadableValue<>(name, part.apply(current), reader);
   }
 
-  private static BearerKeys keysOf(Settings settings) {
-    return new BearerKeys(settings.serviceKeys(), settings.adminKeys());
+  private KeyRing reloadKeys() {
+    BearerKeys unnamed = keys.reload();
+    List<NamedKey> named = namedKeys.stream().map(ReloadableValue::reload).toList();
+    return KeyRing.of(named, unnamed.service(), unnamed.admin());
+  }
+
+  private BearerKeys keysOf(Settings settings) {
+    return new BearerKeys(
+        checkLength(NamedKey.of("serviceKeys", settings.serviceKeys(), Right.OF_SERVICES)),
+        checkLength(NamedKey.of("adminKeys", settings.adminKeys(), Right.OF_ADMINS)));
+  }
+
+  private NamedKey checkLength(NamedKey key) {
+    if (key.secrets().stream().anyMatch(secret -> secret.reveal().length() < minKeyBytes)) {
+      throw new SettingsException(
+          source.nameOf(key.setting()),
+          ": a key is shorter than %d bytes, so it could be guessed; make one with openssl rand -hex 32"
+              .formatted(minKeyBytes));
+    }
+    return key;
   }
 }

@@ -32,8 +32,10 @@ public record Settings(
     @Setting(builder = PostgresSection.class) @Nullable PostgresSettings postgres,
     @Setting(builder = RedisSection.class) @Nullable RedisSettings redis,
     @Setting(builder = TypesSection.class) TypeRegistry types,
+    @Setting(byDefault = "user") String userType,
     @Setting(separators = ",\r\n") List<Secret> serviceKeys,
     @Setting(separators = ",\r\n") List<Secret> adminKeys,
+    @Setting(builder = KeysSection.class) List<NamedKey> keys,
     @Setting JwtSettings jwt,
     @Setting HttpSettings http,
     @Setting RateLimitSettings limits,
@@ -54,6 +56,10 @@ public record Settings(
       throw new SettingsException(
           "adminKeys", ": one of the keys is a service key too; give each its own");
     }
+    types = TypesSection.withUserType(types, userType);
+    for (NamedKey key : keys) {
+      KeysSection.checkTypes(key, types);
+    }
     eventLoops = eventLoops > 0 ? eventLoops : Runtime.getRuntime().availableProcessors();
   }
 
@@ -73,7 +79,7 @@ public record Settings(
     return postgres;
   }
 
-  private static void checkBearerKey(String setting, Secret key) {
+  static void checkBearerKey(String setting, Secret key) {
     String expected = "expected keys of printable ASCII with no spaces, separated by commas";
     require(key.reveal().matches("[!-~]+"), setting, key, expected);
   }

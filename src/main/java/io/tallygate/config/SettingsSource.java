@@ -58,6 +58,12 @@ final class SettingsSource {
     return SECRETS.containsKey(path);
   }
 
+  /** What to call a top-level secret in an error: its variable, if one supplied it. */
+  String nameOf(String key) {
+    String form = settings.path(key + "File").asText("").isEmpty() ? key : key + "File";
+    return origins.getOrDefault(form, form);
+  }
+
   /** Binds the chosen top-level keys, and their File keys. All the others get their defaults. */
   Settings read(Predicate<String> chosen) {
     ObjectNode tree = settings.deepCopy();

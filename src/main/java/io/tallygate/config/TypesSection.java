@@ -4,14 +4,19 @@ import static io.tallygate.config.SettingsException.invalid;
 import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.annotation.JsonValue;
+import com.google.common.base.Splitter;
+import com.google.common.collect.ImmutableMap;
 import io.tallygate.model.Counter;
 import io.tallygate.model.CounterKind;
-import io.tallygate.model.CounterOptions;
 import io.tallygate.model.CounterOptions.Readers;
+import io.tallygate.model.Rollup;
 import io.tallygate.model.TargetType;
 import io.tallygate.model.TypeRegistry;
+import java.util.Collections;
+import java.util.EnumSet;
 import java.util.List;
 import java.util.Map;
+import java.util.TreeSet;
 
 /** The {@code types} section of the file, which maps each type's name to its counters. */
 record TypesSection(@JsonValue Map<String, Map<String, CounterSection>> types)
@@ -20,29 +25,44 @@ record TypesSection(@JsonValue Map<String, Map<String, CounterSection>> types)
       "a name is a letter and then up to 63 letters, digits, _ or -, all in ASCII";
   private static final int MAX_COUNTERS = 64;
 
+  private static final Map<String, ?> BUILT_IN =
+      Map.of(
+          "post",
+          ImmutableMap.of(
+              "like", Map.of("kind", "reaction", "group", "vote", "write", "users"),
+              "dislike", Map.of("kind", "reaction", "group", "vote", "write", "users"),
+              "collect", Map.of("kind", "reaction", "write", "users"),
+              "view", Map.of("kind", "tally", "write", "users", "oncePer", "1h")));
+
   static boolean isName(String name) {
     return name.matches("[A-Za-z][A-Za-z0-9_-]{0,63}");
   }
 
+  /** {@link Settings} then names the user type, which is a setting of its own. */
   @Override
   public TypeRegistry build() {
-    var declared = types.keySet().stream().map(this::type).toList();
+    if (types.isEmpty()) {
+      return SettingsBinder.bind(BUILT_IN, TypesSection.class, Map.of()).build();
+    }
     try {
-      return new TypeRegistry(declared.isEmpty() ? List.of(defaultType()) : declared);
+      return new TypeRegistry(types.keySet().stream().map(this::type).toList(), "");
     } catch (IllegalArgumentException hashCollision) {
       throw new SettingsException(": " + hashCollision.getMessage());
     }
   }
 
-  private static TargetType defaultType() {
-    var usersWrite = new CounterOptions(true, Readers.PUBLIC, false, false, false, false, false);
-    return TargetType.of(
-        "post",
-        List.of(
-            Counter.of("post", "like", CounterKind.REACTION, "vote", usersWrite),
-            Counter.of("post", "dislike", CounterKind.REACTION, "vote", usersWrite),
-            Counter.of("post", "collect", CounterKind.REACTION, "collect", usersWrite),
-            Counter.of("post", "view", CounterKind.TALLY, "view", usersWrite)));
+  /** Marks the user type, and checks that no other has a rollup. */
+  static TypeRegistry withUserType(TypeRegistry types, String userType) {
+    SettingsException.require(isName(userType), "userType", userType, NAME_RULE);
+    for (Counter counter : types.counters().toList()) {
+      if (counter.kind() == CounterKind.ROLLUP && !counter.type().equals(userType)) {
+        throw invalid(
+            "types." + counter.type() + "." + counter.name() + ".kind",
+            "rollup",
+            "only the user type has rollups, and userType is " + userType);
+      }
+    }
+    return new TypeRegistry(types.all(), userType);
   }
 
   private TargetType type(String type) {
@@ -57,7 +77,7 @@ record TypesSection(@JsonValue Map<String, Map<String, CounterSection>> types)
     return TargetType.of(type, counters);
   }
 
-  private static Counter counter(String type, String name, Map<String, CounterSection> sections) {
+  private Counter counter(String type, String name, Map<String, CounterSection> sections) {
     checkName(type, name);
     CounterSection counter = sections.get(name);
     if (counter == null) {
@@ -69,7 +89,51 @@ record TypesSection(@JsonValue Map<String, Map<String, CounterSection>> types)
       String reason = "that is the name of a counter which is not a reaction";
       throw invalid(type + "." + name + ".group", counter.group(), reason);
     }
-    return counter.toCounter(type, name);
+    return counter.kind() == CounterKind.ROLLUP
+        ? rollup(type, name, counter)
+        : counter.toCounter(type, name, counter.readers(), Rollup.NONE);
+  }
+
+  /** Unless it says otherwise, a rollup is as private as the most private count that it adds up. */
+  private Counter rollup(String type, String name, CounterSection rollup) {
+    var readers = EnumSet.of(Readers.PUBLIC);
+    var given = new TreeSet<Integer>();
+    var received = new TreeSet<Integer>();
+    for (String source : rollup.given()) {
+      String key = type + "." + name + ".given";
+      CounterSection found = source(key, source);
+      SettingsException.require(
+          found.kind() == CounterKind.REACTION, key, source, "that is not a reaction");
+      readers.add(found.readers());
+      given.add(idOf(source));
+    }
+    for (String source : rollup.received()) {
+      readers.add(source(type + "." + name + ".received", source).readers());
+      received.add(idOf(source));
+    }
+    return rollup.toCounter(
+        type,
+        name,
+        requireNonNullElse(rollup.read(), Collections.max(readers)),
+        new Rollup(List.copyOf(given), List.copyOf(received)));
+  }
+
+  /** Finds the counter that a rollup names as {@code type.counter}. */
+  private CounterSection source(String key, String name) {
+    List<String> parts = Splitter.on('.').splitToList(name);
+    Map<String, CounterSection> counters = parts.size() == 2 ? types.get(parts.get(0)) : null;
+    CounterSection found = counters == null ? null : counters.get(parts.get(1));
+    if (found == null) {
+      throw invalid(key, name, "expected a declared counter after its type, such as post.like");
+    }
+    SettingsException.require(
+        found.kind() != CounterKind.ROLLUP, key, name, "that is a rollup itself");
+    return found;
+  }
+
+  private static int idOf(String source) {
+    int dot = source.indexOf('.');
+    return Counter.idOf(source.substring(0, dot), source.substring(dot + 1));
   }
 
   private static void checkName(String parent, String name) {

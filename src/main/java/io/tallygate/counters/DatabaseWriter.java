@@ -84,7 +84,7 @@ public final class DatabaseWriter implements SingleShardWriter {
 
     Future<List<ChangeResult>> stored =
         store
-            .store(changes, ChangeSource.DIRECT)
+            .store(changes, ChangeSource.unanswered(changes, ShardWrites.actorsOf(batch)))
             .compose(results -> makeRefusalsFinal(changes, results).map(results));
     return Timeouts.within(DatabaseReader.TIMEOUT, stored.compose(done -> snapshots.read(queries)))
         .recover(failure -> failedFuture(new ProblemException(Problem.NO_STORE)))

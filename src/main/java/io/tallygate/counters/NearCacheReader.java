@@ -140,7 +140,8 @@ public final class NearCacheReader {
       Attempt attempt, TargetCopy copy, TargetViewFactory answers) {
     ImmutableLongArray counts = copy.counts(attempt.read().type());
     return counts != null
-        ? new CacheReadOutcome.Hit(answers.answerWithNoReactions(attempt.read(), counts))
+        ? new CacheReadOutcome.Hit(
+            answers.answerWithNoReactions(attempt.read(), counts, copy.access()))
         : new CacheReadOutcome.CopyOutdated();
   }
 

@@ -109,7 +109,7 @@ public final class RedisPartitionReader {
 
   private static TargetOps merge(ScriptCallMergeKey key, List<Attempt> attempts) {
     List<String> users = ShardRead.usersOf(Lists.transform(attempts, Attempt::read));
-    return new TargetOps(key.target(), users, List.of(), key.fill());
+    return new TargetOps(key.target(), users, List.of(), List.of(), key.fill());
   }
 
   private List<CacheReadOutcome> outcomes(

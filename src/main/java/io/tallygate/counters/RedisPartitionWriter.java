@@ -93,7 +93,11 @@ public final class RedisPartitionWriter {
   private static TargetOps merge(ScriptCallMergeKey key, List<Attempt> attempts) {
     List<ShardWrites> writes = Lists.transform(attempts, Attempt::writes);
     return new TargetOps(
-        key.target(), ShardWrites.usersOf(writes), ShardWrites.changesOf(writes), key.fill());
+        key.target(),
+        ShardWrites.usersOf(writes),
+        ShardWrites.changesOf(writes),
+        ShardWrites.actorsOf(writes),
+        key.fill());
   }
 
   private List<CacheWriteOutcome> outcomes(
@@ -114,7 +118,7 @@ public final class RedisPartitionWriter {
     var results = new ArrayList<ChangeResult>(writes.size());
     var answers = new ArrayList<Future<ShardResult>>(writes.size());
     for (PendingWrite write : writes.writes()) {
-      ChangeResult result = hit.advance(write.change());
+      ChangeResult result = hit.advance(write.change(), write.request().actor());
       var factory = TargetViewFactory.of(fresh, hit, write.request().user());
       var answer = ShardResult.of(factory.answer(write.request(), result.status(), hit.state()));
       results.add(result);

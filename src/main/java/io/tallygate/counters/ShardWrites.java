@@ -1,5 +1,6 @@
 package io.tallygate.counters;
 
+import io.tallygate.model.Actor;
 import io.tallygate.model.Change;
 import io.tallygate.model.IncrementId;
 import io.tallygate.model.Target;
@@ -38,6 +39,13 @@ public record ShardWrites(Target target, List<PendingWrite> writes, long receive
     var changes = new ArrayList<Change>(batch.size());
     batch.forEach(each -> each.writes.forEach(write -> changes.add(write.change())));
     return changes;
+  }
+
+  /** One for each of {@link #changesOf}. */
+  static List<Actor> actorsOf(List<ShardWrites> batch) {
+    var actors = new ArrayList<Actor>(batch.size());
+    batch.forEach(each -> each.writes.forEach(write -> actors.add(write.request().actor())));
+    return actors;
   }
 
   /** The acting users, whose reactions the answers show. */

@@ -5,9 +5,10 @@ import io.tallygate.counters.cache.CacheHitOrMiss;
 import io.tallygate.model.Answer;
 import io.tallygate.model.ChangeStatus;
 import io.tallygate.model.Counter;
-import io.tallygate.model.Problem;
+import io.tallygate.model.IncrementId;
 import io.tallygate.model.Request;
 import io.tallygate.model.RunningTargetState;
+import io.tallygate.model.TargetAccess;
 import io.tallygate.model.TargetType;
 import io.tallygate.model.TargetView;
 import java.util.List;
@@ -36,24 +37,26 @@ enum TargetViewFactory {
   }
 
   /** The read's user, if it has one, must be known to have no reactions. */
-  Answer answerWithNoReactions(ShardRead read, ImmutableLongArray counts) {
-    return new TargetView(counts, read.user() == null ? null : List.of(), false, this != FRESH);
+  Answer answerWithNoReactions(ShardRead read, ImmutableLongArray counts, TargetAccess access) {
+    return new TargetView(
+        counts, access, read.user() == null ? null : List.of(), false, this != FRESH);
   }
 
   /** The state must be the target's just after this write. */
   Answer answer(Request.Write write, ChangeStatus status, RunningTargetState state) {
-    return switch (status) {
-      case KEY_REUSED -> Problem.KEY_REUSED;
-      case OVERFLOW -> Problem.OUT_OF_RANGE;
-      case REFUSED -> Problem.REFUSED;
-      case CHANGED -> view(write.type(), write.user(), state, true);
-      case UNCHANGED, SUPERSEDED, DROPPED -> view(write.type(), write.user(), state, false);
-    };
+    // Within a period, another delta is just one more repeat.
+    boolean isRepeat =
+        status == ChangeStatus.KEY_REUSED
+            && write instanceof Request.Add add
+            && IncrementId.IdempotencyKey.isForPeriod(add.key());
+    return status.accepted() || isRepeat
+        ? view(write.type(), write.user(), state, status == ChangeStatus.CHANGED)
+        : status.problem();
   }
 
   private TargetView view(
       TargetType type, @Nullable String user, RunningTargetState state, boolean changed) {
     List<Counter> mine = user == null || this == USER_UNKNOWN ? null : state.chosenBy(user, type);
-    return new TargetView(state.counts(type), mine, changed, this != FRESH);
+    return new TargetView(state.counts(type), state.access(), mine, changed, this != FRESH);
   }
 }

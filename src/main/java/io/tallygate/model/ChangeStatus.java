@@ -1,23 +1,45 @@
 package io.tallygate.model;
 
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
 /** How Redis or PostgreSQL handled one change. */
 public enum ChangeStatus {
-  CHANGED,
+  CHANGED(null),
   /** It is a repeat, or an increment of zero. */
-  UNCHANGED,
+  UNCHANGED(null),
   /** It lost to a later tap with another choice. */
-  SUPERSEDED,
-  /** It is dated before its user's erasure, or is an import of a removed reaction. */
-  DROPPED,
+  SUPERSEDED(null),
+  /**
+   * Its target was deleted, it is dated before its user's erasure, or it is an import of a removed
+   * reaction.
+   */
+  DROPPED(null),
   /** Its idempotency key was used before with another delta. */
-  KEY_REUSED,
+  KEY_REUSED(Problem.KEY_REUSED),
   /** The count would leave its range. */
-  OVERFLOW,
+  OVERFLOW(Problem.OUT_OF_RANGE),
   /** PostgreSQL refused it for a reason other than the range of its count. */
-  REFUSED;
+  REFUSED(Problem.REFUSED),
+  TARGET_LOCKED(Problem.TARGET_LOCKED),
+  TARGET_HIDDEN(Problem.UNKNOWN_TARGET),
+  TARGET_DELETED(Problem.TARGET_DELETED),
+  OWN_TARGET(Problem.OWN_TARGET);
+
+  @SuppressWarnings("ImmutableEnumChecker") // It is a record of strings and numbers.
+  private final @Nullable Problem problem;
+
+  ChangeStatus(@Nullable Problem problem) {
+    this.problem = problem;
+  }
 
   /** Whether the caller is told that the write succeeded. */
   public boolean accepted() {
-    return this == CHANGED || this == UNCHANGED || this == SUPERSEDED || this == DROPPED;
+    return problem == null;
+  }
+
+  /** What the caller is told of a write that was not {@link #accepted}. */
+  public Problem problem() {
+    return Objects.requireNonNull(problem);
   }
 }

@@ -21,14 +21,22 @@ public record Counter(
   public static Counter of(
       String type, String name, CounterKind kind, String group, CounterOptions options) {
     return new Counter(
-        NameHash.of("counter", type, name),
+        idOf(type, name),
         name,
         kind,
         NameHash.of("type", type),
         type,
-        NameHash.of("group", type, group),
+        groupIdOf(type, group),
         group,
         options);
+  }
+
+  public static int idOf(String type, String name) {
+    return NameHash.of("counter", type, name);
+  }
+
+  public static int groupIdOf(String type, String group) {
+    return NameHash.of("group", type, group);
   }
 
   /** The target of this counter's type that has the given id. */

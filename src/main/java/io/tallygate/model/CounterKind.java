@@ -5,5 +5,7 @@ public enum CounterKind {
   REACTION,
   TALLY,
   EXACT,
-  COMMENTS
+  COMMENTS,
+  /** Derived from other counters, and never written by a caller. */
+  ROLLUP
 }

@@ -1,29 +1,40 @@
 package io.tallygate.model;
 
+import java.time.Duration;
+import org.jspecify.annotations.Nullable;
+
 /**
  * Who may use a counter, and which features follow its changes.
  *
- * @param usersWrite whether a user's token may write; a service always may
  * @param publicList whether anyone may see reactors, comments and trending
+ * @param self whether a target's owner may give it this reaction
+ * @param oncePer the period in which a user counts only once for each target, if there is one
+ * @param writesPerHour a user's allowance for this counter alone, or 0 to use the common one
  */
 public record CounterOptions(
-    boolean usersWrite,
+    Writers write,
     Readers read,
     boolean publicList,
     boolean durable,
     boolean trending,
     boolean events,
-    boolean ownerMayReset) {
+    boolean ownerMayReset,
+    boolean self,
+    @Nullable Duration oncePer,
+    int writesPerHour,
+    Rollup rollup) {
 
-  /** Who sees a count, besides services. */
+  /** Who may write, besides services. */
+  public enum Writers {
+    ANYONE,
+    USERS,
+    SERVICE
+  }
+
+  /** Who sees a count, besides services. Each is stricter than the one before. */
   public enum Readers {
     PUBLIC,
     OWNER,
     SERVICE
-  }
-
-  public static CounterOptions defaultsOf(CounterKind kind) {
-    Readers read = kind == CounterKind.EXACT ? Readers.SERVICE : Readers.PUBLIC;
-    return new CounterOptions(false, read, false, false, false, false, false);
   }
 }

@@ -1,5 +1,9 @@
 package io.tallygate.model;
 
+import java.time.Duration;
+import java.time.Instant;
+import org.jspecify.annotations.Nullable;
+
 /** Identifies an increment, so that a second copy of it is not counted as a new one. */
 public sealed interface IncrementId {
 
@@ -8,6 +12,28 @@ public sealed interface IncrementId {
 
     /** Starts a fingerprint. No user's id can start so, as ids have no control characters. */
     private static final String FINGERPRINT_PREFIX = "\n";
+
+    /** Starts the text of a period's key. No caller's key can start so either. */
+    private static final String PERIOD_PREFIX = "\t";
+
+    /**
+     * The text of the key that makes a user count once in the current period of the clock.
+     *
+     * @param visitor tells callers with no user apart, and is otherwise empty
+     */
+    public static String textForPeriod(Duration period, Instant now, String visitor) {
+      long end = (now.toEpochMilli() / period.toMillis() + 1) * period.toMillis();
+      return PERIOD_PREFIX + end + " " + visitor;
+    }
+
+    public static boolean isForPeriod(@Nullable String text) {
+      return text != null && text.startsWith(PERIOD_PREFIX);
+    }
+
+    /** When the key's period ends, in microseconds since 1970. It must be for a period. */
+    public long periodEnd() {
+      return 1000 * Long.parseLong(text, PERIOD_PREFIX.length(), text.indexOf(' '), 10);
+    }
 
     /** The key's name among a target's members. It cannot clash with a user's id. */
     public String member() {

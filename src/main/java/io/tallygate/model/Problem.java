@@ -15,6 +15,14 @@ public record Problem(int status, String code, String detail, int retryAfterSeco
   public static final Problem OUT_OF_RANGE =
       of(422, "out_of_range", "The count would pass ±" + Counter.MAX_COUNT + ".");
   public static final Problem REFUSED = of(422, "refused", "PostgreSQL refused this change.");
+  public static final Problem TARGET_LOCKED =
+      of(409, "target_locked", "This target is locked, so users cannot change it.");
+  public static final Problem UNKNOWN_TARGET =
+      of(404, "unknown_target", "There is no such target.");
+  public static final Problem TARGET_DELETED =
+      of(410, "target_deleted", "This target was deleted.");
+  public static final Problem OWN_TARGET =
+      of(403, "own_target", "A target's owner cannot give it this reaction.");
   public static final Problem OVERLOADED = unavailable("Too many requests are waiting.");
 
   public static final Problem NO_STORE = unavailable("No store can answer for this target now.");

@@ -46,6 +46,10 @@ public final class ProblemException extends RuntimeException {
     return Future.failedFuture(new ProblemException(problem));
   }
 
+  public static boolean is(Throwable failure, Problem problem) {
+    return failure instanceof ProblemException expected && expected.problem.equals(problem);
+  }
+
   /** Quotes a caller's text for a message. It is shortened, and lone surrogates are replaced. */
   public static String quote(String text) {
     String brief = Ascii.truncate(text, MAX_QUOTED_CHARS, "...");

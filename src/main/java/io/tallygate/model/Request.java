@@ -18,6 +18,8 @@ public sealed interface Request {
   sealed interface Write extends Request {
     Counter counter();
 
+    Actor actor();
+
     /** Whether the answer waits until PostgreSQL has the change. */
     boolean durable();
   }
@@ -31,13 +33,14 @@ public sealed interface Request {
       TargetType type,
       String id,
       String user,
+      Actor actor,
       Counter counter,
       boolean on,
       @Nullable Instant at,
       boolean durable)
       implements Write {
     public React withTime(@Nullable Instant time) {
-      return new React(type, id, user, counter, on, time, durable);
+      return new React(type, id, user, actor, counter, on, time, durable);
     }
   }
 
@@ -46,13 +49,14 @@ public sealed interface Request {
       TargetType type,
       String id,
       @Nullable String user,
+      Actor actor,
       Counter counter,
       long delta,
       @Nullable String key,
       boolean durable)
       implements Write {
     public Add madeDurable() {
-      return new Add(type, id, user, counter, delta, key, true);
+      return new Add(type, id, user, actor, counter, delta, key, true);
     }
   }
 }

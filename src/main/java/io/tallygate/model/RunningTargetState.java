@@ -95,6 +95,11 @@ public final class RunningTargetState {
     return values.build();
   }
 
+  public TargetAccess access() {
+    int at = find(TargetAccess.COUNTER);
+    return TargetAccess.of(at < used ? counts[at + 1] : 0);
+  }
+
   /** The counters that the user has chosen, in the order of declaration. */
   public List<Counter> chosenBy(String user, TargetType type) {
     List<Reaction> reactions = reactionsOf(user);

@@ -1,6 +1,7 @@
 package io.tallygate.model;
 
 import java.util.List;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -15,4 +16,15 @@ public record TargetSnapshot(
     @Nullable List<Count> counts,
     ReactionsAndKeys members,
     boolean complete,
-    @Nullable ShardLayout movedTo) {}
+    @Nullable ShardLayout movedTo) {
+
+  /** The query must have asked for the counts. */
+  public TargetAccess access() {
+    for (Count count : Objects.requireNonNull(counts)) {
+      if (count.isAccess()) {
+        return TargetAccess.of(count.value());
+      }
+    }
+    return TargetAccess.DEFAULT;
+  }
+}

@@ -3,11 +3,19 @@ package io.tallygate.model;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** A declared type, such as {@code post}, with its counters in the order of declaration. */
-public record TargetType(int id, String name, List<Counter> counters) {
+/**
+ * A declared type, such as {@code post}, with its counters in the order of declaration.
+ *
+ * @param isUserType whether its ids are users, so that each target is owned by its namesake
+ */
+public record TargetType(int id, String name, List<Counter> counters, boolean isUserType) {
 
   public static TargetType of(String name, List<Counter> counters) {
-    return new TargetType(NameHash.of("type", name), name, List.copyOf(counters));
+    return new TargetType(NameHash.of("type", name), name, List.copyOf(counters), false);
+  }
+
+  public TargetType asUserType() {
+    return new TargetType(id, name, counters, true);
   }
 
   public Target target(String targetId) {

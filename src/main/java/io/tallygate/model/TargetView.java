@@ -14,7 +14,11 @@ import org.jspecify.annotations.Nullable;
  * @param degraded whether a fault may have made this answer stale
  */
 public record TargetView(
-    ImmutableLongArray counts, @Nullable List<Counter> mine, boolean changed, boolean degraded)
+    ImmutableLongArray counts,
+    TargetAccess access,
+    @Nullable List<Counter> mine,
+    boolean changed,
+    boolean degraded)
     implements Answer {
   public long countOf(TargetType type, Counter counter) {
     return counts.get(type.counters().indexOf(counter));

@@ -8,8 +8,8 @@
 --            the cache fill: false for none, true if PostgreSQL is unavailable, or a snapshot that
 --              covers the members: {lease, complete, records: {field: record}, counts (if read)}
 --            the members' fields
---            for each change, its member (from 1, or 0 for none), and then either a choice and a
---              reaction, or a counter and a delta
+--            for each change, its actor (see lib/rules.lua), its member (from 1, or 0 for none), and
+--              then either a choice and a reaction, or a counter and a delta
 -- ARGV[2]  the Bloom hashes of all the members, in the same order
 -- ARGV[3]  the same changes as ChangeCodec encodes them, which go into the entry unread
 -- ARGV[4]  the backlog, in changes, at which no more are accepted
@@ -76,11 +76,14 @@ end
 
 -- Returns whether any change must be stored.
 local function applyChanges(header, found, unknown, filter)
-  local acceptedBefore, newcomers = accepted, filter and {}
-  for at = fields + members + 1, fields + members + 3 * changes, 3 do
-    local member, operand = input[at], input[at + 2]
-    local rule = type(operand) == 'string' and applyTap or applyIncrement
-    local status, record = rule(header, member > 0 and (found[1 + member] or ''), input[at + 1], operand)
+  local acceptedBefore, newcomers, access = accepted, filter and {}, changes > 0 and accessOf(header)
+  for at = fields + members + 1, fields + members + 4 * changes, 4 do
+    local member, operand = input[at + 1], input[at + 3]
+    local status, record = REFUSED, nil
+    if access == 0 or not refuses(access, input[at]) then
+      local rule = type(operand) == 'string' and applyTap or applyIncrement
+      status, record = rule(header, member > 0 and (found[1 + member] or ''), input[at + 2], operand)
+    end
     if record then
       found[1 + member] = record
       if unknown[member] then
@@ -195,7 +198,7 @@ for at = BEFORE_TARGETS + 1, BEFORE_TARGETS + TARGETS do
   key, filterKey = KEYS[at], KEYS[at + 2 * TARGETS]
   members, changes, fill, fields = input[from], input[from + 1], input[from + 2], from + 2
   processTarget()
-  from, hashOffset = from + 3 + members + 3 * changes, hashOffset + members
+  from, hashOffset = from + 3 + members + 4 * changes, hashOffset + members
 end
 
 local packedStatuses = cmsgpack.pack(statuses)

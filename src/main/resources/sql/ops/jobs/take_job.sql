@@ -12,4 +12,4 @@ WHERE state = 'running' AND taken_until < now() AND id = (
   ) AS oldest
   ORDER BY taken_until
   LIMIT 1)
-RETURNING *
+RETURNING *, (SELECT key_name FROM job_starters WHERE job = id) AS started_by

@@ -1,5 +1,6 @@
 -- Checks a page of counts against their reactions, comments or holds, and corrects those that
--- differ. A count of reactions also includes its imported starting value.
+-- differ. A count of reactions also includes its imported starting value. A deleted target's counts
+-- are left alone, because its rows go before they do.
 -- $1, $2 the last target and counter of the previous page; $3 the page size; $4 the number of
 -- counted rows after which a page ends early.
 -- Rows: each count of the page, in order, with its type and whether it was corrected.
@@ -36,7 +37,9 @@ WITH RECURSIVE reacted (target, counter) AS (
    WHERE (target, counter) > ($1::text, $2::integer) ORDER BY target, counter LIMIT $3::integer)
   ORDER BY target, counter LIMIT $3::integer
 ), counted AS MATERIALIZED (
-  SELECT candidates.*, type_id, kind, coalesce((
+  SELECT candidates.*, type_id, CASE WHEN NOT EXISTS (
+      SELECT FROM target_rows WHERE target = candidates.target AND type = type_id AND access % 4 = 3) THEN kind END AS kind,
+    coalesce((
     SELECT value FROM count_rows WHERE target = candidates.target AND counter = candidates.counter), 0) AS value
   FROM candidates
   LEFT JOIN counters ON counters.id = candidates.counter

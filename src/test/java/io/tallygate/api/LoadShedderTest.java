@@ -9,6 +9,7 @@ import com.google.common.primitives.ImmutableLongArray;
 import io.tallygate.model.Answer;
 import io.tallygate.model.Problem;
 import io.tallygate.model.ProblemException;
+import io.tallygate.model.TargetAccess;
 import io.tallygate.model.TargetView;
 import io.vertx.core.Promise;
 import java.time.Duration;
@@ -16,7 +17,8 @@ import java.util.List;
 import org.junit.jupiter.api.Test;
 
 class LoadShedderTest {
-  private static final Answer SERVED = new TargetView(ImmutableLongArray.of(), null, true, false);
+  private static final Answer SERVED =
+      new TargetView(ImmutableLongArray.of(), TargetAccess.DEFAULT, null, true, false);
   private static final int LARGE = 40_000;
 
   private long nanos;

@@ -11,6 +11,7 @@ import io.tallygate.model.Problem;
 import io.tallygate.model.Reaction;
 import io.tallygate.model.Request.Read;
 import io.tallygate.model.RunningTargetState;
+import io.tallygate.model.TargetAccess;
 import io.tallygate.model.TargetType;
 import io.tallygate.model.TargetView;
 import io.vertx.core.json.JsonObject;
@@ -25,7 +26,8 @@ class TargetJsonTest {
 
   @Test
   void aPlainReadShowsOnlyCounts() {
-    assertThat(show(null, new TargetView(COUNTS, null, false, false)).encode())
+    assertThat(
+            show(null, new TargetView(COUNTS, TargetAccess.DEFAULT, null, false, false)).encode())
         .isEqualTo(
             """
             {"type":"post","id":"42","counts":{"like":1,"dislike":0,"collect":2,"view":-3}}\
@@ -43,24 +45,29 @@ class TargetJsonTest {
             .toList());
     List<Counter> mine = state.chosenBy("ada", POST);
 
-    assertThat(show("ada", new TargetView(COUNTS, mine, false, false)).getJsonArray("mine"))
+    assertThat(
+            show("ada", new TargetView(COUNTS, TargetAccess.DEFAULT, mine, false, false))
+                .getJsonArray("mine"))
         .containsExactly("like", "collect");
   }
 
   @Test
   void aFaultShowsAsDegradedWithMineUnknown() {
-    assertThat(show("ada", new TargetView(COUNTS, null, false, true)).getMap())
+    assertThat(
+            show("ada", new TargetView(COUNTS, TargetAccess.DEFAULT, null, false, true)).getMap())
         .containsEntry("degraded", true)
         .containsEntry("mine", null);
   }
 
   @Test
-  void aFeedShowsAProblemInPlaceOfAHiddenTarget() {
+  void aFeedShowsAProblemInPlaceOfAnUnreadableTarget() {
     var reads = List.of(new Read(POST, "hidden", null), new Read(POST, "seen", null));
     var answers =
-        List.<Answer>of(Problem.unavailable("Away."), new TargetView(COUNTS, null, false, false));
+        List.<Answer>of(
+            Problem.unavailable("Away."),
+            new TargetView(COUNTS, TargetAccess.DEFAULT, null, false, false));
 
-    var feed = ReadRoutes.feedResponse(new Caller.Service(), POST, reads, answers);
+    var feed = ReadRoutes.feedResponse(Caller.Service.UNRESTRICTED, POST, reads, answers);
 
     var items = feed.body().toJsonObject().getJsonArray("items");
     assertThat(items.getJsonObject(0).fieldNames()).containsExactly("type", "id", "problem");
@@ -70,6 +77,6 @@ class TargetJsonTest {
 
   private static JsonObject show(String user, TargetView view) {
     var read = new Read(POST, "42", user);
-    return TargetJson.response(new Caller.Service(), read, view).body().toJsonObject();
+    return TargetJson.response(Caller.Service.UNRESTRICTED, read, view).body().toJsonObject();
   }
 }

@@ -51,8 +51,8 @@ class RotationTest {
       postgres.sql().run("ALTER ROLE app PASSWORD 'hunter2'");
       redis.command("ACL", "SETUSER", "app", "resetpass", ">hunter2");
 
-      Client service = client.withBearer("service-hunter2");
-      Client admin = client.withBearer("admin-hunter2");
+      Client service = client.withBearer("service-key-of-hunter2");
+      Client admin = client.withBearer("admin-key-of-hunter2");
       Waiting.until(
           "the files are read",
           LIMIT,
@@ -61,8 +61,8 @@ class RotationTest {
                   && admin.status().status() == 200
                   && oldUser.read("1").status() == 401
                   && oldPairsUser.read("1").status() == 401);
-      assertThat(client.withBearer("service-hunter1").read("1").status()).isEqualTo(401);
-      assertThat(client.withBearer("admin-hunter1").status().status()).isEqualTo(401);
+      assertThat(client.withBearer("service-key-of-hunter1").read("1").status()).isEqualTo(401);
+      assertThat(client.withBearer("admin-key-of-hunter1").status().status()).isEqualTo(401);
       assertThat(client.withBearer(signer("hunter2").token("bo")).read("1").status())
           .isEqualTo(200);
       assertThat(client.withBearer(newPair.token("bo")).read("1").status()).isEqualTo(200);
@@ -132,8 +132,8 @@ class RotationTest {
         folder.resolve("POSTGRES_URL"),
         "postgresql://app:" + word + "@" + Loopback.HOST + ":" + postgres.port() + "/app");
     Files.writeString(folder.resolve("REDIS_URL"), "redis://app:" + word + "@" + redis.address());
-    Files.writeString(folder.resolve("SERVICE_KEYS"), "service-" + word);
-    Files.writeString(folder.resolve("ADMIN_KEYS"), "admin-" + word);
+    Files.writeString(folder.resolve("SERVICE_KEYS"), "service-key-of-" + word);
+    Files.writeString(folder.resolve("ADMIN_KEYS"), "admin-key-of-" + word);
     Files.writeString(folder.resolve("JWT_SECRET"), word.repeat(5));
     Files.writeString(folder.resolve("keys.pem"), pair.publicPem());
   }

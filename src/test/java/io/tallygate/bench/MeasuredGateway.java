@@ -5,12 +5,12 @@ import com.google.common.collect.Lists;
 import io.tallygate.bench.Wrk.ResponseStats;
 import io.tallygate.model.Counter;
 import io.tallygate.model.CounterKind;
-import io.tallygate.model.CounterOptions;
 import io.tallygate.model.TargetType;
 import io.tallygate.testing.Client;
 import io.tallygate.testing.GatewayProcess;
 import io.tallygate.testing.Server;
 import io.tallygate.testing.TestPostgres;
+import io.tallygate.testing.TestStore;
 import io.tallygate.testing.Waiting;
 import java.time.Duration;
 import java.util.HashMap;
@@ -81,8 +81,7 @@ final class MeasuredGateway implements AutoCloseable {
    * under.
    */
   static Counter reaction(String name, String group) {
-    return Counter.of(
-        "post", name, CounterKind.REACTION, group, CounterOptions.defaultsOf(CounterKind.REACTION));
+    return Counter.of("post", name, CounterKind.REACTION, group, TestStore.LIKE.options());
   }
 
   Client client() {

@@ -3,11 +3,12 @@ package io.tallygate.config;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.tuple;
 
 import io.tallygate.model.Counter;
 import io.tallygate.model.CounterKind;
-import io.tallygate.model.CounterOptions;
 import io.tallygate.model.CounterOptions.Readers;
+import io.tallygate.model.CounterOptions.Writers;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -174,12 +175,13 @@ class SettingsTest {
             CounterKind.COMMENTS);
     assertThat(counters)
         .extracting(Counter::options)
+        .extracting("write", "read", "publicList", "durable", "trending", "events", "ownerMayReset")
         .containsExactly(
-            new CounterOptions(true, Readers.PUBLIC, true, false, true, true, false),
-            new CounterOptions(false, Readers.PUBLIC, false, true, false, false, false),
-            new CounterOptions(false, Readers.OWNER, false, false, false, false, true),
-            CounterOptions.defaultsOf(CounterKind.EXACT),
-            CounterOptions.defaultsOf(CounterKind.COMMENTS));
+            tuple(Writers.USERS, Readers.PUBLIC, true, false, true, true, false),
+            tuple(Writers.SERVICE, Readers.PUBLIC, false, true, false, false, false),
+            tuple(Writers.SERVICE, Readers.OWNER, false, false, false, false, true),
+            tuple(Writers.SERVICE, Readers.SERVICE, false, false, false, false, false),
+            tuple(Writers.SERVICE, Readers.PUBLIC, false, false, false, false, false));
   }
 
   @ParameterizedTest

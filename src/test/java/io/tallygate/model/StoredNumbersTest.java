@@ -2,7 +2,11 @@ package io.tallygate.model;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.tallygate.config.Settings;
 import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.UUID;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -13,13 +17,7 @@ class StoredNumbersTest {
 
   @Test
   void namesKeepTheirNumbers() {
-    var like =
-        Counter.of(
-            "post",
-            "like",
-            CounterKind.REACTION,
-            "vote",
-            CounterOptions.defaultsOf(CounterKind.REACTION));
+    Counter like = Settings.load(Map.of()).types().type("post").counter("like");
 
     assertThat(POST.id()).isEqualTo(1717428809);
     assertThat(like.id()).isEqualTo(1547374301);
@@ -32,5 +30,13 @@ class StoredNumbersTest {
   @CsvSource({"42, 677529970", "042, 1404339502", "文章, 770509713", "👍, 484533310"})
   void targetsKeepTheirPartitionHash(String id, int hash) {
     assertThat(POST.target(id).partitionHash()).isEqualTo(hash);
+  }
+
+  @Test
+  void ownersAndBansKeepTheirFingerprints() {
+    var fingerprints = new Fingerprints(() -> Optional.of(new UUID(1, 2)));
+
+    assertThat(fingerprints.of("ada")).isEqualTo(0L);
+    assertThat(TargetAccess.shorten(fingerprints.of("ada"))).isEqualTo(1L);
   }
 }

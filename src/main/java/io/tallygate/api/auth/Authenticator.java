@@ -3,7 +3,10 @@ package io.tallygate.api.auth;
 import static io.tallygate.model.ProblemException.unauthorized;
 import static io.vertx.core.Future.failedFuture;
 
-import io.tallygate.config.Settings;
+import io.tallygate.config.LiveSettings;
+import io.tallygate.config.NamedKey;
+import io.tallygate.config.Right;
+import io.tallygate.model.Fingerprints;
 import io.tallygate.model.Ids;
 import io.tallygate.model.Problem;
 import io.tallygate.model.ProblemException;
@@ -12,36 +15,40 @@ import io.tallygate.platform.http.ApiKeys;
 import io.tallygate.platform.http.ApiRequest;
 import io.tallygate.platform.http.ClientAddresses;
 import io.tallygate.platform.http.Endpoint;
-import java.util.function.Function;
-import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** Identifies the caller. Wrong credentials are rejected even on a route that needs none. */
 public final class Authenticator {
-  private final ApiKeys serviceKeys;
-  private final Caller withoutCredentials;
+  private static final Caller ANONYMOUS = new Caller.Anonymous("");
+
+  private final LiveSettings live;
+  private final boolean open;
   private final TokenCache tokens;
-  private final Function<ApiRequest, String> addressOf;
+  private final Fingerprints fingerprints;
+  private final ClientAddresses addresses;
+  private final boolean limitsAddresses;
 
   /** If {@code open}, a caller with no credentials is a service. */
-  public Authenticator(Supplier<Settings> current, boolean open, TokenCache tokens) {
-    Settings settings = current.get();
-    this.serviceKeys = new ApiKeys(() -> current.get().serviceKeys());
-    this.withoutCredentials = open ? new Caller.Service() : new Caller.Anonymous();
+  public Authenticator(
+      LiveSettings live, boolean open, TokenCache tokens, Fingerprints fingerprints) {
+    this.live = live;
+    this.open = open;
     this.tokens = tokens;
-    this.addressOf =
-        settings.limits().addressWritesPerMinute() == 0
-            ? request -> ""
-            : new ClientAddresses(settings.http().trustedProxies())::of;
+    this.fingerprints = fingerprints;
+    this.addresses = new ClientAddresses(live.get().http().trustedProxies());
+    this.limitsAddresses = live.get().limits().addressWritesPerMinute() > 0;
   }
 
   /** Wraps an endpoint so that it can ask {@link #callerOf}. Only a new token causes a wait. */
   public Endpoint guard(Endpoint endpoint) {
     return request -> {
       String credential = request.bearer();
-      if (credential == null || serviceKeys.contains(credential)) {
-        return endpoint.handle(
-            request.attach(credential == null ? withoutCredentials : new Caller.Service()));
+      if (credential == null) {
+        return endpoint.handle(request.attach(withoutCredentials(request)));
+      }
+      NamedKey key = ApiKeys.find(live.keyRing().services(), credential);
+      if (key != null) {
+        return endpoint.handle(request.attach(asService(key, request)));
       }
       String knownUser = tokens.cachedUser(credential);
       if (knownUser != null) {
@@ -58,6 +65,11 @@ public final class Authenticator {
 
   public static Caller callerOf(ApiRequest request) {
     return request.attached(Caller.class);
+  }
+
+  /** The caller must be a service or an admin. */
+  public static NamedKey keyOf(ApiRequest request) {
+    return request.attached(Caller.Service.class).key();
   }
 
   /** Returns the caller, or throws if it may write nothing at all. */
@@ -83,7 +95,29 @@ public final class Authenticator {
     } catch (ProblemException badId) {
       throw unauthorized(badId.problem().detail());
     }
-    return request.attach(new Caller.User(user, addressOf.apply(request)));
+    String address = limitsAddresses && !request.isRead() ? addressOf(request) : "";
+    return request.attach(new Caller.User(user, fingerprints.of(user), address));
+  }
+
+  private Caller withoutCredentials(ApiRequest request) {
+    if (open) {
+      return Caller.Service.UNRESTRICTED;
+    }
+    return request.isRead() ? ANONYMOUS : new Caller.Anonymous(addressOf(request));
+  }
+
+  /** A route with no type in its path must check the key's types itself. */
+  private static Caller asService(NamedKey key, ApiRequest request) {
+    var service = new Caller.Service(key);
+    service.checkMay(request.isRead() ? Right.READ : Right.WRITE);
+    if (!key.types().isEmpty() && request.hasInPath("type")) {
+      service.checkCovers(request.path("type"));
+    }
+    return service;
+  }
+
+  private String addressOf(ApiRequest request) {
+    return fingerprints.hexOf(addresses.of(request));
   }
 
   private static Throwable explain(Throwable failure) {

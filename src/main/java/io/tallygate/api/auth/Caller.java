@@ -1,13 +1,27 @@
 package io.tallygate.api.auth;
 
 import static io.tallygate.model.ProblemException.forbidden;
+import static io.tallygate.model.ProblemException.quote;
 import static io.tallygate.model.ProblemException.unauthorized;
 
+import io.tallygate.config.NamedKey;
+import io.tallygate.config.Right;
+import io.tallygate.model.Actor;
+import io.tallygate.model.Answer;
 import io.tallygate.model.Counter;
 import io.tallygate.model.CounterOptions.Readers;
+import io.tallygate.model.CounterOptions.Writers;
 import io.tallygate.model.Ids;
+import io.tallygate.model.Problem;
 import io.tallygate.model.ProblemException;
+import io.tallygate.model.Request;
+import io.tallygate.model.TargetAccess;
+import io.tallygate.model.TargetState;
+import io.tallygate.model.TargetType;
+import io.tallygate.model.TargetView;
 import java.math.BigInteger;
+import java.util.EnumSet;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -16,18 +30,40 @@ import org.jspecify.annotations.Nullable;
  */
 public sealed interface Caller {
 
-  /** Has no credentials, and reads what is public. */
-  record Anonymous() implements Caller {}
+  /**
+   * Has no credentials, reads what is public, and adds to the tallies that are open to anyone.
+   *
+   * @param address as for a {@link User}
+   */
+  record Anonymous(String address) implements Caller {}
 
   /**
    * Has a valid token, and acts as its user on the counters that are opened to users.
    *
-   * @param address the key of the rate limit per address
+   * @param fingerprint the id's, from {@link Fingerprints}
+   * @param address a fingerprint of the client's address, or empty if the request has no use for
+   *     one
    */
-  record User(String id, String address) implements Caller {}
+  record User(String id, long fingerprint, String address) implements Caller {}
 
-  /** An app's backend, which may do anything for any user. */
-  record Service() implements Caller {}
+  /** An app's backend, which may do anything for any user, as far as its key allows. */
+  record Service(NamedKey key) implements Caller {
+    /** The caller of {@code dev}, which asks for no key. */
+    public static final Service UNRESTRICTED =
+        new Service(NamedKey.of("dev", List.of(), EnumSet.allOf(Right.class)));
+
+    public void checkMay(Right right) {
+      if (!key.may(right)) {
+        throw forbidden("The key " + key.name() + " may not " + right.word() + ".");
+      }
+    }
+
+    public void checkCovers(String type) {
+      if (!key.covers(type)) {
+        throw forbidden("The key " + key.name() + " is not for the type " + quote(type) + ".");
+      }
+    }
+  }
 
   /** Returns the user that a request acts for, given the one that it names. */
   default @Nullable String actingUser(@Nullable String named) {
@@ -50,9 +86,14 @@ public sealed interface Caller {
   }
 
   default void checkMayWrite(Counter counter) {
-    checkMayWrite();
-    if (!(this instanceof Service) && !counter.options().usersWrite()) {
-      throw forbidden("Only a service may write to " + counter.name() + ".");
+    Writers writers = counter.options().write();
+    if (this instanceof Service service) {
+      service.checkCovers(counter.type());
+    } else if (writers != Writers.ANYONE) {
+      checkMayWrite();
+      if (writers == Writers.SERVICE) {
+        throw forbidden("Only a service may write to " + counter.name() + ".");
+      }
     }
   }
 
@@ -80,11 +121,30 @@ public sealed interface Caller {
     }
   }
 
-  default boolean maySee(Counter counter, String targetId) {
+  /** Whether this is the user who owns the target. */
+  default boolean owns(TargetType type, String id, TargetAccess access) {
+    return this instanceof User user
+        && (type.isUserType()
+            ? user.id().equals(id)
+            : access.isOwnedBy(Actor.of(user.fingerprint())));
+  }
+
+  /** Returns the target that was read, or else the problem that this caller gets in its place. */
+  default Answer filter(Request.Read read, Answer answer) {
+    if (!(answer instanceof TargetView view) || view.access().isListed()) {
+      return answer;
+    } else if (view.access().state() == TargetState.DELETED) {
+      return Problem.TARGET_DELETED;
+    }
+    boolean maySee = this instanceof Service || owns(read.type(), read.id(), view.access());
+    return maySee ? view : Problem.UNKNOWN_TARGET;
+  }
+
+  default boolean maySee(Counter counter, boolean ownsTarget) {
     Readers readers = counter.options().read();
-    return this instanceof Service
-        || readers == Readers.PUBLIC
-        || (readers == Readers.OWNER && this instanceof User user && user.id().equals(targetId));
+    return readers == Readers.PUBLIC
+        || (readers == Readers.OWNER && ownsTarget)
+        || (this instanceof Service service && service.key().may(Right.READ));
   }
 
   private ProblemException denied(String toAnonymous, String toUser) {

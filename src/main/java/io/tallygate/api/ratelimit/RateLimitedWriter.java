@@ -4,37 +4,55 @@ import io.tallygate.api.auth.Caller;
 import io.tallygate.counters.CounterWriter;
 import io.tallygate.model.Answer;
 import io.tallygate.model.Request;
+import io.tallygate.platform.async.Futures;
 import io.vertx.core.Future;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
+import java.util.Optional;
+import java.util.stream.IntStream;
 
-/** Applies writes within a user's rate limits. Services have no limit. */
+/** Applies writes within a caller's rate limits. Services have no limit. */
 public record RateLimitedWriter(CounterWriter writer, RateLimiter limiter) {
 
   public Future<Answer> write(Caller caller, Request.Write write) {
-    return caller instanceof Caller.User
-        ? limiter.admit(caller).compose(admitted -> writer.write(write))
-        : writer.write(write);
+    return caller instanceof Caller.Service
+        ? writer.write(write)
+        : limiter.admit(caller, write.counter()).compose(admitted -> writer.write(write));
   }
 
-  /** If the limit allows only some of the writes, the first are applied, and the rest get a 429. */
+  /** If a limit allows only some of its writes, the first are applied, and the rest get a 429. */
   public Future<List<Answer>> writeAll(Caller caller, List<Request.Write> writes) {
-    if (!(caller instanceof Caller.User user) || writes.isEmpty()) {
+    if (caller instanceof Caller.Service) {
       return writer.writeAll(writes);
     }
-    return limiter
-        .tryAcquire(user.id(), user.address(), writes.size())
-        .compose(
-            grant ->
-                writer
-                    .writeAll(writes.subList(0, grant.writes()))
-                    .map(answers -> padded(answers, writes.size(), grant.overLimit())));
+    return Futures.forEachGroup(
+            writes,
+            write -> limiter.allowanceOf(write.counter()),
+            (allowance, own) ->
+                limiter
+                    .tryAcquire(caller, allowance, own.size())
+                    .map(grant -> refusals(grant, own.size())))
+        .compose(refusals -> writeAdmitted(writes, refusals));
   }
 
-  private static List<Answer> padded(List<Answer> answers, int size, Answer padding) {
-    var all = new ArrayList<>(answers);
-    all.addAll(Collections.nCopies(size - answers.size(), padding));
+  private static List<Optional<Answer>> refusals(RateLimitGrant grant, int writes) {
+    var all =
+        new ArrayList<Optional<Answer>>(Collections.nCopies(grant.writes(), Optional.empty()));
+    all.addAll(Collections.nCopies(writes - grant.writes(), Optional.of(grant.overLimit())));
     return all;
+  }
+
+  private Future<List<Answer>> writeAdmitted(
+      List<Request.Write> writes, List<Optional<Answer>> refusals) {
+    List<Request.Write> admitted =
+        IntStream.range(0, writes.size())
+            .filter(i -> refusals.get(i).isEmpty())
+            .mapToObj(writes::get)
+            .toList();
+    return writer
+        .writeAll(admitted)
+        .map(List::iterator)
+        .map(answers -> refusals.stream().map(each -> each.orElseGet(answers::next)).toList());
   }
 }

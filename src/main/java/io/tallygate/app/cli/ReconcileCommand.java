@@ -42,7 +42,7 @@ final class ReconcileCommand implements Callable<Integer> {
   private static Future<Job> run(Context context, Stores stores) {
     var reconciler = new Reconciler(stores.database(), new CacheInspector(stores.topology()));
     var jobs = new JobRunner(context, stores.database(), List.of(reconciler));
-    return jobs.start(Reconciler.NAME, "").compose(id -> awaitEnd(context.owner(), jobs, id));
+    return jobs.start(Reconciler.NAME, "", null).compose(id -> awaitEnd(context.owner(), jobs, id));
   }
 
   private static Future<Job> awaitEnd(Vertx vertx, JobRunner jobs, UUID id) {

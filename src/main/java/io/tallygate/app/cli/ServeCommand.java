@@ -2,6 +2,7 @@ package io.tallygate.app.cli;
 
 import io.tallygate.app.Gateway;
 import io.tallygate.config.LiveSettings;
+import io.tallygate.config.Right;
 import io.tallygate.config.Settings;
 import io.tallygate.config.SettingsException;
 import io.tallygate.platform.metrics.Meters;
@@ -14,12 +15,19 @@ import picocli.CommandLine.Command;
 /** Runs a gateway until it is told to stop. */
 @Command(name = "serve", description = "Migrates the schema, then serves and drains.")
 final class ServeCommand implements Callable<Integer> {
+  private static final int MIN_KEY_BYTES = 16;
+
   @Override
   public Integer call() {
-    LiveSettings live = LiveSettings.load(System.getenv());
+    LiveSettings live = LiveSettings.load(System.getenv(), MIN_KEY_BYTES);
     Settings settings = live.get();
     settings.requirePostgres();
-    if (settings.serviceKeys().isEmpty() && !settings.jwt().hasKeys()) {
+    boolean hasWriter =
+        !settings.serviceKeys().isEmpty()
+            || settings.jwt().hasKeys()
+            || settings.keys().stream().anyMatch(key -> key.may(Right.WRITE))
+            || settings.types().takesVisitors();
+    if (!hasWriter) {
       throw new SettingsException(
           "TALLYGATE_SERVICE_KEYS is not set, and neither is TALLYGATE_JWT_SECRET,"
               + " jwt.publicKeyFiles or jwt.jwksUrl: nobody could write");

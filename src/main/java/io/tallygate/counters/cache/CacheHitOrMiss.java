@@ -1,5 +1,6 @@
 package io.tallygate.counters.cache;
 
+import io.tallygate.model.Actor;
 import io.tallygate.model.Change;
 import io.tallygate.model.ChangeResult;
 import io.tallygate.model.ChangeStatus;
@@ -7,6 +8,7 @@ import io.tallygate.model.Reaction;
 import io.tallygate.model.RunningTargetState;
 import io.tallygate.model.SnapshotQuery;
 import io.tallygate.model.Target;
+import java.util.Objects;
 import java.util.Queue;
 import java.util.Set;
 
@@ -36,10 +38,14 @@ public sealed interface CacheHitOrMiss {
       Set<String> unknownUsers)
       implements CacheHitOrMiss {
     /** Moves the state past the next change, and returns that change's result. */
-    public ChangeResult advance(Change change) {
+    public ChangeResult advance(Change change, Actor actor) {
       Reaction before =
           change instanceof Change.ReactionChange tap ? state.reactionMetBy(tap) : null;
-      var result = ChangeResult.of(statuses.remove(), before);
+      ChangeStatus status = statuses.remove();
+      if (!status.accepted()) {
+        status = Objects.requireNonNullElse(state.access().refusalOf(actor), status);
+      }
+      var result = ChangeResult.of(status, before);
       state.apply(change, result);
       return result;
     }

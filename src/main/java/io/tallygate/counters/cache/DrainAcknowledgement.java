@@ -6,6 +6,7 @@ import io.tallygate.counters.store.InvalidationOutbox.Invalidation;
 import io.tallygate.model.Count;
 import io.tallygate.model.Target;
 import io.tallygate.model.TargetSnapshot;
+import io.tallygate.model.TargetState;
 import io.tallygate.platform.MsgPack;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -151,7 +152,10 @@ public final class DrainAcknowledgement {
   public void setSnapshot(Target target, TargetSnapshot snapshot) {
     Item item = itemOf(target);
     item.counts = requireNonNull(snapshot.counts());
-    item.action = snapshot.movedTo() == null ? item.action : DROP;
+    // A resync cannot tell that a count which PostgreSQL decides is gone, as a deleted target's
+    // are.
+    boolean isGone = snapshot.movedTo() != null || snapshot.access().state() == TargetState.DELETED;
+    item.action = isGone ? DROP : item.action;
   }
 
   private Item itemOf(Target target) {

@@ -73,7 +73,8 @@ public record DrainBatch(Watermarks watermarks, long number, List<StreamEntry> e
     }
     Set<Change> later = Sets.newIdentityHashSet();
     entries.forEach(entry -> later.addAll(entry.laterTaps()));
-    return new ChangeSource(watermarks.epoch(), tap -> !later.contains(tap), Cause.CALLER, totals);
+    return new ChangeSource(
+        watermarks.epoch(), tap -> !later.contains(tap), Cause.CALLER, totals, change -> null);
   }
 
   /** Whether entries of this epoch are missing, as when someone trims the stream by hand. */

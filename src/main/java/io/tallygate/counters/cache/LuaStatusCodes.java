@@ -17,7 +17,10 @@ final class LuaStatusCodes {
   private static final int SKIPPED = 0;
   private static final int FIRST_TAP = 1;
 
-  /** Indexed by code, starting at {@link #FIRST_TAP}. */
+  /**
+   * Indexed by code, starting at {@link #FIRST_TAP}. A change that its target's access refuses has
+   * the code of a reused key, because the last release may drain the entry and knows no other.
+   */
   private static final List<ChangeStatus> STATUSES =
       List.of(
           ChangeStatus.CHANGED,

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import com.google.common.primitives.ImmutableLongArray;
 import io.tallygate.model.BloomHash;
+import io.tallygate.model.TargetAccess;
 import io.tallygate.model.TargetType;
 import io.tallygate.platform.redis.RespReply;
 import java.util.List;
@@ -29,6 +30,7 @@ public final class TargetCopy {
 
   private @Nullable TargetHeader header;
   private @Nullable ImmutableLongArray counts;
+  private TargetAccess access = TargetAccess.DEFAULT;
   private boolean awaitsHeader;
 
   private @Nullable BloomFilter members;
@@ -60,6 +62,11 @@ public final class TargetCopy {
     return counts;
   }
 
+  /** It is as new as the {@link #counts}. */
+  public TargetAccess access() {
+    return access;
+  }
+
   void startHeaderRead() {
     awaitsHeader = true;
   }
@@ -74,6 +81,7 @@ public final class TargetCopy {
       }
       header = read;
       counts = null;
+      access = read.access();
     }
   }
 

@@ -2,6 +2,7 @@ package io.tallygate.counters.cache;
 
 import io.tallygate.model.Count;
 import io.tallygate.model.RunningTargetState;
+import io.tallygate.model.TargetAccess;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
@@ -104,6 +105,10 @@ final class TargetHeader {
       }
     }
     return 0;
+  }
+
+  TargetAccess access() {
+    return TargetAccess.of(numberOf(TargetAccess.COUNTER));
   }
 
   List<Count> counts() {

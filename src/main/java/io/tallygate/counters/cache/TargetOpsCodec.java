@@ -3,6 +3,7 @@ package io.tallygate.counters.cache;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.collect.Maps;
+import io.tallygate.model.Actor;
 import io.tallygate.model.BloomHash;
 import io.tallygate.model.Change;
 import io.tallygate.model.Change.Increment;
@@ -68,7 +69,7 @@ final class TargetOpsCodec {
 
   /** The number of values that {@link #write} writes. */
   int values() {
-    return 3 + members() + 3 * changes();
+    return 3 + members() + 4 * changes();
   }
 
   void write(MessagePacker out, ByteBuffer bloomHashes) throws IOException {
@@ -78,8 +79,10 @@ final class TargetOpsCodec {
       out.packString(field);
       bloomHashes.putLong(BloomHash.of(field));
     }
-    for (Change change : ops.changes()) {
-      writeChange(out, change);
+    for (int i = 0; i < changes(); i++) {
+      Actor actor = ops.actors().get(i);
+      out.packLong(actor.mayBeOwner() ? actor.user() : -actor.user());
+      writeChange(out, ops.changes().get(i));
     }
   }
 

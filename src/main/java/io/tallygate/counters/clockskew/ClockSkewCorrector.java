@@ -9,9 +9,11 @@ import io.tallygate.counters.clockskew.FutureDatedTapStore.DatedTap;
 import io.tallygate.counters.clockskew.FutureDatedTapStore.History;
 import io.tallygate.model.AnonymizingHash;
 import io.tallygate.model.Answer;
+import io.tallygate.model.ChangeStatus;
 import io.tallygate.model.Micros;
 import io.tallygate.model.Reaction;
 import io.tallygate.model.Request;
+import io.tallygate.model.TargetView;
 import io.tallygate.platform.async.Futures;
 import io.tallygate.platform.async.Timeouts;
 import io.tallygate.platform.postgres.SqlReadQueue;
@@ -74,7 +76,9 @@ public record ClockSkewCorrector(
   }
 
   private Future<List<Answer>> correctAndSend(List<Request.Write> requests, List<Pending> pending) {
-    return lookUp(pending).compose(found -> correct(requests, pending, found)).compose(this::send);
+    return lookUp(pending)
+        .compose(found -> correct(requests, pending, found))
+        .compose(corrected -> send(corrected).map(all -> checkReads(requests, corrected, all)));
   }
 
   /**
@@ -89,6 +93,19 @@ public record ClockSkewCorrector(
             areWrites
                 ? written
                 : written.compose(done -> reader.readAll(only(Request.Read.class, group))));
+  }
+
+  /** A tap that was turned into a read must not show a target that would have refused it. */
+  private static List<Answer> checkReads(
+      List<Request.Write> requests, List<Request> corrected, List<Answer> answers) {
+    var checked = new ArrayList<>(answers);
+    for (int i = 0; i < answers.size(); i++) {
+      if (corrected.get(i) instanceof Request.Read && answers.get(i) instanceof TargetView view) {
+        ChangeStatus refusal = view.access().refusalOf(requests.get(i).actor());
+        checked.set(i, refusal == null ? view : refusal.problem());
+      }
+    }
+    return checked;
   }
 
   private static <T> List<T> only(Class<T> type, List<Request> requests) {

@@ -8,10 +8,15 @@ import com.google.common.collect.Lists;
 import io.tallygate.counters.cache.CacheWriteThrough;
 import io.tallygate.counters.store.ChangeListeners;
 import io.tallygate.counters.store.ChangeStore;
+import io.tallygate.counters.store.TargetGuard;
+import io.tallygate.counters.store.WriterLock;
+import io.tallygate.model.Actor;
+import io.tallygate.model.ChangeStatus;
 import io.tallygate.model.Count;
 import io.tallygate.model.Problem;
 import io.tallygate.model.ProblemException;
 import io.tallygate.model.Target;
+import io.tallygate.model.TargetAccess;
 import io.tallygate.platform.UnavailableException;
 import io.tallygate.platform.async.Batcher;
 import io.tallygate.platform.async.Timeouts;
@@ -20,8 +25,12 @@ import io.vertx.core.Context;
 import io.vertx.core.Future;
 import io.vertx.sqlclient.SqlClient;
 import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Decides the waiting writes together in one short transaction, which locks their counts first. So
@@ -51,6 +60,11 @@ public final class GroupCommit<W extends GroupCommit.Write, A> {
   /** A write to one count. */
   public interface Write {
     CounterKey counterKey();
+
+    /** Returns why the target's state does not allow this write, or null if it does. */
+    default @Nullable ChangeStatus refusalBy(TargetAccess access) {
+      return access.refusalOf(Actor.NONE);
+    }
   }
 
   /** Decides writes in their order, writes its own rows, and returns an answer for each. */
@@ -59,7 +73,7 @@ public final class GroupCommit<W extends GroupCommit.Write, A> {
     Future<List<A>> decide(SqlClient transaction, List<W> writes, LockedCounts counts);
   }
 
-  private record Committed<A>(List<A> answers, Map<Target, List<Count>> counts) {}
+  private record Committed<A>(List<Future<A>> answers, Map<Target, List<Count>> counts) {}
 
   GroupCommit(
       Context context,
@@ -77,7 +91,8 @@ public final class GroupCommit<W extends GroupCommit.Write, A> {
   }
 
   /**
-   * Fails with a {@link ProblemException} within seconds if PostgreSQL does not decide the write.
+   * Fails with a {@link ProblemException} if the target's state refuses the write, and within
+   * seconds if PostgreSQL does not decide it.
    */
   public Future<A> submit(W write) {
     return batcher.submit(write).compose(answer -> answer);
@@ -90,7 +105,7 @@ public final class GroupCommit<W extends GroupCommit.Write, A> {
 
   private Future<List<Future<A>>> commit(List<W> writes, Stopwatch spent) {
     return database
-        .transaction(transaction -> decide(transaction, writes, spent))
+        .transaction(transaction -> check(transaction, writes, spent))
         .map(this::writeThrough)
         .recover(
             failure ->
@@ -100,11 +115,44 @@ public final class GroupCommit<W extends GroupCommit.Write, A> {
   /** The next group does not wait for Redis, so each answer is a future of its own. */
   private List<Future<A>> writeThrough(Committed<A> committed) {
     Future<?> written = cache.write(committed.counts());
-    return committed.answers().stream().map(answer -> written.map(done -> answer)).toList();
+    return committed.answers().stream().map(answer -> written.compose(done -> answer)).toList();
   }
 
-  private Future<Committed<A>> decide(SqlClient transaction, List<W> writes, Stopwatch spent) {
-    var counts = new LockedCounts(Lists.transform(writes, Write::counterKey));
+  private Future<Committed<A>> check(SqlClient transaction, List<W> writes, Stopwatch spent) {
+    Future<?> locked = WriterLock.share(transaction);
+    Future<TargetGuard> targets =
+        TargetGuard.read(transaction, Lists.transform(writes, each -> each.counterKey().target()));
+    return Future.all(locked, targets)
+        .compose(read -> decideAllowed(transaction, writes, targets.result(), spent));
+  }
+
+  private Future<Committed<A>> decideAllowed(
+      SqlClient transaction, List<W> writes, TargetGuard targets, Stopwatch spent) {
+    Function<W, @Nullable ChangeStatus> refusalOf =
+        write -> write.refusalBy(targets.accessOf(write.counterKey().target()));
+    List<W> allowed = writes.stream().filter(write -> refusalOf.apply(write) == null).toList();
+    Future<Committed<A>> decided =
+        allowed.isEmpty()
+            ? succeededFuture(new Committed<>(List.of(), Map.of()))
+            : decide(transaction, allowed, targets, spent);
+    return decided.map(
+        committed -> {
+          Iterator<Future<A>> next = committed.answers().iterator();
+          var answers = new ArrayList<Future<A>>(writes.size());
+          for (W write : writes) {
+            ChangeStatus refusal = refusalOf.apply(write);
+            answers.add(
+                refusal == null
+                    ? next.next()
+                    : failedFuture(new ProblemException(refusal.problem())));
+          }
+          return new Committed<>(answers, committed.counts());
+        });
+  }
+
+  private Future<Committed<A>> decide(
+      SqlClient transaction, List<W> writes, TargetGuard targets, Stopwatch spent) {
+    var counts = new LockedCounts(Lists.transform(writes, Write::counterKey), targets);
     // The decider's statements queue behind the lock, on the same connection.
     Future<?> locked = counts.lock(transaction);
     Future<ChangeListeners> allListeners = listeners.ofAllGateways(transaction);
@@ -117,7 +165,10 @@ public final class GroupCommit<W extends GroupCommit.Write, A> {
                     : decided)
         .compose(answers -> allListeners)
         .compose(shared -> counts.store(transaction, shared))
-        .map(stored -> new Committed<>(decided.result(), stored));
+        .map(
+            stored ->
+                new Committed<>(
+                    Lists.transform(decided.result(), Future::succeededFuture), stored));
   }
 
   /** A late group must not commit: its callers got a 503, and may have written again since. */

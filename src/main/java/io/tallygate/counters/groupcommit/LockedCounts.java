@@ -5,10 +5,12 @@ import static java.util.Objects.requireNonNull;
 import com.google.common.collect.Maps;
 import io.tallygate.counters.store.ChangeListeners;
 import io.tallygate.counters.store.InvalidationOutbox;
+import io.tallygate.counters.store.TargetGuard;
 import io.tallygate.model.Count;
 import io.tallygate.model.CountDelta;
 import io.tallygate.model.Micros;
 import io.tallygate.model.Target;
+import io.tallygate.model.TargetAccess;
 import io.tallygate.platform.postgres.ArrayColumns;
 import io.tallygate.platform.postgres.SqlStatement;
 import io.vertx.core.Future;
@@ -28,6 +30,7 @@ public final class LockedCounts {
   private static final SqlStatement UPDATE =
       SqlStatement.load("counters/groupcommit/update_counts");
 
+  private final TargetGuard targets;
   private final Map<CounterKey, Update> updates = new LinkedHashMap<>();
   private final List<CountDelta> deltas = new ArrayList<>();
 
@@ -41,12 +44,17 @@ public final class LockedCounts {
     }
   }
 
-  LockedCounts(List<CounterKey> keys) {
+  LockedCounts(List<CounterKey> keys, TargetGuard targets) {
+    this.targets = targets;
     keys.forEach(key -> updates.put(key, new Update()));
   }
 
   public Set<CounterKey> keys() {
     return updates.keySet();
+  }
+
+  public TargetAccess accessOf(CounterKey key) {
+    return targets.accessOf(key.target());
   }
 
   /** Notes an accepted write, which may leave the value as it is. The user may be empty. */

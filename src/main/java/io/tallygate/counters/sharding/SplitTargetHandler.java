@@ -260,6 +260,7 @@ final class SplitTargetHandler {
     }
     return new TargetView(
         ImmutableLongArray.copyOf(counts),
+        shards.get(own).access(),
         shards.get(own).mine(),
         shards.get(own).changed(),
         degraded);

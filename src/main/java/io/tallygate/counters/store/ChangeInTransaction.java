@@ -15,6 +15,13 @@ final class ChangeInTransaction<C extends Change> {
     this.change = change;
   }
 
+  /** A change that gets no row. */
+  static ChangeInTransaction<Change> decided(Change change, ChangeResult result) {
+    var pending = new ChangeInTransaction<>(change);
+    pending.setResult(result);
+    return pending;
+  }
+
   C change() {
     return change;
   }

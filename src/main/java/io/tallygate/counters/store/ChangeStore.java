@@ -4,6 +4,7 @@ import static io.vertx.core.Future.failedFuture;
 import static io.vertx.core.Future.succeededFuture;
 
 import com.google.common.base.Stopwatch;
+import com.google.common.collect.Iterables;
 import com.google.common.collect.Lists;
 import io.tallygate.counters.store.ChangeSource.Cause;
 import io.tallygate.model.Change;
@@ -20,10 +21,12 @@ import io.vertx.core.Future;
 import io.vertx.pgclient.PgException;
 import io.vertx.sqlclient.SqlClient;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Stores reactions and tally increments in PostgreSQL. It is idempotent: the same changes leave the
@@ -41,6 +44,21 @@ public final class ChangeStore {
 
   private final ChangeListeners listeners;
   private final TransactionSizer sizer = new TransactionSizer();
+
+  /**
+   * What a transaction reads before it writes.
+   *
+   * @param given the reactions that some rollup counts for the users who give them
+   */
+  private record Rules(
+      ErasureFilter erasures, TargetGuard targets, ChangeListeners listeners, Set<Integer> given) {
+
+    /** Returns the result of a change that must not be stored, or else null. */
+    @Nullable ChangeResult verdictOn(Change change, ChangeSource source) {
+      ChangeResult ofTarget = targets.verdictOn(change, source);
+      return ofTarget == null ? erasures.verdictOn(change) : ofTarget;
+    }
+  }
 
   public ChangeStore(Database database, ChangeListeners listeners) {
     this.database = database;
@@ -111,56 +129,88 @@ public final class ChangeStore {
   private Future<List<ChangeResult>> filterAndWrite(
       SqlClient transaction, List<Change> changes, ChangeSource source) {
     boolean imported = source.cause().isFromFile();
-    Future<?> locked = imported ? StartingValueRows.lock(transaction) : succeededFuture();
+    Future<?> locked =
+        Future.all(
+            imported ? StartingValueRows.lock(transaction) : succeededFuture(),
+            WriterLock.share(transaction, imported));
     Future<ChangeListeners> all =
         (imported ? ChangeListeners.NONE : listeners).ofAllGateways(transaction);
     Future<ErasureFilter> erasures = ErasureFilter.load(transaction, changes, source);
-    return Future.all(locked, all, erasures)
-        .compose(read -> write(transaction, changes, source, erasures.result(), all.result()));
+    Future<TargetGuard> guard =
+        TargetGuard.read(transaction, Lists.transform(changes, Change::target));
+    Future<Set<Integer>> given = StaleRollups.givenCounters(transaction);
+    return Future.all(locked, all, erasures, guard, given)
+        .map(read -> new Rules(erasures.result(), guard.result(), all.result(), given.result()))
+        .compose(rules -> write(transaction, changes, source, rules));
   }
 
   private static Future<List<ChangeResult>> write(
-      SqlClient transaction,
-      List<Change> changes,
-      ChangeSource source,
-      ErasureFilter erasures,
-      ChangeListeners listeners) {
+      SqlClient transaction, List<Change> changes, ChangeSource source, Rules rules) {
+    ErasureFilter erasures = rules.erasures();
+    ChangeListeners listeners = rules.listeners();
     boolean fromCallers = source.cause() == Cause.CALLER;
     var reactions = new ReactionRows(listeners.trending(), source.cause().isFromFile());
     var keys = new IdempotencyKeyRows();
     var serials = new UnkeyedIncrementRows();
     var pending = new ArrayList<ChangeInTransaction<?>>(changes.size());
+    var stored = new ArrayList<ChangeInTransaction<?>>(changes.size());
     for (Change change : changes) {
-      if (erasures.drops(change)) {
-        pending.add(erasures.drop(change));
-      } else if (change instanceof ReactionChange tap) {
-        pending.add(reactions.add(tap, source.isFirstReaction().test(tap)));
+      ChangeResult verdict = rules.verdictOn(change, source);
+      if (verdict != null) {
+        pending.add(ChangeInTransaction.decided(change, verdict));
+        continue;
+      }
+      if (change instanceof ReactionChange tap) {
+        stored.add(reactions.add(tap, source.isFirstReaction().test(tap)));
       } else if (change instanceof Increment given) {
         Increment increment = erasures.withoutErasedUser(given);
-        pending.add(
+        stored.add(
             increment.id() instanceof IdempotencyKey key
                 ? keys.add(increment, key)
                 : serials.add(increment, (IncrementId.Serial) increment.id()));
       }
+      pending.add(Iterables.getLast(stored));
     }
-    List<Target> targets = Lists.transform(changes, Change::target);
+    List<Target> targets = Lists.transform(stored, each -> each.change().target());
     return reactions
         .write(transaction)
         .compose(written -> keys.write(transaction))
         .compose(written -> serials.write(transaction))
-        .compose(written -> new CountRows(pending, source.totals()).write(transaction))
+        .compose(written -> new CountRows(stored, source.totals()).write(transaction))
         .compose(
             written ->
                 switch (source.cause()) {
                   case CALLER ->
                       listeners.notify(transaction, deltasOf(pending, listeners)).mapEmpty();
                   case IMPORT -> StartingValueRows.lower(transaction, pending).mapEmpty();
+                  case MERGE ->
+                      listeners.notifyOfGains(transaction, deltasOf(pending, listeners)).mapEmpty();
                   case RESTORE -> succeededFuture();
                   case ERASE ->
                       listeners.notifyOfGains(transaction, reactions.undoneGains()).mapEmpty();
                 })
-        .compose(notified -> InvalidationOutbox.add(transaction, targets, source.epoch(), true))
+        .compose(notified -> StaleRollups.addUsers(transaction, giversOf(stored, rules.given())))
+        .compose(queued -> InvalidationOutbox.add(transaction, targets, source.epoch(), true))
         .map(purgeFloor -> results(pending, fromCallers ? purgeFloor : 0));
+  }
+
+  /** The users who have gained or lost one of these reactions. */
+  private static Set<String> giversOf(List<ChangeInTransaction<?>> stored, Set<Integer> counters) {
+    var users = new HashSet<String>();
+    for (int i = 0; i < stored.size() && !counters.isEmpty(); i++) {
+      Change change = stored.get(i).change();
+      stored
+          .get(i)
+          .result()
+          .forEachDelta(
+              change,
+              (counter, delta) -> {
+                if (counters.contains(counter)) {
+                  users.add(change.user());
+                }
+              });
+    }
+    return users;
   }
 
   private static List<CountDelta> deltasOf(

@@ -1,7 +1,6 @@
 package io.tallygate.counters.store;
 
 import static io.vertx.core.Future.succeededFuture;
-import static java.util.Objects.requireNonNull;
 
 import io.tallygate.counters.store.ChangeSource.Cause;
 import io.tallygate.model.Change;
@@ -28,12 +27,11 @@ import org.jspecify.annotations.Nullable;
  * user was erased later, or they are imported and meet a removal whose tombstone has been purged.
  * An erased user's increments still count, but are stored without the user's name.
  *
- * <p>The transaction takes a shared lock before it reads the erasures. So either it sees an
- * erasure, or the erasure waits for its commit and then finds its rows. Current taps are later than
- * every erasure, so they need no lookup, however many users have been erased.
+ * <p>It must be loaded under the {@link WriterLock}. Current taps are later than every erasure, so
+ * they need no lookup, however many users have been erased.
  */
 final class ErasureFilter {
-  private static final SqlStatement LOCK = SqlStatement.load("counters/store/lock_erasures_shared");
+
   private static final SqlStatement READ_STATE =
       SqlStatement.load("counters/store/read_erasure_state");
   private static final SqlStatement FIND_ERASED = SqlStatement.load("counters/store/find_erased");
@@ -54,10 +52,8 @@ final class ErasureFilter {
       return succeededFuture(erasures);
     }
     boolean imported = source.cause().isFromFile();
-    Future<?> locked = LOCK.run(transaction, imported);
-    Future<Row> state = READ_STATE.one(transaction, imported);
-    return locked
-        .compose(ignored -> state)
+    return READ_STATE
+        .one(transaction, imported)
         .compose(
             row ->
                 Future.all(
@@ -66,17 +62,17 @@ final class ErasureFilter {
         .map(erasures);
   }
 
-  boolean drops(Change change) {
-    return !undoneAt.isEmpty() && undoneAt.containsKey(change);
+  /** Returns the result of a tap that must be dropped, or else null. */
+  @Nullable ChangeResult verdictOn(Change change) {
+    Long at = undoneAt.isEmpty() ? null : undoneAt.get(change);
+    return at == null ? null : dropped(change, at);
   }
 
-  /** Gives a dropped tap the result of one that lost to a removal. */
-  ChangeInTransaction<Change> drop(Change change) {
-    long at = requireNonNull(undoneAt.get(change));
-    var removal = new Reaction(((ReactionChange) change).group(), Reaction.NONE, at);
-    var pending = new ChangeInTransaction<>(change);
-    pending.setResult(ChangeResult.of(ChangeStatus.DROPPED, removal));
-    return pending;
+  /** A dropped tap gets the result of one that lost to a removal at this time. */
+  static ChangeResult dropped(Change change, long at) {
+    return ChangeResult.of(
+        ChangeStatus.DROPPED,
+        change instanceof ReactionChange tap ? new Reaction(tap.group(), Reaction.NONE, at) : null);
   }
 
   /** Fingerprints an erased user's key, and removes the user from their earlier increments. */

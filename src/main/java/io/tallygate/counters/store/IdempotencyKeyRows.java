@@ -6,12 +6,15 @@ import io.tallygate.model.Change.Increment;
 import io.tallygate.model.ChangeResult;
 import io.tallygate.model.ChangeStatus;
 import io.tallygate.model.IncrementId.IdempotencyKey;
+import io.tallygate.model.Micros;
+import io.tallygate.model.Reaction;
 import io.tallygate.platform.postgres.ArrayColumns;
 import io.tallygate.platform.postgres.SqlStatement;
 import io.vertx.core.Future;
 import io.vertx.sqlclient.Row;
 import io.vertx.sqlclient.RowSet;
 import io.vertx.sqlclient.SqlClient;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -23,6 +26,10 @@ import org.jspecify.annotations.Nullable;
 /** Stores the increments of one transaction that have a key. Only a key's first use counts. */
 final class IdempotencyKeyRows {
   private static final SqlStatement CLAIM = SqlStatement.load("counters/store/claim_keys");
+
+  /** As in {@code raise_floor.sql}. */
+  private static final Duration PURGE_FLOOR_LAG = Duration.ofHours(192);
+
   private static final Comparator<RowKey> LOCK_ORDER =
       Comparator.comparing(RowKey::target)
           .thenComparingInt(rowKey -> rowKey.key().counter())
@@ -59,7 +66,15 @@ final class IdempotencyKeyRows {
         .map(this::setResults);
   }
 
+  /**
+   * The time that the purge goes by. A period's key is needed only until its period is over and
+   * stored, so it is dated back by as much as the purge floor lags.
+   */
   private static long latest(List<ChangeInTransaction<Increment>> increments) {
+    if (increments.get(0).change().id() instanceof IdempotencyKey key
+        && IdempotencyKey.isForPeriod(key.text())) {
+      return key.periodEnd() + Micros.of(Reaction.MAX_CLOCK_SKEW.minus(PURGE_FLOOR_LAG));
+    }
     return increments.stream().mapToLong(use -> use.change().at()).max().orElseThrow();
   }
 

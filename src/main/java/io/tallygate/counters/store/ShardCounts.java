@@ -6,6 +6,7 @@ import io.tallygate.model.Count;
 import io.tallygate.model.ShardLayout;
 import io.vertx.sqlclient.Row;
 import java.util.List;
+import java.util.stream.Stream;
 
 /** The layout of a split target, and each shard's share of its counts, from one snapshot. */
 final class ShardCounts {
@@ -29,12 +30,16 @@ final class ShardCounts {
     return layout;
   }
 
-  /** The first shard gets the rest of each total, so all of a count that PostgreSQL decides. */
+  /**
+   * The first shard gets the rest of each total, so all of a count that PostgreSQL decides. Every
+   * shard gets the target's access.
+   */
   List<Count> of(long shard, List<Count> totals) {
     if (shard != layout.shards().get(0)) {
-      return shares.row(shard).entrySet().stream()
-          .map(share -> new Count(share.getKey(), share.getValue(), 0))
-          .toList();
+      Stream<Count> own =
+          shares.row(shard).entrySet().stream()
+              .map(share -> new Count(share.getKey(), share.getValue(), 0));
+      return Stream.concat(own, totals.stream().filter(Count::isAccess)).toList();
     }
     shares.row(shard).clear();
     return totals.stream().map(this::remainderOf).toList();

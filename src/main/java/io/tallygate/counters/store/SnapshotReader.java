@@ -2,6 +2,7 @@ package io.tallygate.counters.store;
 
 import static io.vertx.core.Future.succeededFuture;
 
+import com.google.common.collect.Iterables;
 import com.google.common.collect.Lists;
 import io.tallygate.model.Count;
 import io.tallygate.model.IncrementId.IdempotencyKey;
@@ -65,7 +66,7 @@ public final class SnapshotReader {
 
     /** Every member has a count, so a target without counts has no members to read. */
     boolean isComplete() {
-      return hasAllMembers || (wantsCounts() && counts.isEmpty());
+      return hasAllMembers || (wantsCounts() && Iterables.all(counts, Count::isAccess));
     }
 
     /** The counts may already show that there are too many members, and then none are read. */
@@ -84,7 +85,7 @@ public final class SnapshotReader {
     /** Members are read by counter, because targets of other types may have the same id. */
     List<Integer> choices() {
       var choices = Lists.newArrayList(Reaction.NONE);
-      counts.forEach(count -> choices.add(count.counter()));
+      counts.stream().filter(each -> !each.isAccess()).forEach(each -> choices.add(each.counter()));
       return choices;
     }
 

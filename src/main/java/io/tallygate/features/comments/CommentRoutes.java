@@ -11,16 +11,20 @@ import static io.vertx.core.Future.succeededFuture;
 import com.google.common.net.UrlEscapers;
 import com.google.common.primitives.Longs;
 import io.tallygate.api.RequestValidator;
+import io.tallygate.api.TargetVisibility;
 import io.tallygate.api.WriteHeaders;
 import io.tallygate.api.auth.Caller;
 import io.tallygate.api.ratelimit.RateLimiter;
 import io.tallygate.counters.groupcommit.CounterKey;
+import io.tallygate.model.Actor;
 import io.tallygate.model.CommentText;
 import io.tallygate.model.Counter;
 import io.tallygate.model.Ids;
 import io.tallygate.model.ProblemException;
+import io.tallygate.model.TargetAccess;
 import io.tallygate.model.TargetType;
 import io.tallygate.platform.http.ApiRequest;
+import io.tallygate.platform.http.Endpoint;
 import io.tallygate.platform.http.JsonBodyParser;
 import io.tallygate.platform.http.JsonBodyParser.Required;
 import io.tallygate.platform.http.PageRequest;
@@ -31,11 +35,16 @@ import io.tallygate.platform.postgres.SqlStatement;
 import io.vertx.core.Future;
 import io.vertx.sqlclient.Row;
 import java.util.List;
+import java.util.function.BiFunction;
 import org.jspecify.annotations.Nullable;
 
 /** Posts and deletes a target's comments, and lists threads and their replies. */
 record CommentRoutes(
-    RequestValidator validator, RateLimiter limiter, CommentService service, SqlReadQueue reads) {
+    RequestValidator validator,
+    TargetVisibility visibility,
+    RateLimiter limiter,
+    CommentService service,
+    SqlReadQueue reads) {
   private static final String COMMENTS = "/v1/targets/{type}/{id}/comments";
   private static final SqlStatement ONE = SqlStatement.load("features/comments/read_one");
   private static final SqlStatement THREADS = SqlStatement.load("features/comments/read_threads");
@@ -50,10 +59,17 @@ record CommentRoutes(
   void addTo(Routes routes) {
     routes
         .post(COMMENTS, this::post)
-        .get(COMMENTS, this::threads)
-        .get(COMMENTS + "/{comment}", this::one)
+        .get(COMMENTS, ifVisible(this::threads))
+        .get(COMMENTS + "/{comment}", ifVisible(this::one))
         .delete(COMMENTS + "/{comment}", this::delete)
-        .get(COMMENTS + "/{comment}/replies", this::replies);
+        .get(COMMENTS + "/{comment}/replies", ifVisible(this::replies));
+  }
+
+  private Endpoint ifVisible(BiFunction<ApiRequest, CounterKey, Future<Response>> read) {
+    return request -> {
+      CounterKey key = checkMayRead(request);
+      return visibility.check(request).compose(seen -> read.apply(request, key));
+    };
   }
 
   private Future<Response> post(ApiRequest request) {
@@ -65,12 +81,14 @@ record CommentRoutes(
     if (user == null) {
       throw badRequest("missing_user", "A comment needs a user: name one as ?user=.");
     }
+    Actor actor = validator.actors().of(caller, user);
     String header = WriteHeaders.idempotencyKey(request);
     String key = header == null ? null : Ids.check("idempotency key", header);
     return request
         .body(PostBody.class)
-        .map(body -> new CommentService.Post(counterKey, user, text(body), parent(body), key))
-        .compose(post -> limiter.admit(caller).compose(admitted -> service.post(post)))
+        .map(
+            body -> new CommentService.Post(counterKey, user, actor, text(body), parent(body), key))
+        .compose(post -> limiter.admit(caller, counter).compose(admitted -> service.post(post)))
         .map(
             posted ->
                 Response.json(posted.comment())
@@ -80,31 +98,34 @@ record CommentRoutes(
 
   private Future<Response> delete(ApiRequest request) {
     Caller caller = writerOf(request);
-    CounterKey key = CounterKey.of(counter(request), request.pathId("id"));
+    Counter counter = counter(request);
+    CounterKey key = CounterKey.of(counter, request.pathId("id"));
     long id = parseId(request.path("comment"));
+    String user = actingUserOf(request);
+    boolean anyAuthor =
+        caller instanceof Caller.Service
+            || caller.owns(validator.type(request), key.id(), TargetAccess.DEFAULT);
     var delete =
-        new CommentService.Delete(key, id, actingUserOf(request), caller instanceof Caller.Service);
+        new CommentService.Delete(key, id, user, validator.actors().of(caller, user), anyAuthor);
     return request
         .expectNoBody()
-        .compose(empty -> limiter.admit(caller))
+        .compose(empty -> limiter.admit(caller, counter))
         .compose(admitted -> service.submit(delete))
         .map(Response.empty(204));
   }
 
-  private Future<Response> threads(ApiRequest request) {
-    CounterKey key = checkMayRead(request);
+  private Future<Response> threads(ApiRequest request, CounterKey key) {
     PageRequest page = PageRequest.of(request.query());
     long after = page.afterNumber(Long.MAX_VALUE);
     return read(THREADS, key.id(), key.counter(), after, page.limit() + 1, PAGE_BYTES)
         .map(rows -> response(page, rows));
   }
 
-  private Future<Response> one(ApiRequest request) {
-    return find(checkMayRead(request), parseId(request.path("comment"))).map(Response::json);
+  private Future<Response> one(ApiRequest request, CounterKey key) {
+    return find(key, parseId(request.path("comment"))).map(Response::json);
   }
 
-  private Future<Response> replies(ApiRequest request) {
-    CounterKey key = checkMayRead(request);
+  private Future<Response> replies(ApiRequest request, CounterKey key) {
     long thread = parseId(request.path("comment"));
     PageRequest page = PageRequest.of(request.query());
     long after = page.afterNumber(0);
@@ -145,7 +166,10 @@ record CommentRoutes(
 
   /** The counter of comments of the type that the path names. */
   private Counter counter(ApiRequest request) {
-    TargetType type = validator.type(request);
+    return counterOf(validator.type(request));
+  }
+
+  static Counter counterOf(TargetType type) {
     Counter counter = type.comments();
     if (counter == null) {
       throw notFound("unknown_counter", "The type " + type.name() + " has no comments.");

@@ -10,8 +10,12 @@ import io.tallygate.counters.groupcommit.CounterKey;
 import io.tallygate.counters.groupcommit.GroupCommit;
 import io.tallygate.counters.groupcommit.GroupCommitFactory;
 import io.tallygate.counters.groupcommit.LockedCounts;
+import io.tallygate.model.Actor;
+import io.tallygate.model.ChangeStatus;
 import io.tallygate.model.Problem;
 import io.tallygate.model.ProblemException;
+import io.tallygate.model.TargetAccess;
+import io.tallygate.model.TargetState;
 import io.tallygate.platform.async.Futures;
 import io.tallygate.platform.postgres.SqlStatement;
 import io.vertx.core.Context;
@@ -38,17 +42,36 @@ public final class CommentService {
   sealed interface Write extends GroupCommit.Write {}
 
   /** {@code replyTo} is the id of the comment that this one replies to, or {@link Comment#NONE}. */
-  record Post(CounterKey counterKey, String user, String text, long replyTo, @Nullable String key)
-      implements Write {}
+  record Post(
+      CounterKey counterKey,
+      String user,
+      Actor actor,
+      String text,
+      long replyTo,
+      @Nullable String key)
+      implements Write {
+    @Override
+    public @Nullable ChangeStatus refusalBy(TargetAccess access) {
+      return access.refusalOf(actor);
+    }
+  }
 
   /**
    * Deletes a comment.
    *
    * @param user the acting user; if it is null, the event names the author
-   * @param anyAuthor whether the user may delete somebody else's comment
+   * @param anyAuthor whether the user may delete somebody else's comment, as the target's owner
+   *     always may
    */
-  record Delete(CounterKey counterKey, long id, @Nullable String user, boolean anyAuthor)
-      implements Write {}
+  record Delete(
+      CounterKey counterKey, long id, @Nullable String user, Actor actor, boolean anyAuthor)
+      implements Write {
+    /** A lock does not keep anyone from taking their comment back. */
+    @Override
+    public @Nullable ChangeStatus refusalBy(TargetAccess access) {
+      return access.state() == TargetState.LOCKED ? null : access.refusalOf(actor);
+    }
+  }
 
   sealed interface Result {}
 
@@ -68,7 +91,7 @@ public final class CommentService {
 
   /** Deletes a comment, whoever wrote it. */
   public Future<?> deleteAny(CounterKey counterKey, long id) {
-    return submit(new Delete(counterKey, id, null, true));
+    return submit(new Delete(counterKey, id, null, Actor.NONE, true));
   }
 
   /** Fails with a {@link ProblemException} unless the write is accepted. */
@@ -125,7 +148,8 @@ public final class CommentService {
 
   private static Future<Result> delete(SqlClient transaction, Delete delete, LockedCounts counts) {
     CounterKey key = delete.counterKey();
-    String requiredAuthor = delete.anyAuthor() ? null : delete.user();
+    boolean anyAuthor = delete.anyAuthor() || counts.accessOf(key).isOwnedBy(delete.actor());
+    String requiredAuthor = anyAuthor ? null : delete.user();
     return DELETE
         .run(transaction, key.id(), key.counter(), delete.id(), requiredAuthor)
         .map(rows -> deleted(delete, rows, counts));
@@ -141,7 +165,7 @@ public final class CommentService {
       counts.recordWrite(
           delete.counterKey(), Objects.requireNonNullElse(delete.user(), author), -1);
     } else if (author != null) {
-      String detail = "Only its author or a service may delete a comment.";
+      String detail = "Only its author, its target's owner or a service may delete a comment.";
       return new Refused(ProblemException.of(403, "forbidden", detail));
     }
     return new Deleted();

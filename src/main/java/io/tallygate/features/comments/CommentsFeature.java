@@ -1,6 +1,7 @@
 package io.tallygate.features.comments;
 
 import io.tallygate.api.RequestValidator;
+import io.tallygate.api.TargetVisibility;
 import io.tallygate.api.ratelimit.RateLimiter;
 import io.tallygate.counters.CounterReader;
 import io.tallygate.counters.groupcommit.GroupCommitFactory;
@@ -15,7 +16,12 @@ public record CommentsFeature(RequestValidator validator, GroupCommitFactory gro
   @Override
   public void addRoutes(
       Routes routes, Context loop, CounterReader reader, RateLimiter limiter, SqlReadQueue reads) {
-    new CommentRoutes(validator, limiter, new CommentService(loop, groupCommits), reads)
+    new CommentRoutes(
+            validator,
+            new TargetVisibility(validator, reader),
+            limiter,
+            new CommentService(loop, groupCommits),
+            reads)
         .addTo(routes);
   }
 }

@@ -2,6 +2,8 @@ package io.tallygate.features.events;
 
 import static io.tallygate.api.auth.Authenticator.callerOf;
 
+import io.tallygate.api.auth.Authenticator;
+import io.tallygate.config.NamedKey;
 import io.tallygate.features.events.EventLog.Event;
 import io.tallygate.features.events.EventLog.EventPage;
 import io.tallygate.model.ProblemException;
@@ -28,15 +30,17 @@ record EventRoutes(SqlReadQueue reads) {
 
   private Future<Response> poll(ApiRequest request) {
     callerOf(request).checkIsService("read events");
+    NamedKey key = Authenticator.keyOf(request);
     PageRequest page = PageRequest.of(request.query());
     Long after = page.after() == null ? null : page.afterNumber(0);
     return reads
         .run(client -> EventLog.read(client, after, page.limit()))
         .recover(ProblemException::withoutDatabase)
-        .map(eventPage -> response(eventPage, after == null ? eventPage.purged() : after));
+        .map(eventPage -> response(eventPage, after == null ? eventPage.purged() : after, key));
   }
 
-  private static Response response(EventPage eventPage, long after) {
+  /** The cursor also passes the events of the types that the key is not for. */
+  private static Response response(EventPage eventPage, long after, NamedKey key) {
     if (after > eventPage.ceiling() || after < eventPage.purged()) {
       throw ProblemException.of(
           410, "cursor_expired", after > eventPage.ceiling() ? AHEAD : EXPIRED);
@@ -46,6 +50,7 @@ record EventRoutes(SqlReadQueue reads) {
         events.isEmpty()
             ? Long.toString(Math.max(after, eventPage.published()))
             : events.get(events.size() - 1).event();
-    return PageRequest.response(events, next);
+    return PageRequest.response(
+        events.stream().filter(each -> key.covers(each.type())).toList(), next);
   }
 }

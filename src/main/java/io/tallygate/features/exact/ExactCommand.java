@@ -2,11 +2,15 @@ package io.tallygate.features.exact;
 
 import io.tallygate.counters.groupcommit.CounterKey;
 import io.tallygate.counters.groupcommit.GroupCommit;
+import io.tallygate.model.Actor;
+import io.tallygate.model.ChangeStatus;
+import io.tallygate.model.TargetAccess;
 import java.time.Duration;
 import java.util.OptionalLong;
+import org.jspecify.annotations.Nullable;
 
 /** A request to an exact counter. {@code user} is the acting user, or empty if there is none. */
-record ExactCommand(CounterKey counterKey, String user, Action action)
+record ExactCommand(CounterKey counterKey, String user, Actor actor, Action action)
     implements GroupCommit.Write {
   sealed interface Action {}
 
@@ -26,6 +30,11 @@ record ExactCommand(CounterKey counterKey, String user, Action action)
 
   /** Confirms or cancels a reservation. */
   record End(String id, ExactResult.State state) implements OnReservation {}
+
+  @Override
+  public @Nullable ChangeStatus refusalBy(TargetAccess access) {
+    return access.refusalOf(actor);
+  }
 
   /** The id of the reservation, or empty if the command concerns none. */
   String reservation() {

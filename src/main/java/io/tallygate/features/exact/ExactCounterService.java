@@ -70,7 +70,9 @@ final class ExactCounterService {
         .read(new Request.Read(type, command.counterKey().id(), null))
         .compose(
             answer ->
-                answer instanceof TargetView view && view.countOf(type, counter) < amount
+                answer instanceof TargetView view
+                        && command.refusalBy(view.access()) == null
+                        && view.countOf(type, counter) < amount
                     ? readOrCommit(command)
                     : commit(command));
   }

@@ -109,13 +109,18 @@ record ExactIncrementWriter(CounterWriter others, CounterReader reader, ExactCou
     long[] counts = read.counts().toArray();
     counts[add.type().counters().indexOf(add.counter())] = balance.available();
     return new TargetView(
-        ImmutableLongArray.copyOf(counts), read.mine(), balance.changed(), read.degraded());
+        ImmutableLongArray.copyOf(counts),
+        read.access(),
+        read.mine(),
+        balance.changed(),
+        read.degraded());
   }
 
   private static ExactCommand command(Request.Add add) {
     return new ExactCommand(
         CounterKey.of(add.counter(), add.id()),
         Strings.nullToEmpty(add.user()),
+        add.actor(),
         new ExactCommand.Add(add.delta(), requireNonNull(add.key())));
   }
 

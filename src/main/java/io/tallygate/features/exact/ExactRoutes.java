@@ -7,11 +7,13 @@ import static io.tallygate.model.ProblemException.badRequest;
 
 import com.google.common.base.Strings;
 import io.tallygate.api.RequestValidator;
+import io.tallygate.api.TargetVisibility;
 import io.tallygate.api.auth.Caller;
 import io.tallygate.api.ratelimit.RateLimiter;
 import io.tallygate.counters.CounterReader;
 import io.tallygate.counters.groupcommit.CounterKey;
 import io.tallygate.features.exact.ExactResult.State;
+import io.tallygate.model.Actor;
 import io.tallygate.model.Counter;
 import io.tallygate.model.CounterKind;
 import io.tallygate.model.TargetType;
@@ -47,9 +49,9 @@ record ExactRoutes(
   private record ReservationJson(String id, long amount, String state, Instant expiresAt) {}
 
   /** The counter that a path names, and the acting user, who is empty if there is none. */
-  private record Subject(String id, Counter counter, String user) {
+  private record Subject(String id, Counter counter, String user, Actor actor) {
     ExactCommand command(ExactCommand.Action action) {
-      return new ExactCommand(CounterKey.of(counter, id), user, action);
+      return new ExactCommand(CounterKey.of(counter, id), user, actor, action);
     }
   }
 
@@ -64,23 +66,47 @@ record ExactRoutes(
   }
 
   private Future<Response> show(ApiRequest request) {
-    return service
-        .readOrCommit(forService(request).command(new ExactCommand.Show()))
+    return read(request, forService(request).command(new ExactCommand.Show()));
+  }
+
+  private Future<Response> read(ApiRequest request, ExactCommand command) {
+    return new TargetVisibility(validator, cache)
+        .check(request)
+        .compose(seen -> service.readOrCommit(command))
         .map(ExactRoutes::response);
   }
 
-  /** A user may only reset their own counter to 0, and only if its options allow that. */
   private Future<Response> set(ApiRequest request) {
     Caller caller = writerOf(request);
     Subject subject = subject(request);
-    if (!subject.counter.options().ownerMayReset() || !subject.id.equals(subject.user)) {
-      caller.checkIsService("set " + subject.counter.name());
-    }
-    return request
-        .body(SetBody.class)
+    Future<?> allowed = checkMaySet(request, subject);
+    Future<SetBody> read = request.body(SetBody.class);
+    return allowed
+        .compose(checked -> read)
         .map(body -> subject.command(setTotal(caller, body)))
-        .compose(command -> limiter.admit(caller).compose(admitted -> service.commit(command)))
+        .compose(
+            command ->
+                limiter.admit(caller, subject.counter).compose(admitted -> service.commit(command)))
         .map(ExactRoutes::response);
+  }
+
+  /** A user may only reset a counter of their own target, and only if its options allow that. */
+  private Future<?> checkMaySet(ApiRequest request, Subject subject) {
+    Caller caller = callerOf(request);
+    String action = "set " + subject.counter.name();
+    if (caller instanceof Caller.Service || !subject.counter.options().ownerMayReset()) {
+      caller.checkIsService(action);
+      return Future.succeededFuture();
+    }
+    return new TargetVisibility(validator, cache)
+        .check(request)
+        .map(
+            access -> {
+              if (!caller.owns(validator.type(request), subject.id, access)) {
+                caller.checkIsService(action);
+              }
+              return access;
+            });
   }
 
   private static ExactCommand.SetTotal setTotal(Caller caller, SetBody body) {
@@ -121,7 +147,7 @@ record ExactRoutes(
   private Future<Response> showReservation(ApiRequest request) {
     Subject subject = forService(request);
     var show = new ExactCommand.ShowReservation(request.pathId("reservation"));
-    return service.readOrCommit(subject.command(show)).map(ExactRoutes::response);
+    return read(request, subject.command(show));
   }
 
   private Future<Response> end(ApiRequest request, State state) {
@@ -137,8 +163,9 @@ record ExactRoutes(
 
   private Subject subject(ApiRequest request) {
     Counter counter = validator.counter(request, CounterKind.EXACT);
-    String user = Strings.nullToEmpty(actingUserOf(request));
-    return new Subject(request.pathId("id"), counter, user);
+    String user = actingUserOf(request);
+    Actor actor = request.isRead() ? Actor.NONE : validator.actors().of(callerOf(request), user);
+    return new Subject(request.pathId("id"), counter, Strings.nullToEmpty(user), actor);
   }
 
   private static long atLeast(long min, String field, BigInteger number) {

@@ -16,7 +16,7 @@ public record TrendingFeature(RequestValidator validator, RankingCache rankings)
   @Override
   public void addRoutes(
       Routes routes, Context loop, CounterReader reader, RateLimiter limiter, SqlReadQueue reads) {
-    new TrendingRoutes(validator, rankings).addTo(routes);
+    new TrendingRoutes(validator, rankings, reader).addTo(routes);
   }
 
   @Override

@@ -2,6 +2,7 @@ package io.tallygate.ops.admin;
 
 import static io.vertx.core.Future.succeededFuture;
 
+import io.tallygate.api.auth.BanList;
 import io.tallygate.model.Problem;
 import io.tallygate.platform.http.ApiRequest;
 import io.tallygate.platform.http.Response;
@@ -15,13 +16,15 @@ import org.jspecify.annotations.Nullable;
 public final class HealthCheck {
   private final Database database;
   private final RedisTopology topology;
+  private final BanList bans;
   private volatile boolean serving;
 
   /** Redis is "up" only if every node is. A cause says why its store is "down". */
   record StoreStatus(
       String redis, String postgres, @Nullable String redisCause, @Nullable String postgresCause) {}
 
-  public HealthCheck(Database database, RedisTopology topology) {
+  public HealthCheck(Database database, RedisTopology topology, BanList bans) {
+    this.bans = bans;
     this.database = database;
     this.topology = topology;
   }
@@ -49,7 +52,7 @@ public final class HealthCheck {
     }
     // A wrong PostgreSQL URL looks like an outage, and must not let a rollout replace good
     // gateways.
-    if (!database.hasBeenUp()) {
+    if (!database.hasBeenUp() || !bans.isLoaded()) {
       return "The gateway has not reached PostgreSQL yet.";
     }
     boolean anyIsUp = database.isUp() || topology.partitions().stream().anyMatch(topology::isUp);

@@ -10,7 +10,10 @@ import io.tallygate.api.RequestValidator.UncheckedWrite;
 import io.tallygate.api.TargetJson;
 import io.tallygate.api.auth.Authenticator;
 import io.tallygate.api.auth.Caller;
+import io.tallygate.config.NamedKey;
+import io.tallygate.config.Right;
 import io.tallygate.counters.CounterWriter;
+import io.tallygate.features.comments.AuthorRoutes;
 import io.tallygate.features.trending.TrendingRoutes;
 import io.tallygate.model.Counter;
 import io.tallygate.platform.http.ApiRequest;
@@ -19,11 +22,13 @@ import io.tallygate.platform.http.Routes;
 import io.vertx.core.Future;
 import java.util.List;
 
-/** The admin routes from which the console gets its data. Only with {@code dev} can it write. */
+/** The admin routes from which the console gets its data. Only with {@code dev} can it react. */
 public record ConsoleRoutes(RequestValidator validator, CounterWriter writer, boolean dev) {
   static final String TRY = "/admin/try/{type}/{id}/{counter}";
 
-  private record TypesJson(boolean dev, List<CounterJson> counters) {}
+  private record TypesJson(boolean dev, String userType, List<CounterJson> counters) {}
+
+  private record KeyJson(String name, List<String> may) {}
 
   private record CounterJson(String type, String counter, String kind, boolean trending) {
     static CounterJson of(Counter counter) {
@@ -32,12 +37,20 @@ public record ConsoleRoutes(RequestValidator validator, CounterWriter writer, bo
     }
   }
 
-  public void addTo(Routes routes, ReadRoutes reads, ListRoutes lists, TrendingRoutes trending) {
+  public void addTo(
+      Routes routes,
+      ReadRoutes reads,
+      ListRoutes lists,
+      TrendingRoutes trending,
+      AuthorRoutes authors) {
     routes
         .get("/admin/types", this::listTypes)
+        .get("/admin/key", ConsoleRoutes::showKey)
         .get("/admin/traffic", request -> succeededFuture(Response.json(TrafficStats.now())))
         .get("/admin/targets/{type}/{id}", reads::target)
         .get("/admin/targets/{type}/{id}/reactions/{counter}", lists::reactors)
+        .get("/admin/users/{user}/reactions/{type}/{counter}", lists::reactedTo)
+        .get("/admin/users/{user}/comments/{type}", authors::comments)
         .get("/admin/trending/{type}/{counter}", trending::trending);
     if (dev) {
       routes
@@ -48,7 +61,14 @@ public record ConsoleRoutes(RequestValidator validator, CounterWriter writer, bo
 
   private Future<Response> listTypes(ApiRequest request) {
     var counters = validator.types().counters().map(CounterJson::of).toList();
-    return succeededFuture(Response.json(new TypesJson(dev, counters)));
+    return succeededFuture(
+        Response.json(new TypesJson(dev, validator.types().userType().name(), counters)));
+  }
+
+  private static Future<Response> showKey(ApiRequest request) {
+    NamedKey key = Authenticator.keyOf(request);
+    var may = Right.OF_ADMINS.stream().filter(key::may).map(Right::word).toList();
+    return succeededFuture(Response.json(new KeyJson(key.name(), may)));
   }
 
   /** The write is durable, so that the list of reactors shows it at once. */

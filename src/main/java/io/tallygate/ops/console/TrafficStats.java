@@ -57,7 +57,7 @@ record TrafficStats(
     if (status >= 400) {
       return status >= 500 ? "failed" : "refused";
     }
-    return tag(timer, "route").matches("(PUT|POST|DELETE) .*") ? "writes" : "reads";
+    return tag(timer, "route").matches("(PUT|POST|PATCH|DELETE) .*") ? "writes" : "reads";
   }
 
   private static String tag(Timer timer, String name) {

@@ -22,8 +22,8 @@ public record EraseRequest(String user, long at) {
    * Starts the job. A tap that has already arrived may be dated slightly in the future, so this
    * first waits for that time to pass. The erasure spares whatever the user does after it returns.
    */
-  public static Future<UUID> start(Vertx vertx, JobRunner jobs, String user) {
+  public static Future<UUID> start(Vertx vertx, JobRunner jobs, String user, String startedBy) {
     return Timeouts.after(vertx, FutureDatedTapStore.TOLERANCE)
-        .compose(waited -> jobs.start(EraseJob.NAME, Micros.now() + " " + user));
+        .compose(waited -> jobs.start(EraseJob.NAME, Micros.now() + " " + user, startedBy));
   }
 }

@@ -12,9 +12,11 @@ import io.tallygate.counters.store.InvalidationOutbox;
 import io.tallygate.features.comments.CommentService;
 import io.tallygate.model.Change;
 import io.tallygate.model.ChangeResult;
+import io.tallygate.model.ChangeStatus;
 import io.tallygate.model.IncrementId;
 import io.tallygate.model.Target;
-import io.tallygate.platform.UnavailableException;
+import io.tallygate.ops.jobs.Page;
+import io.tallygate.ops.targets.ReactionMover;
 import io.tallygate.platform.postgres.Database;
 import io.tallygate.platform.postgres.SqlStatement;
 import io.vertx.core.Future;
@@ -59,7 +61,8 @@ final class UserDataDeleter {
     return run(FIND_REACTIONS, erasure, PAGE_SIZE)
         .map(rows -> rows.stream().map(row -> removal(erasure.user(), row)).toList())
         .compose(removals -> store.store(removals, SOURCE))
-        .map(UserDataDeleter::requireStored);
+        .map(ReactionMover::requireAccepted)
+        .map(UserDataDeleter::pageOf);
   }
 
   private static Change removal(String user, Row row) {
@@ -67,14 +70,13 @@ final class UserDataDeleter {
         target(row), row.getInteger(2), row.getInteger(3), user, false, row.getLong(4));
   }
 
-  private static Page requireStored(List<ChangeResult> results) {
-    for (ChangeResult result : results) {
-      if (!result.status().accepted()) {
-        throw new UnavailableException(
-            "PostgreSQL refused to remove a reaction: " + result.reason());
-      }
-    }
-    return Page.of(results.size(), results.size() < PAGE_SIZE);
+  /**
+   * A removal is dropped if its target is being deleted. Its row is found until that has removed
+   * it.
+   */
+  private static Page pageOf(List<ChangeResult> results) {
+    long removed = results.stream().filter(each -> each.status() != ChangeStatus.DROPPED).count();
+    return Page.of(removed, removed == results.size() && removed < PAGE_SIZE);
   }
 
   Future<Page> comments(EraseRequest erasure) {

@@ -12,6 +12,7 @@ import org.jspecify.annotations.Nullable;
  * @param position where the next step starts, in a format of its handler's choice; empty at first
  * @param progress the progress counters, by name
  * @param turn rises whenever a gateway takes a step, so that a step which lost its lease is ignored
+ * @param startedBy the name of the key that asked for it, if one did
  */
 public record Job(
     UUID id,
@@ -22,6 +23,7 @@ public record Job(
     Map<String, Long> progress,
     long turn,
     @Nullable String error,
+    @Nullable String startedBy,
     Instant startedAt,
     @Nullable Instant endedAt) {
   public boolean isRunning() {

@@ -29,7 +29,7 @@ import org.jspecify.annotations.Nullable;
  * continue where a dead gateway stopped. Confined to one context.
  */
 public final class JobRunner {
-  private static final SqlStatement START = SqlStatement.load("ops/jobs/start_job");
+
   private static final SqlStatement READ = SqlStatement.load("ops/jobs/read_job");
   private static final SqlStatement LATEST = SqlStatement.load("ops/jobs/read_latest_jobs");
   private static final SqlStatement FAILED = SqlStatement.load("ops/jobs/count_failed_jobs");
@@ -54,21 +54,26 @@ public final class JobRunner {
     worker.wake();
   }
 
-  public Future<UUID> start(String kind, String argument) {
-    return insert(kind, argument, null).map(ids -> ids.get(0));
+  /** {@code startedBy} is the name of the key that asks for it, if one does. */
+  public Future<UUID> start(String kind, String argument, @Nullable String startedBy) {
+    return database.run(newJob(kind, argument, startedBy)::insert).onSuccess(id -> wake());
   }
 
   /** Starts a job, unless some gateway has started one for this occasion, such as a date. */
   public Future<?> startOnce(String kind, String occasion) {
-    return insert(kind, "", kind + " " + occasion);
+    return database
+        .run(client -> newJob(kind, "", null).insert(client, kind + " " + occasion))
+        .onSuccess(ids -> wake());
   }
 
-  private Future<List<UUID>> insert(String kind, String argument, @Nullable String occasion) {
-    var zeros = new JsonObject();
-    requireNonNull(handlers.get(kind)).progressNames().forEach(name -> zeros.put(name, 0));
-    return database
-        .list(START, row -> row.getUUID(0), kind, argument, occasion, zeros)
-        .onSuccess(started -> worker.wake());
+  private NewJob newJob(String kind, String argument, @Nullable String startedBy) {
+    return new NewJob(
+        kind, argument, requireNonNull(handlers.get(kind)).progressNames(), startedBy);
+  }
+
+  /** Looks for a job at once. Safe from any thread. */
+  public void wake() {
+    worker.wake();
   }
 
   public Future<Optional<Job>> find(UUID id) {
@@ -139,6 +144,7 @@ public final class JobRunner {
         progress,
         row.getLong("turn"),
         row.getString("error"),
+        row.getString("started_by"),
         row.getOffsetDateTime("started_at").toInstant(),
         ended == null ? null : ended.toInstant());
   }

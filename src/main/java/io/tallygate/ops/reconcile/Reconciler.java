@@ -14,6 +14,8 @@ import io.tallygate.model.SnapshotQuery;
 import io.tallygate.model.TargetSnapshot;
 import io.tallygate.ops.jobs.Job;
 import io.tallygate.ops.jobs.JobHandler;
+import io.tallygate.ops.jobs.Page;
+import io.tallygate.ops.rollups.RollupUpdater;
 import io.tallygate.platform.metrics.Meters;
 import io.tallygate.platform.postgres.Database;
 import io.tallygate.platform.redis.Partition;
@@ -33,16 +35,21 @@ import org.jspecify.annotations.Nullable;
 public final class Reconciler implements JobHandler {
   public static final String NAME = "reconcile";
 
-  /** A position is "rows COUNTER TARGET", "threads COMMENT" or "cache PARTITION CURSOR". */
+  /**
+   * A position is "rows COUNTER TARGET", "threads COMMENT", "rollups CURSOR" or "cache PARTITION
+   * CURSOR".
+   */
   private static final Splitter WORDS = Splitter.on(' ').limit(3);
 
   private final RowRecounter recounter;
+  private final RollupUpdater rollups;
   private final SnapshotReader reader;
   private final InvalidationOutbox outbox;
   private final CacheInspector inspector;
 
   public Reconciler(Database database, CacheInspector inspector) {
     this.recounter = new RowRecounter(database);
+    this.rollups = new RollupUpdater(database);
     this.reader = new SnapshotReader(database);
     this.outbox = new InvalidationOutbox(database);
     this.inspector = inspector;
@@ -67,6 +74,7 @@ public final class Reconciler implements JobHandler {
     return switch (words.get(0)) {
       case "rows" -> checkRows(Integer.parseInt(words.get(1)), words.get(2));
       case "threads" -> checkThreads(Long.parseLong(words.get(1)));
+      case "rollups" -> checkRollups(job.position().substring("rollups ".length()));
       default -> checkCache(Integer.parseInt(words.get(1)), words.get(2));
     };
   }
@@ -76,7 +84,17 @@ public final class Reconciler implements JobHandler {
   }
 
   private Future<Step> checkThreads(long comment) {
-    return recounter.threadsAfter(comment).map(page -> after(page, "threads ", startOf(0)));
+    return recounter
+        .threadsAfter(comment)
+        .map(page -> after(page, "threads ", "rollups " + Page.START));
+  }
+
+  private Future<Step> checkRollups(String cursor) {
+    return rollups
+        .updateAllAfter(cursor)
+        .map(
+            page ->
+                step(page.next() == null ? startOf(0) : "rollups " + page.next(), 0, page.count()));
   }
 
   private static Step after(RowRecounter.Page page, String phase, String atEnd) {
@@ -100,7 +118,11 @@ public final class Reconciler implements JobHandler {
         page.cursor().equals(CacheInspector.START_CURSOR)
             ? startOf(partition.index() + 1)
             : "cache " + partition.index() + " " + page.cursor();
-    long counts = cached.stream().mapToLong(target -> target.counts().size()).sum();
+    long counts =
+        cached.stream()
+            .flatMap(target -> target.counts().stream())
+            .filter(each -> !each.isAccess())
+            .count();
     return reader
         .read(Lists.transform(cached, each -> SnapshotQuery.countsOf(each.target())))
         .compose(stored -> evictDiffering(partition, cached, stored))

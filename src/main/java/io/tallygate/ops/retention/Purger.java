@@ -28,7 +28,7 @@ import org.jspecify.annotations.Nullable;
 public final class Purger {
   private static final SqlStatement RAISE_FLOOR = SqlStatement.load("ops/retention/raise_floor");
   private static final SqlStatement PURGE = SqlStatement.load("ops/retention/purge");
-  private static final Duration IDLE_DELAY = Duration.ofMinutes(10);
+  private static final Duration IDLE_DELAY = Duration.ofMinutes(1);
   private static final Duration BUSY_DELAY = Duration.ofMillis(100);
   private static final int ROWS_PER_STEP = 2000;
 

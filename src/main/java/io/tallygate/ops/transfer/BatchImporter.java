@@ -92,7 +92,7 @@ final class BatchImporter {
   }
 
   String describeReactions() {
-    return "Reactions: %d stored, %d already there, %d undone by another change or an erase."
+    return "Reactions: %d stored, %d already there, %d undone by another change, an erase or a deletion."
         .formatted(
             statuses.get(ChangeStatus.CHANGED),
             statuses.get(ChangeStatus.UNCHANGED),

@@ -23,8 +23,6 @@ import java.util.stream.Stream;
 
 /** Stores imported comments under the lock of their counts. Confined to one context. */
 final class CommentImporter {
-  private static final SqlStatement LOCK_ERASURES =
-      SqlStatement.load("counters/store/lock_erasures_shared");
   private static final SqlStatement INSERT = SqlStatement.load("ops/transfer/insert_comments");
 
   private final GroupCommit<StagedComment, Outcome> commits;
@@ -37,6 +35,7 @@ final class CommentImporter {
     STORED,
     STORED_AS_DELETED,
     ALREADY_THERE,
+    TARGET_DELETED,
     REFUSED
   }
 
@@ -70,7 +69,10 @@ final class CommentImporter {
   }
 
   private Future<Outcome> refusalAsOutcome(Throwable failure) {
-    return failure instanceof ProblemException refused && refused.problem().equals(Problem.REFUSED)
+    if (ProblemException.is(failure, Problem.TARGET_DELETED)) {
+      return succeededFuture(Outcome.TARGET_DELETED);
+    }
+    return ProblemException.is(failure, Problem.REFUSED)
         ? succeededFuture(Outcome.REFUSED)
         : failedFuture(failure);
   }
@@ -78,6 +80,8 @@ final class CommentImporter {
   private void report(StagedComment comment, Outcome outcome) {
     if (outcome == Outcome.REFUSED) {
       badRows.reject(comment.row(), "PostgreSQL refused it, or the first comment of its thread.");
+    } else if (outcome == Outcome.TARGET_DELETED) {
+      warnings.add(Warning.TARGET_DELETED, comment.row().line());
     } else if (outcome != Outcome.ALREADY_THERE) {
       stored++;
       if (!comment.row().commentId().equals(Long.toString(comment.id()))) {
@@ -89,10 +93,9 @@ final class CommentImporter {
   /** Replies have a statement of their own, because it must see the threads' first comments. */
   private static Future<List<Outcome>> decide(
       SqlClient transaction, List<StagedComment> comments, LockedCounts counts) {
-    Future<?> locked = LOCK_ERASURES.run(transaction, false);
     var threads = insert(transaction, comments.stream().filter(each -> each.thread() == 0));
     var replies = insert(transaction, comments.stream().filter(each -> each.thread() != 0));
-    return Future.all(locked, threads, replies)
+    return Future.all(threads, replies)
         .map(
             all -> {
               Map<Long, Outcome> byId =

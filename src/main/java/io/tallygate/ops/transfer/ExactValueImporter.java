@@ -61,7 +61,10 @@ final class ExactValueImporter {
   }
 
   private Future<Boolean> rejectIfRefused(Throwable failure, ParsedCount given) {
-    if (failure instanceof ProblemException refused && refused.problem().equals(Problem.REFUSED)) {
+    if (ProblemException.is(failure, Problem.TARGET_DELETED)) {
+      warnings.add(Warning.TARGET_DELETED, given.line());
+      return Future.succeededFuture(false);
+    } else if (ProblemException.is(failure, Problem.REFUSED)) {
       badRows.reject(given, "PostgreSQL refused it.");
       return Future.succeededFuture(false);
     }

@@ -18,6 +18,8 @@ final class ImportWarnings {
     SPACED_ID("Ids that start or end with a space, kept as they are"),
     TRIMMED_ID("Cells trimmed because their header, type or counter is padded too"),
     COMMENT_TOTAL("Counts of comments, skipped because the stored comments decide them"),
+    ROLLUP_TOTAL("Counts of rollups, skipped because they are computed"),
+    TARGET_DELETED("Counts and comments of deleted targets, left out"),
     OWN_COUNT("Counts that were exported from this database, left alone"),
     BELOW_LISTED("Totals below the number of their reactions, which stands instead"),
     EXACT_ALREADY_WRITTEN("Exact counters that were written before, left alone"),

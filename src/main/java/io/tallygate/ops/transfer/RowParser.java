@@ -81,6 +81,10 @@ final class RowParser {
       warnings.add(Warning.NO_VALUE, row.line());
       return null;
     }
+    if (counter.kind() == CounterKind.ROLLUP) {
+      warnings.add(Warning.ROLLUP_TOTAL, row.line());
+      return null;
+    }
     long value =
         CountParser.parse(row.get(Field.VALUE), row.header().format().getDelimiterString());
     if (value < 0 && counter.kind() != CounterKind.TALLY) {

@@ -8,6 +8,8 @@ import com.google.common.collect.Streams;
 import io.tallygate.counters.groupcommit.CounterKey;
 import io.tallygate.counters.store.ChangeStore;
 import io.tallygate.counters.store.InvalidationOutbox;
+import io.tallygate.counters.store.TargetGuard;
+import io.tallygate.counters.store.WriterLock;
 import io.tallygate.model.CounterKind;
 import io.tallygate.model.Target;
 import io.tallygate.ops.transfer.ImportWarnings.Warning;
@@ -72,7 +74,11 @@ record StartingValueImporter(Database database, ImportWarnings warnings, BadRows
     }
     List<StagedCount> sorted = counts.stream().sorted(LOCK_ORDER).toList();
     return database
-        .transaction(sql -> LOCK.run(sql).compose(locked -> revise(sql, sorted)))
+        .transaction(
+            sql ->
+                LOCK.run(sql)
+                    .compose(locked -> withoutDeleted(sql, sorted))
+                    .compose(kept -> revise(sql, kept)))
         .onSuccess(updates -> updates.forEach(this::warnIfOdd))
         .<Void>mapEmpty()
         .recover(cause -> isolate(sorted, cause));
@@ -93,6 +99,25 @@ record StartingValueImporter(Database database, ImportWarnings warnings, BadRows
     }
     int half = counts.size() / 2;
     return set(counts.subList(0, half)).compose(done -> set(counts.subList(half, counts.size())));
+  }
+
+  private Future<List<StagedCount>> withoutDeleted(
+      SqlClient transaction, List<StagedCount> counts) {
+    return WriterLock.share(transaction)
+        .compose(
+            locked ->
+                TargetGuard.read(
+                    transaction, Lists.transform(counts, each -> each.counterKey().target())))
+        .map(targets -> counts.stream().filter(each -> isKept(each, targets)).toList());
+  }
+
+  private boolean isKept(StagedCount count, TargetGuard targets) {
+    boolean deleted = targets.isClosed(count.counterKey().target());
+    ParsedCount given = count.given();
+    if (deleted && given != null) {
+      warnings.add(Warning.TARGET_DELETED, given.line());
+    }
+    return !deleted;
   }
 
   private static Future<List<Update>> revise(SqlClient transaction, List<StagedCount> counts) {

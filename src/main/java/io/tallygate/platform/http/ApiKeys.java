@@ -2,19 +2,30 @@ package io.tallygate.platform.http;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.tallygate.config.NamedKey;
 import io.tallygate.config.Secret;
+import io.tallygate.platform.metrics.Meters;
 import java.security.MessageDigest;
 import java.util.List;
-import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
-/** A set of bearer keys, which can change while the gateway runs. */
-public record ApiKeys(Supplier<List<Secret>> current) {
+/** Finds the key that a caller presents. */
+public final class ApiKeys {
+  private ApiKeys() {}
+
   /** The time taken depends only on the keys, so it does not reveal how close a guess is. */
-  public boolean contains(String presented) {
+  public static @Nullable NamedKey find(List<NamedKey> keys, String presented) {
     byte[] guess = presented.getBytes(UTF_8);
-    boolean found = false;
-    for (Secret key : current.get()) {
-      found |= MessageDigest.isEqual(key.reveal().getBytes(UTF_8), guess);
+    NamedKey found = null;
+    for (NamedKey key : keys) {
+      for (Secret secret : key.secrets()) {
+        if (MessageDigest.isEqual(secret.reveal().getBytes(UTF_8), guess) && found == null) {
+          found = key;
+        }
+      }
+    }
+    if (found != null) {
+      Meters.keyRequests(found.name()).increment();
     }
     return found;
   }

@@ -12,6 +12,7 @@ import io.tallygate.platform.metrics.RouteMeter;
 import io.vertx.core.Future;
 import io.vertx.core.buffer.Buffer;
 import io.vertx.core.http.HttpHeaders;
+import io.vertx.core.http.HttpMethod;
 import io.vertx.core.http.HttpServerRequest;
 import java.time.Duration;
 import java.util.List;
@@ -55,6 +56,24 @@ public final class ApiRequest {
     if (headerMeter != null) {
       headerMeter.requestBegan(http);
     }
+  }
+
+  /** The method and the pattern of its route, which name no caller, user or target. */
+  public String route() {
+    return routeMeter.route();
+  }
+
+  /** The value of {@code X-Request-Id}. */
+  public String id() {
+    return id;
+  }
+
+  public boolean isRead() {
+    return http.method().equals(HttpMethod.GET) || http.method().equals(HttpMethod.HEAD);
+  }
+
+  public boolean hasInPath(String name) {
+    return parameterNames.contains(name);
   }
 
   /** Returns the decoded segment that the route's pattern calls <code>{name}</code>. */

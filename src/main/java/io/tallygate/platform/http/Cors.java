@@ -30,7 +30,7 @@ final class Cors {
 
   private static final Response PREFLIGHT_OK =
       Response.empty(204)
-          .withHeader("Access-Control-Allow-Methods", "GET, HEAD, PUT, POST, DELETE")
+          .withHeader("Access-Control-Allow-Methods", "GET, HEAD, PUT, POST, PATCH, DELETE")
           .withHeader("Access-Control-Allow-Headers", ALLOWED_HEADERS)
           .withHeader("Access-Control-Max-Age", "86400");
 

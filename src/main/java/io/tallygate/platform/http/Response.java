@@ -6,6 +6,7 @@ import com.fasterxml.jackson.databind.module.SimpleModule;
 import com.fasterxml.jackson.databind.ser.std.ToStringSerializer;
 import com.google.common.collect.ImmutableMap;
 import io.tallygate.model.Problem;
+import io.vertx.core.Future;
 import io.vertx.core.buffer.Buffer;
 import io.vertx.core.http.HttpHeaders;
 import java.io.UncheckedIOException;
@@ -13,9 +14,25 @@ import java.time.Instant;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** A complete HTTP response, ready to send. One with no content type has no body. */
+/**
+ * An HTTP response, ready to send. One with no content type has no body.
+ *
+ * @param rest what follows the body, if the response is streamed
+ */
 public record Response(
-    int status, @Nullable CharSequence contentType, Buffer body, Map<String, String> headers) {
+    int status,
+    @Nullable CharSequence contentType,
+    Buffer body,
+    Map<String, String> headers,
+    @Nullable Chunks rest) {
+
+  /** The source of a streamed body. It is asked again only once the client has taken a chunk. */
+  @FunctionalInterface
+  public interface Chunks {
+    /** Returns an empty buffer at the end. */
+    Future<Buffer> next();
+  }
+
   private static final CharSequence JSON_TYPE = HttpHeaders.createOptimized("application/json");
   private static final ObjectMapper JSON =
       new ObjectMapper()
@@ -28,21 +45,28 @@ public record Response(
   }
 
   static Response jsonBytes(Buffer body) {
-    return new Response(200, JSON_TYPE, body, Map.of());
+    return new Response(200, JSON_TYPE, body, Map.of(), null);
   }
 
   public static Response text(String contentType, String body) {
-    return new Response(200, contentType, Buffer.buffer(body), Map.of());
+    return new Response(200, contentType, Buffer.buffer(body), Map.of(), null);
+  }
+
+  /** Waits for the first chunk, so that a source which fails at once gives a problem. */
+  public static Future<Response> stream(String contentType, Chunks chunks) {
+    return chunks
+        .next()
+        .map(first -> new Response(200, contentType, first, Map.of(), chunks).uncacheable());
   }
 
   /** Returns a response such as 204 or 304. */
   public static Response empty(int status) {
-    return new Response(status, null, Buffer.buffer(0), Map.of());
+    return new Response(status, null, Buffer.buffer(0), Map.of(), null);
   }
 
   public static Response problem(Problem problem) {
     Buffer body = Buffer.buffer(toJson(ProblemJson.of(problem)));
-    var response = new Response(problem.status(), "application/problem+json", body, Map.of());
+    var response = new Response(problem.status(), "application/problem+json", body, Map.of(), null);
     if (problem.status() == 401) {
       return response.withHeader("WWW-Authenticate", "Bearer");
     }
@@ -50,7 +74,7 @@ public record Response(
     return wait > 0 ? response.withHeader("Retry-After", Integer.toString(wait)) : response;
   }
 
-  static byte[] toJson(Object value) {
+  public static byte[] toJson(Object value) {
     try {
       return JSON.writeValueAsBytes(value);
     } catch (JsonProcessingException e) {
@@ -59,12 +83,12 @@ public record Response(
   }
 
   public Response withStatus(int status) {
-    return new Response(status, contentType, body, headers);
+    return new Response(status, contentType, body, headers, rest);
   }
 
   public Response withHeader(String name, String value) {
     var all = ImmutableMap.<String, String>builder().putAll(headers).put(name, value);
-    return new Response(status, contentType, body, all.buildKeepingLast());
+    return new Response(status, contentType, body, all.buildKeepingLast(), rest);
   }
 
   /** Keeps the response out of caches, where a degraded answer would outlast its cause. */

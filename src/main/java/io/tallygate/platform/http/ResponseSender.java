@@ -19,6 +19,7 @@ final class ResponseSender {
   private static final CharSequence REQUEST_ID = HttpHeaders.createOptimized("x-request-id");
   private static final CharSequence PRIVATE = HttpHeaders.createOptimized("private, no-store");
   private static final Pattern LOGGABLE_ID = Pattern.compile("[!-~]{1,128}");
+  private static final int HTTP2_INTERNAL_ERROR = 2;
   private static final int CHUNK_BYTES = 32 * 1024;
 
   private final Cors cors;
@@ -58,7 +59,9 @@ final class ResponseSender {
     if (response.contentType() == null) {
       out.end();
     } else if (http.method().equals(HttpMethod.HEAD)) {
-      withLength(out, response.body()).end();
+      (response.rest() == null ? withLength(out, response.body()) : out).end();
+    } else if (response.rest() != null) {
+      stream(out.setChunked(true), response.body(), response.rest());
     } else if (response.body().length() > CHUNK_BYTES) {
       writeInChunks(withLength(out, response.body()), response.body());
     } else {
@@ -97,6 +100,17 @@ final class ResponseSender {
     } else {
       out.write(body.slice(0, CHUNK_BYTES))
           .onSuccess(written -> writeInChunks(out, body.slice(CHUNK_BYTES, body.length())));
+    }
+  }
+
+  /** A failure resets the stream, so that the client cannot take a part for the whole. */
+  private static void stream(HttpServerResponse out, Buffer chunk, Response.Chunks rest) {
+    if (chunk.length() == 0) {
+      out.end();
+    } else {
+      out.write(chunk)
+          .compose(written -> rest.next())
+          .onComplete(next -> stream(out, next, rest), failure -> out.reset(HTTP2_INTERNAL_ERROR));
     }
   }
 

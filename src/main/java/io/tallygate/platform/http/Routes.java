@@ -61,6 +61,10 @@ public final class Routes {
     return add(HttpMethod.POST, pattern, endpoint);
   }
 
+  public Routes patch(String pattern, Endpoint endpoint) {
+    return add(HttpMethod.PATCH, pattern, endpoint);
+  }
+
   public Routes delete(String pattern, Endpoint endpoint) {
     return add(HttpMethod.DELETE, pattern, endpoint);
   }

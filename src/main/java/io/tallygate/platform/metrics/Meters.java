@@ -32,6 +32,8 @@ public final class Meters {
 
   private static final Map<String, Counter> PROBLEMS = new ConcurrentHashMap<>();
 
+  private static final Map<String, Counter> KEYS = new ConcurrentHashMap<>();
+
   private Meters() {}
 
   /** Registers the series that alerts must see at zero. It loads classes, so it blocks. */
@@ -48,6 +50,17 @@ public final class Meters {
             Counter.builder("tallygate.refusals")
                 .description("Problems that were sent, as replies or inside batches and feeds")
                 .tag("code", code)
+                .register(REGISTRY));
+  }
+
+  /** Counts the requests that came with a key. Its name is from the settings. */
+  public static Counter keyRequests(String name) {
+    return KEYS.computeIfAbsent(
+        name,
+        first ->
+            Counter.builder("tallygate.key.requests")
+                .description("Requests that came with a service's or an admin's key")
+                .tag("key", name)
                 .register(REGISTRY));
   }
 

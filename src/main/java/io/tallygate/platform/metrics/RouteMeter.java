@@ -29,6 +29,10 @@ public final class RouteMeter {
     this.route = route;
   }
 
+  public String route() {
+    return route;
+  }
+
   /** The timers of every route and status that has had a request. */
   public static Collection<Timer> timers() {
     return Meters.REGISTRY.find(NAME).timers();

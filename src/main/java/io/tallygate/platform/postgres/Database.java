@@ -98,6 +98,11 @@ public final class Database {
     return deployment != null;
   }
 
+  /** The id that the database shares with its standbys and backups, once it has been reached. */
+  public Optional<UUID> deployment() {
+    return Optional.ofNullable(deployment);
+  }
+
   /** Runs statements that each commit by themselves, on any connections of the pool. */
   public <T> Future<T> run(Function<SqlClient, Future<T>> work) {
     return withPrimary(current -> work.apply(current.pool()));

@@ -5,9 +5,27 @@
 -- key's record is its delta.
 
 local REACTION, REACTION_BYTES, DELTA = '>i4i4i8', 16, '>i8'
-local SKIPPED, FIRST_TAP, CHANGED, UNCHANGED, SUPERSEDED, KEY_REUSED, OVERFLOW = 0, 1, 2, 3, 4, 5, 6
+local SKIPPED, FIRST_TAP, CHANGED, UNCHANGED, SUPERSEDED, REFUSED, OVERFLOW = 0, 1, 2, 3, 4, 5, 6
 local NONE = 0
 local MAX_COUNT = 9007199254740991
+
+-- A target's access is kept as a count with this id: its owner's fingerprint times 4, plus its state.
+local ACCESS = 1
+local LOCKED, HIDDEN, DELETED = 1, 2, 3
+
+local function accessOf(header)
+  local at = indexOf(header, ACCESS)
+  return at and header[at] or 0
+end
+
+-- Follows TargetAccess.refusalOf, from which the gateway gets the reason. The actor is the acting
+-- user's fingerprint, negated if they may not be the owner, or 0 if there is no such user.
+local function refuses(access, actor)
+  local state = access % 4
+  local owner = (access - state) / 4
+  return state == DELETED
+    or (actor ~= 0 and (state == LOCKED or actor == -owner or (state == HIDDEN and actor ~= owner)))
+end
 
 -- Returns false, and changes nothing, if the count would leave its range.
 local function addToCount(header, counter, delta)
@@ -55,7 +73,7 @@ end
 -- For an increment without a key, the record is false.
 local function applyIncrement(header, record, counter, delta)
   if record and record ~= '' then
-    return struct.unpack(DELTA, record) == delta and UNCHANGED or KEY_REUSED
+    return struct.unpack(DELTA, record) == delta and UNCHANGED or REFUSED
   end
   if not addToCount(header, counter, delta) then
     return OVERFLOW

@@ -4,6 +4,8 @@ import static java.nio.charset.StandardCharsets.UTF_16LE;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.tallygate.config.NamedKey;
+import io.tallygate.config.Right;
 import io.tallygate.config.Secret;
 import io.tallygate.model.ProblemException;
 import io.tallygate.platform.http.JsonBodyParser.Required;
@@ -124,10 +126,12 @@ class RequestParsingTest {
 
   @Test
   void onlyAWholeKeyIsAccepted() {
-    var keys = new ApiKeys(() -> List.of(new Secret("old-key"), new Secret("new-key")));
+    var secrets = List.of(new Secret("old-key"), new Secret("new-key"));
+    var keys = List.of(NamedKey.of("shop", secrets, Right.OF_SERVICES));
 
-    assertThat(List.of("old-key", "new-key")).allMatch(keys::contains);
-    assertThat(List.of("", "old", "old-key2", "OLD-KEY")).noneMatch(keys::contains);
+    assertThat(List.of("old-key", "new-key")).allMatch(key -> ApiKeys.find(keys, key) != null);
+    assertThat(List.of("", "old", "old-key2", "OLD-KEY"))
+        .allMatch(key -> ApiKeys.find(keys, key) == null);
   }
 
   private static <T extends Record> T parse(Class<T> type, String body) {

@@ -1,0 +1,202 @@
+package io.tallygate.ops.targets;
+
+import static io.vertx.core.Future.succeededFuture;
+
+import io.tallygate.counters.store.EpochStore;
+import io.tallygate.counters.store.InvalidationOutbox;
+import io.tallygate.counters.store.StaleRollups;
+import io.tallygate.counters.store.WriterLock;
+import io.tallygate.model.Counter;
+import io.tallygate.model.ProblemException;
+import io.tallygate.model.Target;
+import io.tallygate.model.TargetState;
+import io.tallygate.ops.jobs.Page;
+import io.tallygate.ops.jobs.Phase;
+import io.tallygate.ops.targets.MetadataStore.Decision;
+import io.tallygate.ops.targets.TargetMetadata.Cleanup;
+import io.tallygate.platform.async.Polling;
+import io.tallygate.platform.async.Timeouts;
+import io.tallygate.platform.postgres.Database;
+import io.tallygate.platform.postgres.SqlStatement;
+import io.vertx.core.Future;
+import io.vertx.core.Vertx;
+import io.vertx.sqlclient.RowSet;
+import io.vertx.sqlclient.SqlClient;
+import java.time.Duration;
+import java.util.List;
+import java.util.function.Function;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Removes all the rows of a target whose cleanup is {@link Cleanup#EMPTYING}, a page at a time. The
+ * store takes no changes for such a target, so nothing returns. Confined to one context.
+ */
+public record TargetEmptier(Vertx vertx, Database database, MetadataStore metadata) {
+  private static final SqlStatement LOCK = load("lock_cleanup");
+  private static final SqlStatement REACTIONS = load("delete_reactions");
+  private static final SqlStatement GROUPS = load("read_groups");
+  private static final SqlStatement TOMBSTONES = load("delete_tombstones");
+  private static final SqlStatement COMMENTS = load("delete_comments");
+  private static final SqlStatement KEYS = load("delete_keys");
+  private static final SqlStatement RESERVATIONS = load("delete_reservations");
+  private static final SqlStatement COUNTS = load("delete_counts");
+  private static final SqlStatement STALE_PARTITIONS = load("find_stale_partitions");
+  private static final SqlStatement HAS_ROWS = load("has_rows");
+  private static final SqlStatement FORGET = load("forget_open");
+  private static final int PAGE_SIZE = 2000;
+  private static final Duration MAX_WAIT = Duration.ofSeconds(2);
+
+  private static SqlStatement load(String name) {
+    return SqlStatement.load("ops/targets/" + name);
+  }
+
+  /** The counts go last, because the cache takes a target without counts to have no members. */
+  List<Phase> phases(Target target) {
+    return List.of(
+        Phase.of("WRITERS", () -> database.transaction(WriterLock::awaitWriters).map(Page.DONE)),
+        Phase.counting("REACTIONS", "reactions", () -> page(target, sql -> reactions(sql, target))),
+        Phase.of("TOMBSTONES", () -> page(target, sql -> tombstones(sql, target))),
+        Phase.counting("COMMENTS", "comments", () -> page(target, COMMENTS)),
+        Phase.of("KEYS", () -> page(target, KEYS)),
+        Phase.of("RESERVATIONS", () -> page(target, RESERVATIONS)),
+        Phase.of("COUNTS", () -> page(target, sql -> counts(sql, target))),
+        Phase.of("FINISH", () -> finish(target).map(Page.DONE)));
+  }
+
+  /**
+   * Does the work unless the target's cleanup is over. A step that has lost its lease may run late,
+   * when the id is in use again.
+   */
+  Future<Page> during(Cleanup cleanup, Target target, Function<SqlClient, Future<Page>> work) {
+    return database.transaction(
+        sql ->
+            LOCK.run(sql, target.type(), target.id(), cleanup.word())
+                .compose(rows -> rows.size() == 0 ? succeededFuture(Page.DONE) : work.apply(sql)));
+  }
+
+  private Future<Page> page(Target target, SqlStatement delete) {
+    return page(
+        target,
+        sql -> delete.run(sql, target.type(), target.id(), PAGE_SIZE).map(RowSet::rowCount));
+  }
+
+  /** A row that was updated meanwhile is missed, so a phase goes on until a page is empty. */
+  private Future<Page> page(Target target, Function<SqlClient, Future<Integer>> delete) {
+    return during(
+        Cleanup.EMPTYING, target, sql -> delete.apply(sql).map(rows -> Page.of(rows, rows == 0)));
+  }
+
+  private static Future<Integer> reactions(SqlClient transaction, Target target) {
+    return REACTIONS
+        .list(transaction, row -> row.getString(0), target.type(), target.id(), PAGE_SIZE)
+        .compose(users -> StaleRollups.addUsers(transaction, users).map(users.size()));
+  }
+
+  private static Future<Integer> tombstones(SqlClient transaction, Target target) {
+    return GROUPS
+        .list(
+            transaction,
+            row -> Counter.groupIdOf(row.getString(0), row.getString(1)),
+            target.type())
+        .compose(
+            groups ->
+                TOMBSTONES.run(transaction, groups.toArray(Integer[]::new), target.id(), PAGE_SIZE))
+        .map(RowSet::rowCount);
+  }
+
+  private static Future<Integer> counts(SqlClient transaction, Target target) {
+    return COUNTS
+        .run(transaction, target.type(), target.id())
+        .compose(deleted -> InvalidationOutbox.add(transaction, List.of(target)))
+        .map(0);
+  }
+
+  private Future<?> finish(Target target) {
+    return metadata
+        .read(target)
+        .compose(
+            found ->
+                (found.state() == TargetState.DELETED ? succeededFuture() : awaitUncached(target))
+                    .compose(ready -> metadata.edit(target, stored -> finished(stored, found))));
+  }
+
+  /**
+   * If the target was deleted or emptied anew since it was read, that is another job's to finish.
+   */
+  private static TargetMetadata finished(TargetMetadata stored, TargetMetadata found) {
+    return stored.cleanup() == Cleanup.EMPTYING && stored.deletedAt() == found.deletedAt()
+        ? stored.withCleanup(Cleanup.NONE)
+        : stored;
+  }
+
+  /**
+   * Waits briefly until a deleted target's rows are gone, from the cache too. Returns the time of
+   * the deletion if its id may now be used again, and otherwise -1.
+   */
+  Future<Long> awaitFree(Target target) {
+    return awaitCleanup(target)
+        .compose(over -> metadata.read(target))
+        .compose(
+            found ->
+                found.state() == TargetState.DELETED && found.cleanup() == Cleanup.NONE
+                    ? awaitUncached(target)
+                        .map(found.deletedAt())
+                        .recover(ProblemException::withoutDatabase)
+                    : succeededFuture(-1L));
+  }
+
+  /**
+   * A cache that is slow to drop the old counts is abandoned, so that they can never show again.
+   */
+  private Future<?> awaitUncached(Target target) {
+    Supplier<Future<List<Integer>>> stale =
+        () -> database.list(STALE_PARTITIONS, row -> row.getInteger(0), target.type(), target.id());
+    var epochs = new EpochStore(database);
+    return Timeouts.within(
+        MAX_WAIT.multipliedBy(2),
+        Polling.until(vertx, MAX_WAIT, () -> stale.get().map(List::isEmpty))
+            .compose(waited -> stale.get())
+            .compose(
+                left ->
+                    Future.all(left.stream().map(each -> epochs.abandon(each, each)).toList())));
+  }
+
+  /** Starts a job that empties a target and leaves its state, unless it has nothing to remove. */
+  public Future<?> start(Target target, @Nullable String startedBy) {
+    return database
+        .one(HAS_ROWS, target.type(), target.id())
+        .compose(
+            row ->
+                row.getBoolean(0)
+                    ? metadata.edit(
+                        List.of(target),
+                        all ->
+                            all.get(0).isDeleted()
+                                ? new Decision(all.get(0), null)
+                                : DeleteJob.empty(target, all.get(0), startedBy))
+                    : succeededFuture());
+  }
+
+  /** Returns whether no job is at work on the target any more. */
+  public Future<Boolean> isIdle(Target target) {
+    return metadata.read(target).map(found -> found.cleanup() == Cleanup.NONE);
+  }
+
+  private Future<Boolean> awaitCleanup(Target target) {
+    return Polling.until(vertx, MAX_WAIT, () -> isIdle(target));
+  }
+
+  /** Deletes the metadata of an emptied target if it is open, because that row holds the id too. */
+  public Future<?> forget(Target target) {
+    return database.transaction(
+        sql ->
+            FORGET
+                .run(sql, target.type(), target.id())
+                .compose(
+                    deleted ->
+                        deleted.rowCount() == 0
+                            ? succeededFuture()
+                            : InvalidationOutbox.add(sql, List.of(target)).mapEmpty()));
+  }
+}

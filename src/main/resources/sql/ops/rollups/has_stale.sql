@@ -1,0 +1,2 @@
+-- One row: whether the queue has an entry.
+SELECT EXISTS (SELECT FROM stale_rollups)
