@@ -12,6 +12,7 @@ paths:
         Changes apply in order and independently. Each result has the status that its change would
         get alone, 429 and 503 included, so look at every one. An overloaded gateway may answer
         503 for the whole batch.
+      security: [{}, { userToken: [] }, { serviceKey: [] }]
       parameters:
         - $ref: "#/components/parameters/User"
         - $ref: "#/components/parameters/Prefer"

@@ -12,7 +12,7 @@ paths:
       parameters:
         - $ref: "#/components/parameters/Type"
         - $ref: "#/components/parameters/TargetId"
-        - $ref: "#/components/parameters/User"
+        - $ref: "#/components/parameters/ActingUser"
         - $ref: "#/components/parameters/IdempotencyKey"
       requestBody:
         required: true
@@ -26,6 +26,8 @@ paths:
         "401": { $ref: "#/components/responses/Unauthorized" }
         "403": { $ref: "#/components/responses/Forbidden" }
         "404": { $ref: "#/components/responses/NotFound" }
+        "409": { $ref: "#/components/responses/Conflict" }
+        "410": { $ref: "#/components/responses/Deleted" }
         "413": { $ref: "#/components/responses/TooLarge" }
         "422": { $ref: "#/components/responses/CannotApply" }
         "429": { $ref: "#/components/responses/RateLimited" }
@@ -49,6 +51,7 @@ paths:
         "401": { $ref: "#/components/responses/Unauthorized" }
         "403": { $ref: "#/components/responses/Forbidden" }
         "404": { $ref: "#/components/responses/NotFound" }
+        "410": { $ref: "#/components/responses/Deleted" }
         "503": { $ref: "#/components/responses/Unavailable" }
         default: { $ref: "#/components/responses/Other" }
 
@@ -70,13 +73,14 @@ paths:
         "401": { $ref: "#/components/responses/Unauthorized" }
         "403": { $ref: "#/components/responses/Forbidden" }
         "404": { $ref: "#/components/responses/NotFound" }
+        "410": { $ref: "#/components/responses/Deleted" }
         "503": { $ref: "#/components/responses/Unavailable" }
         default: { $ref: "#/components/responses/Other" }
     delete:
       operationId: deleteComment
       tags: [Comments]
       summary: Delete a comment
-      description: For its author, and for services. Its replies stay.
+      description: For its author, the target's owner and services, even while the target is locked. Its replies stay.
       parameters:
         - $ref: "#/components/parameters/Type"
         - $ref: "#/components/parameters/TargetId"
@@ -88,6 +92,7 @@ paths:
         "401": { $ref: "#/components/responses/Unauthorized" }
         "403": { $ref: "#/components/responses/Forbidden" }
         "404": { $ref: "#/components/responses/NotFound" }
+        "410": { $ref: "#/components/responses/Deleted" }
         "429": { $ref: "#/components/responses/RateLimited" }
         "503": { $ref: "#/components/responses/Unavailable" }
         default: { $ref: "#/components/responses/Other" }
@@ -112,6 +117,7 @@ paths:
         "401": { $ref: "#/components/responses/Unauthorized" }
         "403": { $ref: "#/components/responses/Forbidden" }
         "404": { $ref: "#/components/responses/NotFound" }
+        "410": { $ref: "#/components/responses/Deleted" }
         "503": { $ref: "#/components/responses/Unavailable" }
         default: { $ref: "#/components/responses/Other" }
 
@@ -123,6 +129,7 @@ components:
       required: true
       description: The comment's id.
       schema: { $ref: "#/components/schemas/Id" }
+      example: "1"
 
   responses:
     Comment:
@@ -159,6 +166,8 @@ components:
       properties:
         text: { type: string, minLength: 1, maxLength: 10000 }
         parent: { type: [string, "null"], description: The comment that this one answers. }
+      examples:
+        - { text: Well said. }
     Comment:
       type: object
       required: [id, user, text, parent, at, replies]

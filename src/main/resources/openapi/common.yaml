@@ -12,6 +12,19 @@ info:
     Replies may gain fields, and problems may gain codes. `HEAD` works wherever `GET` does.
     `X-Request-Id` in a reply names the request in the gateway's log, and `Date` has the gateway's
     time, by which a client can correct the `at` that it sends.
+
+    The examples work as they are under `dev`, or with a service key. Those for comments, exact
+    counters and trending need settings such as these:
+
+    ```yaml
+    types:
+      post:
+        like:    { kind: reaction, trending: true }
+        view:    { kind: tally }
+        comment: { kind: comments }
+      item:
+        stock:   { kind: exact }
+    ```
   license: { name: Apache 2.0, identifier: Apache-2.0 }
 servers:
   - url: /
@@ -29,7 +42,7 @@ components:
     serviceKey:
       type: http
       scheme: bearer
-      description: A backend's key. It may do anything, for the user that the request names.
+      description: A backend's key. It acts for the user that the request names, within its rights and types.
 
   parameters:
     Type:
@@ -46,17 +59,17 @@ components:
       description: The target's id.
       schema: { $ref: "#/components/schemas/Id" }
       example: "42"
-    Counter:
-      name: counter
-      in: path
-      required: true
-      description: One of the type's counters.
-      schema: { type: string }
     User:
       name: user
       in: query
       description: The user that a service acts for. A user's token needs none.
       schema: { $ref: "#/components/schemas/Id" }
+    ActingUser:
+      name: user
+      in: query
+      description: The user that a service acts for, which it must name. A user's token needs none.
+      schema: { $ref: "#/components/schemas/Id" }
+      example: ada
     Limit:
       name: limit
       in: query

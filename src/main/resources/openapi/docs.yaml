@@ -48,6 +48,7 @@ paths:
           in: path
           required: true
           schema: { type: string }
+          example: start.js
       responses:
         "200":
           description: A script or a style sheet.
@@ -57,6 +58,7 @@ paths:
             text/css:
               schema: { type: string }
         "304": { $ref: "#/components/responses/NotModified" }
+        "308": { description: "With no file's name, the page is at `/v1/docs`." }
         "401": { $ref: "#/components/responses/Unauthorized" }
         "404":
           description: The page has no such file.

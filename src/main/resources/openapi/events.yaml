@@ -8,7 +8,7 @@ paths:
       operationId: pollEvents
       tags: [Events]
       summary: Poll for stored changes, oldest first
-      description: Without a cursor it starts at the oldest event that is kept.
+      description: Without a cursor it starts at the oldest event that is kept. A key sees only its own types.
       security: [{ serviceKey: [] }]
       parameters:
         - $ref: "#/components/parameters/Limit"

@@ -4,24 +4,22 @@ tags:
 
 paths:
   /v1/targets/{type}/{id}/counters/{counter}:
-    post:
-      responses:
-        "409": { $ref: "#/components/responses/Conflict" }
     get:
       operationId: getLevels
       tags: [Exact counters]
       summary: Show an exact counter
       security: [{ serviceKey: [] }]
       parameters:
-        - $ref: "#/components/parameters/Type"
+        - $ref: "#/components/parameters/ExactType"
         - $ref: "#/components/parameters/TargetId"
-        - $ref: "#/components/parameters/Counter"
+        - $ref: "#/components/parameters/ExactCounter"
       responses:
         "200": { $ref: "#/components/responses/Levels" }
         "400": { $ref: "#/components/responses/BadRequest" }
         "401": { $ref: "#/components/responses/Unauthorized" }
         "403": { $ref: "#/components/responses/Forbidden" }
         "404": { $ref: "#/components/responses/NotFound" }
+        "410": { $ref: "#/components/responses/Deleted" }
         "503": { $ref: "#/components/responses/Unavailable" }
         default: { $ref: "#/components/responses/Other" }
     put:
@@ -30,9 +28,9 @@ paths:
       summary: Set the total
       description: For services. With `ownerMayReset`, the owner may set 0.
       parameters:
-        - $ref: "#/components/parameters/Type"
+        - $ref: "#/components/parameters/ExactType"
         - $ref: "#/components/parameters/TargetId"
-        - $ref: "#/components/parameters/Counter"
+        - $ref: "#/components/parameters/ExactCounter"
         - $ref: "#/components/parameters/User"
       requestBody:
         required: true
@@ -46,6 +44,7 @@ paths:
         "403": { $ref: "#/components/responses/Forbidden" }
         "404": { $ref: "#/components/responses/NotFound" }
         "409": { $ref: "#/components/responses/Conflict" }
+        "410": { $ref: "#/components/responses/Deleted" }
         "413": { $ref: "#/components/responses/TooLarge" }
         "422": { $ref: "#/components/responses/CannotApply" }
         "429": { $ref: "#/components/responses/RateLimited" }
@@ -62,9 +61,9 @@ paths:
         held reservation runs out that long after this call. The same or a shorter one changes nothing.
       security: [{ serviceKey: [] }]
       parameters:
-        - $ref: "#/components/parameters/Type"
+        - $ref: "#/components/parameters/ExactType"
         - $ref: "#/components/parameters/TargetId"
-        - $ref: "#/components/parameters/Counter"
+        - $ref: "#/components/parameters/ExactCounter"
         - $ref: "#/components/parameters/ReservationId"
         - $ref: "#/components/parameters/User"
       requestBody:
@@ -78,6 +77,7 @@ paths:
         "403": { $ref: "#/components/responses/Forbidden" }
         "404": { $ref: "#/components/responses/NotFound" }
         "409": { $ref: "#/components/responses/Conflict" }
+        "410": { $ref: "#/components/responses/Deleted" }
         "413": { $ref: "#/components/responses/TooLarge" }
         "422": { $ref: "#/components/responses/CannotApply" }
         "503": { $ref: "#/components/responses/Unavailable" }
@@ -89,9 +89,9 @@ paths:
       description: It is remembered for at least 7 days after it ends.
       security: [{ serviceKey: [] }]
       parameters:
-        - $ref: "#/components/parameters/Type"
+        - $ref: "#/components/parameters/ExactType"
         - $ref: "#/components/parameters/TargetId"
-        - $ref: "#/components/parameters/Counter"
+        - $ref: "#/components/parameters/ExactCounter"
         - $ref: "#/components/parameters/ReservationId"
       responses:
         "200": { $ref: "#/components/responses/Reservation" }
@@ -99,6 +99,7 @@ paths:
         "401": { $ref: "#/components/responses/Unauthorized" }
         "403": { $ref: "#/components/responses/Forbidden" }
         "404": { $ref: "#/components/responses/NotFound" }
+        "410": { $ref: "#/components/responses/Deleted" }
         "503": { $ref: "#/components/responses/Unavailable" }
         default: { $ref: "#/components/responses/Other" }
 
@@ -110,9 +111,9 @@ paths:
       description: Safe to repeat.
       security: [{ serviceKey: [] }]
       parameters:
-        - $ref: "#/components/parameters/Type"
+        - $ref: "#/components/parameters/ExactType"
         - $ref: "#/components/parameters/TargetId"
-        - $ref: "#/components/parameters/Counter"
+        - $ref: "#/components/parameters/ExactCounter"
         - $ref: "#/components/parameters/ReservationId"
         - $ref: "#/components/parameters/User"
       responses:
@@ -122,6 +123,7 @@ paths:
         "403": { $ref: "#/components/responses/Forbidden" }
         "404": { $ref: "#/components/responses/NotFound" }
         "409": { $ref: "#/components/responses/Conflict" }
+        "410": { $ref: "#/components/responses/Deleted" }
         "503": { $ref: "#/components/responses/Unavailable" }
         default: { $ref: "#/components/responses/Other" }
 
@@ -133,9 +135,9 @@ paths:
       description: Safe to repeat.
       security: [{ serviceKey: [] }]
       parameters:
-        - $ref: "#/components/parameters/Type"
+        - $ref: "#/components/parameters/ExactType"
         - $ref: "#/components/parameters/TargetId"
-        - $ref: "#/components/parameters/Counter"
+        - $ref: "#/components/parameters/ExactCounter"
         - $ref: "#/components/parameters/ReservationId"
         - $ref: "#/components/parameters/User"
       responses:
@@ -145,17 +147,33 @@ paths:
         "403": { $ref: "#/components/responses/Forbidden" }
         "404": { $ref: "#/components/responses/NotFound" }
         "409": { $ref: "#/components/responses/Conflict" }
+        "410": { $ref: "#/components/responses/Deleted" }
         "503": { $ref: "#/components/responses/Unavailable" }
         default: { $ref: "#/components/responses/Other" }
 
 components:
   parameters:
+    ExactType:
+      name: type
+      in: path
+      required: true
+      description: A type that the settings declare.
+      schema: { type: string }
+      example: item
+    ExactCounter:
+      name: counter
+      in: path
+      required: true
+      description: One of the type's exact counters.
+      schema: { type: string }
+      example: stock
     ReservationId:
       name: reservation
       in: path
       required: true
       description: An id of your choice, such as that of an order.
       schema: { $ref: "#/components/schemas/Id" }
+      example: order-7
 
   responses:
     Levels:
@@ -169,10 +187,8 @@ components:
         application/json:
           schema: { $ref: "#/components/schemas/Reservation" }
     Conflict:
-      description: An exact counter's state does not allow this, and nothing changed.
       content:
         application/problem+json:
-          schema: { $ref: "#/components/schemas/Problem" }
           examples:
             insufficient:
               value: { title: Conflict, status: 409, code: insufficient, detail: "Too little is available: 0." }
@@ -217,12 +233,16 @@ components:
       properties:
         total: { type: integer, format: int64, minimum: 0 }
         ifRevision: { type: integer, format: int64, minimum: 0, description: Refuse unless this is still the revision. }
+      examples:
+        - { total: 10 }
     Hold:
       type: object
       additionalProperties: false
       properties:
         amount: { type: integer, format: int64, minimum: 1, description: 1 if left out. }
         ttlSeconds: { type: integer, minimum: 1, maximum: 31536000, description: 600 if left out. }
+      examples:
+        - { amount: 2, ttlSeconds: 600 }
     Reservation:
       type: object
       required: [id, amount, state, expiresAt]

@@ -69,16 +69,20 @@ components:
               value: { title: Unauthorized, status: 401, code: unauthorized, detail: "A write needs an Authorization: Bearer header." }
 
     Forbidden:
-      description: The token is good, but its user may not do this.
+      description: The token or the key is good, but does not allow this.
       content:
         application/problem+json:
           schema: { $ref: "#/components/schemas/Problem" }
           examples:
             forbidden:
               value: { title: Forbidden, status: 403, code: forbidden, detail: A user's token cannot act for another user. }
+            own_target:
+              value: { title: Forbidden, status: 403, code: own_target, detail: A target's owner cannot give it this reaction. }
+            user_banned:
+              value: { title: Forbidden, status: 403, code: user_banned, detail: "This user is banned, and cannot write." }
 
     NotFound:
-      description: The settings declare no such name, or the counter is of another kind.
+      description: The settings declare no such name, the counter is of another kind, or the target is hidden.
       content:
         application/problem+json:
           schema: { $ref: "#/components/schemas/Problem" }
@@ -87,8 +91,28 @@ components:
               value: { title: Not Found, status: 404, code: unknown_type, detail: No type is declared as 'clip'. }
             unknown_counter:
               value: { title: Not Found, status: 404, code: unknown_counter, detail: The type post has no counter 'love'. }
+            unknown_target:
+              value: { title: Not Found, status: 404, code: unknown_target, detail: There is no such target. }
             wrong_kind:
               value: { title: Not Found, status: 404, code: wrong_kind, detail: "post.view is of the kind tally, and this route is for the kind reaction." }
+
+    Conflict:
+      description: The state of the target or of its exact counter does not allow this, and nothing changed.
+      content:
+        application/problem+json:
+          schema: { $ref: "#/components/schemas/Problem" }
+          examples:
+            target_locked:
+              value: { title: Conflict, status: 409, code: target_locked, detail: "This target is locked, so users cannot change it." }
+
+    Deleted:
+      description: The target was deleted, or merged into another.
+      content:
+        application/problem+json:
+          schema: { $ref: "#/components/schemas/Problem" }
+          examples:
+            target_deleted:
+              value: { title: Gone, status: 410, code: target_deleted, detail: This target was deleted. }
 
     TooLarge:
       description: The body is over 256 KiB.

@@ -12,8 +12,8 @@ paths:
       parameters:
         - $ref: "#/components/parameters/Type"
         - $ref: "#/components/parameters/TargetId"
-        - $ref: "#/components/parameters/Counter"
-        - $ref: "#/components/parameters/User"
+        - $ref: "#/components/parameters/ReactionCounter"
+        - $ref: "#/components/parameters/ActingUser"
         - $ref: "#/components/parameters/At"
         - $ref: "#/components/parameters/Prefer"
       responses:
@@ -22,6 +22,8 @@ paths:
         "401": { $ref: "#/components/responses/Unauthorized" }
         "403": { $ref: "#/components/responses/Forbidden" }
         "404": { $ref: "#/components/responses/NotFound" }
+        "409": { $ref: "#/components/responses/Conflict" }
+        "410": { $ref: "#/components/responses/Deleted" }
         "422": { $ref: "#/components/responses/CannotApply" }
         "429": { $ref: "#/components/responses/RateLimited" }
         "503": { $ref: "#/components/responses/Unavailable" }
@@ -34,8 +36,8 @@ paths:
       parameters:
         - $ref: "#/components/parameters/Type"
         - $ref: "#/components/parameters/TargetId"
-        - $ref: "#/components/parameters/Counter"
-        - $ref: "#/components/parameters/User"
+        - $ref: "#/components/parameters/ReactionCounter"
+        - $ref: "#/components/parameters/ActingUser"
         - $ref: "#/components/parameters/At"
         - $ref: "#/components/parameters/Prefer"
       responses:
@@ -44,6 +46,8 @@ paths:
         "401": { $ref: "#/components/responses/Unauthorized" }
         "403": { $ref: "#/components/responses/Forbidden" }
         "404": { $ref: "#/components/responses/NotFound" }
+        "409": { $ref: "#/components/responses/Conflict" }
+        "410": { $ref: "#/components/responses/Deleted" }
         "422": { $ref: "#/components/responses/CannotApply" }
         "429": { $ref: "#/components/responses/RateLimited" }
         "503": { $ref: "#/components/responses/Unavailable" }
@@ -57,7 +61,7 @@ paths:
       parameters:
         - $ref: "#/components/parameters/Type"
         - $ref: "#/components/parameters/TargetId"
-        - $ref: "#/components/parameters/Counter"
+        - $ref: "#/components/parameters/ReactionCounter"
         - $ref: "#/components/parameters/Limit"
         - $ref: "#/components/parameters/Cursor"
       responses:
@@ -71,6 +75,7 @@ paths:
         "401": { $ref: "#/components/responses/Unauthorized" }
         "403": { $ref: "#/components/responses/Forbidden" }
         "404": { $ref: "#/components/responses/NotFound" }
+        "410": { $ref: "#/components/responses/Deleted" }
         "503": { $ref: "#/components/responses/Unavailable" }
         default: { $ref: "#/components/responses/Other" }
 
@@ -79,15 +84,16 @@ paths:
       operationId: listReactedTo
       tags: [Reactions]
       summary: List what a user reacted to
-      description: For that user, and for services.
+      description: For that user, and for services. Hidden and deleted targets are left out.
       parameters:
         - name: user
           in: path
           required: true
           description: The user's id.
           schema: { $ref: "#/components/schemas/Id" }
+          example: ada
         - $ref: "#/components/parameters/Type"
-        - $ref: "#/components/parameters/Counter"
+        - $ref: "#/components/parameters/ReactionCounter"
         - $ref: "#/components/parameters/Limit"
         - $ref: "#/components/parameters/Cursor"
       responses:
@@ -105,6 +111,13 @@ paths:
 
 components:
   parameters:
+    ReactionCounter:
+      name: counter
+      in: path
+      required: true
+      description: One of the type's reactions.
+      schema: { type: string }
+      example: like
     At:
       name: at
       in: query

@@ -8,11 +8,15 @@ paths:
       operationId: add
       tags: [Tallies]
       summary: Add to a counter
-      description: Safe to repeat only with an `Idempotency-Key`.
+      description: >-
+        Safe to repeat only with an `Idempotency-Key`. With `oncePer`, an acting user counts once in
+        each period whatever their key, and with `write: anyone` so does each address that sends no
+        credentials.
+      security: [{}, { userToken: [] }, { serviceKey: [] }]
       parameters:
         - $ref: "#/components/parameters/Type"
         - $ref: "#/components/parameters/TargetId"
-        - $ref: "#/components/parameters/Counter"
+        - $ref: "#/components/parameters/TallyCounter"
         - $ref: "#/components/parameters/User"
         - $ref: "#/components/parameters/IdempotencyKey"
         - $ref: "#/components/parameters/Prefer"
@@ -26,6 +30,8 @@ paths:
         "401": { $ref: "#/components/responses/Unauthorized" }
         "403": { $ref: "#/components/responses/Forbidden" }
         "404": { $ref: "#/components/responses/NotFound" }
+        "409": { $ref: "#/components/responses/Conflict" }
+        "410": { $ref: "#/components/responses/Deleted" }
         "413": { $ref: "#/components/responses/TooLarge" }
         "422": { $ref: "#/components/responses/CannotApply" }
         "429": { $ref: "#/components/responses/RateLimited" }
@@ -33,6 +39,15 @@ paths:
         default: { $ref: "#/components/responses/Other" }
 
 components:
+  parameters:
+    TallyCounter:
+      name: counter
+      in: path
+      required: true
+      description: One of the type's tallies or exact counters.
+      schema: { type: string }
+      example: view
+
   schemas:
     Delta:
       type: integer
@@ -46,3 +61,5 @@ components:
       additionalProperties: false
       properties:
         delta: { $ref: "#/components/schemas/Delta" }
+      examples:
+        - { delta: 1 }

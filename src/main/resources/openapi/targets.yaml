@@ -24,6 +24,7 @@ paths:
         "401": { $ref: "#/components/responses/Unauthorized" }
         "403": { $ref: "#/components/responses/Forbidden" }
         "404": { $ref: "#/components/responses/NotFound" }
+        "410": { $ref: "#/components/responses/Deleted" }
         "503": { $ref: "#/components/responses/Unavailable" }
         default: { $ref: "#/components/responses/Other" }
 
@@ -93,7 +94,7 @@ components:
         - { type: post, id: "42", counts: { like: 12, dislike: 1, view: 907 }, mine: [like] }
     HiddenTarget:
       type: object
-      description: Stands in for a target that a fault hides.
+      description: Stands in for a target that is hidden or deleted, or that no store can answer for.
       required: [type, id, problem]
       properties:
         type: { type: string }

@@ -12,7 +12,7 @@ paths:
       security: [{}, { userToken: [] }, { serviceKey: [] }]
       parameters:
         - $ref: "#/components/parameters/Type"
-        - $ref: "#/components/parameters/Counter"
+        - $ref: "#/components/parameters/TrendingCounter"
         - $ref: "#/components/parameters/Hours"
         - $ref: "#/components/parameters/Limit"
       responses:
@@ -27,6 +27,13 @@ paths:
 
 components:
   parameters:
+    TrendingCounter:
+      name: counter
+      in: path
+      required: true
+      description: A counter that is declared with `trending`.
+      schema: { type: string }
+      example: like
     Hours:
       name: hours
       in: query
@@ -35,7 +42,7 @@ components:
 
   responses:
     Trending:
-      description: The targets that gained, best first. It is up to 10 s old.
+      description: The targets that gained, best first. It is up to 10 s old, but has none that is hidden or deleted.
       content:
         application/json:
           schema: { $ref: "#/components/schemas/Trending" }
@@ -59,4 +66,4 @@ components:
             properties:
               id: { $ref: "#/components/schemas/Id" }
               count: { $ref: "#/components/schemas/Count" }
-        degraded: { type: boolean, description: Present and true if the result is older. }
+        degraded: { type: boolean, description: "Present and true during a fault, when it may be older or incomplete." }

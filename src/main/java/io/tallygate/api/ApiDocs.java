@@ -24,7 +24,7 @@ public final class ApiDocs {
           "common",
           "reactions",
           "tallies",
-          "targets",
+          "targets", "metadata",
           "batches",
           "exact",
           "comments",

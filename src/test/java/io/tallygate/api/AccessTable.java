@@ -67,6 +67,9 @@ final class AccessTable {
       404 401 404 404 404 401  GET     T/comments/99999999/replies?limit=5
       401 401 403 403 404 401  GET     /v1/targets/memo/1/comments/99999999/replies
       401 401 404 404 404 401  DELETE  T/comments/99999999
+      401 401 403 403 200 401  GET     T/metadata
+      401 401 403 403 200 401  PATCH   T/metadata  {"state": "open", "owner": "ada", "tags": ["a"]}
+      401 401 403 403 204 401  DELETE  /v1/targets/memo/unowned
       200 401 200 200 200 401  GET     /v1/trending/post/stock?hours=3&limit=5
       401 401 403 403 200 401  GET     /v1/trending/post/report
       401 401 403 403 200 401  GET     /v1/events?limit=5
@@ -84,7 +87,19 @@ final class AccessTable {
       200 200 200 200 200 200  GET     /
       200 200 200 200 200 200  GET     /console/main.js
       401 401 401 401 401 200  GET     /admin/types
+      401 401 401 401 401 200  GET     /admin/key
       401 401 401 401 401 200  GET     /admin/traffic
+      401 401 401 401 401 200  GET     /admin/targets/post/ada/metadata
+      401 401 401 401 401 200  PATCH   /admin/targets/post/ada/metadata  {"state": "open"}
+      401 401 401 401 401 404  DELETE  /admin/targets/clip/1
+      401 401 401 401 401 400  POST    /admin/targets/memo/same/merge  {"into": "same"}
+      401 401 401 401 401 200  GET     /admin/users/ada/reactions/post/like?limit=5
+      401 401 401 401 401 200  GET     /admin/users/ada/comments/post?limit=5
+      401 401 401 401 401 200  GET     /admin/users/nobody-at-all/export
+      401 401 401 401 401 200  GET     /admin/users/nobody-at-all/ban
+      401 401 401 401 401 200  PUT     /admin/users/nobody-at-all/ban
+      401 401 401 401 401 200  DELETE  /admin/users/nobody-at-all/ban
+      401 401 401 401 401 202  POST    /admin/users/nobody-at-all/merge  {"into": "nobody-else"}
       401 401 401 401 401 200  GET     /admin/targets/post/ada?user=ada
       401 401 401 401 401 200  GET     /admin/targets/post/ada/reactions/dislike?limit=5
       401 401 401 401 401 200  GET     /admin/trending/post/report?hours=3&limit=5

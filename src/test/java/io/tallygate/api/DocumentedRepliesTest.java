@@ -48,7 +48,7 @@ class DocumentedRepliesTest {
       types:
         post:
           like:    { kind: reaction, write: users }
-          vote:    { kind: reaction, list: public }
+          vote:    { kind: reaction, list: public, self: false }
           view:    { kind: tally, write: users }
       %slimits: { userWritesPerHour: %d }
       jwt: { jwksUrl: '%s', issuer: '%s', audience: %s }
@@ -128,6 +128,7 @@ class DocumentedRepliesTest {
   @Test
   void theOtherKindsAreAsDocumented() {
     new KindReplies(service, sql).provoke(USER_LIMIT);
+    new StateReplies(service).provoke(user("cy"));
   }
 
   @Test
@@ -255,6 +256,7 @@ class DocumentedRepliesTest {
     assertThat(links.results().map(link -> link.group(1)))
         .hasSize(4)
         .allSatisfy(link -> expect(200, anyone.call("GET", "/v1/" + link)));
+    assertThat(expect(308, anyone.call("GET", "/v1/docs/")).headers().get("Location")).isEqualTo("../docs");
     expect("unknown_route", anyone.call("GET", "/v1/docs/..%2Fcommon.yaml"));
   }
 

@@ -30,6 +30,7 @@ record KindReplies(Client service, Sql sql) {
     exactCounters();
     comments();
     feeds();
+    service.call("PATCH", "/v1/targets/item/cy/metadata", "{\"owner\": \"cy\"}");
     Client spent = service.withBearer(TokenSigner.SHARED.token("cy"));
     Stream.generate(() -> spent.call("POST", COMMENTS, TEXT))
         .limit(userLimit)

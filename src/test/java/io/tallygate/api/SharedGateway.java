@@ -43,6 +43,10 @@ final class SharedGateway {
   static final Client SERVICE = PROCESS.client();
   static final Client ANONYMOUS = SERVICE.withBearer(null);
 
+  static {
+    SERVICE.call("PATCH", "/v1/targets/post/ada/metadata", "{\"owner\": \"ada\"}");
+  }
+
   private SharedGateway() {}
 
   static Client user(String id) {

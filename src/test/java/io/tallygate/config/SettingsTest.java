@@ -239,6 +239,23 @@ class SettingsTest {
           types: {a: {b: {kind: tally, list: owner}}}         | expected one of public, service
           types: {a: {b: {kind: tally, group: g}}}            | only a reaction has a group
           types: {a: {b: {kind: tally, ownerMayReset: true}}} | only an exact counter
+          types: {a: {b: {kind: tally, self: false}}}         | types.a.b.self is "false": only a reaction
+          types: {a: {b: {kind: reaction, oncePer: 1h}}}      | types.a.b.oncePer is set: only a tally
+          types: {a: {b: {kind: tally, oncePer: 8d}}}         | from 1s to 7d
+          types: {a: {b: {kind: tally, write: anyone}}}       | needs a tally with oncePer
+          types: {a: {b: {kind: tally, given: a.b}}}          | only a rollup
+          types: {user: {b: {kind: rollup}}}                  | given or received
+          types: {user: {b: {kind: rollup, given: like}}}     | types.user.b.given is "like": expected a declared counter
+          types: {user: {b: {kind: rollup, received: user.b}}}          | a rollup itself
+          types: {user: {b: {kind: rollup, given: user.c}, c: {kind: tally}}} | not a reaction
+          types: {user: {b: {kind: rollup, given: user.c, write: users}}}     | nobody writes to it
+          types: {a: {b: {kind: rollup, given: a.c}, c: {kind: reaction}}}    | userType is user
+          keys: {shop: hunter2}                               | keys.shop must hold settings
+          keys: {shop: {key: hunter2}}                        | keys.shop.key is not a setting
+          keys: {shop: {may: read}}                           | keys.shop.keyFile is missing
+          keys: {shop: {keyFile: a}}                          | keys.shop.may is missing: expected one of read, write
+          keys: {shop: {keyFile: a, may: all}}                | keys.shop.may is "all"
+          keys: {shop: {keyFile: a, may: read, types: clip}}  | keys.shop.types is "clip"
           types: {a: {b: {kind: comments}, c: {kind: comments}}}        | at most one
           types: {a: {b: {kind: tally}, c: {kind: reaction, group: b}}} | not a reaction
           """)

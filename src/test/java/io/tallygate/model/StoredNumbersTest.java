@@ -36,7 +36,7 @@ class StoredNumbersTest {
   void ownersAndBansKeepTheirFingerprints() {
     var fingerprints = new Fingerprints(() -> Optional.of(new UUID(1, 2)));
 
-    assertThat(fingerprints.of("ada")).isEqualTo(0L);
-    assertThat(TargetAccess.shorten(fingerprints.of("ada"))).isEqualTo(1L);
+    assertThat(fingerprints.of("ada")).isEqualTo(4779242684798855983L);
+    assertThat(TargetAccess.shorten(fingerprints.of("ada"))).isEqualTo(583403648046735L);
   }
 }

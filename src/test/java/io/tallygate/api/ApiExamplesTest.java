@@ -1,0 +1,107 @@
+package io.tallygate.api;
+
+import io.tallygate.testing.Sql;
+import io.tallygate.testing.Client;
+import java.util.ArrayList;
+import java.util.Set;
+import io.tallygate.testing.OpenApiValidator;
+import io.tallygate.testing.Reply;
+import org.junit.jupiter.api.Test;
+import com.google.common.collect.Maps;
+import java.util.stream.Stream;
+import com.google.common.base.Splitter;
+import com.fasterxml.jackson.databind.JsonNode;
+import io.tallygate.testing.TestServers;
+import io.tallygate.testing.GatewayProcess;
+import java.util.Locale;
+import java.util.Map;
+import org.junit.jupiter.api.Tag;
+import java.util.List;
+import java.util.Comparator;
+import static org.assertj.core.api.Assertions.assertThat;
+/** Sends each operation with the examples that the API page fills in, and nothing else. */
+@Tag("slow")
+class ApiExamplesTest {
+  private static final JsonNode DOCUMENT = ApiDocs.joinedDocument();
+
+  private record Example(String operationId, String tag, String method, String uri, String body) {
+    Reply sentBy(Client client) {
+      return client.call(method, uri, body);
+    }
+  }
+
+  @Test
+  void everyExampleWorksWithTheSettingsThatThePageGives() {
+    String settings = Splitter.onPattern("```(yaml)?").splitToList(DOCUMENT.at("/info/description").asText()).get(1);
+    var sql = new Sql(TestServers.newDatabase());
+    try (var gateway = GatewayProcess.of(sql.url(), null).config(settings).start()) {
+      Map<String, Example> all = Maps.uniqueIndex(examples(), Example::operationId);
+      for (Example example : all.values()) {
+        if (example.operationId.equals("cancelReservation")) {
+          // The example before it has confirmed the same reservation.
+          sql.run("DELETE FROM tallygate.reservations");
+          all.get("reserve").sentBy(gateway.client());
+        }
+        assertSucceeds(example, gateway.client());
+      }
+    }
+  }
+
+  @Test
+  void theOthersNeedNoSettings() {
+    var needSettings = Set.of("Comments", "Exact counters", "Trending");
+    try (var gateway = GatewayProcess.of(TestServers.newDatabase(), null).config("").start()) {
+      assertThat(examples())
+          .filteredOn(example -> !needSettings.contains(example.tag))
+          .isNotEmpty()
+          .allSatisfy(example -> assertSucceeds(example, gateway.client()));
+    }
+  }
+
+  private static void assertSucceeds(Example example, Client client) {
+    Reply reply = OpenApiValidator.check(example.sentBy(client));
+    assertThat(reply.status()).as("%s", reply).isBetween(200, 204);
+    assertThat(reply.body().encode()).as("%s", reply).doesNotContain("\"problem\":{\"title");
+  }
+
+  /** In the order of the page, but with those that delete at the end. */
+  private static List<Example> examples() {
+    var examples = new ArrayList<Example>();
+    for (var path : DOCUMENT.get("paths").properties()) {
+      for (var method : path.getValue().properties()) {
+        examples.add(example(method.getKey().toUpperCase(Locale.ROOT), path.getKey(), method.getValue()));
+      }
+    }
+    examples.sort(Comparator.comparing(example -> example.method.equals("DELETE")));
+    return examples;
+  }
+
+  private static Example example(String method, String pattern, JsonNode operation) {
+    String path = pattern;
+    var query = new ArrayList<String>();
+    for (JsonNode parameter : operation.path("parameters").valueStream().map(ApiExamplesTest::resolve).toList()) {
+      String name = parameter.get("name").asText();
+      JsonNode value = parameter.has("example") ? parameter.get("example") : parameter.at("/schema/default");
+      if (parameter.get("in").asText().equals("path")) {
+        assertThat(value.asText()).as("the example of %s in %s", name, pattern).isNotEmpty();
+        path = path.replace("{" + name + "}", value.asText());
+      } else if (!value.isMissingNode()) {
+        (value.isArray() ? value.valueStream() : Stream.of(value))
+            .forEach(each -> query.add(name + "=" + each.asText()));
+      }
+    }
+    String body = null;
+    if (operation.has("requestBody")) {
+      // Without an example, the page would make one up from the schema.
+      JsonNode given = resolve(operation.at("/requestBody/content/application~1json/schema")).at("/examples/0");
+      assertThat(given.isObject()).as("%s %s has an example of its body", method, pattern).isTrue();
+      body = given.toString();
+    }
+    String uri = path + (query.isEmpty() ? "" : "?" + String.join("&", query));
+    return new Example(operation.get("operationId").asText(), operation.at("/tags/0").asText(), method, uri, body);
+  }
+
+  private static JsonNode resolve(JsonNode node) {
+    return node.has("$ref") ? DOCUMENT.at(node.get("$ref").asText().substring(1)) : node;
+  }
+}

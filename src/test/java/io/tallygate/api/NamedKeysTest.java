@@ -1,0 +1,149 @@
+package io.tallygate.api;
+
+import io.tallygate.testing.Client;
+import io.tallygate.testing.Waiting;
+import io.tallygate.testing.Reply;
+import org.junit.jupiter.params.provider.CsvSource;
+import com.google.common.collect.Iterables;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.AfterAll;
+import com.google.common.base.Splitter;
+import io.tallygate.testing.TestServers;
+import java.nio.file.Path;
+import java.nio.file.Files;
+import io.tallygate.testing.GatewayProcess;
+import java.io.IOException;
+import java.time.Duration;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.api.io.TempDir;
+import java.util.List;
+import static org.assertj.core.api.Assertions.assertThat;
+@Tag("slow")
+class NamedKeysTest {
+  private static final List<String> NAMES = List.of("reader", "shop", "monitor", "moderator", "operator");
+  private static final String KEYS =
+      """
+      keys:
+        reader:    { keyFile: DIR/reader, may: [read] }
+        shop:      { keyFile: DIR/shop, types: [post], may: [read, write] }
+        monitor:   { keyFile: DIR/monitor, may: monitor }
+        moderator: { keyFile: DIR/moderator, may: [moderate] }
+        operator:  { keyFile: DIR/operator, may: [operate] }
+        rotating:  { keyFile: DIR/rotating, may: [read] }
+      """;
+
+  @TempDir private static Path folder;
+  private static GatewayProcess gateway;
+
+  @BeforeAll
+  static void start() throws IOException {
+    for (String name : Iterables.concat(NAMES, List.of("rotating"))) {
+      Files.writeString(folder.resolve(name), secret(name) + "\n");
+    }
+    gateway =
+        GatewayProcess.of(TestServers.newDatabase(), null)
+            .config(
+                """
+                types:
+                  post: { view: { kind: tally, events: true } }
+                  user: { view: { kind: tally, events: true } }
+                """
+                    + KEYS.replace("DIR", folder.toString()))
+            .start();
+  }
+
+  @AfterAll
+  static void stop() {
+    gateway.close();
+  }
+
+  /** The statuses are in the order of {@link #NAMES}. */
+  @ParameterizedTest
+  @CsvSource(
+      textBlock =
+          """
+          200 200 403 403 403, GET,    /v1/targets/post/1
+          200 403 403 403 403, GET,    /v1/targets/user?id=1
+          403 200 403 403 403, POST,   /v1/targets/post/1/counters/view
+          403 403 403 403 403, POST,   /v1/targets/user/1/counters/view
+          403 204 403 403 403, DELETE, /v1/targets/post/2
+          403 403 200 403 403, GET,    /admin/status
+          403 403 200 403 403, GET,    /admin/jobs
+          403 403 200 403 403, GET,    /admin/types
+          403 403 200 200 200, GET,    /admin/key
+          403 403 200 200 403, GET,    /admin/targets/post/1/metadata
+          403 403 403 202 403, DELETE, /admin/targets/post/3
+          403 403 403 200 403, GET,    /admin/users/ada/export
+          403 403 403 200 403, PUT,    /admin/users/spammer/ban
+          403 403 200 403 200, GET,    /admin/dead-letters
+          403 403 403 403 200, POST,   /admin/dead-letters/replay
+          403 403 403 403 202, POST,   /admin/reconcile
+          """)
+  void eachKeyKeepsToItsRights(String statuses, String method, String path) {
+    assertThat(NAMES)
+        .map(NamedKeysTest::client)
+        .map(client -> path.startsWith("/admin") ? client.admin(method, path) : client.call(method, path))
+        .map(reply -> Integer.toString(reply.status()))
+        .isEqualTo(Splitter.on(' ').splitToList(statuses));
+  }
+
+  @Test
+  void aKeyKeepsToItsTypesInBatchesAndEvents() {
+    Client shop = client("shop");
+    var changes = List.of(shop.change("add", "b", "view"), shop.withType("user").change("add", "b", "view"));
+    gateway.client().changes(changes);
+
+    assertThat(shop.changes(changes).results()).extracting(each -> each.getInteger("status")).containsExactly(200, 403);
+    assertThat(shop.call("GET", "/v1/events").items()).extracting(event -> event.getString("type")).containsOnly("post");
+    assertThat(client("reader").call("GET", "/v1/events").items()).extracting(event -> event.getString("type")).contains("user");
+  }
+
+  @Test
+  void aKeysNameLabelsItsJobsMetricsAndLogLines() {
+    Reply started = client("moderator").withHeader("X-Request-Id", "audited").admin("DELETE", "/admin/users/someone-private");
+    String job = started.headers().get("Location");
+
+    assertThat(client("moderator").admin("GET", job).body().getString("startedBy")).isEqualTo("moderator");
+    assertThat(client("operator").admin("GET", job).status()).isEqualTo(403);
+    assertThat(gateway.client().admin("GET", "/metrics").text()).contains("tallygate_key_requests_total{key=\"moderator\"}");
+    assertThat(gateway.log())
+        .containsOnlyOnce("The key moderator called DELETE /admin/users/{user}: status 202, request audited")
+        .doesNotContain("someone-private", secret("moderator"));
+  }
+
+  @Test
+  void aFileHoldsSeveralKeysAndAnEmptyOneRevokesThemAll() throws IOException {
+    Path file = folder.resolve("rotating");
+    Files.writeString(file, secret("rotating") + "\r\n" + secret("next"));
+    awaitStatus("next", 200);
+    awaitStatus("rotating", 200);
+
+    Files.writeString(file, "short");
+    Waiting.until("the short key is refused", Duration.ofSeconds(10), () -> gateway.log().contains("shorter than 16 bytes"));
+    assertThat(gateway.client().withBearer("short").read("1").status()).isEqualTo(401);
+
+    Files.writeString(file, "");
+    awaitStatus("next", 401);
+  }
+
+  @Test
+  void serveRefusesAShortKey() {
+    var result = GatewayProcess.of(TestServers.newDatabase(), null).setting("TALLYGATE_ADMIN_KEYS", "fifteen-bytes-x").run("serve");
+
+    assertThat(result.err()).contains("TALLYGATE_ADMIN_KEYS", "shorter than 16 bytes").doesNotContain("fifteen-bytes-x");
+  }
+
+  private static void awaitStatus(String name, int status) {
+    Waiting.until(name + " gets " + status, Duration.ofSeconds(10), () -> client(name).read("1").status() == status);
+  }
+
+  private static Client client(String name) {
+    return gateway.client().withBearer(secret(name));
+  }
+
+  private static String secret(String name) {
+    return name + "-0123456789abcdef";
+  }
+}
