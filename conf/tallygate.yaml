@@ -7,6 +7,10 @@ adminListen: 127.0.0.1:9090  # health, status and admin
 # Keep secrets out of this file. Put them in the environment, or in files of their own:
 # serviceKeysFile: /run/secrets/service-keys
 # adminKeysFile: /run/secrets/admin-keys
+# keys:                      # keys with fewer rights; see docs/access.md
+#   support: { keyFile: /run/secrets/support, may: [monitor, moderate] }
+
+userType: user               # the type whose ids are users
 
 # Each type lists its counters, in the order in which replies show them.
 types:
@@ -15,12 +19,13 @@ types:
     like:    { kind: reaction, group: vote, write: users, list: public, trending: true }
     dislike: { kind: reaction, group: vote, write: users }
     collect: { kind: reaction, write: users }
-    view:    { kind: tally, write: users }
+    view:    { kind: tally, write: users, oncePer: 1h }
     # Only backends may add shares, and each reply waits until PostgreSQL has the share.
     share:   { kind: tally, durable: true }
     comment: { kind: comments, write: users, list: public, events: true }
   user:
-    follow:  { kind: reaction, write: users }
+    follow:  { kind: reaction, write: users, self: false }
+    following: { kind: rollup, given: [user.follow] }
     # Anyone sees the number of followers, but only the user sees the visits to their profile.
     visit:   { kind: tally, read: owner }
     unread:  { kind: exact, read: owner, ownerMayReset: true }

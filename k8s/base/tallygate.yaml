@@ -17,4 +17,4 @@ types:
     like:    { kind: reaction, group: vote, write: users }
     dislike: { kind: reaction, group: vote, write: users }
     collect: { kind: reaction, write: users }
-    view:    { kind: tally, write: users }
+    view:    { kind: tally, write: users, oncePer: 1h }

@@ -53,6 +53,7 @@ public final class AutoSharder {
   private final ShardPlacement placement;
   private final Resharder resharder;
   private final ShardingPolicy policy;
+  private boolean hasReportedRates;
   private final Set<Target> beingChanged = new HashSet<>();
 
   /** A target with its writes a second on all gateways. */
@@ -90,10 +91,12 @@ public final class AutoSharder {
         .map(POLL_INTERVAL);
   }
 
+  /** An idle gateway reports once more, because its last report may name an erased user's target. */
   private Future<?> report(Map<Target, Long> rates) {
-    if (rates.isEmpty()) {
+    if (rates.isEmpty() && !hasReportedRates) {
       return succeededFuture();
     }
+    hasReportedRates = !rates.isEmpty();
     var targets = new ArrayColumns<>(rates.keySet());
 
     Long[] values = rates.values().toArray(Long[]::new);
