@@ -1,24 +1,26 @@
 package io.tallygate.api;
 
-import io.tallygate.testing.Sql;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.google.common.base.Splitter;
+import com.google.common.collect.Maps;
 import io.tallygate.testing.Client;
-import java.util.ArrayList;
-import java.util.Set;
+import io.tallygate.testing.GatewayProcess;
 import io.tallygate.testing.OpenApiValidator;
 import io.tallygate.testing.Reply;
-import org.junit.jupiter.api.Test;
-import com.google.common.collect.Maps;
-import java.util.stream.Stream;
-import com.google.common.base.Splitter;
-import com.fasterxml.jackson.databind.JsonNode;
+import io.tallygate.testing.Sql;
 import io.tallygate.testing.TestServers;
-import io.tallygate.testing.GatewayProcess;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Set;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Tag;
-import java.util.List;
-import java.util.Comparator;
-import static org.assertj.core.api.Assertions.assertThat;
+import org.junit.jupiter.api.Test;
+
 /** Sends each operation with the examples that the API page fills in, and nothing else. */
 @Tag("slow")
 class ApiExamplesTest {
@@ -32,7 +34,10 @@ class ApiExamplesTest {
 
   @Test
   void everyExampleWorksWithTheSettingsThatThePageGives() {
-    String settings = Splitter.onPattern("```(yaml)?").splitToList(DOCUMENT.at("/info/description").asText()).get(1);
+    String settings =
+        Splitter.onPattern("```(yaml)?")
+            .splitToList(DOCUMENT.at("/info/description").asText())
+            .get(1);
     var sql = new Sql(TestServers.newDatabase());
     try (var gateway = GatewayProcess.of(sql.url(), null).config(settings).start()) {
       Map<String, Example> all = Maps.uniqueIndex(examples(), Example::operationId);
@@ -69,7 +74,8 @@ class ApiExamplesTest {
     var examples = new ArrayList<Example>();
     for (var path : DOCUMENT.get("paths").properties()) {
       for (var method : path.getValue().properties()) {
-        examples.add(example(method.getKey().toUpperCase(Locale.ROOT), path.getKey(), method.getValue()));
+        examples.add(
+            example(method.getKey().toUpperCase(Locale.ROOT), path.getKey(), method.getValue()));
       }
     }
     examples.sort(Comparator.comparing(example -> example.method.equals("DELETE")));
@@ -79,9 +85,11 @@ class ApiExamplesTest {
   private static Example example(String method, String pattern, JsonNode operation) {
     String path = pattern;
     var query = new ArrayList<String>();
-    for (JsonNode parameter : operation.path("parameters").valueStream().map(ApiExamplesTest::resolve).toList()) {
+    for (JsonNode parameter :
+        operation.path("parameters").valueStream().map(ApiExamplesTest::resolve).toList()) {
       String name = parameter.get("name").asText();
-      JsonNode value = parameter.has("example") ? parameter.get("example") : parameter.at("/schema/default");
+      JsonNode value =
+          parameter.has("example") ? parameter.get("example") : parameter.at("/schema/default");
       if (parameter.get("in").asText().equals("path")) {
         assertThat(value.asText()).as("the example of %s in %s", name, pattern).isNotEmpty();
         path = path.replace("{" + name + "}", value.asText());
@@ -93,12 +101,14 @@ class ApiExamplesTest {
     String body = null;
     if (operation.has("requestBody")) {
       // Without an example, the page would make one up from the schema.
-      JsonNode given = resolve(operation.at("/requestBody/content/application~1json/schema")).at("/examples/0");
+      JsonNode given =
+          resolve(operation.at("/requestBody/content/application~1json/schema")).at("/examples/0");
       assertThat(given.isObject()).as("%s %s has an example of its body", method, pattern).isTrue();
       body = given.toString();
     }
     String uri = path + (query.isEmpty() ? "" : "?" + String.join("&", query));
-    return new Example(operation.get("operationId").asText(), operation.at("/tags/0").asText(), method, uri, body);
+    return new Example(
+        operation.get("operationId").asText(), operation.at("/tags/0").asText(), method, uri, body);
   }
 
   private static JsonNode resolve(JsonNode node) {

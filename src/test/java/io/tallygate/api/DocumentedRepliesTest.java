@@ -256,7 +256,8 @@ class DocumentedRepliesTest {
     assertThat(links.results().map(link -> link.group(1)))
         .hasSize(4)
         .allSatisfy(link -> expect(200, anyone.call("GET", "/v1/" + link)));
-    assertThat(expect(308, anyone.call("GET", "/v1/docs/")).headers().get("Location")).isEqualTo("../docs");
+    assertThat(expect(308, anyone.call("GET", "/v1/docs/")).headers().get("Location"))
+        .isEqualTo("../docs");
     expect("unknown_route", anyone.call("GET", "/v1/docs/..%2Fcommon.yaml"));
   }
 

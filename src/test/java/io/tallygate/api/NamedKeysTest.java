@@ -1,28 +1,31 @@
 package io.tallygate.api;
 
-import io.tallygate.testing.Client;
-import io.tallygate.testing.Waiting;
-import io.tallygate.testing.Reply;
-import org.junit.jupiter.params.provider.CsvSource;
-import com.google.common.collect.Iterables;
-import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.BeforeAll;
-import org.junit.jupiter.api.AfterAll;
-import com.google.common.base.Splitter;
-import io.tallygate.testing.TestServers;
-import java.nio.file.Path;
-import java.nio.file.Files;
-import io.tallygate.testing.GatewayProcess;
-import java.io.IOException;
-import java.time.Duration;
-import org.junit.jupiter.api.Tag;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.api.io.TempDir;
-import java.util.List;
 import static org.assertj.core.api.Assertions.assertThat;
+
+import com.google.common.base.Splitter;
+import com.google.common.collect.Iterables;
+import io.tallygate.testing.Client;
+import io.tallygate.testing.GatewayProcess;
+import io.tallygate.testing.Reply;
+import io.tallygate.testing.TestServers;
+import io.tallygate.testing.Waiting;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
 @Tag("slow")
 class NamedKeysTest {
-  private static final List<String> NAMES = List.of("reader", "shop", "monitor", "moderator", "operator");
+  private static final List<String> NAMES =
+      List.of("reader", "shop", "monitor", "moderator", "operator");
   private static final String KEYS =
       """
       keys:
@@ -84,7 +87,9 @@ class NamedKeysTest {
   void eachKeyKeepsToItsRights(String statuses, String method, String path) {
     assertThat(NAMES)
         .map(NamedKeysTest::client)
-        .map(client -> path.startsWith("/admin") ? client.admin(method, path) : client.call(method, path))
+        .map(
+            client ->
+                path.startsWith("/admin") ? client.admin(method, path) : client.call(method, path))
         .map(reply -> Integer.toString(reply.status()))
         .isEqualTo(Splitter.on(' ').splitToList(statuses));
   }
@@ -92,24 +97,37 @@ class NamedKeysTest {
   @Test
   void aKeyKeepsToItsTypesInBatchesAndEvents() {
     Client shop = client("shop");
-    var changes = List.of(shop.change("add", "b", "view"), shop.withType("user").change("add", "b", "view"));
+    var changes =
+        List.of(shop.change("add", "b", "view"), shop.withType("user").change("add", "b", "view"));
     gateway.client().changes(changes);
 
-    assertThat(shop.changes(changes).results()).extracting(each -> each.getInteger("status")).containsExactly(200, 403);
-    assertThat(shop.call("GET", "/v1/events").items()).extracting(event -> event.getString("type")).containsOnly("post");
-    assertThat(client("reader").call("GET", "/v1/events").items()).extracting(event -> event.getString("type")).contains("user");
+    assertThat(shop.changes(changes).results())
+        .extracting(each -> each.getInteger("status"))
+        .containsExactly(200, 403);
+    assertThat(shop.call("GET", "/v1/events").items())
+        .extracting(event -> event.getString("type"))
+        .containsOnly("post");
+    assertThat(client("reader").call("GET", "/v1/events").items())
+        .extracting(event -> event.getString("type"))
+        .contains("user");
   }
 
   @Test
   void aKeysNameLabelsItsJobsMetricsAndLogLines() {
-    Reply started = client("moderator").withHeader("X-Request-Id", "audited").admin("DELETE", "/admin/users/someone-private");
+    Reply started =
+        client("moderator")
+            .withHeader("X-Request-Id", "audited")
+            .admin("DELETE", "/admin/users/someone-private");
     String job = started.headers().get("Location");
 
-    assertThat(client("moderator").admin("GET", job).body().getString("startedBy")).isEqualTo("moderator");
+    assertThat(client("moderator").admin("GET", job).body().getString("startedBy"))
+        .isEqualTo("moderator");
     assertThat(client("operator").admin("GET", job).status()).isEqualTo(403);
-    assertThat(gateway.client().admin("GET", "/metrics").text()).contains("tallygate_key_requests_total{key=\"moderator\"}");
+    assertThat(gateway.client().admin("GET", "/metrics").text())
+        .contains("tallygate_key_requests_total{key=\"moderator\"}");
     assertThat(gateway.log())
-        .containsOnlyOnce("The key moderator called DELETE /admin/users/{user}: status 202, request audited")
+        .containsOnlyOnce(
+            "The key moderator called DELETE /admin/users/{user}: status 202, request audited")
         .doesNotContain("someone-private", secret("moderator"));
   }
 
@@ -121,7 +139,10 @@ class NamedKeysTest {
     awaitStatus("rotating", 200);
 
     Files.writeString(file, "short");
-    Waiting.until("the short key is refused", Duration.ofSeconds(10), () -> gateway.log().contains("shorter than 16 bytes"));
+    Waiting.until(
+        "the short key is refused",
+        Duration.ofSeconds(10),
+        () -> gateway.log().contains("shorter than 16 bytes"));
     assertThat(gateway.client().withBearer("short").read("1").status()).isEqualTo(401);
 
     Files.writeString(file, "");
@@ -130,13 +151,21 @@ class NamedKeysTest {
 
   @Test
   void serveRefusesAShortKey() {
-    var result = GatewayProcess.of(TestServers.newDatabase(), null).setting("TALLYGATE_ADMIN_KEYS", "fifteen-bytes-x").run("serve");
+    var result =
+        GatewayProcess.of(TestServers.newDatabase(), null)
+            .setting("TALLYGATE_ADMIN_KEYS", "fifteen-bytes-x")
+            .run("serve");
 
-    assertThat(result.err()).contains("TALLYGATE_ADMIN_KEYS", "shorter than 16 bytes").doesNotContain("fifteen-bytes-x");
+    assertThat(result.err())
+        .contains("TALLYGATE_ADMIN_KEYS", "shorter than 16 bytes")
+        .doesNotContain("fifteen-bytes-x");
   }
 
   private static void awaitStatus(String name, int status) {
-    Waiting.until(name + " gets " + status, Duration.ofSeconds(10), () -> client(name).read("1").status() == status);
+    Waiting.until(
+        name + " gets " + status,
+        Duration.ofSeconds(10),
+        () -> client(name).read("1").status() == status);
   }
 
   private static Client client(String name) {

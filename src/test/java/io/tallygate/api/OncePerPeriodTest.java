@@ -1,19 +1,21 @@
 package io.tallygate.api;
 
-import io.tallygate.testing.Client;
-import io.tallygate.testing.Waiting;
-import io.tallygate.testing.ModerationFixture;
-import java.time.Duration;
-import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.Tag;
-import io.tallygate.testing.StoreBackdoor;
-import java.util.List;
-import io.vertx.core.json.JsonObject;
-import static io.tallygate.testing.ModerationFixture.as;
-import static io.tallygate.testing.ModerationFixture.SQL;
-import static io.tallygate.testing.ModerationFixture.SECOND;
 import static io.tallygate.testing.ModerationFixture.FIRST;
+import static io.tallygate.testing.ModerationFixture.SECOND;
+import static io.tallygate.testing.ModerationFixture.SQL;
+import static io.tallygate.testing.ModerationFixture.as;
 import static org.assertj.core.api.Assertions.assertThat;
+
+import io.tallygate.testing.Client;
+import io.tallygate.testing.ModerationFixture;
+import io.tallygate.testing.StoreBackdoor;
+import io.tallygate.testing.Waiting;
+import io.vertx.core.json.JsonObject;
+import java.time.Duration;
+import java.util.List;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
+
 @Tag("slow")
 class OncePerPeriodTest {
   @Test
@@ -42,7 +44,10 @@ class OncePerPeriodTest {
     Client ada = as(FIRST, "ada");
     ada.add("glanced", "glance", 1);
 
-    Waiting.until("a second glance counts", Duration.ofSeconds(5), () -> ada.add("glanced", "glance", 1).changed());
+    Waiting.until(
+        "a second glance counts",
+        Duration.ofSeconds(5),
+        () -> ada.add("glanced", "glance", 1).changed());
   }
 
   @Test

@@ -1,14 +1,16 @@
 package io.tallygate.api;
 
-import com.google.common.base.Splitter;
-import io.tallygate.testing.Client;
-import io.tallygate.testing.Waiting;
-import io.tallygate.testing.Reply;
-import java.time.Duration;
-import com.google.common.collect.Iterables;
-import io.tallygate.testing.TokenSigner;
-import java.util.List;
 import static io.tallygate.api.Expectations.expect;
+
+import com.google.common.base.Splitter;
+import com.google.common.collect.Iterables;
+import io.tallygate.testing.Client;
+import io.tallygate.testing.Reply;
+import io.tallygate.testing.TokenSigner;
+import io.tallygate.testing.Waiting;
+import java.time.Duration;
+import java.util.List;
+
 /** Provokes what the OpenAPI document says of owners, states and bans. */
 record StateReplies(Client service) {
   private static final String METADATA = "/v1/targets/post/owned/metadata";
@@ -19,7 +21,8 @@ record StateReplies(Client service) {
     expect(200, service.call("PATCH", METADATA, "{\"owner\": \"author\"}"));
     expect(200, service.call("GET", METADATA));
     expect(413, service.call("PATCH", METADATA, " ".repeat(300_000)));
-    for (String call : List.of("GET " + METADATA, "PATCH " + METADATA, "DELETE /v1/targets/post/owned")) {
+    for (String call :
+        List.of("GET " + METADATA, "PATCH " + METADATA, "DELETE /v1/targets/post/owned")) {
       expect(400, send(service, call.replace("post", "%FF")));
       expect(404, send(service, call.replace("post", "clip")));
       expect(403, send(stranger, call));
@@ -34,11 +37,16 @@ record StateReplies(Client service) {
     service.call("PATCH", METADATA.replace("post", "item"), "{\"state\": \"locked\"}");
     expect("target_locked", stranger.react("owned", "like", null));
     expect("target_locked", stranger.unreact("owned", "like", null));
-    expect("target_locked", stranger.call("POST", "/v1/targets/item/owned/comments", "{\"text\": \"hi\"}"));
+    expect(
+        "target_locked",
+        stranger.call("POST", "/v1/targets/item/owned/comments", "{\"text\": \"hi\"}"));
 
     deleted(stranger);
     service.admin("PUT", "/admin/users/spammer/ban");
-    Waiting.until("the ban holds", Duration.ofSeconds(5), () -> service.react("1", "like", "spammer").status() != 200);
+    Waiting.until(
+        "the ban holds",
+        Duration.ofSeconds(5),
+        () -> service.react("1", "like", "spammer").status() != 200);
     expect("user_banned", service.react("1", "like", "spammer"));
   }
 
@@ -66,7 +74,9 @@ record StateReplies(Client service) {
     POST item/gone/counters/stock/reservations/r/cancel
     """
         .lines()
-        .forEach(call -> expect("target_deleted", send(service, call.replaceFirst(" ", " /v1/targets/"))));
+        .forEach(
+            call ->
+                expect("target_deleted", send(service, call.replaceFirst(" ", " /v1/targets/"))));
   }
 
   /** A call is a method, a path and perhaps a body. */

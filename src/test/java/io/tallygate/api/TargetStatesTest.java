@@ -1,38 +1,40 @@
 package io.tallygate.api;
 
-import io.tallygate.testing.Client;
-import io.tallygate.testing.TestRedis;
-import io.tallygate.testing.Waiting;
-import io.tallygate.testing.Reply;
-import org.junit.jupiter.params.provider.CsvSource;
-import java.util.regex.Pattern;
-import org.junit.jupiter.api.Test;
-import com.google.common.collect.Iterables;
-import com.google.common.base.Splitter;
-import io.tallygate.testing.TestServers;
-import java.util.concurrent.atomic.AtomicInteger;
-import java.time.Instant;
-import io.vertx.core.json.JsonArray;
-import org.junit.jupiter.api.Tag;
-import org.junit.jupiter.params.ParameterizedTest;
-import java.util.Set;
-import io.tallygate.testing.ModerationFixture;
-import java.util.function.Consumer;
-import java.util.stream.Stream;
-import io.tallygate.testing.GatewayProcess;
-import java.time.Duration;
-import java.util.List;
-import io.vertx.core.json.JsonObject;
-import java.util.regex.Matcher;
-import org.assertj.core.api.SoftAssertions;
-import static java.util.stream.Collectors.joining;
-import static io.tallygate.testing.ModerationFixture.say;
-import static io.tallygate.testing.ModerationFixture.mark;
-import static io.tallygate.testing.ModerationFixture.as;
-import static io.tallygate.testing.ModerationFixture.WITHOUT_REDIS;
-import static io.tallygate.testing.ModerationFixture.SECOND;
 import static io.tallygate.testing.ModerationFixture.FIRST;
+import static io.tallygate.testing.ModerationFixture.SECOND;
+import static io.tallygate.testing.ModerationFixture.WITHOUT_REDIS;
+import static io.tallygate.testing.ModerationFixture.as;
+import static io.tallygate.testing.ModerationFixture.mark;
+import static io.tallygate.testing.ModerationFixture.say;
+import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
+
+import com.google.common.base.Splitter;
+import com.google.common.collect.Iterables;
+import io.tallygate.testing.Client;
+import io.tallygate.testing.GatewayProcess;
+import io.tallygate.testing.ModerationFixture;
+import io.tallygate.testing.Reply;
+import io.tallygate.testing.TestRedis;
+import io.tallygate.testing.TestServers;
+import io.tallygate.testing.Waiting;
+import io.vertx.core.json.JsonArray;
+import io.vertx.core.json.JsonObject;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Consumer;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.assertj.core.api.SoftAssertions;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
 /** Tries every route of a target, with every kind of caller, in every state. */
 @Tag("slow")
 class TargetStatesTest {
@@ -49,8 +51,8 @@ class TargetStatesTest {
   private static final List<String> STATES = List.of("open", "locked", "hidden", "deleted");
 
   /**
-   * Each row has the callers' statuses for each of the {@link #STATES}, and then a call. {@code C} is a
-   * comment by {@code bo}. In a feed and a batch, the status is that of the entry.
+   * Each row has the callers' statuses for each of the {@link #STATES}, and then a call. {@code C}
+   * is a comment by {@code bo}. In a feed and a batch, the status is that of the entry.
    */
   private static final String TABLE =
       """
@@ -87,11 +89,21 @@ class TargetStatesTest {
     GatewayProcess gateway = ModerationFixture.PROCESSES.get(0);
     var logged = Pattern.compile("Route on \\S+:" + gateway.port() + ": (\\S+ /v1/targets.+)");
     List<String> calls =
-        TABLE.lines().map(row -> call(row).replaceFirst(" T", " /v1/targets/post/ID").replaceFirst("(\\?| \\{).*", "")).toList();
+        TABLE
+            .lines()
+            .map(
+                row ->
+                    call(row)
+                        .replaceFirst(" T", " /v1/targets/post/ID")
+                        .replaceFirst("(\\?| \\{).*", ""))
+            .toList();
 
     assertThat(logged.matcher(gateway.log()).results().map(found -> found.group(1)))
         .isNotEmpty()
-        .allMatch(route -> calls.stream().anyMatch(call -> call.matches(route.replaceAll("\\{\\w+}", "[^/]+"))));
+        .allMatch(
+            route ->
+                calls.stream()
+                    .anyMatch(call -> call.matches(route.replaceAll("\\{\\w+}", "[^/]+"))));
   }
 
   @Test
@@ -104,7 +116,12 @@ class TargetStatesTest {
     checkTable(
         FIRST,
         SECOND,
-        id -> assertThat(FIRST.admin("PUT", "/admin/targets/post/" + id + "/shards", "{\"shards\": 3}").status()).isEqualTo(200));
+        id ->
+            assertThat(
+                    FIRST
+                        .admin("PUT", "/admin/targets/post/" + id + "/shards", "{\"shards\": 3}")
+                        .status())
+                .isEqualTo(200));
   }
 
   @Test
@@ -125,11 +142,16 @@ class TargetStatesTest {
   void aTargetThatIsNotListedLeavesTrendingAndUsersListsAtOnce() {
     for (Client client : ModerationFixture.withAndWithoutRedis()) {
       STATES.forEach(state -> client.durable().react("listed-" + state, "like", "lister"));
-      Waiting.until("all four trend", Duration.ofSeconds(15), () -> ids(client, "/v1/trending/post/like?limit=200").size() == 4);
+      Waiting.until(
+          "all four trend",
+          Duration.ofSeconds(15),
+          () -> ids(client, "/v1/trending/post/like?limit=200").size() == 4);
 
       STATES.forEach(state -> mark(client, "listed-" + state, "state", state));
 
-      for (String path : List.of("/v1/trending/post/like?limit=200", "/v1/users/lister/reactions/post/like?limit=2")) {
+      for (String path :
+          List.of(
+              "/v1/trending/post/like?limit=200", "/v1/users/lister/reactions/post/like?limit=2")) {
         assertThat(ids(client, path)).containsExactlyInAnyOrder("listed-open", "listed-locked");
       }
     }
@@ -141,7 +163,8 @@ class TargetStatesTest {
     ModerationFixture.runJob(FIRST, "DELETE", "/admin/users/prier", null);
     mark(FIRST, "pried", "state", "hidden");
 
-    assertThat(as(FIRST, "prier").withQuery("at", before).react("pried", "like", null).code()).isEqualTo("unknown_target");
+    assertThat(as(FIRST, "prier").withQuery("at", before).react("pried", "like", null).code())
+        .isEqualTo("unknown_target");
   }
 
   @Test
@@ -151,8 +174,11 @@ class TargetStatesTest {
     assertThat(shown(as(SECOND, "ada"), "bo")).contains("income");
     assertThat(shown(as(SECOND, "bo"), "bo")).doesNotContain("income");
     assertThat(shown(as(SECOND, "bo").withType("user"), "bo")).contains("unread", "earned");
-    assertThat(shown(as(SECOND, "ada").withType("user"), "bo")).contains("received").doesNotContain("unread", "earned");
-    assertThat(as(SECOND, "bo").withType("user").react("bo", "follow", null).code()).isEqualTo("own_target");
+    assertThat(shown(as(SECOND, "ada").withType("user"), "bo"))
+        .contains("received")
+        .doesNotContain("unread", "earned");
+    assertThat(as(SECOND, "bo").withType("user").react("bo", "follow", null).code())
+        .isEqualTo("own_target");
   }
 
   @ParameterizedTest
@@ -176,15 +202,26 @@ class TargetStatesTest {
 
     assertThat(reply.status()).isEqualTo(400);
     assertThat(reply.body().getString("detail")).contains(cause);
-    assertThat(ModerationFixture.SQL.column("SELECT id FROM tallygate.targets WHERE id = 'patched'")).isEmpty();
+    assertThat(
+            ModerationFixture.SQL.column("SELECT id FROM tallygate.targets WHERE id = 'patched'"))
+        .isEmpty();
   }
 
   @Test
   void aPatchChangesOnlyWhatItNames() {
-    mark(FIRST, "partly", "owner", "ada", "tags", JsonArray.of("b", "a, \"c\"", "b"), "state", "locked");
+    mark(
+        FIRST,
+        "partly",
+        "owner",
+        "ada",
+        "tags",
+        JsonArray.of("b", "a, \"c\"", "b"),
+        "state",
+        "locked");
 
     assertThat(mark(SECOND, "partly", "owner", null))
-        .isEqualTo(JsonObject.of("state", "locked", "owner", null, "tags", JsonArray.of("b", "a, \"c\"")));
+        .isEqualTo(
+            JsonObject.of("state", "locked", "owner", null, "tags", JsonArray.of("b", "a, \"c\"")));
   }
 
   /** The target is cached before its state changes, so that a stale copy would show. */
@@ -199,9 +236,16 @@ class TargetStatesTest {
       Stream.of(Who.values()).forEach(who -> client(callers, who).read(id));
       mark(moderator, id, "state", STATES.get(column));
       for (String row : TABLE.lines().toList()) {
-        String call = call(row).replaceFirst(" T", " /v1/targets/post/ID").replace("ID", id).replace("/C", "/" + comment);
+        String call =
+            call(row)
+                .replaceFirst(" T", " /v1/targets/post/ID")
+                .replace("ID", id)
+                .replace("/C", "/" + comment);
         softly
-            .assertThat(Stream.of(Who.values()).map(who -> send(client(callers, who), call)).collect(joining(" ")))
+            .assertThat(
+                Stream.of(Who.values())
+                    .map(who -> send(client(callers, who), call))
+                    .collect(joining(" ")))
             .as("%s while %s", call, STATES.get(column))
             .isEqualTo(Splitter.on(" | ").splitToList(row).get(column));
       }
@@ -227,7 +271,9 @@ class TargetStatesTest {
   private static String send(Client client, String call) {
     List<String> words = Splitter.on(' ').limit(3).splitToList(call);
     Reply reply =
-        client.withHeader("Idempotency-Key", "k" + NEXT_ID.incrementAndGet()).call(words.get(0), words.get(1), Iterables.get(words, 2, null));
+        client
+            .withHeader("Idempotency-Key", "k" + NEXT_ID.incrementAndGet())
+            .call(words.get(0), words.get(1), Iterables.get(words, 2, null));
     Matcher entry = Pattern.compile("\"problem\":\\{[^}]*?\"status\":(\\d+)").matcher(reply.text());
     return entry.find() ? entry.group(1) : Integer.toString(reply.status());
   }

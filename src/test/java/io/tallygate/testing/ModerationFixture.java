@@ -1,14 +1,17 @@
 package io.tallygate.testing;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.vertx.core.json.JsonObject;
+import java.time.Duration;
 import java.util.List;
 import org.awaitility.Awaitility;
 import org.jspecify.annotations.Nullable;
-import java.time.Duration;
-import io.vertx.core.json.JsonObject;
-import static org.assertj.core.api.Assertions.assertThat;
+
 /**
- * Gateways with owners, rollups and named keys, shared by the tests of those. Two of them share a Redis
- * and a database. The third has no Redis, and a database of its own. They run until the JVM exits.
+ * Gateways with owners, rollups and named keys, shared by the tests of those. Two of them share a
+ * Redis and a database. The third has no Redis, and a database of its own. They run until the JVM
+ * exits.
  */
 public final class ModerationFixture {
   public static final String CONFIG =
@@ -83,13 +86,17 @@ public final class ModerationFixture {
     Reply reply =
         client
             .withQuery("user", user)
-            .call("POST", client.target(id) + "/comments", JsonObject.of("text", "by " + user, "parent", parent));
+            .call(
+                "POST",
+                client.target(id) + "/comments",
+                JsonObject.of("text", "by " + user, "parent", parent));
     assertThat(reply.status()).as(reply.text()).isEqualTo(201);
     return reply.body().getString("id");
   }
 
   /** Starts a job, and returns it once it is done. */
-  public static JsonObject runJob(Client client, String method, String path, @Nullable String into) {
+  public static JsonObject runJob(
+      Client client, String method, String path, @Nullable String into) {
     Reply reply = client.admin(method, path, into == null ? null : JsonObject.of("into", into));
     assertThat(reply.status()).as(reply.text()).isEqualTo(202);
     return ReconcileJobs.awaitDone(client, reply.headers().get("Location"));
@@ -99,7 +106,11 @@ public final class ModerationFixture {
     Awaitility.await()
         .atMost(SETTLE_TIMEOUT)
         .pollInterval(Duration.ofMillis(20))
-        .untilAsserted(() -> assertThat(client.read(id).count(counter)).as("%s of %s", counter, id).isEqualTo(expected));
+        .untilAsserted(
+            () ->
+                assertThat(client.read(id).count(counter))
+                    .as("%s of %s", counter, id)
+                    .isEqualTo(expected));
   }
 
   /** Returns the tables in which some row holds the text. */
@@ -107,7 +118,12 @@ public final class ModerationFixture {
     return sql.column("SELECT tablename FROM pg_tables WHERE schemaname = 'tallygate'").stream()
         .filter(
             table ->
-                sql.number("SELECT count(*) FROM tallygate." + table + " AS t WHERE strpos(t::text, ?) > 0", text) > 0)
+                sql.number(
+                        "SELECT count(*) FROM tallygate."
+                            + table
+                            + " AS t WHERE strpos(t::text, ?) > 0",
+                        text)
+                    > 0)
         .toList();
   }
 

@@ -91,7 +91,9 @@ public final class AutoSharder {
         .map(POLL_INTERVAL);
   }
 
-  /** An idle gateway reports once more, because its last report may name an erased user's target. */
+  /**
+   * An idle gateway reports once more, because its last report may name an erased user's target.
+   */
   private Future<?> report(Map<Target, Long> rates) {
     if (rates.isEmpty() && !hasReportedRates) {
       return succeededFuture();

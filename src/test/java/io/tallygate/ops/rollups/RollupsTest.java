@@ -1,36 +1,42 @@
 package io.tallygate.ops.rollups;
 
-import io.tallygate.testing.Waiting;
-import java.time.Duration;
-import io.tallygate.testing.Client;
-import io.tallygate.testing.TestServers;
-import java.nio.file.Path;
-import io.tallygate.testing.BulkLikes;
-import java.nio.file.Files;
-import io.tallygate.testing.ModerationFixture;
-import java.io.IOException;
-import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.Tag;
-import org.junit.jupiter.api.io.TempDir;
-import io.tallygate.testing.ReconcileJobs;
-import java.util.stream.Stream;
+import static io.tallygate.testing.ModerationFixture.FIRST;
+import static io.tallygate.testing.ModerationFixture.SQL;
 import static io.tallygate.testing.ModerationFixture.awaitCount;
+import static io.tallygate.testing.ModerationFixture.mark;
 import static io.tallygate.testing.ModerationFixture.runJob;
 import static io.tallygate.testing.ModerationFixture.say;
-import static io.tallygate.testing.ModerationFixture.mark;
-import static io.tallygate.testing.ModerationFixture.SQL;
-import static io.tallygate.testing.ModerationFixture.FIRST;
 import static org.assertj.core.api.Assertions.assertThat;
+
+import io.tallygate.testing.BulkLikes;
+import io.tallygate.testing.Client;
+import io.tallygate.testing.ModerationFixture;
+import io.tallygate.testing.ReconcileJobs;
+import io.tallygate.testing.TestServers;
+import io.tallygate.testing.Waiting;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
 @Tag("slow")
 class RollupsTest {
-  private static final String WITHOUT_ROLLUPS = ModerationFixture.CONFIG.replaceAll(".*kind: rollup.*\n", "");
+  private static final String WITHOUT_ROLLUPS =
+      ModerationFixture.CONFIG.replaceAll(".*kind: rollup.*\n", "");
 
   @Test
   void aRollupFollowsEveryKindOfChange() {
     for (Client posts : ModerationFixture.withAndWithoutRedis()) {
       Client users = posts.withType("user");
       mark(posts, "r1", "owner", "creator");
-      Stream.of("r1", "r2", "r3").forEach(id -> Stream.of("a", "b", "c").forEach(fan -> posts.react(id, "like", "roll-" + fan)));
+      Stream.of("r1", "r2", "r3")
+          .forEach(
+              id ->
+                  Stream.of("a", "b", "c").forEach(fan -> posts.react(id, "like", "roll-" + fan)));
       users.react("creator", "follow", "roll-a");
       say(posts, "r1", "roll-a", null);
       awaitCount(users, "creator", "received", 5);
@@ -63,7 +69,10 @@ class RollupsTest {
     Client users = FIRST.withType("user");
     users.react("idol", "follow", "tampered");
     awaitCount(users, "tampered", "following", 1);
-    Waiting.until("the queue is empty", Duration.ofSeconds(10), () -> SQL.column("SELECT id FROM tallygate.stale_rollups").isEmpty());
+    Waiting.until(
+        "the queue is empty",
+        Duration.ofSeconds(10),
+        () -> SQL.column("SELECT id FROM tallygate.stale_rollups").isEmpty());
     SQL.run("UPDATE tallygate.count_rows SET value = 9 WHERE target = 'tampered' AND value = 1");
 
     assertThat(ReconcileJobs.run(FIRST).getLong("repaired")).isOne();
@@ -71,7 +80,8 @@ class RollupsTest {
   }
 
   @Test
-  void aNewRollupIsFilledInAndThenKeptByThoseWhoDoNotKnowOfIt(@TempDir Path folder) throws IOException {
+  void aNewRollupIsFilledInAndThenKeptByThoseWhoDoNotKnowOfIt(@TempDir Path folder)
+      throws IOException {
     String database = TestServers.newDatabase();
     try (var older = ModerationFixture.gateway(database, null).config(WITHOUT_ROLLUPS).start();
         var newer = ModerationFixture.gateway(database, null)) {
@@ -85,8 +95,12 @@ class RollupsTest {
 
       older.client().unreact("old", "like", "zz-last");
       awaitCount(users, "zz-last", "voted", 0);
-      Path likes = Files.writeString(folder.resolve("likes.csv"), "type,id,counter,user_id\npost,old,like,moved-in\n");
-      Path totals = Files.writeString(folder.resolve("totals.csv"), "type,id,counter,value\npost,old,income,7\n");
+      Path likes =
+          Files.writeString(
+              folder.resolve("likes.csv"), "type,id,counter,user_id\npost,old,like,moved-in\n");
+      Path totals =
+          Files.writeString(
+              folder.resolve("totals.csv"), "type,id,counter,value\npost,old,income,7\n");
       older.run("import", "--reactions", likes.toString(), "--counts", totals.toString());
       awaitCount(users, "moved-in", "voted", 1);
       awaitCount(users, "zed", "received", 1201);

@@ -1,36 +1,38 @@
 package io.tallygate.ops.targets;
 
-import io.tallygate.testing.Client;
-import io.tallygate.testing.BulkLikes;
-import io.tallygate.testing.Waiting;
-import org.junit.jupiter.api.Test;
-import io.tallygate.testing.TestServers;
-import java.nio.file.Path;
-import java.nio.file.Files;
-import java.util.concurrent.atomic.AtomicInteger;
-import java.io.IOException;
-import java.time.Instant;
-import io.vertx.core.json.JsonArray;
-import org.junit.jupiter.api.Tag;
-import java.util.concurrent.CompletableFuture;
-import io.tallygate.testing.ReconcileJobs;
-import java.sql.SQLException;
-import io.tallygate.testing.Sql;
-import io.tallygate.testing.ModerationFixture;
-import java.util.stream.Stream;
-import java.time.Duration;
-import org.junit.jupiter.api.io.TempDir;
-import java.util.List;
-import io.vertx.core.json.JsonObject;
-import static io.tallygate.testing.ModerationFixture.tablesWith;
+import static io.tallygate.testing.ModerationFixture.FIRST;
+import static io.tallygate.testing.ModerationFixture.SECOND;
+import static io.tallygate.testing.ModerationFixture.SQL;
 import static io.tallygate.testing.ModerationFixture.awaitCount;
+import static io.tallygate.testing.ModerationFixture.mark;
 import static io.tallygate.testing.ModerationFixture.runJob;
 import static io.tallygate.testing.ModerationFixture.say;
-import static io.tallygate.testing.ModerationFixture.mark;
-import static io.tallygate.testing.ModerationFixture.SQL;
-import static io.tallygate.testing.ModerationFixture.SECOND;
-import static io.tallygate.testing.ModerationFixture.FIRST;
+import static io.tallygate.testing.ModerationFixture.tablesWith;
 import static org.assertj.core.api.Assertions.assertThat;
+
+import io.tallygate.testing.BulkLikes;
+import io.tallygate.testing.Client;
+import io.tallygate.testing.ModerationFixture;
+import io.tallygate.testing.ReconcileJobs;
+import io.tallygate.testing.Sql;
+import io.tallygate.testing.TestServers;
+import io.tallygate.testing.Waiting;
+import io.vertx.core.json.JsonArray;
+import io.vertx.core.json.JsonObject;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.sql.SQLException;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
 @Tag("slow")
 class DeleteAndMergeTest {
   private static final Duration TIMEOUT = Duration.ofSeconds(60);
@@ -53,16 +55,24 @@ class DeleteAndMergeTest {
 
     JsonObject job = runJob(FIRST, "DELETE", "/admin/targets/post/" + id, null);
 
-    assertThat(job.getMap()).containsEntry("reactions", 2500).containsEntry("startedBy", "adminKeys");
-    assertThat(SQL.column("SELECT user_id FROM tallygate.reaction_rows WHERE target = ?", id)).containsExactly("namesake");
-    assertThat(SQL.column("SELECT type FROM tallygate.counts WHERE id = ?", id)).containsExactly("user");
-    assertThat(tablesWith(SQL, id)).doesNotContain("comments", "addition_keys", "reservations", "hourly_gains", "recent_gains");
-    assertThat(mark(SECOND, id, "state", "open")).isEqualTo(JsonObject.of("state", "open", "owner", null, "tags", JsonArray.of()));
+    assertThat(job.getMap())
+        .containsEntry("reactions", 2500)
+        .containsEntry("startedBy", "adminKeys");
+    assertThat(SQL.column("SELECT user_id FROM tallygate.reaction_rows WHERE target = ?", id))
+        .containsExactly("namesake");
+    assertThat(SQL.column("SELECT type FROM tallygate.counts WHERE id = ?", id))
+        .containsExactly("user");
+    assertThat(tablesWith(SQL, id))
+        .doesNotContain(
+            "comments", "addition_keys", "reservations", "hourly_gains", "recent_gains");
+    assertThat(mark(SECOND, id, "state", "open"))
+        .isEqualTo(JsonObject.of("state", "open", "owner", null, "tags", JsonArray.of()));
     SECOND.withQuery("at", early).durable().react(id, "like", "late");
     SECOND.durable().react(id, "like", "new");
     say(SECOND, id, "new", null);
     awaitCount(FIRST, id, "like", 1);
-    assertThat(Stream.of("comment", "share", "stock").map(FIRST.read(id)::count)).containsExactly(1L, 0L, 0L);
+    assertThat(Stream.of("comment", "share", "stock").map(FIRST.read(id)::count))
+        .containsExactly(1L, 0L, 0L);
     assertThat(ReconcileJobs.run(FIRST).getLong("repaired")).isZero();
   }
 
@@ -71,31 +81,52 @@ class DeleteAndMergeTest {
     FIRST.durable().react("blocker", "like", "first");
     try (var lock = SQL.connect()) {
       lock.setAutoCommit(false);
-      lock.createStatement().execute("SELECT FROM tallygate.count_rows WHERE target = 'blocker' FOR UPDATE");
+      lock.createStatement()
+          .execute("SELECT FROM tallygate.count_rows WHERE target = 'blocker' FOR UPDATE");
       FIRST.react("blocker", "like", "second");
       assertThat(FIRST.react("waiting", "like", "fan").changed()).isTrue();
       assertThat(FIRST.call("DELETE", FIRST.target("waiting")).status()).isEqualTo(204);
     }
     FIRST.awaitDrained();
 
-    Waiting.until("its rows are gone", TIMEOUT, () -> SQL.number("SELECT count(*) FROM tallygate.counts WHERE id = 'waiting'") == 0);
-    assertThat(SQL.column("SELECT user_id FROM tallygate.reactions WHERE id = 'waiting'")).isEmpty();
+    Waiting.until(
+        "its rows are gone",
+        TIMEOUT,
+        () -> SQL.number("SELECT count(*) FROM tallygate.counts WHERE id = 'waiting'") == 0);
+    assertThat(SQL.column("SELECT user_id FROM tallygate.reactions WHERE id = 'waiting'"))
+        .isEmpty();
     assertThat(FIRST.status().body().getLong("deadLetters")).isZero();
   }
 
   @Test
   void anImportDoesNotReviveADeletedTarget(@TempDir Path folder) throws IOException {
     runJob(FIRST, "DELETE", "/admin/targets/post/buried", null);
-    Path likes = Files.writeString(folder.resolve("likes.csv"), "id,user_id,counter\nburied,ada,like\n");
-    Path counts = Files.writeString(folder.resolve("counts.csv"), "id,counter,value\nburied,like,5\nburied,stock,5\n");
-    Path comments = Files.writeString(folder.resolve("comments.csv"), "id,comment_id,user_id,text,at\nburied,a,ada,hi,2020-01-01\n");
+    Path likes =
+        Files.writeString(folder.resolve("likes.csv"), "id,user_id,counter\nburied,ada,like\n");
+    Path counts =
+        Files.writeString(
+            folder.resolve("counts.csv"), "id,counter,value\nburied,like,5\nburied,stock,5\n");
+    Path comments =
+        Files.writeString(
+            folder.resolve("comments.csv"),
+            "id,comment_id,user_id,text,at\nburied,a,ada,hi,2020-01-01\n");
 
     var result =
         ModerationFixture.gateway(SQL.url(), null)
-            .run("import", "--type", "post", "--reactions", "" + likes, "--counts", "" + counts, "--comments", "" + comments);
+            .run(
+                "import",
+                "--type",
+                "post",
+                "--reactions",
+                "" + likes,
+                "--counts",
+                "" + counts,
+                "--comments",
+                "" + comments);
 
     assertThat(result.out() + result.err()).contains("deleted targets, left out: 3");
-    assertThat(tablesWith(SQL, "buried")).isSubsetOf("target_rows", "repair_markers", "stale_rollups");
+    assertThat(tablesWith(SQL, "buried"))
+        .isSubsetOf("target_rows", "repair_markers", "stale_rollups");
   }
 
   @Test
@@ -120,16 +151,24 @@ class DeleteAndMergeTest {
 
       awaitCount(client, "kept", "like", 1301);
       awaitCount(client, "kept", "share", 7);
-      assertThat(Stream.of("dislike", "comment").map(client.read("kept")::count)).containsExactly(1L, 2L);
+      assertThat(Stream.of("dislike", "comment").map(client.read("kept")::count))
+          .containsExactly(1L, 2L);
       assertThat(client.read("kept", "changed-mind").mine()).containsExactly("dislike");
-      assertThat(client.call("GET", client.target("kept") + "/comments/" + thread + "/replies").items())
+      assertThat(
+              client
+                  .call("GET", client.target("kept") + "/comments/" + thread + "/replies")
+                  .items())
           .extracting(reply -> reply.getString("user"))
           .containsExactly("bo");
       assertThat(client.read("twin").code()).isEqualTo("target_deleted");
-      assertThat(client.admin("POST", "/admin/targets/post/kept/merge", "{\"into\": \"twin\"}").code()).isEqualTo("target_deleted");
+      assertThat(
+              client.admin("POST", "/admin/targets/post/kept/merge", "{\"into\": \"twin\"}").code())
+          .isEqualTo("target_deleted");
       assertThat(ReconcileJobs.run(client).getLong("repaired")).isZero();
     }
-    assertThat(SQL.rows("SELECT target, sum(gain) FROM tallygate.hourly_gains WHERE target IN ('twin', 'kept') GROUP BY 1"))
+    assertThat(
+            SQL.rows(
+                "SELECT target, sum(gain) FROM tallygate.hourly_gains WHERE target IN ('twin', 'kept') GROUP BY 1"))
         .containsExactly(List.of("kept", "1308"));
   }
 
@@ -139,7 +178,8 @@ class DeleteAndMergeTest {
     var fans =
         CompletableFuture.runAsync(
             () -> {
-              while (SECOND.react("busy", "like", "busy-fan" + acknowledged.get()).status() == 200) {
+              while (SECOND.react("busy", "like", "busy-fan" + acknowledged.get()).status()
+                  == 200) {
                 acknowledged.incrementAndGet();
               }
             });
@@ -162,16 +202,23 @@ class DeleteAndMergeTest {
       String job;
       try (var lock = sql.connect()) {
         lock.setAutoCommit(false);
-        lock.createStatement().execute("SELECT FROM tallygate.count_rows WHERE target = 'heir' FOR UPDATE");
-        job = client.admin("POST", "/admin/targets/post/large/merge", "{\"into\": \"heir\"}").headers().get("Location");
-        Waiting.until("the likes have moved", TIMEOUT, () -> sql.count("post", "heir", "like") == 3000);
+        lock.createStatement()
+            .execute("SELECT FROM tallygate.count_rows WHERE target = 'heir' FOR UPDATE");
+        job =
+            client
+                .admin("POST", "/admin/targets/post/large/merge", "{\"into\": \"heir\"}")
+                .headers()
+                .get("Location");
+        Waiting.until(
+            "the likes have moved", TIMEOUT, () -> sql.count("post", "heir", "like") == 3000);
         gateway.kill();
       }
       sql.run("UPDATE tallygate.jobs SET taken_until = now()"); // as if its lease had run out
       gateway.restart();
 
       ReconcileJobs.awaitDone(client, job);
-      assertThat(Stream.of("like", "share").map(client.read("heir")::count)).containsExactly(3000L, 6L);
+      assertThat(Stream.of("like", "share").map(client.read("heir")::count))
+          .containsExactly(3000L, 6L);
       assertThat(sql.column("SELECT id FROM tallygate.reactions WHERE id = 'large'")).isEmpty();
     }
   }

@@ -1,30 +1,32 @@
 package io.tallygate.ops.users;
 
-import org.awaitility.Awaitility;
-import io.tallygate.testing.Client;
-import io.tallygate.testing.BulkLikes;
-import io.tallygate.testing.Waiting;
-import java.util.stream.IntStream;
-import io.tallygate.testing.ModerationFixture;
-import java.time.Duration;
-import org.junit.jupiter.api.Test;
-import io.vertx.core.json.JsonArray;
-import java.util.Map;
-import com.google.common.collect.Maps;
-import org.junit.jupiter.api.Tag;
-import io.vertx.core.json.JsonObject;
-import java.util.List;
-import java.util.stream.Collectors;
-import static io.tallygate.testing.ModerationFixture.tablesWith;
+import static io.tallygate.testing.ModerationFixture.FIRST;
+import static io.tallygate.testing.ModerationFixture.SECOND;
+import static io.tallygate.testing.ModerationFixture.SQL;
+import static io.tallygate.testing.ModerationFixture.as;
 import static io.tallygate.testing.ModerationFixture.awaitCount;
+import static io.tallygate.testing.ModerationFixture.mark;
 import static io.tallygate.testing.ModerationFixture.runJob;
 import static io.tallygate.testing.ModerationFixture.say;
-import static io.tallygate.testing.ModerationFixture.mark;
-import static io.tallygate.testing.ModerationFixture.as;
-import static io.tallygate.testing.ModerationFixture.SQL;
-import static io.tallygate.testing.ModerationFixture.SECOND;
-import static io.tallygate.testing.ModerationFixture.FIRST;
+import static io.tallygate.testing.ModerationFixture.tablesWith;
 import static org.assertj.core.api.Assertions.assertThat;
+
+import com.google.common.collect.Maps;
+import io.tallygate.testing.BulkLikes;
+import io.tallygate.testing.Client;
+import io.tallygate.testing.ModerationFixture;
+import io.tallygate.testing.Waiting;
+import io.vertx.core.json.JsonArray;
+import io.vertx.core.json.JsonObject;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import org.awaitility.Awaitility;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
+
 @Tag("slow")
 class UsersTest {
   private static final Duration TIMEOUT = Duration.ofSeconds(5);
@@ -37,8 +39,10 @@ class UsersTest {
     String comment = say(FIRST, "spammed", "spammer", null);
     mark(FIRST, "spammed", "owner", "spammer");
 
-    assertThat(FIRST.admin("PUT", "/admin/users/spammer/ban").text()).isEqualTo("{\"banned\":true}");
-    Waiting.until("the ban holds", TIMEOUT, () -> spammer.unreact("spammed", "like", null).status() == 403);
+    assertThat(FIRST.admin("PUT", "/admin/users/spammer/ban").text())
+        .isEqualTo("{\"banned\":true}");
+    Waiting.until(
+        "the ban holds", TIMEOUT, () -> spammer.unreact("spammed", "like", null).status() == 403);
     runJob(FIRST, "DELETE", "/admin/users/spammer", null);
 
     String target = FIRST.target("spammed");
@@ -53,22 +57,31 @@ class UsersTest {
                 service.add("spammed", "stock", 1, "k"),
                 service.call("PUT", target + "/counters/stock/reservations/r")))
         .allMatch(reply -> "user_banned".equals(reply.code()));
-    assertThat(service.changes(List.of(FIRST.change("react", "spammed", "dislike"), FIRST.change("react", "spammed", "dislike").put("user", "bo"))).results())
+    assertThat(
+            service
+                .changes(
+                    List.of(
+                        FIRST.change("react", "spammed", "dislike"),
+                        FIRST.change("react", "spammed", "dislike").put("user", "bo")))
+                .results())
         .extracting(result -> result.getInteger("status"))
         .containsExactly(403, 200);
     assertThat(spammer.read("spammed").status()).isEqualTo(200);
-    assertThat(SECOND.admin("GET", "/admin/users/spammer/ban").body().getBoolean("banned")).isTrue();
+    assertThat(SECOND.admin("GET", "/admin/users/spammer/ban").body().getBoolean("banned"))
+        .isTrue();
     assertThat(tablesWith(SQL, "spammer")).isSubsetOf("stale_rollups");
 
     FIRST.admin("DELETE", "/admin/users/spammer/ban");
-    Waiting.until("the ban is lifted", TIMEOUT, () -> spammer.add("spammed", "view", 1).status() == 200);
+    Waiting.until(
+        "the ban is lifted", TIMEOUT, () -> spammer.add("spammed", "view", 1).status() == 200);
   }
 
   @Test
   void aGatewayKnowsTheBansFromItsFirstRequest() {
     FIRST.admin("PUT", "/admin/users/early/ban");
 
-    try (var gateway = ModerationFixture.gateway(SQL.url(), ModerationFixture.REDIS.url()).start()) {
+    try (var gateway =
+        ModerationFixture.gateway(SQL.url(), ModerationFixture.REDIS.url()).start()) {
       assertThat(gateway.client().react("1", "like", "early").code()).isEqualTo("user_banned");
       gateway.terminate();
     }
@@ -88,8 +101,12 @@ class UsersTest {
     runJob(SECOND, "DELETE", "/admin/users/" + Client.encode(user), null);
 
     awaitCount(USERS, "admirer", "following", 0);
-    Awaitility.await().atMost(TIMEOUT).untilAsserted(() -> assertThat(tablesWith(SQL, user)).isEmpty());
-    assertThat(mark(FIRST, "left-behind").getMap()).containsEntry("owner", null).containsEntry("state", "hidden");
+    Awaitility.await()
+        .atMost(TIMEOUT)
+        .untilAsserted(() -> assertThat(tablesWith(SQL, user)).isEmpty());
+    assertThat(mark(FIRST, "left-behind").getMap())
+        .containsEntry("owner", null)
+        .containsEntry("state", "hidden");
     assertThat(USERS.read(user).body().getJsonObject("counts").getMap().values()).containsOnly(0);
     assertThat(USERS.react(user, "follow", "admirer").count("follow")).isOne();
     assertThat(USERS.add(user, "unread", 1, "k").count("unread")).isOne();
@@ -114,13 +131,17 @@ class UsersTest {
     FIRST.react("older", "like", "member");
     FIRST.react("by-member", "like", "guest");
     USERS.react("member", "follow", "guest");
-    BulkLikes.send(FIRST, IntStream.range(0, 600).mapToObj(n -> BulkLikes.like(FIRST, "g " + n, "guest")).toList());
+    BulkLikes.send(
+        FIRST,
+        IntStream.range(0, 600).mapToObj(n -> BulkLikes.like(FIRST, "g " + n, "guest")).toList());
     say(FIRST, "older", "guest", null);
 
     runJob(FIRST, "POST", "/admin/users/guest/merge", "member");
 
     assertThat(SECOND.feed(List.of("newer", "older", "by-member", "g 599"), "member").items())
-        .extracting(item -> item.getJsonArray("mine").encode() + item.getJsonObject("counts").getLong("like"))
+        .extracting(
+            item ->
+                item.getJsonArray("mine").encode() + item.getJsonObject("counts").getLong("like"))
         .containsExactly("[\"dislike\"]0", "[\"like\"]1", "[]0", "[\"like\"]1");
     assertThat(SQL.column("SELECT id FROM tallygate.reactions WHERE user_id = 'guest'")).isEmpty();
     assertThat(mark(FIRST, "by-guest").getString("owner")).isEqualTo("member");
@@ -135,7 +156,9 @@ class UsersTest {
   @Test
   void anExportHasEveryKindOfRowAcrossPages() {
     String user = "exported";
-    BulkLikes.send(FIRST, IntStream.range(0, 2100).mapToObj(n -> BulkLikes.like(FIRST, "e" + n, user)).toList());
+    BulkLikes.send(
+        FIRST,
+        IntStream.range(0, 2100).mapToObj(n -> BulkLikes.like(FIRST, "e" + n, user)).toList());
     FIRST.unreact("e0", "like", user);
     FIRST.withQuery("user", user).add("e1", "share", 2, "key");
     FIRST.withQuery("user", user).add("e1", "view", 1);
@@ -145,15 +168,61 @@ class UsersTest {
     FIRST.awaitDrained();
     awaitCount(USERS, user, "voted", 2099);
 
-    List<JsonObject> lines = SECOND.admin("GET", "/admin/users/" + user + "/export").text().lines().map(JsonObject::new).toList();
+    List<JsonObject> lines =
+        SECOND
+            .admin("GET", "/admin/users/" + user + "/export")
+            .text()
+            .lines()
+            .map(JsonObject::new)
+            .toList();
 
-    Map<String, List<JsonObject>> byKind = lines.stream().collect(Collectors.groupingBy(line -> line.getString("kind")));
+    Map<String, List<JsonObject>> byKind =
+        lines.stream().collect(Collectors.groupingBy(line -> line.getString("kind")));
     assertThat(Maps.transformValues(byKind, List::size))
-        .isEqualTo(Map.of("user", 1, "count", 1, "reaction", 2099, "removal", 1, "comment", 1, "addition", 2, "event", 1, "target", 1));
+        .isEqualTo(
+            Map.of(
+                "user",
+                1,
+                "count",
+                1,
+                "reaction",
+                2099,
+                "removal",
+                1,
+                "comment",
+                1,
+                "addition",
+                2,
+                "event",
+                1,
+                "target",
+                1));
     assertThat(byKind.get("comment").get(0).getMap())
-        .containsAllEntriesOf(Map.of("type", "post", "id", "e1", "counter", "comment", "comment", comment, "text", "by " + user));
+        .containsAllEntriesOf(
+            Map.of(
+                "type",
+                "post",
+                "id",
+                "e1",
+                "counter",
+                "comment",
+                "comment",
+                comment,
+                "text",
+                "by " + user));
     JsonObject listed = FIRST.call("GET", FIRST.target("e1") + "/reactions/like").items().get(0);
     assertThat(byKind.get("reaction"))
-        .contains(JsonObject.of("kind", "reaction", "type", "post", "id", "e1", "counter", "like", "at", listed.getString("at")));
+        .contains(
+            JsonObject.of(
+                "kind",
+                "reaction",
+                "type",
+                "post",
+                "id",
+                "e1",
+                "counter",
+                "like",
+                "at",
+                listed.getString("at")));
   }
 }
