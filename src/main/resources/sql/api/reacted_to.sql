@@ -1,5 +1,6 @@
 -- $1 a user, $2 a counter; $3, $4 the last entry of the page before; $5 the most rows.
 -- Rows: the targets on which the user holds that reaction, newest first, unless hidden or deleted.
+-- If $6, hidden ones are included.
 --
 -- Only one half runs. The first sorts the user's entries in the primary key. The second is for a
 -- table that was too large to migrate, and still has an index by user. Without that index, the
@@ -19,7 +20,7 @@ FROM (
 ) AS reacted
 WHERE NOT EXISTS (
   SELECT FROM target_rows
-  WHERE target = reacted.target AND type = (SELECT type_id FROM counters WHERE id = $2) AND access % 4 >= 2
+  WHERE target = reacted.target AND type = (SELECT type_id FROM counters WHERE id = $2) AND access % 4 >= CASE WHEN $6::boolean THEN 3 ELSE 2 END
   OFFSET 0)
 ORDER BY at DESC, target DESC
 LIMIT $5::integer

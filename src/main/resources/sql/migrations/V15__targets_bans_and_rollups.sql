@@ -2,6 +2,7 @@
 CREATE TABLE target_rows (
   revision    bigint NOT NULL DEFAULT 0,  -- from target_revisions, so the cache can tell the newer access
   deleted_at  bigint NOT NULL DEFAULT -1, -- changes up to this time are dropped, even once the id is free
+  cleanup_id  bigint NOT NULL DEFAULT 0,  -- tells the job that is removing its rows from earlier ones
   owner_print bigint NOT NULL DEFAULT 0,  -- of the owner, or in the user type of the id
   -- The owner's fingerprint and the state. A target whose rows are being removed counts as deleted.
   access      bigint GENERATED ALWAYS AS (owner_print * 4 + CASE

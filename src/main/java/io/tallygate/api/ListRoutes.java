@@ -4,6 +4,7 @@ import static io.tallygate.api.auth.Authenticator.callerOf;
 import static io.tallygate.api.auth.Authenticator.checkUserParameter;
 import static java.util.Objects.requireNonNull;
 
+import com.google.common.collect.ObjectArrays;
 import com.google.common.primitives.Longs;
 import io.tallygate.model.Counter;
 import io.tallygate.model.CounterKind;
@@ -49,7 +50,7 @@ public record ListRoutes(
   public void addTo(Routes routes) {
     routes
         .get("/v1/targets/{type}/{id}/reactions/{counter}", this::reactors)
-        .get("/v1/users/{user}/reactions/{type}/{counter}", this::reactedTo);
+        .get("/v1/users/{user}/reactions/{type}/{counter}", request -> reactedTo(request, false));
   }
 
   public Future<Response> reactors(ApiRequest request) {
@@ -61,11 +62,12 @@ public record ListRoutes(
         .compose(seen -> list(request, REACTORS, request.pathId("id"), counter, ReactorJson::new));
   }
 
-  public Future<Response> reactedTo(ApiRequest request) {
+  /** Only a moderator is shown the hidden targets. */
+  public Future<Response> reactedTo(ApiRequest request, boolean withHidden) {
     checkUserParameter(request);
     String user = requireNonNull(callerOf(request).actingUser(request.path("user")));
     Counter counter = validator.counter(request, CounterKind.REACTION);
-    return list(request, REACTED_TO, user, counter, ReactedToJson::new);
+    return list(request, REACTED_TO, user, counter, ReactedToJson::new, withHidden);
   }
 
   private Future<Response> list(
@@ -73,10 +75,12 @@ public record ListRoutes(
       SqlStatement query,
       String owner,
       Counter counter,
-      BiFunction<String, Instant, ?> toJson) {
+      BiFunction<String, Instant, ?> toJson,
+      Object... moreParameters) {
     PageRequest page = PageRequest.of(request.query());
     Entry after = parsePosition(page.after());
-    Object[] parameters = {owner, counter.id(), after.atMicros, after.id, page.limit() + 1};
+    Object[] paging = {owner, counter.id(), after.atMicros, after.id, page.limit() + 1};
+    Object[] parameters = ObjectArrays.concat(paging, moreParameters, Object.class);
     return reads
         .run(client -> query.list(client, Entry::of, parameters))
         .recover(ProblemException::withoutDatabase)

@@ -73,17 +73,11 @@ final class Maintenance {
             List.of(
                 new Reconciler(database, inspector),
                 summary,
-                new EraseJob(
-                    context,
-                    stores.changes(),
-                    stores.topology(),
-                    barrier,
-                    emptier,
-                    types.userType()),
+                new EraseJob(context, stores.changes(), mover, barrier, emptier, types.userType()),
                 new DeleteJob(emptier),
                 new MergeTargetsJob(database, barrier, mover, emptier),
-                new MergeUsersJob(database, stores.changes(), barrier, mover, emptier.metadata()),
-                new FillRollupsJob(database, rollups)));
+                new MergeUsersJob(database, barrier, mover, emptier.metadata()),
+                new FillRollupsJob(context.owner(), database, rollups)));
     this.bans = bans;
     this.backlog =
         new BacklogMonitor(context, database, inspector, replayBudget, stores.listeners());

@@ -36,7 +36,7 @@ public record Stores(
   /** Each context needs its own. */
   TargetEmptier emptierOn(Context context, TypeRegistry types) {
     var metadata = new MetadataStore(context, database, topology, fingerprints(), types);
-    return new TargetEmptier(context.owner(), database, metadata);
+    return new TargetEmptier(context.owner(), database, topology, metadata);
   }
 
   DeadLetterStore deadLetters() {

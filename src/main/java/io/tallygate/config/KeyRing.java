@@ -19,6 +19,14 @@ public record KeyRing(List<NamedKey> services, List<NamedKey> admins) {
         Stream.concat(named.stream(), Stream.of(adminKeys)).toList());
   }
 
+  List<Secret> serviceKeys() {
+    return services.get(services.size() - 1).secrets();
+  }
+
+  List<Secret> adminKeys() {
+    return admins.get(admins.size() - 1).secrets();
+  }
+
   /** A secret that two keys share would have the rights of either, by chance. */
   void checkDistinct() {
     var holders = new HashMap<Secret, NamedKey>();

@@ -1,12 +1,14 @@
 package io.tallygate.config;
 
-import com.google.common.collect.Iterables;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /**
  * The settings of a running gateway, with the current content of its files of secrets, keys and
@@ -16,6 +18,8 @@ import java.util.function.Supplier;
  * Kubernetes' swap of a symbolic link. Each group reloads alone, so a broken file blocks no other.
  */
 public final class LiveSettings implements Supplier<Settings> {
+  private static final Logger log = LoggerFactory.getLogger(LiveSettings.class);
+
   private record BearerKeys(NamedKey service, NamedKey admin) {}
 
   private final SettingsSource source;
@@ -29,6 +33,7 @@ public final class LiveSettings implements Supplier<Settings> {
   private final int minKeyBytes;
   private volatile Settings current;
   private volatile KeyRing keyRing;
+  private @Nullable KeyRing refusedRing;
 
   private LiveSettings(SettingsSource source, int minKeyBytes) {
     this.source = source;
@@ -75,7 +80,7 @@ public final class LiveSettings implements Supplier<Settings> {
    */
   public synchronized Settings reload() {
     Settings before = current;
-    keyRing = reloadKeys();
+    keyRing = distinctOrPrevious(reloadKeys());
     current =
         new Settings(
             before.listen(),
@@ -84,8 +89,8 @@ public final class LiveSettings implements Supplier<Settings> {
             redis.reload().orElse(null),
             before.types(),
             before.userType(),
-            Iterables.getLast(keyRing.services()).secrets(),
-            Iterables.getLast(keyRing.admins()).secrets(),
+            keyRing.serviceKeys(),
+            keyRing.adminKeys(),
             before.keys(),
             jwt.reload(),
             http.reload(),
@@ -102,6 +107,19 @@ public final class LiveSettings implements Supplier<Settings> {
   private <T> ReloadableValue<T> group(String name, Function<Settings, T> part, String... keys) {
     Supplier<T> reader = () -> part.apply(source.read(List.of(keys)::contains));
     return new ReloadableValue<>(name, part.apply(current), reader);
+  }
+
+  private KeyRing distinctOrPrevious(KeyRing ring) {
+    try {
+      ring.checkDistinct();
+      return ring;
+    } catch (SettingsException e) {
+      if (!ring.equals(refusedRing)) {
+        log.warn("Keeping the keys as last read: {}", e.getMessage());
+      }
+      refusedRing = ring;
+      return keyRing;
+    }
   }
 
   private KeyRing reloadKeys() {

@@ -80,8 +80,12 @@ sealed interface CacheWriteOutcome {
     }
   }
 
-  /** Redis failed, or may have lost data. The writes may or may not have been applied. */
-  record RedisFault() implements CacheWriteOutcome {
+  /**
+   * Redis failed, or may have lost data.
+   *
+   * @param mayBeApplied whether the writes were sent, and no reply said what became of them
+   */
+  record RedisFault(boolean mayBeApplied) implements CacheWriteOutcome {
     @Override
     public Kind kind() {
       return Kind.REDIS_FAULT;

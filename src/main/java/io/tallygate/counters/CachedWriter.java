@@ -7,6 +7,7 @@ import io.tallygate.counters.CacheWriteOutcome.Applied;
 import io.tallygate.counters.CacheWriteOutcome.LostRace;
 import io.tallygate.counters.CacheWriteOutcome.Miss;
 import io.tallygate.counters.CacheWriteOutcome.Moved;
+import io.tallygate.counters.CacheWriteOutcome.RedisFault;
 import io.tallygate.counters.cache.CacheFill;
 import io.tallygate.model.Problem;
 import io.tallygate.model.ProblemException;
@@ -74,7 +75,10 @@ public final class CachedWriter implements SingleShardWriter {
           succeededFuture(
               writes.sameResultForEach(new ShardResult.Moved(((Moved) outcome).layout())));
       // Redis may have applied them too. That is harmless, because storing a change is idempotent.
-      case REDIS_FAULT -> fallback.write(writes);
+      case REDIS_FAULT ->
+          ((RedisFault) outcome).mayBeApplied()
+              ? fallback.writeAfterLostReply(writes)
+              : fallback.write(writes);
     };
   }
 

@@ -10,6 +10,7 @@ import io.tallygate.counters.store.DeadLetterStore;
 import io.tallygate.counters.store.SnapshotReader;
 import io.tallygate.model.Change;
 import io.tallygate.model.ChangeResult;
+import io.tallygate.model.ChangeStatus;
 import io.tallygate.model.Problem;
 import io.tallygate.model.ProblemException;
 import io.tallygate.model.SnapshotQuery;
@@ -71,6 +72,28 @@ public final class DatabaseWriter implements SingleShardWriter {
                     ? race.retryWith(this)
                     : Futures.allOf(((CacheWriteOutcome.Applied) outcome).results()))
         .otherwise(failure -> writes.sameResultForEach(ShardResult.ofProblem(failure)));
+  }
+
+  /**
+   * Like {@link #write}, for writes that Redis may have applied before their target's state
+   * changed. If the new state refuses one here, the drain must not store that copy.
+   */
+  Future<List<ShardResult>> writeAfterLostReply(ShardWrites writes) {
+    return write(writes)
+        .compose(
+            results -> {
+              List<Change> refused =
+                  IntStream.range(0, results.size())
+                      .filter(
+                          i ->
+                              results.get(i) instanceof ShardResult.Answered one
+                                  && ChangeStatus.isRefusalByTarget(one.answer()))
+                      .mapToObj(i -> writes.writes().get(i).change())
+                      .toList();
+              return Timeouts.within(DatabaseReader.TIMEOUT, deadLetters.makeFinal(refused))
+                  .map(results)
+                  .otherwise(writes.sameResultForEach(ShardResult.of(Problem.NO_STORE)));
+            });
   }
 
   /** Stores the changes, and then reads their targets for the answers. */

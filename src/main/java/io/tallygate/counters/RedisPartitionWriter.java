@@ -72,6 +72,7 @@ public final class RedisPartitionWriter {
       size += attempt.writes().size();
     }
     Meters.CACHE_BATCHES.record(size);
+    boolean isSent = cache.isUp(partition);
     return cache
         .apply(partition, ops)
         .transform(
@@ -86,7 +87,8 @@ public final class RedisPartitionWriter {
               }
               replayBuffer.replayAll();
               return succeededFuture(
-                  Collections.nCopies(batch.size(), new CacheWriteOutcome.RedisFault()));
+                  Collections.nCopies(
+                      batch.size(), new CacheWriteOutcome.RedisFault(isSent && call.failed())));
             });
   }
 

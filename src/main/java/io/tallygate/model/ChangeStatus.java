@@ -1,5 +1,6 @@
 package io.tallygate.model;
 
+import java.util.EnumSet;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
@@ -36,6 +37,12 @@ public enum ChangeStatus {
   /** Whether the caller is told that the write succeeded. */
   public boolean accepted() {
     return problem == null;
+  }
+
+  /** Whether this is the problem of a write that its target's state or owner did not allow. */
+  public static boolean isRefusalByTarget(Answer answer) {
+    return EnumSet.range(TARGET_LOCKED, OWN_TARGET).stream()
+        .anyMatch(each -> answer.equals(each.problem));
   }
 
   /** What the caller is told of a write that was not {@link #accepted}. */

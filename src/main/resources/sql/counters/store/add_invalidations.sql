@@ -3,7 +3,6 @@
 -- epoch. The transaction must hold the shared lock on epochs, which keeps layouts as they are too.
 -- $1 types, $2 targets, $3 shards, $4 the partition hashes of the unsplit targets; $5 the epoch that
 -- the changes came through, or 0; $6 whether their members may have changed.
--- Every change of a count comes by here, so this also queues the targets whose counts a rollup sums.
 -- One row: the purge floor.
 WITH changed AS MATERIALIZED (
   SELECT changed.*, coalesce(
@@ -11,13 +10,6 @@ WITH changed AS MATERIALIZED (
   FROM unnest($1::integer[], $2::text[], $3::bigint[], $4::integer[]) AS changed (type, target, shard, home)
   WHERE EXISTS (SELECT FROM partitions WHERE live AND epoch <> $5::bigint)
     OR EXISTS (SELECT FROM layouts) OR 0 <> ANY ($3::bigint[])
-), stale AS (
-  INSERT INTO stale_rollups (types, ids)
-  SELECT array_agg(type), array_agg(target)
-  FROM unnest($1::integer[], $2::text[]) WITH ORDINALITY AS changed (type, target, position)
-  WHERE EXISTS (SELECT FROM rollups) AND type = ANY (ARRAY(
-    SELECT (SELECT type_id FROM counters WHERE id = source) FROM rollups, unnest(received) AS source))
-  GROUP BY position / 500
 ), added AS (
   INSERT INTO repair_markers (partition, type, target, shard, members)
   SELECT holder.id, changed.type, changed.target, part, $6::boolean

@@ -5,10 +5,13 @@ UPDATE jobs
 SET turn = turn + 1, taken_until = now() + interval '15 seconds'
 WHERE state = 'running' AND taken_until < now() AND id = (
   SELECT id
-  FROM (
-    SELECT DISTINCT ON (kind) id, taken_until FROM jobs
-    WHERE state = 'running' AND kind = ANY ($1::text[])
-    ORDER BY kind, CASE WHEN failures >= 30 THEN taken_until END NULLS FIRST, started_at, id
+  FROM unnest($1::text[]) AS known (kind), LATERAL (
+    (SELECT id, taken_until FROM jobs
+     WHERE state = 'running' AND kind = known.kind AND failures < 30 ORDER BY started_at, id LIMIT 1)
+    UNION ALL
+    (SELECT id, taken_until FROM jobs
+     WHERE state = 'running' AND kind = known.kind AND failures >= 30 ORDER BY taken_until LIMIT 1)
+    LIMIT 1
   ) AS oldest
   ORDER BY taken_until
   LIMIT 1)

@@ -1,8 +1,9 @@
--- Rows: a page of user $1's reactions: type, target, counter, group, version.
--- $2, $3 the last target and group of the page before; $4 the row limit.
+-- Rows: up to $3 of user $1's reactions: type, target, counter, group, version, and the version of a copy
+-- for user $2. That is raised above an erasure from before the time $4, which would drop the copy.
 -- IS TRUE hides the condition of the index by target, which would be scanned whole.
-SELECT (SELECT type_id FROM counters WHERE id = choice), target, choice, group_id, version
+SELECT (SELECT type_id FROM counters WHERE id = choice), target, choice, group_id, version,
+  greatest(version, (SELECT at + 1 FROM erasures WHERE user_print = fingerprint($2) AND at < $4))
 FROM reaction_rows
-WHERE user_id = $1 AND (target, group_id) > ($2::text, $3::integer) AND (choice > 0) IS TRUE
+WHERE user_id = $1 AND (choice > 0) IS TRUE
 ORDER BY target, group_id
-LIMIT $4::integer
+LIMIT $3::integer

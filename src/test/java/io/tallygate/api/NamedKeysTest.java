@@ -145,6 +145,13 @@ class NamedKeysTest {
         () -> gateway.log().contains("shorter than 16 bytes"));
     assertThat(gateway.client().withBearer("short").read("1").status()).isEqualTo(401);
 
+    Files.writeString(file, secret("operator"));
+    Waiting.until(
+        "the shared key is refused",
+        Duration.ofSeconds(10),
+        () -> gateway.log().contains("give each its own"));
+    assertThat(client("next").read("1").status()).isEqualTo(200);
+
     Files.writeString(file, "");
     awaitStatus("next", 401);
   }

@@ -15,6 +15,7 @@ import io.tallygate.testing.Client;
 import io.tallygate.testing.GatewayProcess;
 import io.tallygate.testing.ModerationFixture;
 import io.tallygate.testing.Reply;
+import io.tallygate.testing.Sql;
 import io.tallygate.testing.TestRedis;
 import io.tallygate.testing.TestServers;
 import io.tallygate.testing.Waiting;
@@ -131,10 +132,12 @@ class TargetStatesTest {
 
   @Test
   void theTableHoldsWithRedisDead() {
+    var sql = new Sql(TestServers.newDatabase());
     try (var redis = TestRedis.start();
-        var gateway = ModerationFixture.gateway(TestServers.newDatabase(), redis.url()).start()) {
+        var gateway = ModerationFixture.gateway(sql.url(), redis.url()).start()) {
       redis.kill();
       checkTable(gateway.client(), gateway.client(), id -> {});
+      assertThat(sql.number("SELECT count(*) FROM tallygate.dead_letters")).isZero();
     }
   }
 
@@ -154,6 +157,9 @@ class TargetStatesTest {
               "/v1/trending/post/like?limit=200", "/v1/users/lister/reactions/post/like?limit=2")) {
         assertThat(ids(client, path)).containsExactlyInAnyOrder("listed-open", "listed-locked");
       }
+      assertThat(client.admin("GET", "/admin/users/lister/reactions/post/like").items())
+          .extracting(item -> item.getString("id"))
+          .containsExactly("listed-hidden", "listed-locked", "listed-open");
     }
   }
 

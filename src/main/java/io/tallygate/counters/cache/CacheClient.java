@@ -32,11 +32,13 @@ public final class CacheClient {
   private static final LuaScript APPLY = LuaScript.load("counters/cache/apply");
   private static final LuaScript READ_FILTER = LuaScript.load("counters/cache/read_filter");
 
+  private final RedisTopology topology;
   private final RedisClient redis;
   private final int maxBacklog;
   private final long ttlMillis;
 
   public CacheClient(RedisTopology topology, RedisSettings settings) {
+    this.topology = topology;
     this.redis = topology.newClient(List.of(APPLY));
     this.maxBacklog = Math.max(1, settings.maxBacklog() / topology.partitions().size());
     this.ttlMillis = settings.cacheTtl().toMillis();
@@ -52,6 +54,11 @@ public final class CacheClient {
   @SuppressWarnings("ArrayRecordComponent") // never compared
   public record Reply(
       Watermarks watermarks, List<CacheHitOrMiss> results, int accepted, byte[] entry) {}
+
+  /** While this is false, a call fails without being sent. */
+  public boolean isUp(Partition partition) {
+    return topology.isUp(partition);
+  }
 
   /** Runs a batch as one script call. After a failure, the script may have run, or run later. */
   public Future<Reply> apply(Partition partition, List<TargetOps> batch) {

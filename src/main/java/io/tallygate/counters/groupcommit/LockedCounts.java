@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import com.google.common.collect.Maps;
 import io.tallygate.counters.store.ChangeListeners;
 import io.tallygate.counters.store.InvalidationOutbox;
+import io.tallygate.counters.store.StaleRollups;
 import io.tallygate.counters.store.TargetGuard;
 import io.tallygate.model.Count;
 import io.tallygate.model.CountDelta;
@@ -98,7 +99,8 @@ public final class LockedCounts {
             changes.longs(each -> each.writes));
     Future<?> notified = listeners.notify(transaction, deltas);
 
-    return Future.all(updated, notified, invalidated).map(all -> counts(updated.result()));
+    Future<?> queued = StaleRollups.addTargets(transaction, changedTargets());
+    return Future.all(updated, notified, queued, invalidated).map(all -> counts(updated.result()));
   }
 
   private List<Target> changedTargets() {

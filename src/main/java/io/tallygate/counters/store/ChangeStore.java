@@ -4,7 +4,6 @@ import static io.vertx.core.Future.failedFuture;
 import static io.vertx.core.Future.succeededFuture;
 
 import com.google.common.base.Stopwatch;
-import com.google.common.collect.Iterables;
 import com.google.common.collect.Lists;
 import io.tallygate.counters.store.ChangeSource.Cause;
 import io.tallygate.model.Change;
@@ -21,7 +20,6 @@ import io.vertx.core.Future;
 import io.vertx.pgclient.PgException;
 import io.vertx.sqlclient.SqlClient;
 import java.util.ArrayList;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.function.Function;
@@ -45,13 +43,12 @@ public final class ChangeStore {
   private final ChangeListeners listeners;
   private final TransactionSizer sizer = new TransactionSizer();
 
-  /**
-   * What a transaction reads before it writes.
-   *
-   * @param given the reactions that some rollup counts for the users who give them
-   */
+  /** What a transaction reads before it writes. */
   private record Rules(
-      ErasureFilter erasures, TargetGuard targets, ChangeListeners listeners, Set<Integer> given) {
+      ErasureFilter erasures,
+      TargetGuard targets,
+      ChangeListeners listeners,
+      StaleRollups.Sources rollups) {
 
     /** Returns the result of a change that must not be stored, or else null. */
     @Nullable ChangeResult verdictOn(Change change, ChangeSource source) {
@@ -138,9 +135,9 @@ public final class ChangeStore {
     Future<ErasureFilter> erasures = ErasureFilter.load(transaction, changes, source);
     Future<TargetGuard> guard =
         TargetGuard.read(transaction, Lists.transform(changes, Change::target));
-    Future<Set<Integer>> given = StaleRollups.givenCounters(transaction);
-    return Future.all(locked, all, erasures, guard, given)
-        .map(read -> new Rules(erasures.result(), guard.result(), all.result(), given.result()))
+    Future<StaleRollups.Sources> rollups = StaleRollups.Sources.read(transaction);
+    return Future.all(locked, all, erasures, guard, rollups)
+        .map(read -> new Rules(erasures.result(), guard.result(), all.result(), rollups.result()))
         .compose(rules -> write(transaction, changes, source, rules));
   }
 
@@ -169,7 +166,7 @@ public final class ChangeStore {
                 ? keys.add(increment, key)
                 : serials.add(increment, (IncrementId.Serial) increment.id()));
       }
-      pending.add(Iterables.getLast(stored));
+      pending.add(stored.get(stored.size() - 1));
     }
     List<Target> targets = Lists.transform(stored, each -> each.change().target());
     return reactions
@@ -189,28 +186,9 @@ public final class ChangeStore {
                   case ERASE ->
                       listeners.notifyOfGains(transaction, reactions.undoneGains()).mapEmpty();
                 })
-        .compose(notified -> StaleRollups.addUsers(transaction, giversOf(stored, rules.given())))
+        .compose(notified -> rules.rollups().add(transaction, stored))
         .compose(queued -> InvalidationOutbox.add(transaction, targets, source.epoch(), true))
         .map(purgeFloor -> results(pending, fromCallers ? purgeFloor : 0));
-  }
-
-  /** The users who have gained or lost one of these reactions. */
-  private static Set<String> giversOf(List<ChangeInTransaction<?>> stored, Set<Integer> counters) {
-    var users = new HashSet<String>();
-    for (int i = 0; i < stored.size() && !counters.isEmpty(); i++) {
-      Change change = stored.get(i).change();
-      stored
-          .get(i)
-          .result()
-          .forEachDelta(
-              change,
-              (counter, delta) -> {
-                if (counters.contains(counter)) {
-                  users.add(change.user());
-                }
-              });
-    }
-    return users;
   }
 
   private static List<CountDelta> deltasOf(

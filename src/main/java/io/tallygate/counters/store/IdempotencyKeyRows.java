@@ -28,7 +28,7 @@ final class IdempotencyKeyRows {
   private static final SqlStatement CLAIM = SqlStatement.load("counters/store/claim_keys");
 
   /** As in {@code raise_floor.sql}. */
-  private static final Duration PURGE_FLOOR_LAG = Duration.ofHours(192);
+  private static final Duration PURGE_FLOOR_LAG = Duration.ofDays(8);
 
   private static final Comparator<RowKey> LOCK_ORDER =
       Comparator.comparing(RowKey::target)

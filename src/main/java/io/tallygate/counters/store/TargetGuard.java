@@ -65,10 +65,14 @@ public final class TargetGuard {
     Actor actor = source.actorOf().apply(change);
     ChangeStatus refusal = actor == null ? null : target.access().refusalOf(actor);
     if (refusal != null) {
-      return new ChangeResult(refusal, null, refusal.problem().detail());
+      return ChangeResult.of(refusal, null);
     }
-    // A merge brings old reactions on purpose, even to an id that was deleted and freed since.
-    boolean isLate = change.at() <= target.deletedAt() && source.cause() != Cause.MERGE;
+    // A merge may bring old reactions to an id that was deleted and freed, and an erase removes
+    // them.
+    boolean isLate =
+        change.at() <= target.deletedAt()
+            && source.cause() != Cause.MERGE
+            && source.cause() != Cause.ERASE;
     return target.closed() || isLate ? ErasureFilter.dropped(change, target.deletedAt()) : null;
   }
 

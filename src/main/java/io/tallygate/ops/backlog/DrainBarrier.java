@@ -50,8 +50,11 @@ public final class DrainBarrier {
 
   /** Waits until PostgreSQL has all that is in the streams. Returns false on a timeout. */
   public Future<Boolean> awaitStored() {
-    return reachable()
-        .compose(those -> await(() -> inspector.watermarks(those), Watermarks::haveStoredAllOf));
+    return reachable().compose(this::awaitStored);
+  }
+
+  private Future<Boolean> awaitStored(List<Partition> those) {
+    return await(() -> inspector.watermarks(those), Watermarks::haveStoredAllOf);
   }
 
   /**
@@ -66,23 +69,38 @@ public final class DrainBarrier {
   }
 
   /**
-   * Waits until every running gateway reports that all it has acknowledged so far is stored. After
-   * a fault of Redis, that is more than the streams hold. Returns false on a timeout.
+   * Waits until all that any gateway has acknowledged so far is stored. After a fault of Redis,
+   * that is more than the streams hold. Returns false on a timeout.
    */
-  public Future<Boolean> awaitReplayed() {
+  public Future<Boolean> awaitAllStored() {
     return database
-        .one(READ_STORED_BEFORE)
-        .compose(row -> awaitReplayed(row.getOffsetDateTime(0).toInstant()));
+        .one(READ_STORED_BEFORE, false)
+        .compose(row -> awaitAllStored(row.getOffsetDateTime(0).toInstant()));
   }
 
-  /** The same for what was acknowledged before this time, by PostgreSQL's clock. */
-  public Future<Boolean> awaitReplayed(Instant time) {
+  /**
+   * The same for what was acknowledged before this time, by PostgreSQL's clock. A killed gateway's
+   * changes are only in Redis, so if there is one, this does wait for an unreachable partition.
+   */
+  public Future<Boolean> awaitAllStored(Instant time) {
+    return reachable()
+        .compose(
+            those ->
+                awaitStored(those)
+                    .compose(
+                        stored ->
+                            stored
+                                ? awaitReplayed(time, those.size() < inspector.partitions().size())
+                                : succeededFuture(false)));
+  }
+
+  private Future<Boolean> awaitReplayed(Instant time, boolean bySilentGatewaysToo) {
     return Polling.until(
         vertx,
         MAX_WAIT,
         () ->
             database
-                .one(READ_STORED_BEFORE)
+                .one(READ_STORED_BEFORE, bySilentGatewaysToo)
                 .map(row -> !row.getOffsetDateTime(1).toInstant().isBefore(time)));
   }
 

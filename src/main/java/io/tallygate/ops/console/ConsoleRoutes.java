@@ -49,7 +49,9 @@ public record ConsoleRoutes(RequestValidator validator, CounterWriter writer, bo
         .get("/admin/traffic", request -> succeededFuture(Response.json(TrafficStats.now())))
         .get("/admin/targets/{type}/{id}", reads::target)
         .get("/admin/targets/{type}/{id}/reactions/{counter}", lists::reactors)
-        .get("/admin/users/{user}/reactions/{type}/{counter}", lists::reactedTo)
+        .get(
+            "/admin/users/{user}/reactions/{type}/{counter}",
+            request -> lists.reactedTo(request, true))
         .get("/admin/users/{user}/comments/{type}", authors::comments)
         .get("/admin/trending/{type}/{counter}", trending::trending);
     if (dev) {

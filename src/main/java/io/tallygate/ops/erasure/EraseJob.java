@@ -13,6 +13,7 @@ import io.tallygate.ops.jobs.Job;
 import io.tallygate.ops.jobs.JobHandler;
 import io.tallygate.ops.jobs.Page;
 import io.tallygate.ops.jobs.Phase;
+import io.tallygate.ops.targets.ReactionMover;
 import io.tallygate.ops.targets.TargetEmptier;
 import io.tallygate.platform.async.Timeouts;
 import io.tallygate.platform.postgres.Database;
@@ -43,18 +44,20 @@ public final class EraseJob implements JobHandler {
   public EraseJob(
       Context context,
       ChangeStore store,
-      RedisTopology topology,
+      ReactionMover mover,
       DrainBarrier barrier,
       TargetEmptier emptier,
       TargetType userType) {
     this.vertx = context.owner();
     this.database = emptier.database();
+    RedisTopology topology = emptier.topology();
     this.barrier = barrier;
     this.emptier = emptier;
     this.userType = userType;
     this.cache = new CacheEraser(database, barrier, topology);
     var withoutEvents = new GroupCommitFactory(database, ChangeListeners.NONE, topology);
-    this.deleter = new UserDataDeleter(database, store, new CommentService(context, withoutEvents));
+    this.deleter =
+        new UserDataDeleter(database, store, mover, new CommentService(context, withoutEvents));
   }
 
   @Override
@@ -82,12 +85,12 @@ public final class EraseJob implements JobHandler {
         List.of(
             Phase.of("RECORD", () -> record(erasure).map(Page.DONE)),
             // The streams may still name the user.
-            Phase.of("BACKLOG", () -> barrier.awaitStored().map(Page::ofWait)),
+            Phase.of("BACKLOG", () -> barrier.awaitStored().compose(Page::ofWait)),
             Phase.counting("REACTIONS", "reactions", () -> deleter.reactions(erasure)),
             Phase.counting("COMMENTS", "comments", () -> deleter.comments(erasure)),
             Phase.of("OWNERSHIPS", () -> emptier.metadata().reassign(erasure.user(), null)),
             Phase.of("OWN_TARGET", () -> emptier.start(own, job.startedBy()).map(Page.DONE)),
-            Phase.of("OWN_ROWS", () -> emptier.isIdle(own).map(Page::ofWait)),
+            Phase.of("OWN_ROWS", () -> emptier.isIdle(own).compose(Page::ofWait)),
             Phase.of("OWN_METADATA", () -> emptier.forget(own).map(Page.DONE)),
             Phase.of("KEYS", () -> deleter.keys(erasure)),
             new Phase(
@@ -98,13 +101,13 @@ public final class EraseJob implements JobHandler {
             new Phase(
                 "LETTERS", null, cursor -> deleter.deadLetters(erasure, Long.parseLong(cursor))),
             // The cache needs the tombstones until their invalidations are applied.
-            Phase.of("REPAIR", () -> barrier.awaitInvalidated().map(Page::ofWait)),
+            Phase.of("REPAIR", () -> barrier.awaitInvalidated().compose(Page::ofWait)),
             Phase.of("TOMBSTONES", () -> deleter.tombstones(erasure)),
             Phase.of("PURGED_REMOVALS", () -> deleter.purgedRemovals(erasure)),
             // PostgreSQL does not know which targets the user has only read.
             new Phase(
                 "CACHE", "unreachablePartitions", cursor -> cache.search(erasure.user(), cursor)),
-            Phase.of("LAST_REPAIR", () -> barrier.awaitInvalidated().map(Page::ofWait))));
+            Phase.of("LAST_REPAIR", () -> barrier.awaitInvalidated().compose(Page::ofWait))));
   }
 
   /** Ends once every gateway has polled the erasures, so that none shows a future-dated tap. */
@@ -112,7 +115,7 @@ public final class EraseJob implements JobHandler {
     return database
         .transaction(
             sql ->
-                WriterLock.awaitWriters(sql)
+                WriterLock.exclude(sql)
                     .compose(locked -> RECORD.run(sql, erasure.user(), erasure.at())))
         .compose(recorded -> Timeouts.after(vertx, FutureDatedTapCache.POLL_INTERVAL));
   }

@@ -2,7 +2,6 @@ package io.tallygate.ops.erasure;
 
 import com.google.common.collect.Lists;
 import io.tallygate.counters.groupcommit.CounterKey;
-import io.tallygate.counters.store.ChangeSource;
 import io.tallygate.counters.store.ChangeStore;
 import io.tallygate.counters.store.DeadLetterStore;
 import io.tallygate.counters.store.DeadLetterStore.DeadLetter;
@@ -11,8 +10,6 @@ import io.tallygate.counters.store.ErasedIdempotencyKeys.TargetKey;
 import io.tallygate.counters.store.InvalidationOutbox;
 import io.tallygate.features.comments.CommentService;
 import io.tallygate.model.Change;
-import io.tallygate.model.ChangeResult;
-import io.tallygate.model.ChangeStatus;
 import io.tallygate.model.IncrementId;
 import io.tallygate.model.Target;
 import io.tallygate.ops.jobs.Page;
@@ -38,20 +35,19 @@ final class UserDataDeleter {
   private static final SqlStatement EVENTS = SqlStatement.load("ops/erasure/delete_events");
   private static final SqlStatement TOMBSTONES = SqlStatement.load("ops/erasure/delete_tombstones");
   private static final SqlStatement PURGED = SqlStatement.load("ops/erasure/delete_purged");
-  private static final ChangeSource SOURCE =
-      ChangeSource.direct(ChangeSource.Cause.ERASE, change -> false);
   private static final int PAGE_SIZE = 500;
   private static final int COMMENTS_PAGE = 100;
   private static final int SCANNED_PAGE = 20_000;
 
-  private final ChangeStore store;
+  private final ReactionMover mover;
   private final DeadLetterStore deadLetters;
   private final Database database;
   private final CommentService comments;
 
-  UserDataDeleter(Database database, ChangeStore store, CommentService comments) {
+  UserDataDeleter(
+      Database database, ChangeStore store, ReactionMover mover, CommentService comments) {
     this.database = database;
-    this.store = store;
+    this.mover = mover;
     this.deadLetters = new DeadLetterStore(database, store);
     this.comments = comments;
   }
@@ -60,23 +56,12 @@ final class UserDataDeleter {
   Future<Page> reactions(EraseRequest erasure) {
     return run(FIND_REACTIONS, erasure, PAGE_SIZE)
         .map(rows -> rows.stream().map(row -> removal(erasure.user(), row)).toList())
-        .compose(removals -> store.store(removals, SOURCE))
-        .map(ReactionMover::requireAccepted)
-        .map(UserDataDeleter::pageOf);
+        .compose(removals -> mover.remove(removals, PAGE_SIZE));
   }
 
   private static Change removal(String user, Row row) {
     return new Change.ReactionChange(
         target(row), row.getInteger(2), row.getInteger(3), user, false, row.getLong(4));
-  }
-
-  /**
-   * A removal is dropped if its target is being deleted. Its row is found until that has removed
-   * it.
-   */
-  private static Page pageOf(List<ChangeResult> results) {
-    long removed = results.stream().filter(each -> each.status() != ChangeStatus.DROPPED).count();
-    return Page.of(removed, removed == results.size() && removed < PAGE_SIZE);
   }
 
   Future<Page> comments(EraseRequest erasure) {

@@ -56,13 +56,15 @@ public final class JobRunner {
 
   /** {@code startedBy} is the name of the key that asks for it, if one does. */
   public Future<UUID> start(String kind, String argument, @Nullable String startedBy) {
-    return database.run(newJob(kind, argument, startedBy)::insert).onSuccess(id -> wake());
+    return database
+        .run(newJob(kind, argument, startedBy)::insertUnlessWaiting)
+        .onSuccess(id -> wake());
   }
 
   /** Starts a job, unless some gateway has started one for this occasion, such as a date. */
   public Future<?> startOnce(String kind, String occasion) {
     return database
-        .run(client -> newJob(kind, "", null).insert(client, kind + " " + occasion))
+        .run(client -> newJob(kind, "", null).insertOnce(client, kind + " " + occasion).mapEmpty())
         .onSuccess(ids -> wake());
   }
 

@@ -20,13 +20,22 @@ public record NewJob(
 
   /** Stores the job, and returns its id. A {@link JobRunner} finds it within a second. */
   public Future<UUID> insert(SqlClient client) {
-    return insert(client, null).map(ids -> ids.get(0));
+    return insert(client, null, false).map(ids -> ids.get(0));
   }
 
-  /** Returns no id if the occasion already has a job. */
-  Future<List<UUID>> insert(SqlClient client, @Nullable String occasion) {
+  /** Returns the id of an identical job that has not begun yet, or else of a new one. */
+  Future<UUID> insertUnlessWaiting(SqlClient client) {
+    return insert(client, null, true).map(ids -> ids.get(0));
+  }
+
+  Future<?> insertOnce(SqlClient client, String occasion) {
+    return insert(client, occasion, false);
+  }
+
+  private Future<List<UUID>> insert(SqlClient client, @Nullable String occasion, boolean mayShare) {
     var zeros = new JsonObject();
     progressNames.forEach(name -> zeros.put(name, 0));
-    return START.list(client, row -> row.getUUID(0), kind, argument, occasion, zeros, startedBy);
+    return START.list(
+        client, row -> row.getUUID(0), kind, argument, occasion, zeros, startedBy, mayShare);
   }
 }

@@ -8,10 +8,12 @@ import io.tallygate.ops.jobs.Page;
 import io.tallygate.ops.jobs.Phase;
 import io.tallygate.platform.postgres.Database;
 import io.vertx.core.Future;
+import io.vertx.core.Vertx;
 import java.util.List;
 
 /** The job that computes every user's rollups, once one of them has a new definition. */
-public record FillRollupsJob(Database database, RollupUpdater updater) implements JobHandler {
+public record FillRollupsJob(Vertx vertx, Database database, RollupUpdater updater)
+    implements JobHandler {
   static final NewJob NEW = new NewJob("fillRollups", "", List.of("filled"), null);
 
   @Override
@@ -33,7 +35,7 @@ public record FillRollupsJob(Database database, RollupUpdater updater) implement
         job,
         List.of(
             Phase.of(
-                "WRITERS", () -> database.transaction(WriterLock::awaitWriters).map(Page.DONE)),
+                "WRITERS", () -> WriterLock.awaitWriters(vertx, database).compose(Page::ofWait)),
             new Phase("USERS", "filled", updater::updateAllAfter)));
   }
 }

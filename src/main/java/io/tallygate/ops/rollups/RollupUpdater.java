@@ -108,7 +108,7 @@ public final class RollupUpdater {
                             cursor.equals(Page.START) ? "" : cursor.substring(1),
                             PAGE_SIZE)
                         .compose(this::updatePage)
-                    : succeededFuture(new Page(0, cursor)));
+                    : new Page(0, cursor).afterPause());
   }
 
   private Future<Page> updatePage(List<String> users) {

@@ -1,6 +1,5 @@
 package io.tallygate.ops.targets;
 
-import com.google.common.base.Splitter;
 import io.tallygate.model.Target;
 import io.tallygate.model.TargetState;
 import io.tallygate.ops.jobs.Job;
@@ -14,8 +13,8 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The job that removes a target's rows. Its argument is "TYPE ID". Unless the target's state is
- * {@code deleted}, it was only to be emptied, and is in use again afterwards.
+ * The job that removes a target's rows. Unless the target's state is {@code deleted}, it was only
+ * to be emptied, and is in use again afterwards.
  */
 public record DeleteJob(TargetEmptier emptier) implements JobHandler {
   private static final String NAME = "delete";
@@ -28,8 +27,9 @@ public record DeleteJob(TargetEmptier emptier) implements JobHandler {
   }
 
   static Decision empty(Target target, TargetMetadata stored, @Nullable String startedBy) {
-    var job = new NewJob(NAME, target.type() + " " + target.id(), PROGRESS, startedBy);
-    return new Decision(stored.closed(Cleanup.EMPTYING), job);
+    Deletion deletion = Deletion.next(target, stored);
+    var job = new NewJob(NAME, deletion.argument(), PROGRESS, startedBy);
+    return new Decision(stored.begin(deletion, Cleanup.EMPTYING), job);
   }
 
   @Override
@@ -50,8 +50,6 @@ public record DeleteJob(TargetEmptier emptier) implements JobHandler {
 
   @Override
   public Future<Step> step(Job job) {
-    List<String> words = Splitter.on(' ').limit(2).splitToList(job.argument());
-    return Phase.step(
-        job, emptier.phases(new Target(Integer.parseInt(words.get(0)), words.get(1))));
+    return Phase.step(job, emptier.phases(Deletion.of(job)));
   }
 }

@@ -3,9 +3,9 @@ package io.tallygate.ops.targets;
 import static io.vertx.core.Future.succeededFuture;
 
 import com.google.common.base.Splitter;
-import com.google.common.collect.Iterables;
 import com.google.common.collect.Lists;
 import io.tallygate.counters.store.InvalidationOutbox;
+import io.tallygate.counters.store.StaleRollups;
 import io.tallygate.counters.store.TargetGuard;
 import io.tallygate.counters.store.WriterLock;
 import io.tallygate.model.Change.ReactionChange;
@@ -21,6 +21,7 @@ import io.tallygate.ops.jobs.Page;
 import io.tallygate.ops.jobs.Phase;
 import io.tallygate.ops.targets.MetadataStore.Decision;
 import io.tallygate.ops.targets.TargetMetadata.Cleanup;
+import io.tallygate.platform.UnavailableException;
 import io.tallygate.platform.postgres.Database;
 import io.tallygate.platform.postgres.SqlStatement;
 import io.vertx.core.Future;
@@ -33,7 +34,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * The job that moves one target's reactions, tallies and comments to another, and then deletes it.
  * Callers see it as deleted from the start, but nothing moves until all that it has acknowledged is
- * stored. The argument is the type and the two ids, each on a line.
+ * stored. The argument is that of its {@link Deletion}, and a line with the other target's id.
  */
 public record MergeTargetsJob(
     Database database, DrainBarrier barrier, ReactionMover reactions, TargetEmptier emptier)
@@ -47,6 +48,7 @@ public record MergeTargetsJob(
       SqlStatement.load("ops/targets/lock_comment_counts");
   private static final SqlStatement MOVE_COMMENTS = SqlStatement.load("ops/targets/move_comments");
   private static final SqlStatement MOVE_COUNTS = SqlStatement.load("ops/targets/move_counts");
+  private static final SqlStatement FIND_MERGE = SqlStatement.load("ops/targets/find_merge_into");
   private static final int PAGE_SIZE = 1000;
 
   /** Both targets are locked meanwhile, so two targets cannot be merged into each other. */
@@ -57,10 +59,10 @@ public record MergeTargetsJob(
     } else if (both.get(1).isDeleted()) {
       throw ProblemException.of(410, "target_deleted", "The target in 'into' was deleted.");
     }
-    String argument = from.type() + "\n" + from.id() + "\n" + into.id();
+    Deletion deletion = Deletion.next(from, both.get(0));
     return new Decision(
-        both.get(0).withState(TargetState.DELETED).withCleanup(Cleanup.DRAINING),
-        new NewJob(NAME, argument, PROGRESS, startedBy));
+        both.get(0).withState(TargetState.DELETED).begin(deletion, Cleanup.DRAINING),
+        new NewJob(NAME, deletion.argument() + "\n" + into.id(), PROGRESS, startedBy));
   }
 
   @Override
@@ -81,35 +83,47 @@ public record MergeTargetsJob(
 
   @Override
   public Future<Step> step(Job job) {
-    List<String> lines = Splitter.on('\n').splitToList(job.argument());
-    var from = new Target(Integer.parseInt(lines.get(0)), lines.get(1));
-    var into = new Target(from.type(), lines.get(2));
+    Deletion deletion = Deletion.of(job);
+    Target from = deletion.target();
+    var into =
+        new Target(from.type(), job.argument().substring(job.argument().lastIndexOf('\n') + 1));
     var phases =
         Lists.newArrayList(
-            Phase.of("REFUSE", () -> barrier.awaitInvalidated().map(Page::ofWait)),
-            Phase.of("REPLAY", () -> barrier.awaitReplayed().map(Page::ofWait)),
-            Phase.of("CLOSE", () -> advance(from, Cleanup.DRAINING, Cleanup.MOVING)),
-            Phase.of(
-                "LAST_WRITERS",
-                () -> database.transaction(WriterLock::awaitWriters).map(Page.DONE)),
-            new Phase("MOVE_REACTIONS", "reactions", cursor -> moveReactions(from, into, cursor)),
-            Phase.counting("MOVE_THREADS", "comments", () -> moveComments(from, into, true)),
-            Phase.counting("MOVE_REPLIES", "comments", () -> moveComments(from, into, false)),
-            Phase.of("MOVE_COUNTS", () -> moveCounts(from, into)),
-            Phase.of("MOVED", () -> advance(from, Cleanup.MOVING, Cleanup.EMPTYING)));
-    emptier.phases(from).forEach(phase -> phases.add(new Phase(phase.name(), null, phase.work())));
+            Phase.of("EARLIER_MERGES", () -> requireNoMergeInto(from, job)),
+            Phase.of("REFUSE", () -> barrier.awaitInvalidated().compose(Page::ofWait)),
+            Phase.of("BACKLOG", () -> barrier.awaitAllStored().compose(Page::ofWait)),
+            Phase.of("CLOSE", () -> emptier.advance(deletion, Cleanup.DRAINING, Cleanup.MOVING)),
+            Phase.of("LAST_WRITERS", emptier::awaitWriters),
+            new Phase(
+                "MOVE_REACTIONS", "reactions", cursor -> moveReactions(deletion, into, cursor)),
+            Phase.counting("MOVE_THREADS", "comments", () -> moveComments(deletion, into, true)),
+            Phase.counting("MOVE_REPLIES", "comments", () -> moveComments(deletion, into, false)),
+            Phase.of("MOVE_COUNTS", () -> moveCounts(deletion, into)),
+            Phase.of("MOVED", () -> emptier.advance(deletion, Cleanup.MOVING, Cleanup.EMPTYING)));
+    emptier
+        .phases(deletion)
+        .forEach(phase -> phases.add(new Phase(phase.name(), null, phase.work())));
     return Phase.step(job, phases);
   }
 
-  private Future<Page> advance(Target from, Cleanup current, Cleanup next) {
-    return emptier
-        .metadata()
-        .edit(from, stored -> stored.cleanup() == current ? stored.closed(next) : stored)
-        .map(Page.DONE);
+  /**
+   * Merges run in order, unless one keeps failing. What it has yet to bring must not be left
+   * behind.
+   */
+  private Future<Page> requireNoMergeInto(Target target, Job job) {
+    return database
+        .one(FIND_MERGE, target.type(), target.id(), job.id())
+        .compose(
+            row ->
+                row.getBoolean(0)
+                    ? Future.failedFuture(
+                        new UnavailableException("an earlier merge into this target is not done"))
+                    : succeededFuture(Page.DONE));
   }
 
   /** Copies a page. A cursor is "CHOICE AT USER". The originals go with the rest of the target. */
-  private Future<Page> moveReactions(Target from, Target into, String cursor) {
+  private Future<Page> moveReactions(Deletion deletion, Target into, String cursor) {
+    Target from = deletion.target();
     List<String> after =
         Splitter.on(' ').limit(3).splitToList(cursor.equals(Page.START) ? "0 0 " : cursor);
     Object[] parameters = {
@@ -118,7 +132,8 @@ public record MergeTargetsJob(
       Integer.parseInt(after.get(0)),
       Long.parseLong(after.get(1)),
       after.get(2),
-      PAGE_SIZE
+      PAGE_SIZE,
+      deletion.id()
     };
     return database
         .list(READ_REACTIONS, row -> row, parameters)
@@ -129,7 +144,7 @@ public record MergeTargetsJob(
                     .map(
                         new Page(
                             rows.size(),
-                            rows.size() < PAGE_SIZE ? null : cursorAt(Iterables.getLast(rows)))));
+                            rows.size() < PAGE_SIZE ? null : cursorAt(rows.get(PAGE_SIZE - 1)))));
   }
 
   private static ReactionChange reactionOn(Target into, Row row) {
@@ -141,9 +156,10 @@ public record MergeTargetsJob(
     return row.getInteger(0) + " " + row.getLong(1) + " " + row.getString(2);
   }
 
-  private Future<Page> moveComments(Target from, Target into, boolean threads) {
+  private Future<Page> moveComments(Deletion deletion, Target into, boolean threads) {
+    Target from = deletion.target();
     return move(
-        from,
+        deletion,
         into,
         sql ->
             LOCK_COMMENTS
@@ -155,16 +171,20 @@ public record MergeTargetsJob(
                 .map(row -> Page.of(row.getLong(1), row.getLong(0) == 0)));
   }
 
-  private Future<Page> moveCounts(Target from, Target into) {
+  private Future<Page> moveCounts(Deletion deletion, Target into) {
+    Target from = deletion.target();
     return move(
-        from, into, sql -> MOVE_COUNTS.run(sql, from.type(), from.id(), into.id()).map(Page.DONE));
+        deletion,
+        into,
+        sql -> MOVE_COUNTS.run(sql, from.type(), from.id(), into.id()).map(Page.DONE));
   }
 
   /** If the other target has been deleted meanwhile, what is left is deleted too. */
-  private Future<Page> move(Target from, Target into, Function<SqlClient, Future<Page>> work) {
+  private Future<Page> move(
+      Deletion deletion, Target into, Function<SqlClient, Future<Page>> work) {
     return emptier.during(
+        deletion,
         Cleanup.MOVING,
-        from,
         sql ->
             WriterLock.share(sql)
                 .compose(locked -> TargetGuard.read(sql, List.of(into)))
@@ -172,8 +192,12 @@ public record MergeTargetsJob(
                     targets ->
                         targets.isClosed(into)
                             ? succeededFuture(Page.DONE)
-                            : work.apply(sql)
-                                .compose(
-                                    page -> InvalidationOutbox.add(sql, List.of(into)).map(page))));
+                            : work.apply(sql).compose(page -> announce(sql, into).map(page))));
+  }
+
+  private static Future<?> announce(SqlClient transaction, Target changed) {
+    return Future.all(
+        StaleRollups.addTargets(transaction, List.of(changed)),
+        InvalidationOutbox.add(transaction, List.of(changed)));
   }
 }

@@ -8,8 +8,6 @@ import static java.util.stream.Collectors.toMap;
 import com.google.common.base.Stopwatch;
 import com.google.common.base.Strings;
 import com.google.common.collect.Iterables;
-import com.google.common.collect.MapDifference.ValueDifference;
-import com.google.common.collect.Maps;
 import io.tallygate.counters.cache.CacheWriteThrough;
 import io.tallygate.counters.groupcommit.GroupCommit;
 import io.tallygate.counters.store.InvalidationOutbox;
@@ -19,11 +17,9 @@ import io.tallygate.model.Fingerprints;
 import io.tallygate.model.ProblemException;
 import io.tallygate.model.Target;
 import io.tallygate.model.TargetAccess;
-import io.tallygate.model.TargetState;
 import io.tallygate.model.TypeRegistry;
 import io.tallygate.ops.jobs.NewJob;
 import io.tallygate.ops.jobs.Page;
-import io.tallygate.ops.targets.TargetMetadata.Cleanup;
 import io.tallygate.platform.UnavailableException;
 import io.tallygate.platform.async.Batcher;
 import io.tallygate.platform.async.Futures;
@@ -42,6 +38,7 @@ import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.UUID;
 import java.util.function.Function;
@@ -62,8 +59,6 @@ public final class MetadataStore {
   private static final SqlStatement FINISH = SqlStatement.load("ops/targets/finish_edits");
   private static final SqlStatement FIND_OWNED = SqlStatement.load("ops/targets/find_owned");
   private static final Batcher.Limits LIMITS = new Batcher.Limits(200, 10_000);
-  private static final TargetMetadata DEFAULT =
-      new TargetMetadata(TargetState.OPEN, null, List.of(), Cleanup.NONE, -1);
 
   private final Database database;
   private final SqlReadQueue reads;
@@ -100,7 +95,7 @@ public final class MetadataStore {
     return reads
         .run(client -> READ.list(client, TargetMetadata::of, target.type(), target.id()))
         .recover(ProblemException::withoutDatabase)
-        .map(found -> Iterables.getFirst(found, DEFAULT));
+        .map(found -> Iterables.getFirst(found, TargetMetadata.DEFAULT));
   }
 
   Future<TargetMetadata> edit(Target target, UnaryOperator<TargetMetadata> change) {
@@ -178,17 +173,18 @@ public final class MetadataStore {
       SqlClient transaction,
       Map<Target, TargetMetadata> before,
       Map<Target, TargetMetadata> after) {
-    Map<Target, ValueDifference<TargetMetadata>> changed =
-        Maps.difference(before, after).entriesDiffering();
+    List<Target> changed =
+        after.keySet().stream()
+            .filter(each -> !Objects.equals(before.get(each), after.get(each)))
+            .toList();
     var owners = new HashSet<String>();
-    changed.forEach(
-        (target, edit) -> {
-          ownerOf(target, edit.leftValue()).ifPresent(owners::add);
-          ownerOf(target, edit.rightValue()).ifPresent(owners::add);
-        });
-    var targets = new ArrayColumns<>(changed.keySet());
+    for (Target target : changed) {
+      ownerOf(target, requireNonNull(before.get(target))).ifPresent(owners::add);
+      ownerOf(target, requireNonNull(after.get(target))).ifPresent(owners::add);
+    }
+    var targets = new ArrayColumns<>(changed);
     var rows =
-        new ArrayColumns<>(changed.values().stream().map(ValueDifference::rightValue).toList());
+        new ArrayColumns<>(changed.stream().map(each -> requireNonNull(after.get(each))).toList());
     return Future.all(
         WRITE.run(
             transaction,
@@ -199,9 +195,10 @@ public final class MetadataStore {
             targets.longs(each -> ownerPrint(each, requireNonNull(after.get(each)))),
             rows.text(each -> String.join("\n", each.tags())),
             rows.text(each -> each.cleanup().word()),
+            rows.longs(TargetMetadata::cleanupId),
             rows.longs(TargetMetadata::deletedAt)),
         StaleRollups.addUsers(transaction, owners),
-        InvalidationOutbox.addForCounts(transaction, changed.keySet()));
+        InvalidationOutbox.addForCounts(transaction, changed));
   }
 
   Optional<String> ownerOf(Target target, TargetMetadata metadata) {

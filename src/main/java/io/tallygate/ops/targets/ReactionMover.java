@@ -9,10 +9,12 @@ import io.tallygate.model.Actor;
 import io.tallygate.model.Change;
 import io.tallygate.model.Change.ReactionChange;
 import io.tallygate.model.ChangeResult;
+import io.tallygate.model.ChangeStatus;
 import io.tallygate.model.Counter;
 import io.tallygate.model.Fingerprints;
 import io.tallygate.model.TargetType;
 import io.tallygate.model.TypeRegistry;
+import io.tallygate.ops.jobs.Page;
 import io.tallygate.platform.UnavailableException;
 import io.tallygate.platform.postgres.Database;
 import io.vertx.core.Future;
@@ -20,7 +22,10 @@ import java.util.List;
 import java.util.Set;
 import java.util.stream.Collectors;
 
-/** Stores reactions that a merge has given another target or another user. It is safe to repeat. */
+/**
+ * Stores the reactions that a merge gives to another target or user, and removes reactions. Both
+ * are safe to repeat.
+ */
 public final class ReactionMover {
   private final Database database;
   private final ChangeStore store;
@@ -59,6 +64,25 @@ public final class ReactionMover {
         .map(ReactionMover::requireAccepted);
   }
 
+  /**
+   * Stores a page of removals, for work that takes a user's first reactions until none is left. A
+   * removal is dropped while its target is being deleted or merged. Its row is then found again,
+   * until that job has dealt with it.
+   */
+  public Future<Page> remove(List<Change> removals, int pageSize) {
+    return store
+        .store(removals, ChangeSource.direct(Cause.ERASE, tap -> false))
+        .map(ReactionMover::requireAccepted)
+        .map(
+            results ->
+                results.stream().filter(each -> each.status() != ChangeStatus.DROPPED).count())
+        .compose(
+            removed ->
+                removed < removals.size()
+                    ? Page.of(removed, false).afterPause()
+                    : Future.succeededFuture(Page.of(removed, removed < pageSize)));
+  }
+
   private boolean isOwn(Change tap, TargetGuard targets) {
     if (!notForOwners.contains(tap.counter())) {
       return false;
@@ -68,8 +92,8 @@ public final class ReactionMover {
         : targets.accessOf(tap.target()).isOwnedBy(Actor.of(fingerprints.of(tap.user())));
   }
 
-  /** The job must not go on to remove a reaction that has not arrived. */
-  public static List<ChangeResult> requireAccepted(List<ChangeResult> results) {
+  /** A job must not go on as if a refused change had been made. */
+  private static List<ChangeResult> requireAccepted(List<ChangeResult> results) {
     for (ChangeResult result : results) {
       if (!result.status().accepted()) {
         throw new UnavailableException(

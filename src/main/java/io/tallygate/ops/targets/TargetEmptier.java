@@ -2,11 +2,13 @@ package io.tallygate.ops.targets;
 
 import static io.vertx.core.Future.succeededFuture;
 
+import com.google.common.collect.Comparators;
 import io.tallygate.counters.store.EpochStore;
 import io.tallygate.counters.store.InvalidationOutbox;
 import io.tallygate.counters.store.StaleRollups;
 import io.tallygate.counters.store.WriterLock;
 import io.tallygate.model.Counter;
+import io.tallygate.model.Micros;
 import io.tallygate.model.ProblemException;
 import io.tallygate.model.Target;
 import io.tallygate.model.TargetState;
@@ -14,15 +16,19 @@ import io.tallygate.ops.jobs.Page;
 import io.tallygate.ops.jobs.Phase;
 import io.tallygate.ops.targets.MetadataStore.Decision;
 import io.tallygate.ops.targets.TargetMetadata.Cleanup;
+import io.tallygate.platform.async.Futures;
 import io.tallygate.platform.async.Polling;
 import io.tallygate.platform.async.Timeouts;
 import io.tallygate.platform.postgres.Database;
 import io.tallygate.platform.postgres.SqlStatement;
+import io.tallygate.platform.redis.Partition;
+import io.tallygate.platform.redis.RedisTopology;
 import io.vertx.core.Future;
 import io.vertx.core.Vertx;
 import io.vertx.sqlclient.RowSet;
 import io.vertx.sqlclient.SqlClient;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.List;
 import java.util.function.Function;
 import java.util.function.Supplier;
@@ -32,7 +38,8 @@ import org.jspecify.annotations.Nullable;
  * Removes all the rows of a target whose cleanup is {@link Cleanup#EMPTYING}, a page at a time. The
  * store takes no changes for such a target, so nothing returns. Confined to one context.
  */
-public record TargetEmptier(Vertx vertx, Database database, MetadataStore metadata) {
+public record TargetEmptier(
+    Vertx vertx, Database database, RedisTopology topology, MetadataStore metadata) {
   private static final SqlStatement LOCK = load("lock_cleanup");
   private static final SqlStatement REACTIONS = load("delete_reactions");
   private static final SqlStatement GROUPS = load("read_groups");
@@ -47,44 +54,61 @@ public record TargetEmptier(Vertx vertx, Database database, MetadataStore metada
   private static final int PAGE_SIZE = 2000;
   private static final Duration MAX_WAIT = Duration.ofSeconds(2);
 
+  /**
+   * An id is freed this long after its deletion, or a slow clock could date a new like before that.
+   */
+  private static final Duration CLOCK_SKEW = Duration.ofSeconds(1);
+
   private static SqlStatement load(String name) {
     return SqlStatement.load("ops/targets/" + name);
   }
 
   /** The counts go last, because the cache takes a target without counts to have no members. */
-  List<Phase> phases(Target target) {
+  List<Phase> phases(Deletion deletion) {
+    Target target = deletion.target();
     return List.of(
-        Phase.of("WRITERS", () -> database.transaction(WriterLock::awaitWriters).map(Page.DONE)),
-        Phase.counting("REACTIONS", "reactions", () -> page(target, sql -> reactions(sql, target))),
-        Phase.of("TOMBSTONES", () -> page(target, sql -> tombstones(sql, target))),
-        Phase.counting("COMMENTS", "comments", () -> page(target, COMMENTS)),
-        Phase.of("KEYS", () -> page(target, KEYS)),
-        Phase.of("RESERVATIONS", () -> page(target, RESERVATIONS)),
-        Phase.of("COUNTS", () -> page(target, sql -> counts(sql, target))),
-        Phase.of("FINISH", () -> finish(target).map(Page.DONE)));
+        Phase.of("WRITERS", this::awaitWriters),
+        Phase.counting(
+            "REACTIONS", "reactions", () -> page(deletion, sql -> reactions(sql, target))),
+        Phase.of("TOMBSTONES", () -> page(deletion, sql -> tombstones(sql, target))),
+        Phase.counting("COMMENTS", "comments", () -> page(deletion, COMMENTS)),
+        Phase.of("KEYS", () -> page(deletion, KEYS)),
+        Phase.of("RESERVATIONS", () -> page(deletion, RESERVATIONS)),
+        Phase.of("COUNTS", () -> page(deletion, sql -> counts(sql, target))),
+        Phase.of("FINISH", () -> finish(deletion)));
   }
 
-  /**
-   * Does the work unless the target's cleanup is over. A step that has lost its lease may run late,
-   * when the id is in use again.
-   */
-  Future<Page> during(Cleanup cleanup, Target target, Function<SqlClient, Future<Page>> work) {
+  /** A transaction that began before the target was closed may still add rows to it. */
+  Future<Page> awaitWriters() {
+    return WriterLock.awaitWriters(vertx, database).compose(Page::ofWait);
+  }
+
+  /** Does the work in a transaction, unless this part of the deletion is over. */
+  Future<Page> during(Deletion deletion, Cleanup cleanup, Function<SqlClient, Future<Page>> work) {
+    Target target = deletion.target();
     return database.transaction(
         sql ->
-            LOCK.run(sql, target.type(), target.id(), cleanup.word())
+            LOCK.run(sql, target.type(), target.id(), cleanup.word(), deletion.id())
                 .compose(rows -> rows.size() == 0 ? succeededFuture(Page.DONE) : work.apply(sql)));
   }
 
-  private Future<Page> page(Target target, SqlStatement delete) {
+  Future<Page> advance(Deletion deletion, Cleanup from, Cleanup to) {
+    return metadata
+        .edit(deletion.target(), stored -> stored.advance(deletion, from, to))
+        .map(Page.DONE);
+  }
+
+  private Future<Page> page(Deletion deletion, SqlStatement delete) {
+    Target target = deletion.target();
     return page(
-        target,
+        deletion,
         sql -> delete.run(sql, target.type(), target.id(), PAGE_SIZE).map(RowSet::rowCount));
   }
 
   /** A row that was updated meanwhile is missed, so a phase goes on until a page is empty. */
-  private Future<Page> page(Target target, Function<SqlClient, Future<Integer>> delete) {
+  private Future<Page> page(Deletion deletion, Function<SqlClient, Future<Integer>> delete) {
     return during(
-        Cleanup.EMPTYING, target, sql -> delete.apply(sql).map(rows -> Page.of(rows, rows == 0)));
+        deletion, Cleanup.EMPTYING, sql -> delete.apply(sql).map(rows -> Page.of(rows, rows == 0)));
   }
 
   private static Future<Integer> reactions(SqlClient transaction, Target target) {
@@ -112,54 +136,62 @@ public record TargetEmptier(Vertx vertx, Database database, MetadataStore metada
         .map(0);
   }
 
-  private Future<?> finish(Target target) {
+  /** A target that was only emptied is in use again at once, so the cache must have dropped it. */
+  private Future<Page> finish(Deletion deletion) {
+    Target target = deletion.target();
     return metadata
         .read(target)
         .compose(
             found ->
-                (found.state() == TargetState.DELETED ? succeededFuture() : awaitUncached(target))
-                    .compose(ready -> metadata.edit(target, stored -> finished(stored, found))));
+                found.state() == TargetState.DELETED
+                    ? succeededFuture(true)
+                    : awaitUncached(target))
+        .compose(
+            ready ->
+                ready ? advance(deletion, Cleanup.EMPTYING, Cleanup.NONE) : Page.ofWait(false));
   }
 
   /**
-   * If the target was deleted or emptied anew since it was read, that is another job's to finish.
-   */
-  private static TargetMetadata finished(TargetMetadata stored, TargetMetadata found) {
-    return stored.cleanup() == Cleanup.EMPTYING && stored.deletedAt() == found.deletedAt()
-        ? stored.withCleanup(Cleanup.NONE)
-        : stored;
-  }
-
-  /**
-   * Waits briefly until a deleted target's rows are gone, from the cache too. Returns the time of
-   * the deletion if its id may now be used again, and otherwise -1.
+   * Waits briefly until a deleted target's rows are gone, from the cache too. Returns the id of
+   * that cleanup if the target may now be used again, and otherwise -1.
    */
   Future<Long> awaitFree(Target target) {
-    return awaitCleanup(target)
+    return Polling.until(vertx, MAX_WAIT, () -> isIdle(target))
         .compose(over -> metadata.read(target))
         .compose(
-            found ->
-                found.state() == TargetState.DELETED && found.cleanup() == Cleanup.NONE
-                    ? awaitUncached(target)
-                        .map(found.deletedAt())
-                        .recover(ProblemException::withoutDatabase)
-                    : succeededFuture(-1L));
+            found -> {
+              if (found.state() != TargetState.DELETED || found.cleanup() != Cleanup.NONE) {
+                return succeededFuture(-1L);
+              }
+              Instant safe = Micros.toInstant(found.deletedAt()).plus(CLOCK_SKEW);
+              return Timeouts.after(
+                      vertx, Comparators.min(CLOCK_SKEW, Duration.between(Instant.now(), safe)))
+                  .compose(waited -> awaitUncached(target))
+                  .map(uncached -> uncached ? found.cleanupId() : -1L)
+                  .recover(ProblemException::withoutDatabase);
+            });
   }
 
   /**
-   * A cache that is slow to drop the old counts is abandoned, so that they can never show again.
+   * Returns whether the cache has dropped the target's old counts. A partition that cannot be
+   * reached is abandoned instead, so that they can never show again.
    */
-  private Future<?> awaitUncached(Target target) {
+  private Future<Boolean> awaitUncached(Target target) {
     Supplier<Future<List<Integer>>> stale =
         () -> database.list(STALE_PARTITIONS, row -> row.getInteger(0), target.type(), target.id());
-    var epochs = new EpochStore(database);
     return Timeouts.within(
         MAX_WAIT.multipliedBy(2),
         Polling.until(vertx, MAX_WAIT, () -> stale.get().map(List::isEmpty))
             .compose(waited -> stale.get())
-            .compose(
-                left ->
-                    Future.all(left.stream().map(each -> epochs.abandon(each, each)).toList())));
+            .compose(left -> Futures.forEach(left, this::abandonIfDown))
+            .map(abandoned -> !abandoned.contains(false)));
+  }
+
+  private Future<Boolean> abandonIfDown(int partition) {
+    List<Partition> known = topology.partitions();
+    return partition < known.size() && topology.isUp(known.get(partition))
+        ? succeededFuture(false)
+        : new EpochStore(database).abandon(partition, partition).map(true);
   }
 
   /** Starts a job that empties a target and leaves its state, unless it has nothing to remove. */
@@ -181,10 +213,6 @@ public record TargetEmptier(Vertx vertx, Database database, MetadataStore metada
   /** Returns whether no job is at work on the target any more. */
   public Future<Boolean> isIdle(Target target) {
     return metadata.read(target).map(found -> found.cleanup() == Cleanup.NONE);
-  }
-
-  private Future<Boolean> awaitCleanup(Target target) {
-    return Polling.until(vertx, MAX_WAIT, () -> isIdle(target));
   }
 
   /** Deletes the metadata of an emptied target if it is open, because that row holds the id too. */

@@ -13,10 +13,19 @@ import org.jspecify.annotations.Nullable;
  * What is stored about a target besides its counts.
  *
  * @param owner null in the user type, where the target's id is its owner
- * @param deletedAt when it was last deleted or emptied, in microseconds since 1970, or -1
+ * @param cleanupId that of the latest {@link Deletion}
+ * @param deletedAt the store drops its changes up to this time, in microseconds since 1970
  */
 record TargetMetadata(
-    TargetState state, @Nullable String owner, List<String> tags, Cleanup cleanup, long deletedAt) {
+    TargetState state,
+    @Nullable String owner,
+    List<String> tags,
+    Cleanup cleanup,
+    long cleanupId,
+    long deletedAt) {
+
+  static final TargetMetadata DEFAULT =
+      new TargetMetadata(TargetState.OPEN, null, List.of(), Cleanup.NONE, 0, -1);
 
   /** What a job is doing with the target's rows. Meanwhile, callers see the target as deleted. */
   enum Cleanup {
@@ -39,6 +48,7 @@ record TargetMetadata(
         row.getString("owner"),
         List.of(row.getArrayOfStrings("tags")),
         Cleanup.valueOf(Ascii.toUpperCase(row.getString("cleanup"))),
+        row.getLong("cleanup_id"),
         row.getLong("deleted_at"));
   }
 
@@ -47,25 +57,32 @@ record TargetMetadata(
   }
 
   TargetMetadata withState(TargetState next) {
-    return new TargetMetadata(next, owner, tags, cleanup, deletedAt);
+    return new TargetMetadata(next, owner, tags, cleanup, cleanupId, deletedAt);
   }
 
   TargetMetadata withOwner(@Nullable String next) {
-    return new TargetMetadata(state, next, tags, cleanup, deletedAt);
+    return new TargetMetadata(state, next, tags, cleanup, cleanupId, deletedAt);
   }
 
   TargetMetadata withTags(List<String> next) {
-    return new TargetMetadata(state, owner, next, cleanup, deletedAt);
+    return new TargetMetadata(state, owner, next, cleanup, cleanupId, deletedAt);
   }
 
-  TargetMetadata withCleanup(Cleanup next) {
-    return new TargetMetadata(state, owner, tags, next, deletedAt);
+  /** The owner stays, so that they can repeat their request. */
+  TargetMetadata begin(Deletion deletion, Cleanup first) {
+    long closedAt = first == Cleanup.DRAINING ? deletedAt : Micros.now();
+    return new TargetMetadata(state, owner, List.of(), first, deletion.id(), closedAt);
   }
 
   /**
-   * From now on, the store drops the target's changes. Its owner stays, and may delete it again.
+   * Moves the cleanup on, unless that has been done. A deleted target's time moves on too, because
+   * a cache that was late to learn of the deletion may have acknowledged changes since.
    */
-  TargetMetadata closed(Cleanup next) {
-    return new TargetMetadata(state, owner, List.of(), next, Micros.now());
+  TargetMetadata advance(Deletion deletion, Cleanup from, Cleanup to) {
+    if (cleanup != from || cleanupId != deletion.id()) {
+      return this;
+    }
+    long closedAt = state == TargetState.DELETED ? Micros.now() : deletedAt;
+    return new TargetMetadata(state, owner, tags, to, cleanupId, closedAt);
   }
 }

@@ -93,7 +93,7 @@ public record TargetRoutes(
     Future<Long> freed =
         patch.state() == TargetState.OPEN ? emptier.awaitFree(target) : succeededFuture(-1L);
     return freed.compose(
-        deletedAt ->
+        cleanupId ->
             metadata.edit(
                 target,
                 stored -> {
@@ -101,7 +101,7 @@ public record TargetRoutes(
                     return patch.applyTo(stored);
                   } else if (patch.state() != TargetState.OPEN) {
                     throw new ProblemException(Problem.TARGET_DELETED);
-                  } else if (stored.cleanup() != Cleanup.NONE || stored.deletedAt() != deletedAt) {
+                  } else if (stored.cleanup() != Cleanup.NONE || stored.cleanupId() != cleanupId) {
                     throw new ProblemException(STILL_DELETING);
                   }
                   return patch.applyTo(stored.withOwner(null));

@@ -8,6 +8,7 @@ import com.google.common.collect.Streams;
 import io.tallygate.counters.groupcommit.CounterKey;
 import io.tallygate.counters.store.ChangeStore;
 import io.tallygate.counters.store.InvalidationOutbox;
+import io.tallygate.counters.store.StaleRollups;
 import io.tallygate.counters.store.TargetGuard;
 import io.tallygate.counters.store.WriterLock;
 import io.tallygate.model.CounterKind;
@@ -149,7 +150,8 @@ record StartingValueImporter(Database database, ImportWarnings warnings, BadRows
             columns.longs(each -> each.after().start()),
             columns.longs(each -> each.after().listed()),
             columns.longs(Update::delta))
-        .compose(written -> InvalidationOutbox.add(transaction, moved));
+        .compose(written -> StaleRollups.addTargets(transaction, moved))
+        .compose(queued -> InvalidationOutbox.add(transaction, moved));
   }
 
   private void warnIfOdd(Update update) {

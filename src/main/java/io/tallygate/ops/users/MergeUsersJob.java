@@ -1,15 +1,10 @@
 package io.tallygate.ops.users;
 
-import static io.vertx.core.Future.succeededFuture;
-
 import com.google.common.base.Splitter;
-import com.google.common.collect.Iterables;
 import com.google.common.collect.Lists;
-import io.tallygate.counters.store.ChangeSource;
-import io.tallygate.counters.store.ChangeSource.Cause;
-import io.tallygate.counters.store.ChangeStore;
 import io.tallygate.model.Change;
 import io.tallygate.model.Change.ReactionChange;
+import io.tallygate.model.Micros;
 import io.tallygate.model.Target;
 import io.tallygate.ops.backlog.DrainBarrier;
 import io.tallygate.ops.jobs.Job;
@@ -22,6 +17,7 @@ import io.tallygate.platform.postgres.Database;
 import io.tallygate.platform.postgres.SqlStatement;
 import io.vertx.core.Future;
 import io.vertx.sqlclient.Row;
+import java.time.Instant;
 import java.util.List;
 
 /**
@@ -29,18 +25,14 @@ import java.util.List;
  * in. The argument is the two ids, each on a line.
  */
 public record MergeUsersJob(
-    Database database,
-    ChangeStore store,
-    DrainBarrier barrier,
-    ReactionMover mover,
-    MetadataStore metadata)
+    Database database, DrainBarrier barrier, ReactionMover mover, MetadataStore metadata)
     implements JobHandler {
 
   static final String NAME = "mergeUsers";
 
   private static final SqlStatement READ_REACTIONS = SqlStatement.load("ops/users/read_reactions");
   private static final SqlStatement MOVE_COMMENTS = SqlStatement.load("ops/users/move_comments");
-  private static final ChangeSource REMOVALS = ChangeSource.direct(Cause.ERASE, tap -> false);
+
   private static final int PAGE_SIZE = 500;
 
   static String argument(String from, String into) {
@@ -65,57 +57,37 @@ public record MergeUsersJob(
     return Phase.step(
         job,
         List.of(
-            Phase.of("BACKLOG", () -> awaitBacklog(job)),
+            Phase.of(
+                "BACKLOG", () -> barrier.awaitAllStored(job.startedAt()).compose(Page::ofWait)),
             // Ownership comes first, because it decides which reactions would be the owner's own.
             Phase.counting("TARGETS", "targets", () -> metadata.reassign(from, into)),
-            new Phase("REACTIONS", "reactions", cursor -> moveReactions(from, into, cursor)),
+            Phase.counting(
+                "REACTIONS", "reactions", () -> moveReactions(from, into, job.startedAt())),
             Phase.counting("COMMENTS", "comments", () -> moveComments(from, into)),
-            Phase.of("CACHE", () -> barrier.awaitInvalidated().map(Page::ofWait))));
-  }
-
-  private Future<Page> awaitBacklog(Job job) {
-    return barrier
-        .awaitStored()
-        .compose(stored -> stored ? barrier.awaitReplayed(job.startedAt()) : succeededFuture(false))
-        .map(Page::ofWait);
+            Phase.of("CACHE", () -> barrier.awaitInvalidated().compose(Page::ofWait))));
   }
 
   /**
    * Copies a page, and then removes it, so a step that is cut short loses nothing. A removal has
-   * its reaction's version, and removals win ties. A cursor is "GROUP TARGET".
+   * its reaction's version, and removals win ties.
    */
-  private Future<Page> moveReactions(String from, String into, String cursor) {
-    List<String> after =
-        Splitter.on(' ').limit(2).splitToList(cursor.equals(Page.START) ? "0 " : cursor);
+  private Future<Page> moveReactions(String from, String into, Instant askedAt) {
     return database
-        .list(
-            READ_REACTIONS,
-            row -> row,
-            from,
-            after.get(1),
-            Integer.parseInt(after.get(0)),
-            PAGE_SIZE)
+        .list(READ_REACTIONS, row -> row, from, into, PAGE_SIZE, Micros.of(askedAt))
         .compose(
             rows ->
                 mover
-                    .store(Lists.transform(rows, row -> tap(row, into, true)))
-                    .map(rows.stream().<Change>map(row -> tap(row, from, false)).toList())
-                    .compose(removals -> store.store(removals, REMOVALS))
-                    .map(ReactionMover::requireAccepted)
+                    .store(Lists.transform(rows, row -> tap(row, into, true, row.getLong(5))))
                     .map(
-                        new Page(
-                            rows.size(),
-                            rows.size() < PAGE_SIZE ? null : cursorAt(Iterables.getLast(rows)))));
+                        rows.stream()
+                            .<Change>map(row -> tap(row, from, false, row.getLong(4)))
+                            .toList()))
+        .compose(removals -> mover.remove(removals, PAGE_SIZE));
   }
 
-  private static ReactionChange tap(Row row, String user, boolean on) {
+  private static ReactionChange tap(Row row, String user, boolean on, long version) {
     var target = new Target(row.getInteger(0), row.getString(1));
-    return new ReactionChange(
-        target, row.getInteger(2), row.getInteger(3), user, on, row.getLong(4));
-  }
-
-  private static String cursorAt(Row row) {
-    return row.getInteger(3) + " " + row.getString(1);
+    return new ReactionChange(target, row.getInteger(2), row.getInteger(3), user, on, version);
   }
 
   private Future<Page> moveComments(String from, String into) {

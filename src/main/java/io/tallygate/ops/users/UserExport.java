@@ -2,7 +2,6 @@ package io.tallygate.ops.users;
 
 import static io.vertx.core.Future.succeededFuture;
 
-import com.google.common.collect.Iterables;
 import io.tallygate.model.Target;
 import io.tallygate.platform.http.Response;
 import io.tallygate.platform.postgres.SqlReadQueue;
@@ -69,7 +68,7 @@ final class UserExport implements Response.Chunks {
 
   private Future<Buffer> take(List<Row> page) {
     page.forEach(row -> append(waiting, fieldsOf(row)));
-    after = page.isEmpty() ? START : Iterables.getLast(page).getArrayOfStrings(0);
+    after = page.isEmpty() ? START : page.get(page.size() - 1).getArrayOfStrings(0);
     part += page.isEmpty() ? 1 : 0;
     return next();
   }

@@ -222,4 +222,78 @@ class DeleteAndMergeTest {
       assertThat(sql.column("SELECT id FROM tallygate.reactions WHERE id = 'large'")).isEmpty();
     }
   }
+
+  @Test
+  void aRenameCanBeUndoneAndItsLikesStillErased() {
+    FIRST.react("name-a", "like", "loyal");
+    runJob(FIRST, "POST", "/admin/targets/post/name-a/merge", "name-b");
+    mark(FIRST, "name-a", "state", "open");
+    runJob(FIRST, "POST", "/admin/targets/post/name-b/merge", "name-a");
+    awaitCount(FIRST, "name-a", "like", 1);
+
+    runJob(FIRST, "DELETE", "/admin/users/loyal", null);
+
+    awaitCount(FIRST, "name-a", "like", 0);
+  }
+
+  @Test
+  void mergesInAChainBringEverythingToItsEnd() {
+    Stream.of("link1", "link2", "link3").forEach(id -> FIRST.react(id, "like", "fan-of-" + id));
+
+    FIRST.admin("POST", "/admin/targets/post/link1/merge", "{\"into\": \"link2\"}");
+    runJob(SECOND, "POST", "/admin/targets/post/link2/merge", "link3");
+
+    awaitCount(FIRST, "link3", "like", 3);
+  }
+
+  @Test
+  void aStepThatIsRepeatedLateDoesNotFinishALaterDeletion() {
+    String first = runJob(FIRST, "DELETE", "/admin/targets/post/again", null).getString("id");
+    String argument =
+        SQL.column(
+                "SELECT cleanup_id || E'\\n' || type || E'\\nagain' FROM tallygate.target_rows WHERE target = 'again'")
+            .get(0);
+    mark(FIRST, "again", "state", "open");
+    FIRST.durable().react("again", "like", "fan");
+    SQL.run(
+        "UPDATE tallygate.jobs SET state = 'running', argument = ?, position = 'COMMENTS 0', taken_until = now() + interval '1 second' WHERE id = ?::uuid",
+        argument,
+        first);
+
+    runJob(FIRST, "DELETE", "/admin/targets/post/again", null);
+
+    assertThat(SQL.column("SELECT user_id FROM tallygate.reactions WHERE id = 'again'")).isEmpty();
+  }
+
+  /** The like passes the check of its target's state, and then waits for its count's lock. */
+  @Test
+  void aDeletionWaitsForAWriterThatBeganBeforeIt() throws SQLException {
+    var sql = new Sql(TestServers.newDatabase());
+    try (var gateway = ModerationFixture.gateway(sql.url(), null).start()) {
+      Client client = gateway.client();
+      client.react("held", "like", "first");
+      String job;
+      try (var lock = sql.connect()) {
+        lock.setAutoCommit(false);
+        lock.createStatement()
+            .execute("SELECT FROM tallygate.count_rows WHERE target = 'held' FOR UPDATE");
+        var unused = CompletableFuture.runAsync(() -> client.react("held", "like", "second"));
+        Waiting.until(
+            "the like waits",
+            TIMEOUT,
+            () ->
+                sql.number(
+                        "SELECT count(*) FROM pg_stat_activity WHERE wait_event_type = 'Lock' AND datname = current_database()")
+                    > 0);
+        job = client.admin("DELETE", "/admin/targets/post/held").headers().get("Location");
+        Waiting.until(
+            "the job has begun",
+            TIMEOUT,
+            () -> sql.number("SELECT max(turn) FROM tallygate.jobs WHERE kind = 'delete'") > 0);
+      }
+
+      ReconcileJobs.awaitDone(client, job);
+      assertThat(sql.column("SELECT user_id FROM tallygate.reactions")).isEmpty();
+    }
+  }
 }

@@ -225,4 +225,15 @@ class UsersTest {
                 "at",
                 listed.getString("at")));
   }
+
+  @Test
+  void aGuestKeepsTheirLikesWhenMergedIntoSomeoneWhoWasErasedSince() {
+    FIRST.durable().react("kept-like", "like", "old-guest");
+    runJob(FIRST, "DELETE", "/admin/users/came-back", null);
+
+    runJob(FIRST, "POST", "/admin/users/old-guest/merge", "came-back");
+
+    assertThat(SQL.column("SELECT user_id FROM tallygate.reactions WHERE id = 'kept-like'"))
+        .containsExactly("came-back");
+  }
 }
