@@ -27,47 +27,31 @@ export function time(instant) {
   return element('time', { title: instant }, date.toLocaleString('en', style));
 }
 
+/** `draw` takes two elements with the same key for the same thing. */
+export function keyed(key, made) {
+  made.dataset.key = key;
+  return made;
+}
+
+export const button = (label, onclick, more) => keyed(label, element('button', { onclick, ...more }, label));
+
 /** Each column is [heading, item => content], with 'right' as a third for a number. */
-export function table(items, ...columns) {
+export function table(items, keyOf, ...columns) {
   const cell = (tag, column, content) => element(tag, { className: column[2] ?? '' }, ...[content].flat());
   const row = (tag, content) => element('tr', {}, ...columns.map((column) => cell(tag, column, content(column))));
   return element(
     'table',
     { className: 'data' },
     row('th', ([heading]) => heading),
-    ...items.map((item) => row('td', ([, content]) => content(item))),
+    ...items.map((item) => keyed(keyOf(item), row('td', ([, content]) => content(item)))),
   );
 }
 
-const shown = new WeakMap();
+/** The last column of a list of reactions or comments. */
+export const AT = ['At', (each) => time(each.at), 'right'];
 
-/**
- * Draws only data that has changed, which spares the reader's selection and focus. It skips a turn
- * while a button there is pressed, because a button that is replaced never gets its click.
- */
-export function draw(place, data, render) {
-  const json = JSON.stringify(data);
-  if (shown.get(place) !== json && !place.querySelector('button:active')) {
-    shown.set(place, json);
-    place.replaceChildren(...[render(data)].flat());
-  }
-}
-
-/** Wraps work so that its failure shows in the card, until it next succeeds. */
-export function reporting(card, work) {
-  const problem = find(`${card} .problem`);
-  return async (...values) => {
-    try {
-      await work(...values);
-      problem.textContent = '';
-    } catch (failure) {
-      problem.textContent = failure.message;
-    }
-  };
-}
-
-/** Shows a list a page at a time. `cursor` is '' on the first page. */
-export function pager(page, cursor, go) {
-  const button = (label, to) => element('button', { className: 'more', onclick: () => go(to) }, label);
-  return [...(cursor ? [button('First page', ''), ' '] : []), ...(page.next ? [button('Next page', page.next)] : [])];
+/** Each fact is [name, content]. */
+export function facts(...pairs) {
+  const fact = ([name, content]) => element('div', {}, element('dt', {}, name), element('dd', {}, ...[content].flat()));
+  return element('dl', { className: 'facts' }, ...pairs.map(fact));
 }

@@ -17,12 +17,25 @@ public final class ConsoleAssets {
           "index.html",
           "console.css",
           "icon.svg",
-          "main.js",
+          "actions.js",
+          "address.js",
           "admin.js",
-          "dom.js",
           "charts.js",
-          "targets.js",
-          "maintenance.js");
+          "dom.js",
+          "draw.js",
+          "jobs.js",
+          "letters.js",
+          "main.js",
+          "pages.js",
+          "rankings.js",
+          "refresh.js",
+          "session.js",
+          "summaries.js",
+          "target-actions.js",
+          "target.js",
+          "trying.js",
+          "user-actions.js",
+          "user.js");
 
   /** Trusted Types make the browser itself refuse to parse a string as markup. */
   private static final String POLICY =

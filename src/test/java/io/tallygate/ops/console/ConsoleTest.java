@@ -1,9 +1,11 @@
 package io.tallygate.ops.console;
 
 import static io.tallygate.app.dev.Loopback.HOST;
+import static io.tallygate.testing.Browser.activate;
 import static io.tallygate.testing.Browser.awaitText;
 import static io.tallygate.testing.Browser.click;
 import static io.tallygate.testing.Browser.enter;
+import static io.tallygate.testing.Browser.press;
 import static io.tallygate.testing.Browser.text;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -20,12 +22,15 @@ import io.vertx.core.json.JsonObject;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.time.LocalDate;
+import java.util.ArrayList;
 import java.util.Collections;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
+import org.openqa.selenium.Keys;
 
 /** The console of a gateway that wants a key, in a real browser. */
 @Tag("slow")
@@ -71,6 +76,11 @@ class ConsoleTest {
     redis.close();
   }
 
+  @BeforeEach
+  void pointAtNoList() {
+    Browser.hover("h1");
+  }
+
   @AfterEach
   void nothingWasBlockedOrTakenAsMarkup() {
     assertThat(Browser.takeErrors()).allMatch(error -> error.contains("status of 401"));
@@ -99,8 +109,87 @@ class ConsoleTest {
     awaitText("#counts", "1,234");
     awaitText("#reactors", "<b>ada</b>");
     assertThat(text("#reactors")).doesNotContain("fan-0");
-    click("#reactors .more");
-    awaitText("#reactors", "fan-0", "First page");
+    activate("#target", "Next");
+    awaitText("#target", "Page 2");
+    String second = text("#reactors");
+    press(Keys.ENTER);
+    awaitText("#target", "Page 3", "fan-0");
+    assertThat(text(":focus")).isEqualTo("Next");
+
+    activate("#target", "Previous");
+    awaitText("#target", "Page 2");
+    click("#reactors a");
+    awaitText("#user", MARKUP);
+    Browser.back();
+    Browser.awaitRefresh("/targets/post/");
+
+    assertThat(text("#reactors")).isEqualTo(second);
+  }
+
+  @Test
+  void theFocusStaysOnACountThatChanges() {
+    client.durable().react("growing", "like", "ada");
+    enter("#target-id", "growing");
+    Browser.tabTo("#counts", "1like");
+
+    client.durable().react("growing", "like", "bo");
+
+    awaitText("#counts :focus", "2");
+  }
+
+  @Test
+  void aListThatHasTheFocusHoldsStillUntilItLeaves() {
+    client.durable().react("listed", "like", "ada");
+    enter("#target-id", "listed");
+    Browser.tabTo("#reactors", "ada");
+
+    client.durable().react("listed", "like", "newcomer");
+    Browser.awaitRefresh("/listed/reactions/");
+
+    assertThat(text("#reactors :focus")).isEqualTo("ada");
+    assertThat(text("#reactors")).doesNotContain("newcomer");
+    Browser.tabTo("#target", "Show");
+    awaitText("#reactors", "newcomer");
+  }
+
+  @Test
+  void theHottestKeepTheirOrderUnderThePointerAndTheFocus() {
+    Waiting.until("hot-a leads", LIMIT, () -> heat("hot-a", "hot-b") && leads("hot-a", "hot-b"));
+    Browser.hover("#hottest table");
+
+    Waiting.until(
+        "hot-b is shown second, with the higher rate",
+        LIMIT,
+        () -> heat("hot-b", "hot-a") && rateOf("hot-b") > rateOf("hot-a"));
+
+    assertThat(leads("hot-a", "hot-b")).isTrue();
+    Browser.tabTo("#hottest", "hot-a");
+    Browser.hover("h1");
+    Browser.awaitRefresh("/status");
+    assertThat(text("#hottest :focus")).isEqualTo("hot-a");
+    Browser.tabTo("#target", "Show");
+    Waiting.until("hot-b leads", LIMIT, () -> heat("hot-b", "hot-a") && leads("hot-b", "hot-a"));
+  }
+
+  @Test
+  void aFailedRefreshStaysLongEnoughToBeRead() {
+    enter("#target-id", "42");
+    awaitText("#target .about", "post 42");
+    Browser.run(
+        """
+        const real = fetch;
+        window.fetch = (url, options) => {
+          if (!url.endsWith('/metadata')) return real(url, options);
+          window.fetch = real;
+          return Promise.reject(new TypeError('lost'));
+        };
+        """);
+    awaitText("#target .problem", "does not answer");
+
+    Browser.awaitRefresh("/targets/post/42");
+
+    assertThat(text("#target .problem")).contains("does not answer");
+    Browser.awaitNoText("#target .problem", "does not answer");
   }
 
   @Test
@@ -109,9 +198,10 @@ class ConsoleTest {
     awaitText("#reactors", "No like");
     awaitText("#trending", MARKUP);
 
-    click("#trending .link");
+    click("#trending a[href*=img]");
 
     awaitText("#counts", "1,234");
+    assertThat(text(":focus")).isEqualTo("Target");
   }
 
   @Test
@@ -189,6 +279,22 @@ class ConsoleTest {
     assertThat(policy)
         .contains("default-src 'none'", "frame-ancestors 'none'", "require-trusted-types-for")
         .doesNotContain("unsafe", "http", "*");
+  }
+
+  /** Writes much to one target, and less to another. */
+  private static boolean heat(String hotter, String cooler) {
+    var views = new ArrayList<>(Collections.nCopies(200, client.change("add", hotter, "view")));
+    views.addAll(Collections.nCopies(50, client.change("add", cooler, "view")));
+    return client.changes(views).status() == 200;
+  }
+
+  private static boolean leads(String first, String second) {
+    return text("#hottest").matches("(?s).*" + first + ".*" + second + ".*");
+  }
+
+  private static long rateOf(String id) {
+    String rate = text("#hottest [data-key='post/" + id + "'] .right");
+    return Long.parseLong("0" + rate.replaceAll("\\D", ""));
   }
 
   private static boolean isPositive(String card) {
