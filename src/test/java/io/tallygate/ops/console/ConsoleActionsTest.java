@@ -166,7 +166,7 @@ class ConsoleActionsTest {
     awaitText("#jobs", "delete", "support");
     assertThat(client.read(id).code()).isEqualTo("target_deleted");
     assertThat(text("#reactors") + text("#counts") + text("#target .problem")).isEmpty();
-    assertThat(text(":focus")).isEqualTo("Reopen the id");
+    assertThat(text(".actions:focus")).as("near the lost button").isEqualTo("Reopen the id");
     activate("#target", "Reopen the id");
     awaitText("#reactors", "No like");
     assertThat(client.read(id).count("like")).isZero();

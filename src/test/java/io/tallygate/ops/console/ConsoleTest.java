@@ -138,6 +138,26 @@ class ConsoleTest {
   }
 
   @Test
+  void anElementKeepsTheFocusWhenOthersMoveAroundIt() {
+    var script =
+        """
+        const [{ draw }, { button }] = await Promise.all(['draw', 'dom'].map((name) => import(`/console/${name}.js`)));
+        const place = document.body.appendChild(document.createElement('p'));
+        const show = (letters) => draw(place, [...letters].map((letter) => button(letter, null)));
+        show('abc');
+        place.lastChild.focus();
+        const seen = ['cab', 'dbca', 'ac'].map((letters) => {
+          show(letters);
+          return `${place.textContent} ${document.activeElement.textContent}`;
+        });
+        place.remove();
+        return seen.join();
+        """;
+
+    assertThat(Browser.run(script)).isEqualTo("cab c,dbca c,ac c");
+  }
+
+  @Test
   void aListThatHasTheFocusHoldsStillUntilItLeaves() {
     client.durable().react("listed", "like", "ada");
     enter("#target-id", "listed");
@@ -189,7 +209,9 @@ class ConsoleTest {
     Browser.awaitRefresh("/targets/post/42");
 
     assertThat(text("#target .problem")).contains("does not answer");
+    Browser.run("const now = performance.now(); performance.now = () => now + 60_000");
     Browser.awaitNoText("#target .problem", "does not answer");
+    Browser.run("delete performance.now");
   }
 
   @Test
@@ -209,7 +231,7 @@ class ConsoleTest {
     awaitText("#letters", MARKUP, "banned <i>bo</i>", StoreBackdoor.BAN, "Replay all");
     StoreBackdoor.acceptBannedUsers(sql);
 
-    click("#replay");
+    activate("#letters", "Replay all");
 
     awaitText("#letters", "1 stored, 0 refused", "No change is waiting");
     assertThat(sql.count("post", MARKUP, "like")).isEqualTo(26);
@@ -220,7 +242,7 @@ class ConsoleTest {
     client.durable().react("skewed", "like", "ada");
     StoreBackdoor.skewCounts(sql, "skewed", 1);
     try (var lock = StoreBackdoor.blockWrites(sql)) {
-      click("#reconcile");
+      activate("#jobs", "Reconcile now");
       lock.awaitWaiter();
       awaitText("#jobs", "running");
     }
