@@ -1,5 +1,12 @@
 package io.tallygate.api;
 
+import io.tallygate.model.Problem;
+import java.util.stream.Stream;
+import com.google.common.collect.Lists;
+import io.tallygate.model.TargetState;
+import io.tallygate.model.TargetAccess;
+import java.util.function.Predicate;
+import java.util.List;
 import static io.tallygate.api.auth.Authenticator.callerOf;
 import static io.tallygate.api.auth.Authenticator.checkUserParameter;
 import static java.util.Objects.requireNonNull;
@@ -31,6 +38,17 @@ public record ListRoutes(
     RequestValidator validator, TargetVisibility visibility, SqlReadQueue reads) {
   private static final SqlStatement REACTORS = SqlStatement.load("api/reactors");
   private static final SqlStatement REACTED_TO = SqlStatement.load("api/reacted_to");
+  private static final int SPARE_ROWS = 10;
+  private static final int LATER_ROUND_ROWS = 5000;
+  private static final int MAX_ROUNDS = 20;
+  private static final Problem TOO_MANY_HIDDEN =
+      Problem.unavailable("Too many of this user's targets are hidden or are being deleted.");
+
+  /** Returns at least so many of the entries after a position, unless the list ends first. */
+  @FunctionalInterface
+  private interface Source {
+    Future<List<Entry>> read(Entry after, int rows);
+  }
 
   /** An entry of either list, which is also a position in it. The id is a user's or a target's. */
   private record Entry(long atMicros, String id) {
@@ -57,9 +75,10 @@ public record ListRoutes(
     Counter counter = validator.counter(request, CounterKind.REACTION);
     callerOf(request).checkMayList(counter);
     checkUserParameter(request);
-    return visibility
-        .check(request)
-        .compose(seen -> list(request, REACTORS, request.pathId("id"), counter, ReactorJson::new));
+    String id = request.pathId("id");
+    Source source =
+        (after, rows) -> read(REACTORS, id, counter, after, rows).map(all -> Lists.transform(all, Entry::of));
+    return visibility.check(request).compose(seen -> page(request, source, ReactorJson::new));
   }
 
   /** Only a moderator is shown the hidden targets. */
@@ -67,23 +86,44 @@ public record ListRoutes(
     checkUserParameter(request);
     String user = requireNonNull(callerOf(request).actingUser(request.path("user")));
     Counter counter = validator.counter(request, CounterKind.REACTION);
-    return list(request, REACTED_TO, user, counter, ReactedToJson::new, withHidden);
+    Predicate<TargetAccess> shown =
+        access -> withHidden ? access.state() != TargetState.DELETED : access.isListed();
+    Source source = (after, rows) -> collectShown(user, counter, shown, after, rows, 1);
+    return page(request, source, ReactedToJson::new);
   }
 
-  private Future<Response> list(
-      ApiRequest request,
-      SqlStatement query,
-      String owner,
-      Counter counter,
-      BiFunction<String, Instant, ?> toJson,
-      Object... moreParameters) {
-    PageRequest page = PageRequest.of(request.query());
-    Entry after = parsePosition(page.after());
-    Object[] paging = {owner, counter.id(), after.atMicros, after.id, page.limit() + 1};
-    Object[] parameters = ObjectArrays.concat(paging, moreParameters, Object.class);
+  /**
+   * Reads on until it has enough targets that may be shown. A shorter page would not do, because its
+   * cursor would name one that may not.
+   */
+  private Future<List<Entry>> collectShown(
+      String user, Counter counter, Predicate<TargetAccess> shown, Entry after, int wanted, int round) {
+    if (round > MAX_ROUNDS) {
+      return Future.failedFuture(new ProblemException(TOO_MANY_HIDDEN));
+    }
+    int limit = round == 1 ? wanted + SPARE_ROWS : LATER_ROUND_ROWS;
+    return read(REACTED_TO, user, counter, after, limit)
+        .compose(
+            rows -> {
+              List<Entry> found =
+                  rows.stream().filter(row -> shown.test(TargetAccess.of(row.getLong(2)))).map(Entry::of).toList();
+              return found.size() >= wanted || rows.size() < limit
+                  ? Future.succeededFuture(found)
+                  : collectShown(user, counter, shown, Entry.of(rows.get(limit - 1)), wanted - found.size(), round + 1)
+                      .map(more -> Stream.concat(found.stream(), more.stream()).toList());
+            });
+  }
+
+  private Future<List<Row>> read(SqlStatement query, String owner, Counter counter, Entry after, int rows) {
     return reads
-        .run(client -> query.list(client, Entry::of, parameters))
-        .recover(ProblemException::withoutDatabase)
+        .run(client -> query.list(client, row -> row, owner, counter.id(), after.atMicros, after.id, rows))
+        .recover(ProblemException::withoutDatabase);
+  }
+
+  private static Future<Response> page(ApiRequest request, Source source, BiFunction<String, Instant, ?> toJson) {
+    PageRequest page = PageRequest.of(request.query());
+    return source
+        .read(parsePosition(page.after()), page.limit() + 1)
         .map(
             found ->
                 page.response(

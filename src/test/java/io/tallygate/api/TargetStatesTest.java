@@ -294,4 +294,20 @@ class TargetStatesTest {
   private static Set<String> shown(Client client, String id) {
     return client.read(id).body().getJsonObject("counts").fieldNames();
   }
+
+  @Test
+  void aUsersListPagesPastARunOfHiddenTargets() {
+    for (int n = 0; n < 40; n++) {
+      WITHOUT_REDIS.react("run" + n, "like", "pager");
+      mark(WITHOUT_REDIS, "run" + n, "state", n % 19 == 0 ? "open" : "hidden");
+    }
+    String path = "/v1/users/pager/reactions/post/like?limit=2";
+
+    Reply first = WITHOUT_REDIS.call("GET", path);
+    Reply last = WITHOUT_REDIS.withQuery("cursor", first.body().getString("next")).call("GET", path);
+
+    assertThat(first.items()).extracting(item -> item.getString("id")).containsExactly("run38", "run19");
+    assertThat(last.items()).extracting(item -> item.getString("id")).containsExactly("run0");
+    assertThat(last.body().getString("next")).isNull();
+  }
 }
