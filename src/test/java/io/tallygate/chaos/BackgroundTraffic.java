@@ -19,6 +19,7 @@ import java.util.concurrent.TimeUnit;
  */
 final class BackgroundTraffic implements AutoCloseable {
   private static final Duration BACK_OFF = Duration.ofMillis(50);
+  private static final Duration MODERATOR_PAUSE = Duration.ofMillis(20);
   private static final int RESERVATION_AND_COMMENT_WRITERS = 2;
   private static final Duration STOP_TIMEOUT = Duration.ofSeconds(90);
 
@@ -29,7 +30,11 @@ final class BackgroundTraffic implements AutoCloseable {
   private volatile boolean running = true;
 
   /** The rate and shape of the traffic. */
-  record Load(int writesPerSecond, int maxBatch, int roamingWriters) {}
+  record Load(int writesPerSecond, int maxBatch, int roamingWriters, int moderators) {
+    Load(int writesPerSecond, int maxBatch, int roamingWriters) {
+      this(writesPerSecond, maxBatch, roamingWriters, 0);
+    }
+  }
 
   BackgroundTraffic(Workload workload, List<Client> gateways, Load load, long seed) {
     rateLimiter = RateLimiter.create(load.writesPerSecond());
@@ -43,10 +48,11 @@ final class BackgroundTraffic implements AutoCloseable {
     }
     for (int i = 0; i < RESERVATION_AND_COMMENT_WRITERS; i++) {
       var random = new Random(seeds.nextLong());
-      writers.add(
-          CompletableFuture.runAsync(
-              () -> reserveAndComment(workload, gateways, random),
-              BackgroundTraffic::inBackground));
+      repeat(() -> workload.reserveOrComment(gateways, random), BACK_OFF);
+    }
+    for (int i = 0; i < load.moderators(); i++) {
+      var random = new Random(seeds.nextLong());
+      repeat(() -> workload.moderate(gateways, random), MODERATOR_PAUSE);
     }
   }
 
@@ -74,11 +80,15 @@ final class BackgroundTraffic implements AutoCloseable {
     }
   }
 
-  private void reserveAndComment(Workload workload, List<Client> gateways, Random random) {
-    while (running) {
-      workload.reserveOrComment(gateways, random);
-      Uninterruptibles.sleepUninterruptibly(BACK_OFF);
-    }
+  private void repeat(Runnable step, Duration pause) {
+    Runnable loop =
+        () -> {
+          while (running) {
+            step.run();
+            Uninterruptibles.sleepUninterruptibly(pause);
+          }
+        };
+    writers.add(CompletableFuture.runAsync(loop, BackgroundTraffic::inBackground));
   }
 
   private synchronized void endPause() {

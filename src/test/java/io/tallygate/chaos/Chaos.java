@@ -17,12 +17,13 @@ import picocli.CommandLine.Spec;
     showDefaultValues = true,
     sortOptions = false,
     description = {
-      "Writes through two gateways while one random fault follows another, then compares PostgreSQL and both gateways with what the clients were told.",
-      "Exits with 1 if a write is lost or doubled, an answer stays stale, or a fault does not heal."
+      "Writes, moderates and bans through two gateways while one random fault follows another, then compares PostgreSQL and both gateways with what the clients were told.",
+      "Exits with 1 if a write is lost or doubled, an answer stays stale, a state or a ban is not kept, a rollup is wrong, or a fault does not heal."
     })
 public final class Chaos implements Callable<Integer> {
   private static final int MAX_BATCH = 300;
   private static final int ROAMING_WRITERS = 4;
+  private static final int MODERATORS = 4;
 
   @Option(
       names = "--seed",
@@ -62,7 +63,7 @@ public final class Chaos implements Callable<Integer> {
     }
     System.err.println("Seed " + seed);
     try (var deployment = new Deployment(topology.start(new RedisAccess.Open()), 2, "")) {
-      var load = new BackgroundTraffic.Load(rate, MAX_BATCH, ROAMING_WRITERS);
+      var load = new BackgroundTraffic.Load(rate, MAX_BATCH, ROAMING_WRITERS, MODERATORS);
       var result =
           new RandomFaultRun(deployment.start(), load, seed).run(faults, System.err::println);
       print(result);
@@ -80,9 +81,15 @@ public final class Chaos implements Callable<Integer> {
     print("reservations", result.reservations());
     print("comments", result.comments());
     print("reshards", result.reshards());
+    print("state changes", result.moderation().stateChanges());
+    print("owner changes", result.moderation().ownerChanges());
+    print("deletions", result.moderation().deletions());
+    print("merges", result.moderation().merges());
+    print("bans", result.moderation().bans());
     print("lost", violations.lost());
     print("doubled", violations.doubled());
     print("stale", violations.stale());
+    print("leaked", violations.leaked());
     print("longest pause", result.longestPause().toMillis() + " ms");
     result.unexpectedStatuses().forEach(status -> print("wrong status", status));
     violations.cases().forEach(System.out::println);

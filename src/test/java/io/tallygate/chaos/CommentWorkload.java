@@ -1,6 +1,5 @@
 package io.tallygate.chaos;
 
-import com.google.common.collect.HashMultiset;
 import io.tallygate.testing.Client;
 import io.tallygate.testing.Reply;
 import io.tallygate.testing.Sql;
@@ -85,17 +84,9 @@ final class CommentWorkload {
 
   void check(Sql sql, Violations violations) {
     var stored =
-        HashMultiset.create(
-            sql.column(
-                "SELECT text FROM tallygate.comments WHERE target = ? AND text IS NOT NULL",
-                target));
-    comments.forEach(
-        (text, outcome) ->
-            violations.compare(
-                text,
-                stored.count(text),
-                outcome == ClientOutcome.CONFIRMED ? 1 : 0,
-                outcome == ClientOutcome.REFUSED ? 0 : 1));
+        sql.column(
+            "SELECT text FROM tallygate.comments WHERE target = ? AND text IS NOT NULL", target);
+    violations.compare("the text", stored, comments);
     violations.compare(
         "the count of comments",
         sql.count("post", target, "comment"),

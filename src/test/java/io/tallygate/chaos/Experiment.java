@@ -9,6 +9,7 @@ import java.time.Duration;
 import java.util.Collections;
 import java.util.List;
 import java.util.Random;
+import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -119,6 +120,19 @@ final class Experiment implements AutoCloseable {
       awaitProgress();
     }
     awaitDrained();
+    return load.moderators() == 0 ? checkUntilFresh(violations -> {}) : checkWithModeration();
+  }
+
+  private Violations checkWithModeration() {
+    ModerationChecker.awaitBackgroundWork(deployment.sql());
+    Violations violations =
+        checkUntilFresh(found -> workload.moderation().check(deployment, found));
+    new ModerationChecker(deployment.sql(), deployment.clients(), violations)
+        .checkReconcileRepairsNothing();
+    return violations;
+  }
+
+  private Violations checkUntilFresh(Consumer<Violations> furtherCheck) {
     var healing = Stopwatch.createStarted();
     while (true) {
       boolean lastChance = healing.elapsed().compareTo(HEAL_TIMEOUT) > 0;
@@ -126,6 +140,7 @@ final class Experiment implements AutoCloseable {
           new ConsistencyChecker(workload.history(), stored()).check(deployment.clients());
       workload.reservations().check(deployment.sql(), deployment.clients(), violations);
       workload.comments().check(deployment.sql(), violations);
+      furtherCheck.accept(violations);
       if (violations.stale() == 0 || lastChance) {
         return violations;
       }

@@ -33,6 +33,7 @@ final class RandomFaultRun {
       int reservations,
       int comments,
       int reshards,
+      ModerationWorkload.Totals moderation,
       Violations violations,
       Set<Integer> unexpectedStatuses,
       Duration longestPause) {
@@ -61,6 +62,7 @@ final class RandomFaultRun {
                     fault.name()));
         drainBeforeLosingTheLastCopy(fault.destroys());
         injectAndHeal(fault);
+        experiment.workload().moderation().bans().timeOneBan(deployment.clients());
       }
     }
     Violations violations = experiment.check();
@@ -70,6 +72,7 @@ final class RandomFaultRun {
         experiment.workload().reservations().size(),
         experiment.workload().comments().comments(),
         resharder.changes(),
+        experiment.workload().moderation().totals(),
         violations,
         experiment.workload().unexpectedStatuses(),
         experiment.longestPause());

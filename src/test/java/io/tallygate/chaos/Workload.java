@@ -42,6 +42,8 @@ final class Workload {
   private final AtomicLong digitsUsed = new AtomicLong();
   private final AtomicLong names = new AtomicLong();
   private final Set<Integer> unexpectedStatuses = Sets.newConcurrentHashSet();
+  private final ModerationWorkload moderation =
+      new ModerationWorkload("clip-" + prefix, unexpectedStatuses::add);
 
   /** All its targets' ids start with this. */
   String prefix() {
@@ -62,6 +64,16 @@ final class Workload {
 
   CommentWorkload comments() {
     return comments;
+  }
+
+  ModerationWorkload moderation() {
+    return moderation;
+  }
+
+  /** Takes one step of the {@link ModerationWorkload} on a random gateway. */
+  void moderate(List<Client> gateways, Random random) {
+    Client any = gateways.get(random.nextInt(gateways.size()));
+    moderation.step(any.withTimeout(LONGER_THAN_ANY_FREEZE), random);
   }
 
   /**

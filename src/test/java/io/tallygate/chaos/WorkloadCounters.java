@@ -16,6 +16,13 @@ final class WorkloadCounters {
           comment: { kind: comments }
         item:
           stock:   { kind: exact }
+        clip:
+          like:    { kind: reaction }
+          view:    { kind: tally }
+          comment: { kind: comments, list: public }
+        user:
+          given:    { kind: rollup, given: [clip.like] }
+          received: { kind: rollup, received: [clip.like] }
       """;
 
   /** In the order of declaration, which is also that of {@code mine}. */
