@@ -21,6 +21,9 @@ enum BenchCase {
   LIKE_HOT_REDIS_DEAD,
   LIKE_TOKENS,
   SALE,
+  APP_MODERATED,
+  LIKE_ROLLUPS,
+  VIEW_ONCE,
   TRENDING,
   LISTS,
   SHARDS,
@@ -50,6 +53,9 @@ enum BenchCase {
       case LIKE_HOT_REDIS_DEAD -> ThroughputCases::withRedisDead;
       case LIKE_TOKENS -> ThroughputCases::withTokens;
       case SALE -> SaleCase::measure;
+      case APP_MODERATED -> ModerationCases::withOwnersAndBans;
+      case LIKE_ROLLUPS -> RollupsCase::measure;
+      case VIEW_ONCE -> ModerationCases::viewsOncePerUser;
       case TRENDING -> TrendingCase::measure;
       case LISTS -> ListsCase::measure;
       case SHARDS -> ShardsCase::measure;

@@ -18,6 +18,7 @@ record RequestTemplate(
 
   static final RequestTemplate LIKE = like("{user}", "{target}", Effect.ADDS_ONE);
   static final RequestTemplate VIEW = view("");
+  static final RequestTemplate NEW_USER_VIEW = view("?user={user}");
   static final RequestTemplate FEED = feed("{user}", "{target}");
 
   // These can be sent with either a service key or the user's token.

@@ -56,7 +56,7 @@ final class ThroughputCases {
     }
   }
 
-  private static void compare(CaseRunner runner, Contender baseline, Contender subject) {
+  static void compare(CaseRunner runner, Contender baseline, Contender subject) {
     runner.warmUp(baseline, subject);
     runner.compare(baseline, subject);
   }
