@@ -4,8 +4,13 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.tallygate.chaos.Write.Tap;
+import io.tallygate.testing.Client;
+import io.tallygate.testing.Waiting;
+import java.time.Duration;
 import java.util.List;
 import java.util.Random;
+import java.util.Set;
+import org.awaitility.Awaitility;
 import org.junit.jupiter.api.Test;
 
 /** The checker notices each kind of fault in real stores and real answers. */
@@ -53,6 +58,51 @@ class ConsistencyCheckerTest extends FaultTestBase {
   }
 
   @Test
+  void deletedClipThatReturnsHasLeaked() {
+    ModerationWorkload moderation = workload.moderation();
+    Client clips = first.client().withType("clip").durable();
+    Clip clip = moderation.addClip();
+    clip.changeState("deleted", () -> ClientOutcome.CONFIRMED);
+
+    moderation.like(clips, clip, false);
+    Waiting.until(
+        "no answer may be stale",
+        Duration.ofSeconds(5),
+        () -> clip.states().haveLongBeen(Set.of("deleted")));
+    moderation.readAsStranger(clips, clip, "");
+    deployment
+        .sql()
+        .run(
+            "INSERT INTO tallygate.target_rows (type, target, state) SELECT type, target, 'deleted' FROM tallygate.count_rows WHERE target = ?",
+            clip.id());
+
+    assertThat(checkModeration().cases())
+        .anyMatch(found -> found.startsWith("leaked: GET"))
+        .anyMatch(found -> found.startsWith("leaked: " + clip.id() + " is deleted, and has"));
+  }
+
+  @Test
+  void lostLikeWrongRollupAndLiftedBanAreNoticed() {
+    ModerationWorkload moderation = workload.moderation();
+    Clip clip = moderation.addClip();
+    moderation.like(first.client().withType("clip").durable(), clip, false);
+    moderation.bans().timeOneBan(List.of(first.client()));
+    assertThat(checkModeration().lost()).isZero();
+
+    deployment.sql().run("DELETE FROM tallygate.reaction_rows WHERE target = ?", clip.id());
+    deployment.sql().run("DELETE FROM tallygate.bans");
+    deployment.sql().run("UPDATE tallygate.ban_list SET version = gen_random_uuid()");
+
+    Awaitility.await()
+        .untilAsserted(
+            () ->
+                assertThat(checkModeration().cases())
+                    .anyMatch(found -> found.startsWith("lost: on " + clip.id()))
+                    .anyMatch(found -> found.startsWith("doubled: given of"))
+                    .anyMatch(found -> found.endsWith("is banned, and is not refused")));
+  }
+
+  @Test
   void gatewayThatShowsAWrongCountIsStale() {
     var checker = new ConsistencyChecker(workload.history(), experiment.stored());
 
@@ -71,5 +121,13 @@ class ConsistencyCheckerTest extends FaultTestBase {
     first.client().react(like.target(), "like", "somebody-else");
 
     assertThat(checker.check(List.of(second.client())).stale()).isOne();
+  }
+
+  private Violations checkModeration() {
+    experiment.awaitDrained();
+    ModerationChecker.awaitBackgroundWork(deployment.sql());
+    var violations = new Violations();
+    workload.moderation().check(deployment, violations);
+    return violations;
   }
 }
