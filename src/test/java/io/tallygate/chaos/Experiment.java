@@ -19,6 +19,8 @@ import org.jspecify.annotations.Nullable;
  */
 final class Experiment implements AutoCloseable {
   private static final BackgroundTraffic.Load LIGHT = new BackgroundTraffic.Load(1000, 30, 2);
+  private static final BackgroundTraffic.Load MODERATED =
+      new BackgroundTraffic.Load(1000, 30, 2, 4);
   private static final int PROGRESS_WRITES = 200;
   private static final int BURST_WRITES = 100;
   private static final Duration PROGRESS_TIMEOUT = Duration.ofSeconds(20);
@@ -66,6 +68,11 @@ final class Experiment implements AutoCloseable {
   /** Starts light traffic on all gateways, and waits until it flows. */
   void startTraffic() {
     startTraffic(LIGHT);
+  }
+
+  /** The same, with a {@link ModerationWorkload} beside it. */
+  void startModeratedTraffic() {
+    startTraffic(MODERATED);
   }
 
   void startTraffic(BackgroundTraffic.Load chosen) {
@@ -152,8 +159,8 @@ final class Experiment implements AutoCloseable {
     Violations violations = check();
     assertThat(violations.cases())
         .as(
-            "%d lost, %d doubled, %d stale",
-            violations.lost(), violations.doubled(), violations.stale())
+            "%d lost, %d doubled, %d stale, %d leaked",
+            violations.lost(), violations.doubled(), violations.stale(), violations.leaked())
         .isEmpty();
     assertThat(workload.unexpectedStatuses()).as("unexpected statuses").isEmpty();
     assertThat(deployment.clients().get(0).status().body().getLong("deadLetters")).isZero();

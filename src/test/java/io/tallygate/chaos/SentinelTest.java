@@ -19,7 +19,7 @@ class SentinelTest extends FaultTestBase {
 
   @Test
   void gatewaysMoveToTheReplicaWhenTheMasterDies() {
-    experiment.startTraffic();
+    experiment.startModeratedTraffic();
 
     redis.failOver(TestRedis::kill);
 
