@@ -9,6 +9,7 @@ import java.time.Duration;
 import java.util.Collections;
 import java.util.List;
 import java.util.Random;
+import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -18,6 +19,8 @@ import org.jspecify.annotations.Nullable;
  */
 final class Experiment implements AutoCloseable {
   private static final BackgroundTraffic.Load LIGHT = new BackgroundTraffic.Load(1000, 30, 2);
+  private static final BackgroundTraffic.Load MODERATED =
+      new BackgroundTraffic.Load(1000, 30, 2, 4);
   private static final int PROGRESS_WRITES = 200;
   private static final int BURST_WRITES = 100;
   private static final Duration PROGRESS_TIMEOUT = Duration.ofSeconds(20);
@@ -65,6 +68,11 @@ final class Experiment implements AutoCloseable {
   /** Starts light traffic on all gateways, and waits until it flows. */
   void startTraffic() {
     startTraffic(LIGHT);
+  }
+
+  /** The same, with a {@link ModerationWorkload} beside it. */
+  void startModeratedTraffic() {
+    startTraffic(MODERATED);
   }
 
   void startTraffic(BackgroundTraffic.Load chosen) {
@@ -119,6 +127,19 @@ final class Experiment implements AutoCloseable {
       awaitProgress();
     }
     awaitDrained();
+    return load.moderators() == 0 ? checkUntilFresh(violations -> {}) : checkWithModeration();
+  }
+
+  private Violations checkWithModeration() {
+    ModerationChecker.awaitBackgroundWork(deployment.sql());
+    Violations violations =
+        checkUntilFresh(found -> workload.moderation().check(deployment, found));
+    new ModerationChecker(deployment.sql(), deployment.clients(), violations)
+        .checkReconcileRepairsNothing();
+    return violations;
+  }
+
+  private Violations checkUntilFresh(Consumer<Violations> furtherCheck) {
     var healing = Stopwatch.createStarted();
     while (true) {
       boolean lastChance = healing.elapsed().compareTo(HEAL_TIMEOUT) > 0;
@@ -126,6 +147,7 @@ final class Experiment implements AutoCloseable {
           new ConsistencyChecker(workload.history(), stored()).check(deployment.clients());
       workload.reservations().check(deployment.sql(), deployment.clients(), violations);
       workload.comments().check(deployment.sql(), violations);
+      furtherCheck.accept(violations);
       if (violations.stale() == 0 || lastChance) {
         return violations;
       }
@@ -137,8 +159,8 @@ final class Experiment implements AutoCloseable {
     Violations violations = check();
     assertThat(violations.cases())
         .as(
-            "%d lost, %d doubled, %d stale",
-            violations.lost(), violations.doubled(), violations.stale())
+            "%d lost, %d doubled, %d stale, %d leaked",
+            violations.lost(), violations.doubled(), violations.stale(), violations.leaked())
         .isEmpty();
     assertThat(workload.unexpectedStatuses()).as("unexpected statuses").isEmpty();
     assertThat(deployment.clients().get(0).status().body().getLong("deadLetters")).isZero();
