@@ -1,22 +1,18 @@
 package io.tallygate.api;
 
-import io.tallygate.model.Problem;
-import java.util.stream.Stream;
-import com.google.common.collect.Lists;
-import io.tallygate.model.TargetState;
-import io.tallygate.model.TargetAccess;
-import java.util.function.Predicate;
-import java.util.List;
 import static io.tallygate.api.auth.Authenticator.callerOf;
 import static io.tallygate.api.auth.Authenticator.checkUserParameter;
 import static java.util.Objects.requireNonNull;
 
-import com.google.common.collect.ObjectArrays;
+import com.google.common.collect.Lists;
 import com.google.common.primitives.Longs;
 import io.tallygate.model.Counter;
 import io.tallygate.model.CounterKind;
 import io.tallygate.model.Micros;
+import io.tallygate.model.Problem;
 import io.tallygate.model.ProblemException;
+import io.tallygate.model.TargetAccess;
+import io.tallygate.model.TargetState;
 import io.tallygate.platform.http.ApiRequest;
 import io.tallygate.platform.http.PageRequest;
 import io.tallygate.platform.http.Response;
@@ -26,7 +22,10 @@ import io.tallygate.platform.postgres.SqlStatement;
 import io.vertx.core.Future;
 import io.vertx.sqlclient.Row;
 import java.time.Instant;
+import java.util.List;
 import java.util.function.BiFunction;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -77,7 +76,8 @@ public record ListRoutes(
     checkUserParameter(request);
     String id = request.pathId("id");
     Source source =
-        (after, rows) -> read(REACTORS, id, counter, after, rows).map(all -> Lists.transform(all, Entry::of));
+        (after, rows) ->
+            read(REACTORS, id, counter, after, rows).map(all -> Lists.transform(all, Entry::of));
     return visibility.check(request).compose(seen -> page(request, source, ReactorJson::new));
   }
 
@@ -93,11 +93,16 @@ public record ListRoutes(
   }
 
   /**
-   * Reads on until it has enough targets that may be shown. A shorter page would not do, because its
-   * cursor would name one that may not.
+   * Reads on until it has enough targets that may be shown. A shorter page would not do, because
+   * its cursor would name one that may not.
    */
   private Future<List<Entry>> collectShown(
-      String user, Counter counter, Predicate<TargetAccess> shown, Entry after, int wanted, int round) {
+      String user,
+      Counter counter,
+      Predicate<TargetAccess> shown,
+      Entry after,
+      int wanted,
+      int round) {
     if (round > MAX_ROUNDS) {
       return Future.failedFuture(new ProblemException(TOO_MANY_HIDDEN));
     }
@@ -106,21 +111,34 @@ public record ListRoutes(
         .compose(
             rows -> {
               List<Entry> found =
-                  rows.stream().filter(row -> shown.test(TargetAccess.of(row.getLong(2)))).map(Entry::of).toList();
+                  rows.stream()
+                      .filter(row -> shown.test(TargetAccess.of(row.getLong(2))))
+                      .map(Entry::of)
+                      .toList();
               return found.size() >= wanted || rows.size() < limit
                   ? Future.succeededFuture(found)
-                  : collectShown(user, counter, shown, Entry.of(rows.get(limit - 1)), wanted - found.size(), round + 1)
+                  : collectShown(
+                          user,
+                          counter,
+                          shown,
+                          Entry.of(rows.get(limit - 1)),
+                          wanted - found.size(),
+                          round + 1)
                       .map(more -> Stream.concat(found.stream(), more.stream()).toList());
             });
   }
 
-  private Future<List<Row>> read(SqlStatement query, String owner, Counter counter, Entry after, int rows) {
+  private Future<List<Row>> read(
+      SqlStatement query, String owner, Counter counter, Entry after, int rows) {
     return reads
-        .run(client -> query.list(client, row -> row, owner, counter.id(), after.atMicros, after.id, rows))
+        .run(
+            client ->
+                query.list(client, row -> row, owner, counter.id(), after.atMicros, after.id, rows))
         .recover(ProblemException::withoutDatabase);
   }
 
-  private static Future<Response> page(ApiRequest request, Source source, BiFunction<String, Instant, ?> toJson) {
+  private static Future<Response> page(
+      ApiRequest request, Source source, BiFunction<String, Instant, ?> toJson) {
     PageRequest page = PageRequest.of(request.query());
     return source
         .read(parsePosition(page.after()), page.limit() + 1)

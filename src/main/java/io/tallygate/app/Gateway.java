@@ -174,7 +174,8 @@ public final class Gateway {
   }
 
   private ListRoutes listRoutes(Counters counters, SqlReadQueue reads) {
-    return new ListRoutes(validator, new TargetVisibility(validator, counters.reader()), reads);
+    return new ListRoutes(
+        validator, new TargetVisibility(validator, counters.reader(), reads), reads);
   }
 
   private TargetRoutes targetRoutes(Context on) {

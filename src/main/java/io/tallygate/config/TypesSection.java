@@ -62,7 +62,9 @@ record TypesSection(@JsonValue Map<String, Map<String, CounterSection>> types)
             "only the user type has rollups, and userType is " + userType);
       }
     }
-    return new TypeRegistry(types.all(), userType);
+    return types.userType().name().equals(userType)
+        ? types
+        : new TypeRegistry(types.all(), userType);
   }
 
   private TargetType type(String type) {

@@ -4,13 +4,18 @@ import static io.vertx.core.Future.succeededFuture;
 
 import io.tallygate.counters.cache.CacheFill;
 import io.tallygate.model.ShardLayout;
+import io.tallygate.model.TargetView;
 import io.tallygate.platform.async.Futures;
+import io.tallygate.platform.async.Timeouts;
 import io.vertx.core.Future;
+import java.time.Duration;
 import java.util.Collections;
 import java.util.List;
 
 /** Reads from Redis, loads what is missing there, and falls back to PostgreSQL. */
 public final class CachedReader implements SingleShardReader {
+  private static final Duration ACCESS_TIMEOUT = Duration.ofMillis(250);
+
   private final List<RedisPartitionReader> partitions;
   private final CacheLoader loader;
   private final DatabaseReader fallback;
@@ -36,7 +41,9 @@ public final class CachedReader implements SingleShardReader {
 
   private Future<ShardResult> follow(ShardRead read, CacheReadOutcome outcome) {
     if (outcome instanceof CacheReadOutcome.Hit hit) {
-      return succeededFuture(ShardResult.of(hit.answer()));
+      return hit.answer() instanceof TargetView view && view.degraded()
+          ? withStoredAccess(read, view)
+          : succeededFuture(ShardResult.of(hit.answer()));
     } else if (outcome instanceof CacheReadOutcome.CopyOutdated) {
       return partitionOf(read)
           .readWithoutCopy(read)
@@ -53,6 +60,23 @@ public final class CachedReader implements SingleShardReader {
           .otherwise(ShardResult::ofProblem);
     }
     return fallback.read(List.of(read)).map(results -> results.get(0));
+  }
+
+  /**
+   * A stale count is better than none, but a stale state could show a hidden target. So PostgreSQL
+   * is asked for that, and the cached one stands only if there is no prompt answer.
+   */
+  private Future<ShardResult> withStoredAccess(ShardRead read, TargetView stale) {
+    var withoutUser = new ShardRead(read.target(), read.type(), null, read.receivedNanos());
+    return Timeouts.within(ACCESS_TIMEOUT, fallback.read(List.of(withoutUser)))
+        .map(
+            results ->
+                results.get(0) instanceof ShardResult.Answered one
+                        && one.answer() instanceof TargetView stored
+                    ? stale.withAccess(stored.access())
+                    : stale)
+        .otherwise(stale)
+        .map(ShardResult::of);
   }
 
   private Future<ShardResult> readByScript(ShardRead read, CacheFill fill) {

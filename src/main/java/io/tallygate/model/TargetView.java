@@ -20,6 +20,10 @@ public record TargetView(
     boolean changed,
     boolean degraded)
     implements Answer {
+  public TargetView withAccess(TargetAccess other) {
+    return new TargetView(counts, other, mine, changed, degraded);
+  }
+
   public long countOf(TargetType type, Counter counter) {
     return counts.get(type.counters().indexOf(counter));
   }

@@ -1,4 +1,4 @@
--- $1 types, $2 targets. The transaction must hold the shared lock on erasures.
+-- $1 types, $2 targets.
 -- Rows: for each target that has any metadata, its position from 1, its access, whether the store
 -- takes no more of its changes, and when it was last deleted, or -1.
 SELECT position::integer, access, access % 4 = 3 AND cleanup <> 'draining', deleted_at

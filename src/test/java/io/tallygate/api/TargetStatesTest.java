@@ -304,9 +304,12 @@ class TargetStatesTest {
     String path = "/v1/users/pager/reactions/post/like?limit=2";
 
     Reply first = WITHOUT_REDIS.call("GET", path);
-    Reply last = WITHOUT_REDIS.withQuery("cursor", first.body().getString("next")).call("GET", path);
+    Reply last =
+        WITHOUT_REDIS.withQuery("cursor", first.body().getString("next")).call("GET", path);
 
-    assertThat(first.items()).extracting(item -> item.getString("id")).containsExactly("run38", "run19");
+    assertThat(first.items())
+        .extracting(item -> item.getString("id"))
+        .containsExactly("run38", "run19");
     assertThat(last.items()).extracting(item -> item.getString("id")).containsExactly("run0");
     assertThat(last.body().getString("next")).isNull();
   }

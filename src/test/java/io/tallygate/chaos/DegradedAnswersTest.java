@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.google.common.util.concurrent.Uninterruptibles;
 import io.tallygate.chaos.Deployment.GatewayNode;
 import io.tallygate.chaos.Write.Tap;
+import io.tallygate.testing.Client;
 import io.tallygate.testing.CountLock;
 import io.tallygate.testing.ReconcileJobs;
 import io.tallygate.testing.Reply;
@@ -42,6 +43,29 @@ class DegradedAnswersTest extends FaultTestBase {
       assertThat(first.client().read(unknown).count("like")).isOne();
       Uninterruptibles.sleepUninterruptibly(MAX_STALENESS);
       assertRightOrDegraded(first.client().read(cached), 2);
+    }
+    experiment.verify();
+  }
+
+  @Test
+  void aDrainThatWaitsForALockDoesNotKeepAHiddenTargetOpen() throws SQLException {
+    Client stranger = first.client().withType("clip").withBearer(null);
+    String id = workload.prefix() + "secret";
+    assertThat(stranger.read(id).status()).isEqualTo(200);
+    experiment.confirm(first.client().durable(), workload.view());
+    try (var lock = new CountLock(deployment.sql())) {
+      lock.lockRows(workload.largeTarget());
+      experiment.confirm(first.client(), workload.view());
+      lock.awaitWaiters(1);
+      second.toRedis().cut();
+      second.await("redis", "down");
+
+      second.client().call("PATCH", stranger.target(id) + "/metadata", "{\"state\": \"hidden\"}");
+
+      Uninterruptibles.sleepUninterruptibly(MAX_STALENESS);
+      assertThat(stranger.read(id).code()).isEqualTo("unknown_target");
+      assertThat(stranger.call("GET", stranger.target(id) + "/comments").code())
+          .isEqualTo("unknown_target");
     }
     experiment.verify();
   }

@@ -18,7 +18,7 @@ public record CommentsFeature(RequestValidator validator, GroupCommitFactory gro
       Routes routes, Context loop, CounterReader reader, RateLimiter limiter, SqlReadQueue reads) {
     new CommentRoutes(
             validator,
-            new TargetVisibility(validator, reader),
+            new TargetVisibility(validator, reader, reads),
             limiter,
             new CommentService(loop, groupCommits),
             reads)

@@ -1,6 +1,7 @@
 package io.tallygate.features.exact;
 
 import io.tallygate.api.RequestValidator;
+import io.tallygate.api.TargetVisibility;
 import io.tallygate.api.ratelimit.RateLimiter;
 import io.tallygate.counters.CounterReader;
 import io.tallygate.counters.CounterWriter;
@@ -42,7 +43,13 @@ public final class ExactFeature implements Feature {
   @Override
   public void addRoutes(
       Routes routes, Context loop, CounterReader reader, RateLimiter limiter, SqlReadQueue reads) {
-    new ExactRoutes(validator, limiter, reader, serviceOn(loop)).addTo(routes);
+    new ExactRoutes(
+            validator,
+            new TargetVisibility(validator, reader, reads),
+            limiter,
+            reader,
+            serviceOn(loop))
+        .addTo(routes);
   }
 
   @Override

@@ -32,6 +32,7 @@ import org.jspecify.annotations.Nullable;
 /** Shows, sets and reserves exact counters. Increments use the same route as tallies. */
 record ExactRoutes(
     RequestValidator validator,
+    TargetVisibility visibility,
     RateLimiter limiter,
     CounterReader cache,
     ExactCounterService service) {
@@ -70,7 +71,7 @@ record ExactRoutes(
   }
 
   private Future<Response> read(ApiRequest request, ExactCommand command) {
-    return new TargetVisibility(validator, cache)
+    return visibility
         .check(request)
         .compose(seen -> service.readOrCommit(command))
         .map(ExactRoutes::response);
@@ -98,7 +99,7 @@ record ExactRoutes(
       caller.checkIsService(action);
       return Future.succeededFuture();
     }
-    return new TargetVisibility(validator, cache)
+    return visibility
         .check(request)
         .map(
             access -> {

@@ -2,9 +2,12 @@ package io.tallygate.api.ratelimit;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.google.common.collect.Iterables;
+import com.google.common.collect.Sets;
 import io.tallygate.testing.Client;
 import io.tallygate.testing.Concurrently;
 import io.tallygate.testing.GatewayProcess;
+import io.tallygate.testing.RedisCommands;
 import io.tallygate.testing.Reply;
 import io.tallygate.testing.TestRedis;
 import io.tallygate.testing.TestServers;
@@ -14,6 +17,7 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
+import java.util.Set;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
@@ -28,6 +32,10 @@ class RateLimitsTest {
   private static final Duration LIMIT = Duration.ofSeconds(30);
   private static final String CONFIG =
       """
+      types:
+        post:
+          like: { kind: reaction, write: users }
+          view: { kind: tally, write: users }
       limits: { userWritesPerHour: %d, addressWritesPerMinute: %d }
       http: { trustedProxies: 127.0.0.0/8, corsOrigins: '*' }
       """;
@@ -105,15 +113,17 @@ class RateLimitsTest {
   @Test
   void aBucketRefillsAndItsKeyExpiresOnceItIsFull() {
     var busy = newAddress();
+    List<String> earlier = addressKeys();
     spend(user(0, "passing", "192.0.2.77"), 1);
-    var keys = redis.command("KEYS", "*limit:address:192.0.2.77");
+    String key =
+        Iterables.getOnlyElement(Sets.difference(Set.copyOf(addressKeys()), Set.copyOf(earlier)));
     spend(user(0, "early", busy), PER_USER);
     spend(user(0, "late", busy), PER_USER);
     var waiting = user(1, "last", busy);
 
-    assertThat(keys).isNotEmpty();
+    assertThat(key).doesNotContain("192.0.2.77");
     Waiting.until("the address refills", LIMIT, () -> spend(waiting, 1) == 1);
-    Waiting.until("the state is gone", LIMIT, () -> redis.command("EXISTS", keys).equals("0"));
+    Waiting.until("the state is gone", LIMIT, () -> redis.command("EXISTS", key).equals("0"));
     var userKey = redis.command("KEYS", "*limit:user:passing");
     assertThat(Long.parseLong(redis.command("TTL", userKey))).isBetween(1L, 3600L / PER_USER);
   }
@@ -184,5 +194,9 @@ class RateLimitsTest {
           LIMIT,
           () -> state.equals(gateway.client().status().body().getString("redis")));
     }
+  }
+
+  private static List<String> addressKeys() {
+    return new RedisCommands(redis.url()).list("KEYS", "*limit:address:*");
   }
 }

@@ -89,7 +89,10 @@ class ReactionIndexesTest {
     String toErase = "'ada', 9, 20";
     try (var postgres = withEarlierSchema(0)) {
       // A foreign key keeps the migration from changing the indexes.
-      postgres.sql().run("CREATE TABLE pin (a text, b text, c integer, FOREIGN KEY (a, b, c) REFERENCES tallygate.reaction_rows)");
+      postgres
+          .sql()
+          .run(
+              "CREATE TABLE pin (a text, b text, c integer, FOREIGN KEY (a, b, c) REFERENCES tallygate.reaction_rows)");
       migrate(postgres, "latest");
       assertThat(indexesRead(postgres, "api/reacted_to", page))
           .containsExactly("reaction_rows_by_user");
