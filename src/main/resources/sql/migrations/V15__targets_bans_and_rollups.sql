@@ -38,24 +38,32 @@ CREATE TABLE ban_list (
 
 INSERT INTO ban_list DEFAULT VALUES;
 
--- The rollups that running gateways declare, with the counters that each adds up.
-CREATE TABLE rollups (
-  counter     integer PRIMARY KEY,
-  type        integer NOT NULL,
+-- What running gateways declare to be derived from counts, with the counters that each comes from: a
+-- rollup, a counter's top list, or the likes by which the comments of a counter are ordered.
+CREATE TABLE derivations (
+  counter     integer NOT NULL,
+  type        integer NOT NULL, -- for likes, the type of the comments' own targets
+  kind        text NOT NULL CHECK (kind IN ('rollup', 'top', 'likes')),
+  queue       text GENERATED ALWAYS AS (CASE kind WHEN 'rollup' THEN 'rollups' ELSE 'rankings' END) STORED,
   given       integer[] NOT NULL,
   received    integer[] NOT NULL,
   declared_at timestamptz NOT NULL, -- when the gateway that declared it so was started
-  seen_at     timestamptz NOT NULL
+  seen_at     timestamptz NOT NULL,
+  PRIMARY KEY (counter, kind)
 ) WITH (fillfactor = 50);
 
--- The queue of those whose rollups must be computed again: users, and the owners of targets.
-CREATE TABLE stale_rollups (
-  id    bigint GENERATED ALWAYS AS IDENTITY PRIMARY KEY,
+CREATE VIEW rollups AS SELECT counter, type, given, received FROM derivations WHERE kind = 'rollup';
+
+-- The queues of the users and targets whose derived data must be computed again.
+CREATE TABLE stale_entries (
+  id    bigint GENERATED ALWAYS AS IDENTITY,
+  queue text NOT NULL,
   types integer[], -- of the targets; null if the ids are users
-  ids   text[] NOT NULL
+  ids   text[] NOT NULL,
+  PRIMARY KEY (queue, id)
 );
 
-ALTER TABLE stale_rollups ALTER ids SET STORAGE EXTERNAL;
+ALTER TABLE stale_entries ALTER ids SET STORAGE EXTERNAL;
 
 -- The key that started a job. It is not a column of jobs, because gateways of version 0.1 have
 -- prepared statements that return all of those.

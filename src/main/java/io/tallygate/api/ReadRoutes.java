@@ -3,18 +3,17 @@ package io.tallygate.api;
 import static io.tallygate.api.auth.Authenticator.actingUserOf;
 import static io.tallygate.api.auth.Authenticator.callerOf;
 import static io.tallygate.model.ProblemException.badRequest;
+import static io.tallygate.model.ProblemException.quote;
 
 import io.tallygate.api.auth.Caller;
 import io.tallygate.counters.CounterReader;
 import io.tallygate.model.Answer;
 import io.tallygate.model.Ids;
-import io.tallygate.model.Problem;
 import io.tallygate.model.Request.Read;
 import io.tallygate.model.TargetType;
 import io.tallygate.model.TargetView;
 import io.tallygate.platform.http.ApiRequest;
 import io.tallygate.platform.http.JsonBuilder;
-import io.tallygate.platform.http.ProblemJson;
 import io.tallygate.platform.http.QueryParams;
 import io.tallygate.platform.http.Response;
 import io.tallygate.platform.http.Routes;
@@ -26,13 +25,17 @@ import java.util.List;
 public record ReadRoutes(RequestValidator validator, CounterReader reader) {
   private static final int MAX_FEED_IDS = 100;
 
-  /**
-   * Takes the place of a target that cannot be read or shown, so that the rest of a feed is served.
-   */
-  private record FailedItem(String type, String id, ProblemJson problem) {}
+  /** Answers a feed as a stream of events. */
+  @FunctionalInterface
+  public interface Streams {
+    Future<Response> open(ApiRequest request, List<Read> reads);
+  }
 
-  public void addTo(Routes routes) {
-    routes.get("/v1/targets/{type}", this::feed).get("/v1/targets/{type}/{id}", this::target);
+  public void addTo(Routes routes, Streams streams) {
+    routes
+        .get("/v1/targets/{type}", request -> feed(request, readsOfOneType(request), streams))
+        .get("/v1/targets/{type}/{id}", this::target)
+        .get("/v1/targets", request -> feed(request, readsOfAnyType(request), streams));
   }
 
   public Future<Response> target(ApiRequest request) {
@@ -44,51 +47,71 @@ public record ReadRoutes(RequestValidator validator, CounterReader reader) {
         .map(answer -> TargetJson.response(caller, read, caller.filter(read, answer)));
   }
 
-  private Future<Response> feed(ApiRequest request) {
+  private Future<Response> feed(ApiRequest request, List<Read> reads, Streams streams) {
+    if (request.accepts(Response.EVENT_STREAM)) {
+      return streams.open(request, reads);
+    }
+    return reader.readAll(reads).map(answers -> feedResponse(callerOf(request), reads, answers));
+  }
+
+  private List<Read> readsOfOneType(ApiRequest request) {
     String user = actingUserOf(request);
     TargetType type = validator.type(request);
-    List<String> ids = feedIds(request.query());
+    List<String> ids = named(request.query(), "id", "?id=1&id=2");
     var reads = new ArrayList<Read>(ids.size());
     for (String id : ids) {
       reads.add(new Read(type, Ids.check("id", id), user));
     }
-    return reader
-        .readAll(reads)
-        .map(answers -> feedResponse(callerOf(request), type, reads, answers));
+    return reads;
   }
 
-  /** A feed may be empty, but no ids beside an unknown parameter suggests a misspelling. */
-  private static List<String> feedIds(QueryParams query) {
-    List<String> ids = query.all("id");
-    if (ids.isEmpty() && !query.hasOnly("user")) {
-      throw badRequest("invalid_parameter", "Name the targets as ?id=1&id=2.");
+  private List<Read> readsOfAnyType(ApiRequest request) {
+    String user = actingUserOf(request);
+    var reads = new ArrayList<Read>();
+    for (String target : named(request.query(), "target", "?target=post/1&target=user/ada")) {
+      int slash = target.indexOf('/');
+      if (slash < 1) {
+        throw badRequest(
+            "invalid_parameter",
+            "?target= is " + quote(target) + "; expected a type and an id, such as post/1.");
+      }
+      TargetType type = validator.type(callerOf(request), target.substring(0, slash));
+      reads.add(new Read(type, Ids.check("id in ?target=", target.substring(slash + 1)), user));
     }
-    if (ids.size() > MAX_FEED_IDS) {
+    return reads;
+  }
+
+  /** A feed may be empty, but no targets beside an unknown parameter suggests a misspelling. */
+  private static List<String> named(QueryParams query, String parameter, String example) {
+    List<String> named = query.all(parameter);
+    if (named.isEmpty() && !query.hasOnly("user")) {
+      throw badRequest("invalid_parameter", "Name the targets as " + example + ".");
+    }
+    if (named.size() > MAX_FEED_IDS) {
       throw badRequest(
-          "too_many_ids", "There are " + ids.size() + " ids; the most is " + MAX_FEED_IDS + ".");
+          "too_many_ids",
+          "There are %d %ss; the most is %d.".formatted(named.size(), parameter, MAX_FEED_IDS));
     }
-    return ids;
+    return named;
   }
 
-  static Response feedResponse(
-      Caller caller, TargetType type, List<Read> reads, List<Answer> answers) {
+  static Response feedResponse(Caller caller, List<Read> reads, List<Answer> answers) {
     var json = new JsonBuilder(TargetJson.TYPICAL_BYTES * reads.size()).raw("{\"items\":[");
-    TargetJson targets = TargetJson.of(type);
+    TargetJson targets = null;
     boolean degraded = false;
     for (int i = 0; i < reads.size(); i++) {
       Read read = reads.get(i);
-      if (i > 0) {
-        json.raw(',');
+      if (targets == null || !targets.isFor(read.type())) {
+        targets = TargetJson.of(read.type());
       }
-      Answer answer = caller.filter(read, answers.get(i));
-      if (answer instanceof TargetView view) {
-        targets.append(json, caller, read, view);
-      } else {
-        json.value(new FailedItem(type.name(), read.id(), ProblemJson.of((Problem) answer)));
-      }
+      targets.appendEntry(i == 0 ? json : json.raw(','), caller, read, answers.get(i));
       degraded |= !(answers.get(i) instanceof TargetView found) || found.degraded();
     }
     var response = json.raw("]}").toResponse();
-    return degraded ? response.uncacheable() : response;
+    if (degraded) {
+      return response.uncacheable();
+    }
+    // A cache must not give this response to a caller who asks for a stream.
+    return caller instanceof Caller.Anonymous ? response.withHeader("Vary", "Accept") : response;
   }
 }

@@ -47,18 +47,30 @@ public record RequestValidator(TypeRegistry types, Clock clock, Actors actors) {
     return type(request.path("type"));
   }
 
+  /** Returns a type that is named outside the path, where a key's types have not been checked. */
+  public TargetType type(Caller caller, String name) {
+    if (caller instanceof Caller.Service service) {
+      service.checkCovers(name);
+    }
+    return type(name);
+  }
+
   /** Returns the counter that the path names. */
   public Counter counter(ApiRequest request) {
     return counter(type(request), request.path("counter"));
   }
 
   public Counter counter(ApiRequest request, CounterKind kind) {
-    return checkKind(type(request), counter(request), kind);
+    return counter(type(request), request.path("counter"), kind);
+  }
+
+  public Counter counter(TargetType type, String name, CounterKind kind) {
+    return checkKind(type, counter(type, name), kind);
   }
 
   public Request.React react(Caller caller, UncheckedWrite write, boolean on, @Nullable String at) {
     TargetType type = type(write.type);
-    Counter counter = checkKind(type, counter(type, write.counter), CounterKind.REACTION);
+    Counter counter = counter(type, write.counter, CounterKind.REACTION);
     caller.checkMayWrite(counter);
     String user = caller.actingUser(write.user);
     if (user == null) {

@@ -11,6 +11,7 @@ import io.tallygate.model.Request;
 import io.tallygate.model.TargetType;
 import io.tallygate.model.TargetView;
 import io.tallygate.platform.http.JsonBuilder;
+import io.tallygate.platform.http.ProblemJson;
 import io.tallygate.platform.http.Response;
 import java.util.List;
 import java.util.Map;
@@ -25,6 +26,11 @@ public final class TargetJson {
 
   /** Its keys are compared by identity, which is quicker than comparing all the counters. */
   private static final Map<TargetType, TargetJson> BY_TYPE = new MapMaker().weakKeys().makeMap();
+
+  /**
+   * Takes the place of a target that cannot be read or shown, so that the rest of a feed is served.
+   */
+  private record FailedEntry(String type, String id, ProblemJson problem) {}
 
   private final List<Counter> counters;
   private final byte[] start;
@@ -50,6 +56,26 @@ public final class TargetJson {
     var json = new JsonBuilder(TYPICAL_BYTES);
     var response = of(request.type()).append(json, caller, request, view).toResponse();
     return view.degraded() ? response.uncacheable() : response;
+  }
+
+  /** Returns what a feed would show this caller of one target. */
+  public static byte[] entry(Caller caller, Request.Read read, Answer answer) {
+    return of(read.type())
+        .appendEntry(new JsonBuilder(TYPICAL_BYTES), caller, read, answer)
+        .toBytes();
+  }
+
+  @SuppressWarnings("ReferenceEquality") // Each type has a list of its own, and this is quicker.
+  boolean isFor(TargetType type) {
+    return type.counters() == counters;
+  }
+
+  JsonBuilder appendEntry(JsonBuilder json, Caller caller, Request.Read read, Answer answer) {
+    Answer shown = caller.filter(read, answer);
+    return shown instanceof TargetView view
+        ? append(json, caller, read, view)
+        : json.value(
+            new FailedEntry(read.type().name(), read.id(), ProblemJson.of((Problem) shown)));
   }
 
   JsonBuilder append(JsonBuilder json, Caller caller, Request request, TargetView view) {

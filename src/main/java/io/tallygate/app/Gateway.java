@@ -12,6 +12,8 @@ import io.tallygate.api.auth.Actors;
 import io.tallygate.api.auth.Authenticator;
 import io.tallygate.api.auth.BanList;
 import io.tallygate.api.auth.TokenCache;
+import io.tallygate.api.live.LiveCounts;
+import io.tallygate.api.live.StreamLimits;
 import io.tallygate.api.ratelimit.RateLimitedWriter;
 import io.tallygate.api.ratelimit.RateLimiter;
 import io.tallygate.app.CounterBackend.Counters;
@@ -28,8 +30,9 @@ import io.tallygate.counters.sharding.HotKeyTracker;
 import io.tallygate.counters.store.DeadLetterStore;
 import io.tallygate.features.Feature;
 import io.tallygate.features.comments.AuthorRoutes;
-import io.tallygate.features.trending.RankingCache;
-import io.tallygate.features.trending.TrendingRoutes;
+import io.tallygate.features.history.HistoryRoutes;
+import io.tallygate.features.rankings.RankingRoutes;
+import io.tallygate.features.rankings.Rankings;
 import io.tallygate.ops.admin.AdminGuard;
 import io.tallygate.ops.admin.DeadLetterRoutes;
 import io.tallygate.ops.admin.HealthCheck;
@@ -83,7 +86,7 @@ public final class Gateway {
   private final BanList bans;
   private final HealthCheck health;
   private final RequestValidator validator;
-  private final RankingCache rankings;
+  private final Rankings rankings;
   private final List<Feature> features;
   private final FutureDatedTapCache futureDatedTaps;
   private final Function<Context, RateLimiter> limiterOn;
@@ -91,6 +94,7 @@ public final class Gateway {
   private final BackgroundLoop sharding;
   private final Maintenance maintenance;
   private final Listeners listeners;
+  private final StreamLimits streamLimits;
 
   private Gateway(Context context, LiveSettings live, boolean open, Stores stores) {
     this.vertx = context.owner();
@@ -100,6 +104,7 @@ public final class Gateway {
     this.open = open;
     this.stores = stores;
     this.listeners = new Listeners(vertx, settings);
+    this.streamLimits = new StreamLimits(settings.http().maxStreams());
     var hotKeys = new HotKeyTracker();
     RedisSettings redis = settings.redis();
     this.backend =
@@ -111,8 +116,8 @@ public final class Gateway {
     this.health = new HealthCheck(stores.database(), stores.topology(), bans);
     var actors = new Actors(stores.fingerprints(), bans);
     this.validator = new RequestValidator(settings.types(), Clock.systemUTC(), actors);
-    this.rankings = new RankingCache(context, stores.database());
-    this.features = Features.all(settings.types(), validator, stores, rankings);
+    this.rankings = new Rankings(context, stores.database());
+    this.features = Features.all(settings, validator, stores, rankings);
     this.futureDatedTaps = new FutureDatedTapCache(stores.database());
     this.limiterOn = RateLimiter.factory(settings.limits(), settings.types(), stores.topology());
     this.sharder =
@@ -161,11 +166,14 @@ public final class Gateway {
     RateLimiter limiter = limiterOn.apply(loop);
     var reads = new SqlReadQueue(loop, stores.database());
 
-    Routes routes =
-        new Routes().behind(new Authenticator(live, open, tokens, stores.fingerprints())::guard);
+    var authenticator = new Authenticator(live, open, tokens, stores.fingerprints());
+    Routes routes = new Routes().behind(authenticator::guard);
     new WriteRoutes(validator, new RateLimitedWriter(writerOn(loop, counters), limiter))
         .addTo(routes);
-    new ReadRoutes(validator, counters.reader()).addTo(routes);
+    var streams =
+        new LiveCounts(
+            loop, counters.reader(), authenticator, streamLimits, settings.http().idleTimeout());
+    new ReadRoutes(validator, counters.reader()).addTo(routes, streams);
     listRoutes(counters, reads).addTo(routes);
     features.forEach(feature -> feature.addRoutes(routes, loop, counters.reader(), limiter, reads));
     targetRoutes(loop).addPublicTo(routes, limiter);
@@ -230,8 +238,13 @@ public final class Gateway {
             guarded,
             new ReadRoutes(validator, counters.reader()),
             listRoutes(counters, reads),
-            new TrendingRoutes(validator, rankings, counters.reader()),
-            new AuthorRoutes(validator, reads));
+            new RankingRoutes(validator, rankings, counters.reader()),
+            new AuthorRoutes(validator, counters.reader(), reads),
+            new HistoryRoutes(
+                validator,
+                new TargetVisibility(validator, counters.reader(), reads),
+                reads,
+                settings.historyZone()));
     return routes;
   }
 
@@ -251,7 +264,7 @@ public final class Gateway {
     health.setServing(false);
     sharding.stop();
     return listeners
-        .closePublic()
+        .closePublic(streamLimits::close)
         .transform(closed -> allStored(DRAIN_TIMEOUT))
         .compose(stored -> stored ? succeededFuture(true) : replayTheRest())
         .eventually(maintenance::stop)

@@ -54,9 +54,10 @@ final class Listeners {
   }
 
   /** Asks clients to go elsewhere, keeps serving for the shutdown delay, and then closes. */
-  Future<?> closePublic() {
+  Future<?> closePublic(Runnable endStreams) {
     publicListeners.forEach(HttpListener::endKeepAlive);
     return Timeouts.after(vertx, settings.shutdownDelay())
+        .andThen(waited -> endStreams.run())
         .compose(
             waited -> Future.join(publicListeners.stream().map(HttpListener::shutdown).toList()));
   }

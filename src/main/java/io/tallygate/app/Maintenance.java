@@ -10,21 +10,23 @@ import io.tallygate.counters.clockskew.FutureDatedTapStore;
 import io.tallygate.counters.replay.ReplayBufferBudget;
 import io.tallygate.counters.sharding.AutoSharder;
 import io.tallygate.counters.store.EpochStore;
+import io.tallygate.counters.store.StaleQueue;
 import io.tallygate.features.Feature;
-import io.tallygate.features.trending.RankingCache;
+import io.tallygate.features.rankings.Rankings;
 import io.tallygate.model.TypeRegistry;
 import io.tallygate.ops.backlog.BacklogMonitor;
 import io.tallygate.ops.backlog.DrainBarrier;
+import io.tallygate.ops.derived.BackfillJob;
+import io.tallygate.ops.derived.DerivationCatalog;
+import io.tallygate.ops.derived.RefreshWorker;
 import io.tallygate.ops.erasure.EraseJob;
 import io.tallygate.ops.jobs.JobRunner;
 import io.tallygate.ops.reconcile.ReconcileScheduler;
 import io.tallygate.ops.reconcile.Reconciler;
 import io.tallygate.ops.retention.Purger;
-import io.tallygate.ops.rollups.FillRollupsJob;
-import io.tallygate.ops.rollups.RollupCatalog;
-import io.tallygate.ops.rollups.RollupUpdater;
 import io.tallygate.ops.summary.DailySummaryJob;
 import io.tallygate.ops.summary.SummaryWebhook;
+import io.tallygate.ops.targets.CommentTargetUpdater;
 import io.tallygate.ops.targets.DeleteJob;
 import io.tallygate.ops.targets.MergeTargetsJob;
 import io.tallygate.ops.targets.ReactionMover;
@@ -54,7 +56,7 @@ final class Maintenance {
       Stores stores,
       ReplayBufferBudget replayBudget,
       List<Feature> features,
-      RankingCache rankings,
+      Rankings rankings,
       FutureDatedTapCache futureDatedTaps,
       BanList bans) {
     Settings settings = live.get();
@@ -64,7 +66,7 @@ final class Maintenance {
     var summary = new DailySummaryJob(database, types, rankings);
     var barrier = new DrainBarrier(context.owner(), database, inspector);
     var mover = new ReactionMover(database, stores.changes(), stores.fingerprints(), types);
-    var rollups = new RollupUpdater(database);
+
     TargetEmptier emptier = stores.emptierOn(context, types);
     this.jobs =
         new JobRunner(
@@ -77,7 +79,7 @@ final class Maintenance {
                 new DeleteJob(emptier),
                 new MergeTargetsJob(database, barrier, mover, emptier),
                 new MergeUsersJob(database, barrier, mover, emptier.metadata()),
-                new FillRollupsJob(context.owner(), database, rollups)));
+                new BackfillJob(context.owner(), database)));
     this.bans = bans;
     this.backlog =
         new BacklogMonitor(context, database, inspector, replayBudget, stores.listeners());
@@ -90,8 +92,13 @@ final class Maintenance {
     loops.add(() -> epochs.abandonOverdue().otherwiseEmpty().map(EPOCH_CHECK_INTERVAL));
     loops.add(futureDatedTaps::step);
     loops.add(bans::step);
-    loops.add(new RollupCatalog(database, types)::step);
-    loops.add(rollups::step);
+    loops.add(new DerivationCatalog(database, types)::step);
+    for (StaleQueue queue : StaleQueue.values()) {
+      loops.add(new RefreshWorker(database, queue)::step);
+    }
+    if (types.counters().anyMatch(counter -> counter.options().likes() != null)) {
+      loops.add(new CommentTargetUpdater(emptier)::step);
+    }
     loops.add(summary::startIfDue);
     settings.reconcileAt().ifPresent(at -> loops.add(new ReconcileScheduler(jobs, at)::step));
     Secret firstUrl = settings.summaryWebhook().orElse(null);

@@ -57,7 +57,7 @@ public record Stores(
             CounterCatalog.declare(pool, settings.types())
                 .compose(done -> partitions == null ? succeededFuture() : partitions.agree(pool));
     var database = new Database(vertx, () -> current.get().requirePostgres(), checkSchema);
-    ChangeListeners listeners = Features.changeListeners(settings.types());
+    ChangeListeners listeners = Features.changeListeners(settings);
     var changes = new ChangeStore(database, listeners);
     return database
         .start()

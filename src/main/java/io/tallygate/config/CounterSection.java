@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import io.tallygate.model.Counter;
 import io.tallygate.model.CounterKind;
+import io.tallygate.model.CounterName;
 import io.tallygate.model.CounterOptions;
 import io.tallygate.model.CounterOptions.Readers;
 import io.tallygate.model.CounterOptions.Writers;
@@ -22,13 +23,16 @@ record CounterSection(
     @Setting(byDefault = "service") ListReaders list,
     @Setting boolean durable,
     @Setting boolean trending,
+    @Setting boolean top,
+    @Setting(min = "1d", max = "3660d") @Nullable Duration history,
     @Setting boolean events,
     @Setting boolean ownerMayReset,
     @Setting(byDefault = "true") boolean self,
     @Setting(min = "1s", max = "7d") @Nullable Duration oncePer,
     @Setting(min = "1") int writesPerHour,
     @Setting List<String> given,
-    @Setting List<String> received) {
+    @Setting List<String> received,
+    @Setting String likes) {
 
   enum ListReaders {
     PUBLIC,
@@ -49,14 +53,27 @@ record CounterSection(
     } else if (kind != CounterKind.TALLY) {
       throw new SettingsException("oncePer", " is set: only a tally has this option");
     }
+    require(
+        likes.isEmpty() || kind == CounterKind.COMMENTS,
+        "likes",
+        likes,
+        "only comments have this option");
+    if (history != null && !history.equals(Duration.ofDays(history.toDays()))) {
+      throw new SettingsException("history", " is not a whole number of days, such as 400d");
+    }
     boolean hasSources = !given.isEmpty() || !received.isEmpty();
     if (kind == CounterKind.ROLLUP) {
       require(hasSources, "kind", "rollup", "name its counters in given or received");
       require(
-          write == Writers.SERVICE && !durable && !trending && !events && writesPerHour == 0,
+          write == Writers.SERVICE
+              && !durable
+              && !trending
+              && history == null
+              && !events
+              && writesPerHour == 0,
           "kind",
           "rollup",
-          "nobody writes to it, so it has no write, writesPerHour, durable, trending or events");
+          "nobody writes to it, so it has no write, writesPerHour, durable, trending, history or events");
     } else if (hasSources) {
       throw new SettingsException(
           given.isEmpty() ? "received" : "given", " is set: only a rollup has this option");
@@ -68,7 +85,12 @@ record CounterSection(
     return requireNonNullElse(read, kind == CounterKind.EXACT ? Readers.SERVICE : Readers.PUBLIC);
   }
 
-  Counter toCounter(String type, String name, Readers readers, Rollup rollup) {
+  Counter toCounter(
+      String type,
+      String name,
+      Readers readers,
+      Rollup rollup,
+      @Nullable CounterName likesCounter) {
     var options =
         new CounterOptions(
             write,
@@ -76,12 +98,15 @@ record CounterSection(
             list == ListReaders.PUBLIC,
             durable,
             trending,
+            top,
+            history == null ? 0 : (int) history.toDays(),
             events,
             ownerMayReset,
             self,
             oncePer,
             writesPerHour,
-            rollup);
+            rollup,
+            likesCounter);
     return Counter.of(type, name, kind, group.isEmpty() ? name : group, options);
   }
 }

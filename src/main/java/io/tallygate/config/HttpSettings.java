@@ -16,6 +16,7 @@ import org.jspecify.annotations.Nullable;
  * @param corsOrigins in lower case, or {@link #ANY_ORIGIN}
  * @param publicMaxAge how long a cache may serve an anonymous read without asking again
  * @param idleTimeout the longest that a connection may go without taking a reply
+ * @param maxStreams of live counts
  */
 public record HttpSettings(
     @Setting(builder = TlsFiles.class) @Nullable Tls tls,
@@ -24,7 +25,8 @@ public record HttpSettings(
     @Setting(byDefault = "2s", min = "0s", max = "1h") Duration publicMaxAge,
     @Setting(byDefault = "2m", min = "1s", max = "1h") Duration idleTimeout,
     @Setting(byDefault = "30s", min = "100ms", max = "10m") Duration bodyTimeout,
-    @Setting(byDefault = "20000", min = "1", max = "10000000") int maxConnections) {
+    @Setting(byDefault = "20000", min = "1", max = "10000000") int maxConnections,
+    @Setting(byDefault = "15000", min = "1", max = "10000000") int maxStreams) {
   public static final String ANY_ORIGIN = "*";
 
   /** The defaults without caching, for a listener that is not public. */
@@ -43,7 +45,14 @@ public record HttpSettings(
 
   public HttpSettings uncached() {
     return new HttpSettings(
-        tls, trustedProxies, corsOrigins, Duration.ZERO, idleTimeout, bodyTimeout, maxConnections);
+        tls,
+        trustedProxies,
+        corsOrigins,
+        Duration.ZERO,
+        idleTimeout,
+        bodyTimeout,
+        maxConnections,
+        maxStreams);
   }
 
   /** The content of two PEM files. */

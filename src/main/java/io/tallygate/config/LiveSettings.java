@@ -89,6 +89,7 @@ public final class LiveSettings implements Supplier<Settings> {
             redis.reload().orElse(null),
             before.types(),
             before.userType(),
+            before.historyZone(),
             keyRing.serviceKeys(),
             keyRing.adminKeys(),
             before.keys(),

@@ -9,6 +9,7 @@ import com.google.common.net.HostAndPort;
 import io.tallygate.model.TypeRegistry;
 import java.time.Duration;
 import java.time.LocalTime;
+import java.time.ZoneId;
 import java.time.format.DateTimeFormatter;
 import java.time.format.DateTimeParseException;
 import java.util.Collections;
@@ -22,6 +23,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param postgres null if no URL was given
  * @param redis null if no URL was given, in which case PostgreSQL serves alone
+ * @param historyZone the time zone whose days counters' history goes by
  * @param reconcileAt the UTC time of the daily reconcile, unless it is off
  * @param summaryWebhook the URL that each daily summary is posted to
  * @param shutdownDelay the time between reporting not ready and closing the listener
@@ -33,6 +35,7 @@ public record Settings(
     @Setting(builder = RedisSection.class) @Nullable RedisSettings redis,
     @Setting(builder = TypesSection.class) TypeRegistry types,
     @Setting(byDefault = "user") String userType,
+    @Setting(byDefault = "UTC") ZoneId historyZone,
     @Setting(separators = ",\r\n") List<Secret> serviceKeys,
     @Setting(separators = ",\r\n") List<Secret> adminKeys,
     @Setting(builder = KeysSection.class) List<NamedKey> keys,

@@ -1,6 +1,7 @@
 package io.tallygate.config;
 
 import static io.tallygate.config.SettingsException.invalid;
+import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.annotation.JsonValue;
@@ -8,6 +9,7 @@ import com.google.common.base.Splitter;
 import com.google.common.collect.ImmutableMap;
 import io.tallygate.model.Counter;
 import io.tallygate.model.CounterKind;
+import io.tallygate.model.CounterName;
 import io.tallygate.model.CounterOptions.Readers;
 import io.tallygate.model.Rollup;
 import io.tallygate.model.TargetType;
@@ -17,6 +19,7 @@ import java.util.EnumSet;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeSet;
+import org.jspecify.annotations.Nullable;
 
 /** The {@code types} section of the file, which maps each type's name to its counters. */
 record TypesSection(@JsonValue Map<String, Map<String, CounterSection>> types)
@@ -51,10 +54,17 @@ record TypesSection(@JsonValue Map<String, Map<String, CounterSection>> types)
     }
   }
 
-  /** Marks the user type, and checks that no other has a rollup. */
+  /** Marks the user type, and checks the options that depend on it. */
   static TypeRegistry withUserType(TypeRegistry types, String userType) {
     SettingsException.require(isName(userType), "userType", userType, NAME_RULE);
     for (Counter counter : types.counters().toList()) {
+      CounterName likes = counter.options().likes();
+      if (likes != null && likes.type().equals(userType)) {
+        throw invalid(
+            "types." + counter.type() + "." + counter.name() + ".likes",
+            likes.type() + "." + likes.counter(),
+            "the ids of the user type are users, and not comments");
+      }
       if (counter.kind() == CounterKind.ROLLUP && !counter.type().equals(userType)) {
         throw invalid(
             "types." + counter.type() + "." + counter.name() + ".kind",
@@ -93,7 +103,30 @@ record TypesSection(@JsonValue Map<String, Map<String, CounterSection>> types)
     }
     return counter.kind() == CounterKind.ROLLUP
         ? rollup(type, name, counter)
-        : counter.toCounter(type, name, counter.readers(), Rollup.NONE);
+        : counter.toCounter(type, name, counter.readers(), Rollup.NONE, likes(type, name, counter));
+  }
+
+  private @Nullable CounterName likes(String type, String name, CounterSection comments) {
+    if (comments.likes().isEmpty()) {
+      return null;
+    }
+    String key = type + "." + name + ".likes";
+    CounterKind kind = source(key, comments.likes()).kind();
+    SettingsException.require(
+        kind == CounterKind.REACTION || kind == CounterKind.TALLY,
+        key,
+        comments.likes(),
+        "that is not a reaction or a tally");
+    CounterName likes = nameOf(comments.likes());
+    boolean hasComments =
+        requireNonNull(types.get(likes.type())).values().stream()
+            .anyMatch(each -> each != null && each.kind() == CounterKind.COMMENTS);
+    SettingsException.require(
+        !hasComments,
+        key,
+        comments.likes(),
+        "its type stands for comments, so it cannot have comments itself");
+    return likes;
   }
 
   /** Unless it says otherwise, a rollup is as private as the most private count that it adds up. */
@@ -107,20 +140,21 @@ record TypesSection(@JsonValue Map<String, Map<String, CounterSection>> types)
       SettingsException.require(
           found.kind() == CounterKind.REACTION, key, source, "that is not a reaction");
       readers.add(found.readers());
-      given.add(idOf(source));
+      given.add(nameOf(source).id());
     }
     for (String source : rollup.received()) {
       readers.add(source(type + "." + name + ".received", source).readers());
-      received.add(idOf(source));
+      received.add(nameOf(source).id());
     }
     return rollup.toCounter(
         type,
         name,
         requireNonNullElse(rollup.read(), Collections.max(readers)),
-        new Rollup(List.copyOf(given), List.copyOf(received)));
+        new Rollup(List.copyOf(given), List.copyOf(received)),
+        null);
   }
 
-  /** Finds the counter that a rollup names as {@code type.counter}. */
+  /** Finds the counter that an option names as {@code type.counter}. */
   private CounterSection source(String key, String name) {
     List<String> parts = Splitter.on('.').splitToList(name);
     Map<String, CounterSection> counters = parts.size() == 2 ? types.get(parts.get(0)) : null;
@@ -133,9 +167,9 @@ record TypesSection(@JsonValue Map<String, Map<String, CounterSection>> types)
     return found;
   }
 
-  private static int idOf(String source) {
+  private static CounterName nameOf(String source) {
     int dot = source.indexOf('.');
-    return Counter.idOf(source.substring(0, dot), source.substring(dot + 1));
+    return new CounterName(source.substring(0, dot), source.substring(dot + 1));
   }
 
   private static void checkName(String parent, String name) {

@@ -13,7 +13,9 @@ import java.net.URISyntaxException;
 import java.nio.file.Files;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
+import java.time.DateTimeException;
 import java.time.Duration;
+import java.time.ZoneId;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
@@ -25,14 +27,24 @@ import org.jspecify.annotations.Nullable;
 final class ValueParsers {
   private static final Map<Class<?>, BiFunction<String, Setting, Object>> PARSERS =
       Map.of(
-          String.class, (text, setting) -> word(text, setting.oneOf()),
-          Secret.class, (text, setting) -> new Secret(text),
-          boolean.class, (text, setting) -> flag(text),
-          int.class, (text, setting) -> number(text, setting.min(), setting.max()),
-          Duration.class, (text, setting) -> duration(text, setting.min(), setting.max()),
-          HostAndPort.class, (text, setting) -> address(text),
-          CidrRange.class, (text, setting) -> CidrRange.parse(text),
-          URI.class, (text, setting) -> webUrl(text));
+          String.class,
+          (text, setting) -> word(text, setting.oneOf()),
+          Secret.class,
+          (text, setting) -> new Secret(text),
+          boolean.class,
+          (text, setting) -> flag(text),
+          int.class,
+          (text, setting) -> number(text, setting.min(), setting.max()),
+          Duration.class,
+          (text, setting) -> duration(text, setting.min(), setting.max()),
+          HostAndPort.class,
+          (text, setting) -> address(text),
+          CidrRange.class,
+          (text, setting) -> CidrRange.parse(text),
+          ZoneId.class,
+          (text, setting) -> zone(text),
+          URI.class,
+          (text, setting) -> webUrl(text));
 
   private static final Pattern DURATION = Pattern.compile("(\\d{1,9}) ?([a-z]+)");
   private static final Map<String, Long> UNIT_MILLIS =
@@ -86,6 +98,14 @@ final class ValueParsers {
       throw new SettingsException("expected a whole number from " + min + " to " + max);
     }
     return number;
+  }
+
+  private static ZoneId zone(String text) {
+    try {
+      return ZoneId.of(text);
+    } catch (DateTimeException e) {
+      throw new SettingsException("expected a time zone, such as Europe/Berlin or +05:30");
+    }
   }
 
   private static Duration duration(String text, String min, String max) {

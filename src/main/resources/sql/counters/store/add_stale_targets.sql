@@ -1,8 +1,12 @@
--- Queues targets to have their owners' rollups computed again, if some rollup sums a counter of their
--- type. $1 types, $2 targets.
-INSERT INTO stale_rollups (types, ids)
-SELECT array_agg(type), array_agg(target)
-FROM unnest($1::integer[], $2::text[]) WITH ORDINALITY AS changed (type, target, position)
-WHERE type = ANY (ARRAY(
-  SELECT (SELECT type_id FROM counters WHERE id = source) FROM rollups, unnest(received) AS source))
-GROUP BY position / 500
+-- Queues targets to have what derives from their counts computed again, in each of the queues $3 for
+-- which something derives from their type. $1 types, $2 targets.
+INSERT INTO stale_entries (queue, types, ids)
+SELECT queue, array_agg(type), array_agg(target)
+FROM (
+  SELECT queue, ARRAY(
+    SELECT (SELECT type_id FROM counters WHERE id = source) FROM derivations, unnest(received) AS source
+    WHERE queue = wanted.queue) AS source_types
+  FROM unnest($3::text[]) AS wanted (queue) OFFSET 0
+) AS queues, unnest($1::integer[], $2::text[]) WITH ORDINALITY AS changed (type, target, position)
+WHERE type = ANY (source_types)
+GROUP BY queue, position / 500

@@ -11,12 +11,14 @@ WITH earlier AS (
   FROM (SELECT * FROM comments WHERE id = $5::bigint OFFSET 0) AS answered
   WHERE target = $1 AND counter = $2 AND listed
 ), added AS (
-  INSERT INTO comments (target, counter, user_id, text, parent, key_hash, content_hash)
-  SELECT $1, $2, $3, $4, id, $6, $7 FROM thread WHERE NOT EXISTS (SELECT FROM earlier)
+  INSERT INTO comments (target, counter, user_id, text, parent, key_hash, content_hash, in_history)
+  SELECT $1, $2, $3, $4, id, $6, $7,
+    EXISTS (SELECT FROM gateways WHERE $2 = ANY (history) AND seen_at > now() - interval '10 minutes')
+  FROM thread WHERE NOT EXISTS (SELECT FROM earlier)
   RETURNING *
 ), counted AS (
   UPDATE comments SET replies = replies + 1 WHERE id = (SELECT parent FROM added)
 )
-SELECT id, user_id, text, parent, at, replies, true AS added, false AS differs FROM added
+SELECT id, user_id, text, parent, at, replies, edited_at, true AS added, false AS differs FROM added
 UNION ALL
-SELECT id, user_id, text, parent, at, replies, false, coalesce(content_hash <> $7, false) FROM earlier
+SELECT id, user_id, text, parent, at, replies, edited_at, false, coalesce(content_hash <> $7, false) FROM earlier

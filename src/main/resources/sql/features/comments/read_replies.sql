@@ -1,7 +1,7 @@
 -- Rows: a page of a thread's replies, oldest first. $1 target, $2 counter, $3 the thread, $4 the
 -- last id of the previous page, $5 the row limit, $6 a limit on the bytes of text. Rows beyond that
 -- limit come without their text, and with `fits` false.
-SELECT id, user_id, CASE WHEN fits THEN text END AS text, parent, at, replies, fits
+SELECT id, user_id, CASE WHEN fits THEN text END AS text, parent, at, replies, edited_at, fits
 FROM (
   SELECT *, sum(length) OVER (ORDER BY at, id) - length < $6::integer AS fits
   FROM (

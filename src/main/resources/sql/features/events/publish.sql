@@ -11,9 +11,9 @@ WITH feed AS MATERIALIZED (
     SELECT id FROM unpublished_events WHERE EXISTS (SELECT FROM feed) ORDER BY id LIMIT $1::integer))
   RETURNING *
 ), moved AS (
-  INSERT INTO events (position, delta, at, stored_at, counter, target, user_id)
+  INSERT INTO events (position, delta, at, stored_at, counter, target, user_id, comment, parent)
   SELECT (SELECT published FROM feed) + row_number() OVER (ORDER BY id),
-    delta, at, stored_at, counter, target, user_id
+    delta, at, stored_at, counter, target, user_id, comment, parent
   FROM taken
   RETURNING position
 ), advanced AS (

@@ -24,6 +24,12 @@ WITH tallies AS (
   WHERE target = $2 AND counter = ANY ((SELECT ids FROM others)::integer[])
     AND period = ANY (ARRAY(SELECT floor(extract(epoch FROM now()) / 300)::integer + generate_series(-146, 1)))
   RETURNING counter, period, gain
+), days AS (
+  DELETE FROM daily_gains WHERE target = $2 AND counter = ANY ((SELECT ids FROM others)::integer[])
+  RETURNING counter, day, gain
+), moved_days AS (
+  INSERT INTO daily_gains AS stored (counter, day, gain, target) SELECT *, $3::text FROM days
+  ON CONFLICT (target, counter, day) DO UPDATE SET gain = stored.gain + excluded.gain
 ), moved_hours AS (
   INSERT INTO hourly_gains AS stored (counter, hour, gain, target) SELECT *, $3::text FROM hours
   ON CONFLICT (counter, hour, target) DO UPDATE SET gain = stored.gain + excluded.gain

@@ -67,7 +67,7 @@ class TargetJsonTest {
             Problem.unavailable("Away."),
             new TargetView(COUNTS, TargetAccess.DEFAULT, null, false, false));
 
-    var feed = ReadRoutes.feedResponse(Caller.Service.UNRESTRICTED, POST, reads, answers);
+    var feed = ReadRoutes.feedResponse(Caller.Service.UNRESTRICTED, reads, answers);
 
     var items = feed.body().toJsonObject().getJsonArray("items");
     assertThat(items.getJsonObject(0).fieldNames()).containsExactly("type", "id", "problem");

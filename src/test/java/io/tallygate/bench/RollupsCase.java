@@ -39,7 +39,7 @@ final class RollupsCase implements AutoCloseable {
       ) AS wrong
       """;
   private static final String IS_QUEUED =
-      "SELECT count(*) WHERE EXISTS (SELECT FROM tallygate.stale_rollups)";
+      "SELECT count(*) WHERE EXISTS (SELECT FROM tallygate.stale_entries)";
   private static final Duration TIMEOUT = Duration.ofMinutes(10);
 
   /** Each poll opens a connection, which must not take the CPU from the work that it times. */

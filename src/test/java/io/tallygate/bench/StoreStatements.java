@@ -37,7 +37,8 @@ final class StoreStatements {
             now,
             now,
             filled(false),
-            "false");
+            "false",
+            "'{}'");
     var move =
         bind(ADD_TO_COUNTS, one("'0'"), one(collect.id()), one(MeasuredGateway.POST), one(ROWS));
     pgbench = new Pgbench(postgres, insert + move, 1, ROWS, TOTAL);

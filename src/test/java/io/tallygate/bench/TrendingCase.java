@@ -14,7 +14,7 @@ import java.util.stream.IntStream;
  * Measures trending with a million targets in the window, and how much its scans slow the likes.
  */
 final class TrendingCase {
-  static final String RANK = "/sql/features/trending/rank.sql";
+  static final String RANK = "/sql/features/rankings/rank.sql";
 
   private static final String CONFIG =
       "types: { post: { like: { kind: reaction, group: vote, trending: true } } }";

@@ -19,7 +19,7 @@ record ModerationChecker(Sql sql, List<Client> gateways, Violations violations) 
   private static final String IS_IDLE =
       """
       SELECT count(*) WHERE NOT EXISTS (SELECT FROM tallygate.jobs WHERE state = 'running')
-        AND NOT EXISTS (SELECT FROM tallygate.stale_rollups)
+        AND NOT EXISTS (SELECT FROM tallygate.stale_entries)
       """;
   private static final String STATES =
       "SELECT id, state FROM tallygate.targets WHERE type = 'clip'";

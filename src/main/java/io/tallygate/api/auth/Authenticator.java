@@ -15,6 +15,7 @@ import io.tallygate.platform.http.ApiKeys;
 import io.tallygate.platform.http.ApiRequest;
 import io.tallygate.platform.http.ClientAddresses;
 import io.tallygate.platform.http.Endpoint;
+import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 
 /** Identifies the caller. Wrong credentials are rejected even on a route that needs none. */
@@ -61,6 +62,17 @@ public final class Authenticator {
           .recover(failure -> failedFuture(explain(failure)))
           .compose(user -> endpoint.handle(asUser(user, request)));
     };
+  }
+
+  /** For a response that goes on: returns a test of whether the caller's credentials still hold. */
+  public BooleanSupplier validityOf(ApiRequest request) {
+    String credential = request.bearer();
+    if (credential == null) {
+      return () -> true;
+    }
+    return callerOf(request) instanceof Caller.User
+        ? tokens.validityOf(credential)
+        : () -> ApiKeys.match(live.keyRing().services(), credential) != null;
   }
 
   public static Caller callerOf(ApiRequest request) {

@@ -20,6 +20,7 @@ import java.time.Instant;
 import java.util.Optional;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -94,6 +95,15 @@ public final class TokenCache {
         .andThen(ended -> verifyPermits.release())
         .compose(user -> user.isPresent() ? succeededFuture(user) : verifyWithNewKeys(token))
         .map(user -> user.orElseThrow(JwtVerifier::badSignature));
+  }
+
+  /**
+   * Returns a quick test of whether an accepted token has since expired, or may have lost its key.
+   */
+  BooleanSupplier validityOf(String token) {
+    long expiresAt = TokenClaims.expiryOf(token).toEpochMilli();
+    int revocations = revocations();
+    return () -> System.currentTimeMillis() < expiresAt && revocations() == revocations;
   }
 
   /** These tokens have separate permits, so that a hung provider does not block all the others. */

@@ -1,8 +1,10 @@
 package io.tallygate.api.auth;
 
 import com.nimbusds.jwt.JWTClaimsSet;
+import com.nimbusds.jwt.SignedJWT;
 import io.tallygate.config.JwtSettings;
 import io.tallygate.config.RequiredClaim;
+import java.text.ParseException;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
@@ -22,6 +24,15 @@ record TokenClaims(String user, Instant validUntil) {
     settings.requiredClaims().forEach(required -> require(claims, required));
     return new TokenClaims(
         user(claims, settings.userClaim()), validUntil(claims, settings.leeway(), now));
+  }
+
+  /** The token must have been verified. */
+  static Instant expiryOf(String token) {
+    try {
+      return SignedJWT.parse(token).getJWTClaimsSet().getExpirationTime().toInstant();
+    } catch (ParseException e) {
+      throw new IllegalArgumentException("The token was not verified", e);
+    }
   }
 
   private static boolean isForThisGateway(JWTClaimsSet claims, JwtSettings settings) {

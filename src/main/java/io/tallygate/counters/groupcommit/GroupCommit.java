@@ -29,6 +29,7 @@ import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
@@ -57,13 +58,25 @@ public final class GroupCommit<W extends GroupCommit.Write, A> {
   private final Decider<W, A> decider;
   private final Batcher<W, Future<A>> batcher;
 
-  /** A write to one count. */
+  /** A write to some counts, which is decided while all of them are locked. */
   public interface Write {
-    CounterKey counterKey();
+    List<CounterKey> counterKeys();
 
-    /** Returns why the target's state does not allow this write, or null if it does. */
+    /**
+     * Returns why the state of one of its targets does not allow this write, or null if it does.
+     */
     default @Nullable ChangeStatus refusalBy(TargetAccess access) {
       return access.refusalOf(Actor.NONE);
+    }
+  }
+
+  /** A write to one count. */
+  public interface SingleWrite extends Write {
+    CounterKey counterKey();
+
+    @Override
+    default List<CounterKey> counterKeys() {
+      return List.of(counterKey());
     }
   }
 
@@ -87,7 +100,11 @@ public final class GroupCommit<W extends GroupCommit.Write, A> {
     this.cache = cache;
     this.decider = decider;
     this.batcher =
-        new Batcher<>(context, new Batcher.Limits(maxGroup, MAX_QUEUED), write -> 1, this::send);
+        new Batcher<>(
+            context,
+            new Batcher.Limits(maxGroup, MAX_QUEUED),
+            write -> write.counterKeys().size(),
+            this::send);
   }
 
   /**
@@ -121,7 +138,7 @@ public final class GroupCommit<W extends GroupCommit.Write, A> {
   private Future<Committed<A>> check(SqlClient transaction, List<W> writes, Stopwatch spent) {
     Future<?> locked = WriterLock.share(transaction);
     Future<TargetGuard> targets =
-        TargetGuard.read(transaction, Lists.transform(writes, each -> each.counterKey().target()));
+        TargetGuard.read(transaction, Lists.transform(keysOf(writes), CounterKey::target));
     return Future.all(locked, targets)
         .compose(read -> decideAllowed(transaction, writes, targets.result(), spent));
   }
@@ -129,7 +146,12 @@ public final class GroupCommit<W extends GroupCommit.Write, A> {
   private Future<Committed<A>> decideAllowed(
       SqlClient transaction, List<W> writes, TargetGuard targets, Stopwatch spent) {
     Function<W, @Nullable ChangeStatus> refusalOf =
-        write -> write.refusalBy(targets.accessOf(write.counterKey().target()));
+        write ->
+            write.counterKeys().stream()
+                .map(key -> write.refusalBy(targets.accessOf(key.target())))
+                .filter(Objects::nonNull)
+                .findFirst()
+                .orElse(null);
     List<W> allowed = writes.stream().filter(write -> refusalOf.apply(write) == null).toList();
     Future<Committed<A>> decided =
         allowed.isEmpty()
@@ -152,7 +174,7 @@ public final class GroupCommit<W extends GroupCommit.Write, A> {
 
   private Future<Committed<A>> decide(
       SqlClient transaction, List<W> writes, TargetGuard targets, Stopwatch spent) {
-    var counts = new LockedCounts(Lists.transform(writes, Write::counterKey), targets);
+    var counts = new LockedCounts(keysOf(writes), targets);
     // The decider's statements queue behind the lock, on the same connection.
     Future<?> locked = counts.lock(transaction);
     Future<ChangeListeners> allListeners = listeners.ofAllGateways(transaction);
@@ -169,6 +191,10 @@ public final class GroupCommit<W extends GroupCommit.Write, A> {
             stored ->
                 new Committed<>(
                     Lists.transform(decided.result(), Future::succeededFuture), stored));
+  }
+
+  private List<CounterKey> keysOf(List<W> writes) {
+    return writes.stream().flatMap(write -> write.counterKeys().stream()).toList();
   }
 
   /** A late group must not commit: its callers got a 503, and may have written again since. */

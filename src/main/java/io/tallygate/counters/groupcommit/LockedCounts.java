@@ -5,7 +5,7 @@ import static java.util.Objects.requireNonNull;
 import com.google.common.collect.Maps;
 import io.tallygate.counters.store.ChangeListeners;
 import io.tallygate.counters.store.InvalidationOutbox;
-import io.tallygate.counters.store.StaleRollups;
+import io.tallygate.counters.store.StaleQueue;
 import io.tallygate.counters.store.TargetGuard;
 import io.tallygate.model.Count;
 import io.tallygate.model.CountDelta;
@@ -60,11 +60,15 @@ public final class LockedCounts {
 
   /** Notes an accepted write, which may leave the value as it is. The user may be empty. */
   public void recordWrite(CounterKey key, String user, long delta) {
-    Update update = requireNonNull(updates.get(key));
-    update.value += delta;
+    recordWrite(new CountDelta(key.target(), key.counter(), user, delta, Micros.now()));
+  }
+
+  public void recordWrite(CountDelta write) {
+    Update update = requireNonNull(updates.get(new CounterKey(write.target(), write.counter())));
+    update.value += write.delta();
     update.writes++;
-    if (delta != 0) {
-      deltas.add(new CountDelta(key.target(), key.counter(), user, delta, Micros.now()));
+    if (write.delta() != 0) {
+      deltas.add(write);
     }
   }
 
@@ -99,7 +103,7 @@ public final class LockedCounts {
             changes.longs(each -> each.writes));
     Future<?> notified = listeners.notify(transaction, deltas);
 
-    Future<?> queued = StaleRollups.addTargets(transaction, changedTargets());
+    Future<?> queued = StaleQueue.addTargets(transaction, changedTargets());
     return Future.all(updated, notified, queued, invalidated).map(all -> counts(updated.result()));
   }
 

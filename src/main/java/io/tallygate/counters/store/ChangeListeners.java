@@ -11,49 +11,61 @@ import io.tallygate.platform.postgres.SqlStatement;
 import io.vertx.core.Future;
 import io.vertx.sqlclient.Row;
 import io.vertx.sqlclient.SqlClient;
+import java.time.ZoneId;
+import java.time.ZoneOffset;
 import java.util.List;
 import java.util.Set;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
 
 /**
- * Passes count deltas to the features that follow them: events and trending. They write in the
- * transaction that updates the counts, so a change that is stored twice is recorded only once.
+ * Passes count deltas to the features that follow them. They write in the transaction that updates
+ * the counts, so a change that is stored twice is recorded only once.
  *
- * @param events the counters whose deltas become events
- * @param trending the counters whose deltas become trending gains
+ * @param historyZone the time zone whose days the history goes by
  */
 public record ChangeListeners(
-    Set<Integer> events, Listener eventListener, Set<Integer> trending, Listener gainListener) {
-
+    Subscription events, Subscription trending, Subscription history, ZoneId historyZone) {
   private static final SqlStatement READ_OPTIONS = SqlStatement.load("counters/store/read_options");
-  private static final Listener IGNORE = (transaction, all) -> succeededFuture();
+  private static final Subscription IGNORE =
+      new Subscription(Set.of(), (transaction, deltas, zone) -> succeededFuture());
 
   /** Records nothing, whatever the gateways' settings say. */
   public static final ChangeListeners NONE =
-      new ChangeListeners(Set.of(), IGNORE, Set.of(), IGNORE);
+      new ChangeListeners(IGNORE, IGNORE, IGNORE, ZoneOffset.UTC);
 
   /** It is called with at least one delta, while the changed counts are locked. */
   @FunctionalInterface
   public interface Listener {
-    Future<?> onStored(SqlClient transaction, List<CountDelta> deltas);
+    Future<?> onStored(SqlClient transaction, List<CountDelta> deltas, ZoneId historyZone);
   }
 
-  /** Follows the counters as these settings declare them. */
-  public static ChangeListeners of(TypeRegistry types, Listener onEvents, Listener onGains) {
-    return new ChangeListeners(
-        countersWith(types, CounterOptions::events),
-        onEvents,
-        countersWith(types, CounterOptions::trending),
-        onGains);
+  /** A listener, and the counters whose deltas it gets. */
+  public record Subscription(Set<Integer> counters, Listener listener) {
+    public static Subscription of(
+        TypeRegistry types, Predicate<CounterOptions> option, Listener listener) {
+      return new Subscription(
+          types
+              .counters()
+              .filter(counter -> option.test(counter.options()))
+              .map(Counter::id)
+              .collect(Collectors.toSet()),
+          listener);
+    }
+
+    public Integer[] toArray() {
+      return counters.toArray(Integer[]::new);
+    }
+
+    private Subscription plus(Integer[] others) {
+      return new Subscription(
+          ImmutableSet.<Integer>builder().addAll(counters).add(others).build(), listener);
+    }
   }
 
-  private static Set<Integer> countersWith(TypeRegistry types, Predicate<CounterOptions> option) {
-    return types
-        .counters()
-        .filter(counter -> option.test(counter.options()))
-        .map(Counter::id)
-        .collect(Collectors.toSet());
+  /** For the deletion of an erased user's comments, which leaves no event. */
+  public ChangeListeners onlyHistory() {
+    return new ChangeListeners(IGNORE, IGNORE, history, historyZone);
   }
 
   /**
@@ -68,33 +80,36 @@ public record ChangeListeners(
   }
 
   private ChangeListeners alsoFollowing(Row options) {
-    Set<Integer> allEvents = union(events, options.getArrayOfIntegers(0));
-    Set<Integer> allTrending = union(trending, options.getArrayOfIntegers(1));
-    return new ChangeListeners(allEvents, eventListener, allTrending, gainListener);
-  }
-
-  private static Set<Integer> union(Set<Integer> own, Integer[] others) {
-    return ImmutableSet.<Integer>builder().addAll(own).add(others).build();
+    String zoneOfOthers = options.getString(3);
+    return new ChangeListeners(
+        events.plus(options.getArrayOfIntegers(0)),
+        trending.plus(options.getArrayOfIntegers(1)),
+        history.plus(options.getArrayOfIntegers(2)),
+        history.counters.isEmpty() && zoneOfOthers != null ? ZoneId.of(zoneOfOthers) : historyZone);
   }
 
   boolean isEmpty() {
-    return events.isEmpty() && trending.isEmpty();
+    return events.counters.isEmpty() && trending.counters.isEmpty() && history.counters.isEmpty();
   }
 
   /** Gives each listener the deltas of the counters that it follows. */
   public Future<?> notify(SqlClient transaction, List<CountDelta> deltas) {
     return Future.all(
-        notifyOfGains(transaction, deltas), notify(eventListener, events, transaction, deltas));
+        notifyOfGains(transaction, deltas, deltas), notify(events, transaction, deltas));
   }
 
-  Future<?> notifyOfGains(SqlClient transaction, List<CountDelta> deltas) {
-    return notify(gainListener, trending, transaction, deltas);
+  Future<?> notifyOfGains(
+      SqlClient transaction, List<CountDelta> forTrending, List<CountDelta> forHistory) {
+    return Future.all(
+        notify(trending, transaction, forTrending), notify(history, transaction, forHistory));
   }
 
-  private static Future<?> notify(
-      Listener listener, Set<Integer> counters, SqlClient transaction, List<CountDelta> deltas) {
+  private Future<?> notify(
+      Subscription subscription, SqlClient transaction, List<CountDelta> deltas) {
     List<CountDelta> own =
-        deltas.stream().filter(each -> counters.contains(each.counter())).toList();
-    return own.isEmpty() ? succeededFuture() : listener.onStored(transaction, own);
+        deltas.stream().filter(each -> subscription.counters.contains(each.counter())).toList();
+    return own.isEmpty()
+        ? succeededFuture()
+        : subscription.listener.onStored(transaction, own, historyZone);
   }
 }

@@ -48,7 +48,7 @@ public final class ChangeStore {
       ErasureFilter erasures,
       TargetGuard targets,
       ChangeListeners listeners,
-      StaleRollups.Sources rollups) {
+      StaleQueue.Sources rollups) {
 
     /** Returns the result of a change that must not be stored, or else null. */
     @Nullable ChangeResult verdictOn(Change change, ChangeSource source) {
@@ -60,6 +60,10 @@ public final class ChangeStore {
   public ChangeStore(Database database, ChangeListeners listeners) {
     this.database = database;
     this.listeners = listeners;
+  }
+
+  public ChangeListeners listeners() {
+    return listeners;
   }
 
   /** How many changes one transaction may store at present. A longer list is split. */
@@ -135,7 +139,7 @@ public final class ChangeStore {
     Future<ErasureFilter> erasures = ErasureFilter.load(transaction, changes, source);
     Future<TargetGuard> guard =
         TargetGuard.read(transaction, Lists.transform(changes, Change::target));
-    Future<StaleRollups.Sources> rollups = StaleRollups.Sources.read(transaction);
+    Future<StaleQueue.Sources> rollups = StaleQueue.Sources.read(transaction);
     return Future.all(locked, all, erasures, guard, rollups)
         .map(read -> new Rules(erasures.result(), guard.result(), all.result(), rollups.result()))
         .compose(rules -> write(transaction, changes, source, rules));
@@ -146,7 +150,7 @@ public final class ChangeStore {
     ErasureFilter erasures = rules.erasures();
     ChangeListeners listeners = rules.listeners();
     boolean fromCallers = source.cause() == Cause.CALLER;
-    var reactions = new ReactionRows(listeners.trending(), source.cause().isFromFile());
+    var reactions = new ReactionRows(listeners, source.cause().isFromFile());
     var keys = new IdempotencyKeyRows();
     var serials = new UnkeyedIncrementRows();
     var pending = new ArrayList<ChangeInTransaction<?>>(changes.size());
@@ -180,11 +184,12 @@ public final class ChangeStore {
                   case CALLER ->
                       listeners.notify(transaction, deltasOf(pending, listeners)).mapEmpty();
                   case IMPORT -> StartingValueRows.lower(transaction, pending).mapEmpty();
-                  case MERGE ->
-                      listeners.notifyOfGains(transaction, deltasOf(pending, listeners)).mapEmpty();
+                  case MERGE -> {
+                    List<CountDelta> moved = deltasOf(pending, listeners);
+                    yield listeners.notifyOfGains(transaction, moved, moved).mapEmpty();
+                  }
                   case RESTORE -> succeededFuture();
-                  case ERASE ->
-                      listeners.notifyOfGains(transaction, reactions.undoneGains()).mapEmpty();
+                  case ERASE -> reactions.takeBackGains(transaction).mapEmpty();
                 })
         .compose(notified -> rules.rollups().add(transaction, stored))
         .compose(queued -> InvalidationOutbox.add(transaction, targets, source.epoch(), true))

@@ -19,7 +19,6 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
-import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
@@ -34,12 +33,13 @@ final class ReactionRows {
 
   private final SortedMap<Key, RowWrite> writes = new TreeMap<>();
 
-  private final Set<Integer> trendingCounters;
+  private final ChangeListeners listeners;
   private final boolean importing;
-  private final List<CountDelta> undoneGains = new ArrayList<>();
+  private final List<CountDelta> undoneInTrending = new ArrayList<>();
+  private final List<CountDelta> undoneInHistory = new ArrayList<>();
 
-  ReactionRows(Set<Integer> trendingCounters, boolean importing) {
-    this.trendingCounters = trendingCounters;
+  ReactionRows(ChangeListeners listeners, boolean importing) {
+    this.listeners = listeners;
     this.importing = importing;
   }
 
@@ -98,7 +98,7 @@ final class ReactionRows {
         current = mayWin && tapped.beats(current) ? tapped : requireNonNull(current);
         if (status == ChangeStatus.CHANGED) {
           listedAt = tapped.version();
-          inTrending = trendingCounters.contains(tapped.choice());
+          inTrending = listeners.trending().counters().contains(tapped.choice());
         } else if (status == ChangeStatus.UNCHANGED && mendsTime && !tapped.beats(current)) {
           listedAt = Math.max(listedAt, tapped.version());
         }
@@ -133,9 +133,9 @@ final class ReactionRows {
         .compose(existing -> send(UPDATE, transaction, outdated(existing)));
   }
 
-  /** The deltas that take back replaced reactions' trending gains, dated as those gains were. */
-  List<CountDelta> undoneGains() {
-    return undoneGains;
+  /** Takes back the gains of the reactions that were replaced, dated as those gains were. */
+  Future<?> takeBackGains(SqlClient transaction) {
+    return listeners.notifyOfGains(transaction, undoneInTrending, undoneInHistory);
   }
 
   private List<RowWrite> outdated(Iterable<Row> existing) {
@@ -146,10 +146,16 @@ final class ReactionRows {
       var stored = new Stored(reaction, row.getLong(5), row.getBoolean(6), row.getBoolean(7));
       RowWrite write = requireNonNull(writes.get(key));
       write.applyTaps(stored);
-      if (stored.inTrending() && write.winner.choice() != reaction.choice()) {
+      boolean inHistory = row.getBoolean(8);
+      if ((stored.inTrending() || inHistory) && write.winner.choice() != reaction.choice()) {
         Target target = write.taps.get(0).change().target();
-        undoneGains.add(
-            new CountDelta(target, reaction.choice(), key.user(), -1, stored.listedAt()));
+        var undone = new CountDelta(target, reaction.choice(), key.user(), -1, stored.listedAt());
+        if (stored.inTrending()) {
+          undoneInTrending.add(undone);
+        }
+        if (inHistory) {
+          undoneInHistory.add(undone);
+        }
       }
       if (!write.winner.equals(reaction) || write.listedAt != stored.listedAt()) {
         outdated.add(write);
@@ -173,6 +179,7 @@ final class ReactionRows {
         columns.longs(write -> write.winner.version()),
         columns.longs(write -> write.listedAt),
         writes.stream().map(write -> write.inTrending).toArray(Boolean[]::new),
-        importing);
+        importing,
+        listeners.history().toArray());
   }
 }

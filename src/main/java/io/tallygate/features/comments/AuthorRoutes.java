@@ -1,7 +1,16 @@
 package io.tallygate.features.comments;
 
+import static io.tallygate.api.auth.Authenticator.actingUserOf;
+import static io.tallygate.api.auth.Authenticator.callerOf;
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
 import com.fasterxml.jackson.annotation.JsonUnwrapped;
+import com.google.common.collect.Iterables;
+import com.google.common.collect.Streams;
 import io.tallygate.api.RequestValidator;
+import io.tallygate.api.auth.Caller;
+import io.tallygate.counters.CounterReader;
 import io.tallygate.model.Counter;
 import io.tallygate.model.ProblemException;
 import io.tallygate.platform.http.ApiRequest;
@@ -10,27 +19,48 @@ import io.tallygate.platform.http.Response;
 import io.tallygate.platform.postgres.SqlReadQueue;
 import io.tallygate.platform.postgres.SqlStatement;
 import io.vertx.core.Future;
+import io.vertx.sqlclient.Row;
+import java.util.List;
 
-/** Lists one user's comments for a moderator, whatever the state of their targets. */
-public record AuthorRoutes(RequestValidator validator, SqlReadQueue reads) {
+/** Lists one user's comments. */
+public record AuthorRoutes(RequestValidator validator, CounterReader reader, SqlReadQueue reads) {
   private static final SqlStatement READ = SqlStatement.load("features/comments/read_by_author");
 
-  private record EntryJson(String target, @JsonUnwrapped Comment comment) {}
+  private record EntryJson(String target, @JsonUnwrapped CommentLikes.CommentJson comment) {}
 
-  public Future<Response> comments(ApiRequest request) {
-    Counter counter = CommentRoutes.counterOf(validator.type(request));
+  /** Only a moderator is shown those on hidden targets. */
+  public Future<Response> comments(ApiRequest request, boolean withHidden) {
+    Caller caller = callerOf(request);
+    String named = actingUserOf(request);
+    String author = requireNonNull(caller.actingUser(request.path("user")));
+    Counter counter = CommentPath.counterOf(validator.type(request));
     PageRequest page = PageRequest.of(request.query());
     Object[] parameters = {
-      request.pathId("user"), counter.id(), page.afterNumber(Long.MAX_VALUE), page.limit() + 1
+      author,
+      counter.id(),
+      page.afterNumber(Long.MAX_VALUE),
+      page.limit() + 1,
+      counter.typeId(),
+      withHidden
     };
     return reads
-        .run(
-            client ->
-                READ.list(
-                    client,
-                    row -> new EntryJson(row.getString("target"), Comment.of(row)),
-                    parameters))
+        .run(client -> READ.list(client, row -> row, parameters))
         .recover(ProblemException::withoutDatabase)
-        .map(found -> page.response(found, entry -> entry, entry -> entry.comment().id()));
+        .compose(
+            rows -> {
+              List<Comment> shown = rows.stream().limit(page.limit()).map(Comment::of).toList();
+              String next = rows.size() > shown.size() ? Iterables.getLast(shown).id() : null;
+              return new CommentLikes(validator.types(), reader)
+                  .addTo(caller, requireNonNullElse(named, author), counter, shown)
+                  .map(liked -> liked.finish(PageRequest.response(entries(rows, liked), next)));
+            });
+  }
+
+  private static List<EntryJson> entries(List<Row> rows, CommentLikes.Liked liked) {
+    return Streams.zip(
+            rows.stream().map(row -> row.getString("target")),
+            liked.comments().stream(),
+            EntryJson::new)
+        .toList();
   }
 }

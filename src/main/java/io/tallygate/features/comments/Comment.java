@@ -1,8 +1,10 @@
 package io.tallygate.features.comments;
 
+import com.fasterxml.jackson.annotation.JsonInclude;
 import io.tallygate.model.ProblemException;
 import io.vertx.sqlclient.Row;
 import java.time.Instant;
+import java.time.OffsetDateTime;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -17,19 +19,22 @@ record Comment(
     @Nullable String text,
     @Nullable String parent,
     Instant at,
-    int replies) {
+    int replies,
+    @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable Instant editedAt) {
   /** How PostgreSQL stores that a comment has no parent. */
   static final long NONE = 0;
 
   static Comment of(Row row) {
     long parent = row.getLong("parent");
+    OffsetDateTime editedAt = row.getOffsetDateTime("edited_at");
     return new Comment(
         row.getLong("id").toString(),
         row.getString("user_id"),
         row.getString("text"),
         parent == NONE ? null : Long.toString(parent),
         row.getOffsetDateTime("at").toInstant(),
-        row.getInteger("replies"));
+        row.getInteger("replies"),
+        editedAt == null ? null : editedAt.toInstant());
   }
 
   static ProblemException unknown() {

@@ -12,6 +12,8 @@ import io.tallygate.counters.groupcommit.GroupCommitFactory;
 import io.tallygate.counters.groupcommit.LockedCounts;
 import io.tallygate.model.Actor;
 import io.tallygate.model.ChangeStatus;
+import io.tallygate.model.CountDelta;
+import io.tallygate.model.Micros;
 import io.tallygate.model.Problem;
 import io.tallygate.model.ProblemException;
 import io.tallygate.model.TargetAccess;
@@ -29,17 +31,18 @@ import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Posts and deletes comments. Each write updates the thread's reply count and the target's count in
- * the same transaction. Confined to one context.
+ * Posts, edits and deletes comments. Each write updates the thread's reply count and the target's
+ * count in the same transaction. Confined to one context.
  */
 public final class CommentService {
   private static final SqlStatement POST = SqlStatement.load("features/comments/post");
+  private static final SqlStatement EDIT = SqlStatement.load("features/comments/edit");
   private static final SqlStatement DELETE = SqlStatement.load("features/comments/delete");
   private static final int MAX_GROUP = 100;
 
   private final GroupCommit<Write, Result> commits;
 
-  sealed interface Write extends GroupCommit.Write {}
+  sealed interface Write extends GroupCommit.SingleWrite {}
 
   /** {@code replyTo} is the id of the comment that this one replies to, or {@link Comment#NONE}. */
   record Post(
@@ -56,15 +59,29 @@ public final class CommentService {
     }
   }
 
+  record Edit(CounterKey counterKey, long id, String user, Actor actor, String text)
+      implements Write {
+    @Override
+    public @Nullable ChangeStatus refusalBy(TargetAccess access) {
+      return access.refusalOf(actor);
+    }
+  }
+
   /**
    * Deletes a comment.
    *
    * @param user the acting user; if it is null, the event names the author
    * @param anyAuthor whether the user may delete somebody else's comment, as the target's owner
    *     always may
+   * @param erasing whether to take back the comment's gain, in place of recording a loss
    */
   record Delete(
-      CounterKey counterKey, long id, @Nullable String user, Actor actor, boolean anyAuthor)
+      CounterKey counterKey,
+      long id,
+      @Nullable String user,
+      Actor actor,
+      boolean anyAuthor,
+      boolean erasing)
       implements Write {
     /** A lock does not keep anyone from taking their comment back. */
     @Override
@@ -75,7 +92,7 @@ public final class CommentService {
 
   sealed interface Result {}
 
-  record Posted(Comment comment, boolean isNew) implements Result {}
+  record Written(Comment comment, boolean isNew) implements Result {}
 
   record Deleted() implements Result {}
 
@@ -85,13 +102,9 @@ public final class CommentService {
     this.commits = groupCommits.create(context, MAX_GROUP, CommentService::decide);
   }
 
-  Future<Posted> post(Post post) {
-    return submit(post).map(Posted.class::cast);
-  }
-
-  /** Deletes a comment, whoever wrote it. */
-  public Future<?> deleteAny(CounterKey counterKey, long id) {
-    return submit(new Delete(counterKey, id, null, Actor.NONE, true));
+  /** Deletes a comment whose author is being erased. */
+  public Future<?> erase(CounterKey counterKey, long id) {
+    return submit(new Delete(counterKey, id, null, Actor.NONE, true, true));
   }
 
   /** Fails with a {@link ProblemException} unless the write is accepted. */
@@ -110,10 +123,14 @@ public final class CommentService {
       SqlClient transaction, List<Write> writes, LockedCounts counts) {
     return Futures.forEach(
         writes,
-        write ->
-            write instanceof Post post
-                ? insert(transaction, post).map(rows -> posted(post, rows, counts))
-                : delete(transaction, (Delete) write, counts));
+        write -> {
+          if (write instanceof Post post) {
+            return insert(transaction, post).map(rows -> posted(post, rows, counts));
+          }
+          return write instanceof Edit edit
+              ? edit(transaction, edit)
+              : delete(transaction, (Delete) write, counts);
+        });
   }
 
   private static Future<RowSet<Row>> insert(SqlClient transaction, Post post) {
@@ -141,9 +158,24 @@ public final class CommentService {
       return new Refused(new ProblemException(Problem.KEY_REUSED));
     }
     if (row.getBoolean("added")) {
-      counts.recordWrite(post.counterKey(), post.user(), 1);
+      counts.recordWrite(delta(post, post.user(), 1, Micros.of(Comment.of(row).at()), row));
     }
-    return new Posted(Comment.of(row), row.getBoolean("added"));
+    return new Written(Comment.of(row), row.getBoolean("added"));
+  }
+
+  private static Future<Result> edit(SqlClient transaction, Edit edit) {
+    CounterKey key = edit.counterKey();
+    return EDIT.list(
+            transaction, Comment::of, key.id(), key.counter(), edit.id(), edit.user(), edit.text())
+        .map(
+            found -> {
+              if (found.isEmpty()) {
+                return new Refused(Comment.unknown());
+              }
+              return edit.user().equals(found.get(0).user())
+                  ? new Written(found.get(0), false)
+                  : new Refused(ProblemException.forbidden("Only its author may edit a comment."));
+            });
   }
 
   private static Future<Result> delete(SqlClient transaction, Delete delete, LockedCounts counts) {
@@ -160,15 +192,30 @@ public final class CommentService {
       return new Refused(Comment.unknown());
     }
     Row row = rows.iterator().next();
-    String author = row.getString(0);
-    if (row.getBoolean(1)) {
-      counts.recordWrite(
-          delete.counterKey(), Objects.requireNonNullElse(delete.user(), author), -1);
+    String author = row.getString("user_id");
+    if (row.getBoolean("deleted")) {
+      // The history ignores a change at the time 0.
+      long gainedAt =
+          row.getBoolean("in_history") ? Micros.of(row.getOffsetDateTime("at").toInstant()) : 0;
+      String user = Objects.requireNonNullElse(delete.user(), author);
+      counts.recordWrite(delta(delete, user, -1, delete.erasing() ? gainedAt : Micros.now(), row));
     } else if (author != null) {
       String detail = "Only its author, its target's owner or a service may delete a comment.";
       return new Refused(ProblemException.of(403, "forbidden", detail));
     }
     return new Deleted();
+  }
+
+  private static CountDelta delta(Write write, String user, long delta, long at, Row comment) {
+    CounterKey key = write.counterKey();
+    return new CountDelta(
+        key.target(),
+        key.counter(),
+        user,
+        delta,
+        at,
+        comment.getLong("id"),
+        comment.getLong("parent"));
   }
 
   /** The hash is stored. Only the last part can hold a line break, so joining is unambiguous. */

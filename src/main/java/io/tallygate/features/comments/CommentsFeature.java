@@ -9,19 +9,28 @@ import io.tallygate.features.Feature;
 import io.tallygate.platform.http.Routes;
 import io.tallygate.platform.postgres.SqlReadQueue;
 import io.vertx.core.Context;
+import java.util.function.Function;
 
 /** Comments and their replies, which are counted like any other counter of their target. */
-public record CommentsFeature(RequestValidator validator, GroupCommitFactory groupCommits)
+public record CommentsFeature(
+    RequestValidator validator,
+    GroupCommitFactory groupCommits,
+    Function<Context, CommentTargets> targetsOn)
     implements Feature {
   @Override
   public void addRoutes(
       Routes routes, Context loop, CounterReader reader, RateLimiter limiter, SqlReadQueue reads) {
-    new CommentRoutes(
+    var likes = new CommentLikes(validator.types(), reader);
+    new CommentReadRoutes(validator, new TargetVisibility(validator, reader, reads), reads, likes)
+        .addTo(routes);
+    new CommentWriteRoutes(
             validator,
-            new TargetVisibility(validator, reader, reads),
             limiter,
             new CommentService(loop, groupCommits),
-            reads)
+            targetsOn.apply(loop),
+            likes)
         .addTo(routes);
+    var authors = new AuthorRoutes(validator, reader, reads);
+    routes.get("/v1/users/{user}/comments/{type}", request -> authors.comments(request, false));
   }
 }

@@ -1,5 +1,6 @@
 package io.tallygate.features.events;
 
+import io.tallygate.api.RequestValidator;
 import io.tallygate.api.ratelimit.RateLimiter;
 import io.tallygate.counters.CounterReader;
 import io.tallygate.features.Feature;
@@ -10,11 +11,11 @@ import io.vertx.core.Context;
 import java.util.List;
 
 /** A feed of stored changes, which an app's backend polls. */
-public final class EventFeedFeature implements Feature {
+public record EventFeedFeature(RequestValidator validator) implements Feature {
   @Override
   public void addRoutes(
       Routes routes, Context loop, CounterReader reader, RateLimiter limiter, SqlReadQueue reads) {
-    new EventRoutes(reads).addTo(routes);
+    new EventRoutes(validator, reads).addTo(routes);
   }
 
   @Override

@@ -11,6 +11,7 @@ import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.Collection;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -21,6 +22,12 @@ final class ExactCounterRules {
   private final Map<String, Reservation> reservations = new LinkedHashMap<>();
   private final Map<IncrementId.IdempotencyKey, Long> keys = new LinkedHashMap<>();
   private final List<Delta> deltas = new ArrayList<>();
+
+  /** How much more each buyer has taken than the snapshots say. */
+  private final Map<Long, Long> taken = new HashMap<>();
+
+  private long maxPerUser;
+  private boolean capChanged;
   private long total;
   private long held;
   private long revision;
@@ -33,24 +40,59 @@ final class ExactCounterRules {
     this.total = snapshot.total();
     this.held = snapshot.held() - released;
     this.revision = snapshot.revision();
+    this.maxPerUser = snapshot.maxPerUser();
   }
 
   /** The snapshot predates all commands of this transaction, so their effects take precedence. */
   ExactResult apply(ExactCommand command, ExactCounterSnapshot snapshot) {
     ExactCommand.Action action = command.action();
-    if (snapshot.hasExpiredHolds()) {
+    if (mustPostpone(command, snapshot)) {
       return new ExactResult.Postponed();
-    } else if (action instanceof ExactCommand.SetTotal set) {
+    } else if (action instanceof ExactCommand.Configure set) {
       return set(command.user(), set);
     } else if (action instanceof ExactCommand.Add add) {
       var key =
           new IncrementId.IdempotencyKey(command.counterKey().counter(), command.user(), add.key());
       return add(key, add.delta(), keys.getOrDefault(key, snapshot.keyDelta()));
     } else if (action instanceof ExactCommand.OnReservation on) {
-      Reservation known = reservations.getOrDefault(on.id(), snapshot.reservation());
-      return onReservation(command.user(), on, known, snapshot.now());
+      return onReservation(command, on, snapshot);
     }
     return balance(false);
+  }
+
+  /** If this transaction has set the first cap, its snapshots do not say what buyers have taken. */
+  boolean mustPostpone(ExactCommand command, ExactCounterSnapshot snapshot) {
+    return snapshot.hasExpiredHolds()
+        || (command.buyer() != 0 && maxPerUser > 0 && snapshot.maxPerUser() == 0);
+  }
+
+  /** Returns why a new reservation cannot be granted, or null if it can. */
+  @Nullable Problem refusalOf(
+      ExactCommand.Reserve reserve, long buyer, ExactCounterSnapshot snapshot) {
+    if (maxPerUser > 0 && buyer == 0) {
+      return Problem.of(
+          400, "missing_user", "This counter has a maxPerUser, so a reservation needs a 'user'.");
+    } else if (reserve.amount() > total - held) {
+      return insufficient().problem();
+    }
+    long left = maxPerUser - snapshot.takenByBuyer() - taken.getOrDefault(buyer, 0L);
+    return maxPerUser > 0 && reserve.amount() > left
+        ? Problem.of(
+            409,
+            "over_user_limit",
+            "A user may have %d, and this one may take %d more."
+                .formatted(maxPerUser, Math.max(0, left)))
+        : null;
+  }
+
+  boolean isHeld(String reservation, ExactCounterSnapshot snapshot) {
+    Reservation known = reservations.getOrDefault(reservation, snapshot.reservation());
+    return known != null && known.state() == State.HELD;
+  }
+
+  /** The cap, if the commands have changed it. */
+  List<Long> newCap() {
+    return capChanged ? List.of(maxPerUser) : List.of();
   }
 
   List<Delta> deltas() {
@@ -67,14 +109,18 @@ final class ExactCounterRules {
     return keys;
   }
 
-  private ExactResult set(String user, ExactCommand.SetTotal set) {
+  private ExactResult set(String user, ExactCommand.Configure set) {
     if (set.ifRevision().orElse(revision) != revision) {
-      return conflict("stale_revision", "The revision is now " + revision + ".");
+      return Refused.conflict("stale_revision", "The revision is now " + revision + ".");
     }
-    if (set.total() < held) {
-      return conflict("below_held", "The total cannot be below the " + held + " that are held.");
+    long wanted = set.total().orElse(total);
+    if (wanted < held) {
+      return Refused.conflict(
+          "below_held", "The total cannot be below the " + held + " that are held.");
     }
-    return balance(write(user, set.total() - total, 0));
+    capChanged |= set.maxPerUser().isPresent();
+    maxPerUser = set.maxPerUser().orElse(maxPerUser);
+    return balance(write(user, wanted - total, 0));
   }
 
   private ExactResult add(IncrementId.IdempotencyKey key, long delta, @Nullable Long earlier) {
@@ -92,39 +138,45 @@ final class ExactCounterRules {
   }
 
   private ExactResult onReservation(
-      String user, ExactCommand.OnReservation action, @Nullable Reservation known, Instant now) {
+      ExactCommand command, ExactCommand.OnReservation action, ExactCounterSnapshot snapshot) {
+    Reservation known = reservations.getOrDefault(action.id(), snapshot.reservation());
     if (action instanceof ExactCommand.Reserve reserve) {
-      return known == null ? reserve(user, reserve, now) : repeat(user, reserve, known, now);
+      return known == null
+          ? reserve(command, reserve, snapshot)
+          : repeat(command.user(), reserve, known, snapshot.now());
     }
     if (known == null) {
-      return new Refused(Problem.of(404, "unknown_reservation", "There is no such reservation."));
+      return Refused.unknown();
     }
-    return action instanceof ExactCommand.End end ? end(user, known, end.state()) : known;
+    return action instanceof ExactCommand.End end ? end(command.user(), known, end.state()) : known;
   }
 
-  private ExactResult reserve(String user, ExactCommand.Reserve reserve, Instant now) {
-    if (reserve.amount() > total - held) {
-      return insufficient();
+  private ExactResult reserve(
+      ExactCommand command, ExactCommand.Reserve reserve, ExactCounterSnapshot snapshot) {
+    Problem refusal = refusalOf(reserve, command.buyer(), snapshot);
+    if (refusal != null) {
+      return new Refused(refusal);
     }
-    write(user, 0, reserve.amount());
-    return save(hold(reserve, now));
+    write(command.user(), 0, reserve.amount());
+    taken.merge(command.buyer(), reserve.amount(), Long::sum);
+    return save(hold(reserve, command.buyer(), snapshot.now()));
   }
 
-  private static Reservation hold(ExactCommand.Reserve reserve, Instant now) {
+  private static Reservation hold(ExactCommand.Reserve reserve, long buyer, Instant now) {
     Instant expiresAt = now.plus(reserve.ttl()).truncatedTo(ChronoUnit.MILLIS);
-    return new Reservation(reserve.id(), reserve.amount(), State.HELD, expiresAt, reserve.ttl());
+    return new Reservation(
+        reserve.id(), reserve.amount(), State.HELD, expiresAt, reserve.ttl(), buyer);
   }
 
   private ExactResult repeat(
       String user, ExactCommand.Reserve reserve, Reservation known, Instant now) {
     if (reserve.amount() != known.amount()) {
-      String detail = "This reservation was made with an amount of " + known.amount() + ".";
-      return new Refused(Problem.of(422, "reservation_reused", detail));
+      return Refused.reused("This reservation was made with an amount of " + known.amount() + ".");
     }
     return switch (known.state()) {
-      case HELD -> extend(user, known, hold(reserve, now));
+      case HELD -> extend(user, known, hold(reserve, known.buyer(), now));
       case CONFIRMED -> known;
-      case CANCELLED, EXPIRED -> ended(known);
+      case CANCELLED, EXPIRED -> Refused.ended(known.state());
     };
   }
 
@@ -140,10 +192,13 @@ final class ExactCounterRules {
 
   private ExactResult end(String user, Reservation known, State state) {
     if (known.state() != State.HELD) {
-      return known.state() == state ? known : ended(known);
+      return known.state() == state ? known : Refused.ended(known.state());
     }
     write(user, state == State.CONFIRMED ? -known.amount() : 0, -known.amount());
-    return save(new Reservation(known.id(), known.amount(), state, known.expiresAt(), known.ttl()));
+    taken.merge(known.buyer(), state == State.CONFIRMED ? 0 : -known.amount(), Long::sum);
+    return save(
+        new Reservation(
+            known.id(), known.amount(), state, known.expiresAt(), known.ttl(), known.buyer()));
   }
 
   private Reservation save(Reservation reservation) {
@@ -161,18 +216,10 @@ final class ExactCounterRules {
   }
 
   private Balance balance(boolean changed) {
-    return new Balance(total, held, revision, changed);
+    return new Balance(total, held, revision, maxPerUser, changed);
   }
 
-  private ExactResult insufficient() {
-    return conflict("insufficient", "Too little is available: " + (total - held) + ".");
-  }
-
-  private static ExactResult ended(Reservation reservation) {
-    return conflict("reservation_ended", "The reservation is " + reservation.state().word() + ".");
-  }
-
-  private static ExactResult conflict(String code, String detail) {
-    return new Refused(Problem.of(409, code, detail));
+  private Refused insufficient() {
+    return Refused.conflict("insufficient", "Too little is available: " + (total - held) + ".");
   }
 }

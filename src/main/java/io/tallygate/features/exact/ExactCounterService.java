@@ -28,7 +28,7 @@ final class ExactCounterService {
   private static final int MAX_GROUP = 1000;
   private static final int MAX_POSTPONEMENTS = 10;
 
-  private final GroupCommit<ExactCommand, ExactResult> locked;
+  private final GroupCommit<ExactWrite, ExactResult> locked;
   private final Batcher<ExactCommand, ExactCounterSnapshot> unlocked;
 
   ExactCounterService(Context context, Database database, GroupCommitFactory groupCommits) {
@@ -44,7 +44,7 @@ final class ExactCounterService {
         .recover(ProblemException::withoutDatabase);
   }
 
-  Future<ExactResult> commit(ExactCommand command) {
+  Future<ExactResult> commit(ExactWrite command) {
     return commit(command, MAX_POSTPONEMENTS);
   }
 
@@ -77,7 +77,7 @@ final class ExactCounterService {
                     : commit(command));
   }
 
-  private Future<ExactResult> commit(ExactCommand command, int postponements) {
+  private Future<ExactResult> commit(ExactWrite command, int postponements) {
     if (postponements == 0) {
       return failedFuture(
           new ProblemException(Problem.unavailable("Many expired holds are being ended.")));

@@ -50,6 +50,7 @@ public final class ExactFeature implements Feature {
             reader,
             serviceOn(loop))
         .addTo(routes);
+    new CartRoutes(validator, reads, serviceOn(loop)).addTo(routes);
   }
 
   @Override
@@ -59,7 +60,8 @@ public final class ExactFeature implements Feature {
 
   @Override
   public List<SqlStatement> purges() {
-    return List.of(SqlStatement.load("features/exact/purge"));
+    return List.of(
+        SqlStatement.load("features/exact/purge"), SqlStatement.load("features/exact/purge_carts"));
   }
 
   @Override

@@ -5,6 +5,9 @@ import static io.tallygate.api.auth.Authenticator.callerOf;
 import static io.tallygate.api.auth.Authenticator.writerOf;
 import static io.tallygate.model.ProblemException.badRequest;
 
+import com.fasterxml.jackson.annotation.JsonInclude;
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.google.common.base.Strings;
 import io.tallygate.api.RequestValidator;
 import io.tallygate.api.TargetVisibility;
@@ -19,7 +22,6 @@ import io.tallygate.model.CounterKind;
 import io.tallygate.model.TargetType;
 import io.tallygate.platform.http.ApiRequest;
 import io.tallygate.platform.http.JsonBodyParser;
-import io.tallygate.platform.http.JsonBodyParser.Required;
 import io.tallygate.platform.http.Response;
 import io.tallygate.platform.http.Routes;
 import io.vertx.core.Future;
@@ -41,11 +43,19 @@ record ExactRoutes(
   private static final int DEFAULT_TTL_SECONDS = 600;
   private static final int MAX_TTL_SECONDS = (int) Duration.ofDays(365).toSeconds();
 
-  private record SetBody(@Required BigInteger total, @Nullable BigInteger ifRevision) {}
+  private record SetBody(
+      @Nullable BigInteger total,
+      @Nullable BigInteger maxPerUser,
+      @Nullable BigInteger ifRevision) {}
 
   private record ReserveBody(@Nullable BigInteger amount, @Nullable BigInteger ttlSeconds) {}
 
-  private record BalanceJson(long total, long held, long available, long revision) {}
+  private record BalanceJson(
+      long total,
+      long held,
+      long available,
+      long revision,
+      @JsonInclude(JsonInclude.Include.NON_DEFAULT) long maxPerUser) {}
 
   private record ReservationJson(String id, long amount, String state, Instant expiresAt) {}
 
@@ -81,10 +91,10 @@ record ExactRoutes(
     Caller caller = writerOf(request);
     Subject subject = subject(request);
     Future<?> allowed = checkMaySet(request, subject);
-    Future<SetBody> read = request.body(SetBody.class);
+    Future<JsonNode> read = request.body().map(JsonBodyParser::parse);
     return allowed
         .compose(checked -> read)
-        .map(body -> subject.command(setTotal(caller, body)))
+        .map(body -> subject.command(configure(caller, body)))
         .compose(
             command ->
                 limiter.admit(caller, subject.counter).compose(admitted -> service.commit(command)))
@@ -110,16 +120,24 @@ record ExactRoutes(
             });
   }
 
-  private static ExactCommand.SetTotal setTotal(Caller caller, SetBody body) {
-    OptionalLong ifRevision =
-        body.ifRevision == null
-            ? OptionalLong.empty()
-            : OptionalLong.of(atLeast(0, "ifRevision", body.ifRevision));
-    long total = atLeast(0, "total", body.total);
-    if (total != 0) {
+  /** A cap stays unless the body names it, so that a restock does not lift it. Null lifts it. */
+  private static ExactCommand.Configure configure(Caller caller, JsonNode json) {
+    boolean liftsCap = json.path("maxPerUser").isNull();
+    SetBody body =
+        JsonBodyParser.bind(
+            liftsCap ? ((ObjectNode) json).without("maxPerUser") : json, SetBody.class, "The body");
+    OptionalLong cap = liftsCap ? OptionalLong.of(0) : ifGiven(1, "maxPerUser", body.maxPerUser);
+    OptionalLong total = ifGiven(0, "total", body.total);
+    if (cap.isPresent()) {
+      caller.checkIsService("set maxPerUser");
+    } else if (total.orElseThrow(() -> JsonBodyParser.invalidField("total", "is missing")) != 0) {
       caller.checkIsService("set a total other than 0");
     }
-    return new ExactCommand.SetTotal(total, ifRevision);
+    return new ExactCommand.Configure(total, cap, ifGiven(0, "ifRevision", body.ifRevision));
+  }
+
+  private static OptionalLong ifGiven(long min, String field, @Nullable BigInteger number) {
+    return number == null ? OptionalLong.empty() : OptionalLong.of(atLeast(min, field, number));
   }
 
   private Future<Response> reserve(ApiRequest request) {
@@ -137,12 +155,15 @@ record ExactRoutes(
   }
 
   private static ExactCommand.Reserve hold(String id, ReserveBody body) {
-    int ttl =
-        body.ttlSeconds == null
+    return new ExactCommand.Reserve(
+        id, ifGiven(1, "amount", body.amount).orElse(1), ttl(body.ttlSeconds));
+  }
+
+  static Duration ttl(@Nullable BigInteger seconds) {
+    return Duration.ofSeconds(
+        seconds == null
             ? DEFAULT_TTL_SECONDS
-            : JsonBodyParser.positive("ttlSeconds", body.ttlSeconds, MAX_TTL_SECONDS);
-    long amount = body.amount == null ? 1 : atLeast(1, "amount", body.amount);
-    return new ExactCommand.Reserve(id, amount, Duration.ofSeconds(ttl));
+            : JsonBodyParser.positive("ttlSeconds", seconds, MAX_TTL_SECONDS));
   }
 
   private Future<Response> showReservation(ApiRequest request) {
@@ -169,7 +190,7 @@ record ExactRoutes(
     return new Subject(request.pathId("id"), counter, Strings.nullToEmpty(user), actor);
   }
 
-  private static long atLeast(long min, String field, BigInteger number) {
+  static long atLeast(long min, String field, BigInteger number) {
     if (number.compareTo(BigInteger.valueOf(min)) < 0) {
       throw badRequest("invalid_field", "'" + field + "' must be at least " + min + ".");
     }
@@ -178,7 +199,8 @@ record ExactRoutes(
 
   private static Response response(ExactResult result) {
     if (result instanceof ExactResult.Balance b) {
-      return Response.json(new BalanceJson(b.total(), b.held(), b.available(), b.revision()));
+      return Response.json(
+          new BalanceJson(b.total(), b.held(), b.available(), b.revision(), b.maxPerUser()));
     }
     if (result instanceof ExactResult.Reservation r) {
       return Response.json(

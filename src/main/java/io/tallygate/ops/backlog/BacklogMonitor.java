@@ -120,11 +120,17 @@ public final class BacklogMonitor {
 
   /** The age is read once there is a connection, because PostgreSQL subtracts it from its clock. */
   private Future<Void> sendHeartbeat(SqlClient client) {
-    Integer[] events = listeners.events().toArray(Integer[]::new);
-    Integer[] trending = listeners.trending().toArray(Integer[]::new);
     long ageMillis = replayBudget.oldestAge().toMillis();
     return HEARTBEAT
-        .run(client, gateway, ageMillis, replayBudget.changes(), events, trending)
+        .run(
+            client,
+            gateway,
+            ageMillis,
+            replayBudget.changes(),
+            listeners.events().toArray(),
+            listeners.trending().toArray(),
+            listeners.history().toArray(),
+            listeners.historyZone().getId())
         .mapEmpty();
   }
 }

@@ -14,7 +14,8 @@ import io.tallygate.config.NamedKey;
 import io.tallygate.config.Right;
 import io.tallygate.counters.CounterWriter;
 import io.tallygate.features.comments.AuthorRoutes;
-import io.tallygate.features.trending.TrendingRoutes;
+import io.tallygate.features.history.HistoryRoutes;
+import io.tallygate.features.rankings.RankingRoutes;
 import io.tallygate.model.Counter;
 import io.tallygate.platform.http.ApiRequest;
 import io.tallygate.platform.http.Response;
@@ -30,10 +31,16 @@ public record ConsoleRoutes(RequestValidator validator, CounterWriter writer, bo
 
   private record KeyJson(String name, List<String> may) {}
 
-  private record CounterJson(String type, String counter, String kind, boolean trending) {
+  private record CounterJson(
+      String type, String counter, String kind, boolean trending, int historyDays) {
     static CounterJson of(Counter counter) {
       String kind = Ascii.toLowerCase(counter.kind().name());
-      return new CounterJson(counter.type(), counter.name(), kind, counter.options().trending());
+      return new CounterJson(
+          counter.type(),
+          counter.name(),
+          kind,
+          counter.options().trending(),
+          counter.options().historyDays());
     }
   }
 
@@ -41,8 +48,9 @@ public record ConsoleRoutes(RequestValidator validator, CounterWriter writer, bo
       Routes routes,
       ReadRoutes reads,
       ListRoutes lists,
-      TrendingRoutes trending,
-      AuthorRoutes authors) {
+      RankingRoutes trending,
+      AuthorRoutes authors,
+      HistoryRoutes history) {
     routes
         .get("/admin/types", this::listTypes)
         .get("/admin/key", ConsoleRoutes::showKey)
@@ -52,7 +60,8 @@ public record ConsoleRoutes(RequestValidator validator, CounterWriter writer, bo
         .get(
             "/admin/users/{user}/reactions/{type}/{counter}",
             request -> lists.reactedTo(request, true))
-        .get("/admin/users/{user}/comments/{type}", authors::comments)
+        .get("/admin/targets/{type}/{id}/counters/{counter}/history", history::history)
+        .get("/admin/users/{user}/comments/{type}", request -> authors.comments(request, true))
         .get("/admin/trending/{type}/{counter}", trending::trending);
     if (dev) {
       routes

@@ -2,7 +2,6 @@ package io.tallygate.ops.erasure;
 
 import io.tallygate.counters.clockskew.FutureDatedTapCache;
 import io.tallygate.counters.groupcommit.GroupCommitFactory;
-import io.tallygate.counters.store.ChangeListeners;
 import io.tallygate.counters.store.ChangeStore;
 import io.tallygate.counters.store.WriterLock;
 import io.tallygate.features.comments.CommentService;
@@ -55,7 +54,7 @@ public final class EraseJob implements JobHandler {
     this.emptier = emptier;
     this.userType = userType;
     this.cache = new CacheEraser(database, barrier, topology);
-    var withoutEvents = new GroupCommitFactory(database, ChangeListeners.NONE, topology);
+    var withoutEvents = new GroupCommitFactory(database, store.listeners().onlyHistory(), topology);
     this.deleter =
         new UserDataDeleter(database, store, mover, new CommentService(context, withoutEvents));
   }

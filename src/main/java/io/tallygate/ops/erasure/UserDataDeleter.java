@@ -71,7 +71,7 @@ final class UserDataDeleter {
   }
 
   private Future<?> deleteComment(Row row) {
-    return comments.deleteAny(new CounterKey(target(row), row.getInteger(2)), row.getLong(3));
+    return comments.erase(new CounterKey(target(row), row.getInteger(2)), row.getLong(3));
   }
 
   Future<Page> keys(EraseRequest erasure) {

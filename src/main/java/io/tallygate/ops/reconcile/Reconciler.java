@@ -9,13 +9,14 @@ import io.tallygate.counters.cache.CacheInspector;
 import io.tallygate.counters.cache.CacheInspector.CleanTarget;
 import io.tallygate.counters.store.InvalidationOutbox;
 import io.tallygate.counters.store.SnapshotReader;
+import io.tallygate.counters.store.StaleQueue;
 import io.tallygate.model.Count;
 import io.tallygate.model.SnapshotQuery;
 import io.tallygate.model.TargetSnapshot;
+import io.tallygate.ops.derived.RefreshWorker;
 import io.tallygate.ops.jobs.Job;
 import io.tallygate.ops.jobs.JobHandler;
 import io.tallygate.ops.jobs.Page;
-import io.tallygate.ops.rollups.RollupUpdater;
 import io.tallygate.platform.metrics.Meters;
 import io.tallygate.platform.postgres.Database;
 import io.tallygate.platform.redis.Partition;
@@ -36,20 +37,22 @@ public final class Reconciler implements JobHandler {
   public static final String NAME = "reconcile";
 
   /**
-   * A position is "rows COUNTER TARGET", "threads COMMENT", "rollups CURSOR" or "cache PARTITION
-   * CURSOR".
+   * A position is "rows COUNTER TARGET", "threads COMMENT", "rollups CURSOR", "rankings CURSOR" or
+   * "cache PARTITION CURSOR".
    */
   private static final Splitter WORDS = Splitter.on(' ').limit(3);
 
   private final RowRecounter recounter;
-  private final RollupUpdater rollups;
+  private final RefreshWorker rollups;
+  private final RefreshWorker rankings;
   private final SnapshotReader reader;
   private final InvalidationOutbox outbox;
   private final CacheInspector inspector;
 
   public Reconciler(Database database, CacheInspector inspector) {
     this.recounter = new RowRecounter(database);
-    this.rollups = new RollupUpdater(database);
+    this.rollups = new RefreshWorker(database, StaleQueue.ROLLUPS);
+    this.rankings = new RefreshWorker(database, StaleQueue.RANKINGS);
     this.reader = new SnapshotReader(database);
     this.outbox = new InvalidationOutbox(database);
     this.inspector = inspector;
@@ -74,7 +77,8 @@ public final class Reconciler implements JobHandler {
     return switch (words.get(0)) {
       case "rows" -> checkRows(Integer.parseInt(words.get(1)), words.get(2));
       case "threads" -> checkThreads(Long.parseLong(words.get(1)));
-      case "rollups" -> checkRollups(job.position().substring("rollups ".length()));
+      case "rollups" -> checkDerived(rollups, job.position(), "rankings " + Page.START);
+      case "rankings" -> checkDerived(rankings, job.position(), startOf(0));
       default -> checkCache(Integer.parseInt(words.get(1)), words.get(2));
     };
   }
@@ -89,12 +93,11 @@ public final class Reconciler implements JobHandler {
         .map(page -> after(page, "threads ", "rollups " + Page.START));
   }
 
-  private Future<Step> checkRollups(String cursor) {
-    return rollups
-        .updateAllAfter(cursor)
-        .map(
-            page ->
-                step(page.next() == null ? startOf(0) : "rollups " + page.next(), 0, page.count()));
+  private static Future<Step> checkDerived(RefreshWorker worker, String position, String atEnd) {
+    String phase = position.substring(0, position.indexOf(' ') + 1);
+    return worker
+        .refreshAllAfter(position.substring(phase.length()))
+        .map(page -> step(page.next() == null ? atEnd : phase + page.next(), 0, page.count()));
   }
 
   private static Step after(RowRecounter.Page page, String phase, String atEnd) {

@@ -2,7 +2,8 @@ package io.tallygate.ops.summary;
 
 import static io.vertx.core.Future.succeededFuture;
 
-import io.tallygate.features.trending.RankingCache;
+import io.tallygate.features.rankings.Ranking;
+import io.tallygate.features.rankings.Rankings;
 import io.tallygate.model.Counter;
 import io.tallygate.model.TypeRegistry;
 import io.tallygate.ops.jobs.Job;
@@ -22,7 +23,7 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** The job that summarises the day in its argument. Each step reads one page of counts. */
-public record DailySummaryJob(Database database, TypeRegistry types, RankingCache rankings)
+public record DailySummaryJob(Database database, TypeRegistry types, Rankings rankings)
     implements JobHandler {
   private static final SqlStatement START = SqlStatement.load("ops/summary/start");
   private static final SqlStatement SUM = SqlStatement.load("ops/summary/sum_counts");
@@ -79,17 +80,17 @@ public record DailySummaryJob(Database database, TypeRegistry types, RankingCach
     for (Counter counter : types.counters().filter(each -> each.options().trending()).toList()) {
       ranked =
           ranked
-              .compose(previous -> rankings.of(counter, HOURS))
+              .compose(previous -> rankings.trending(counter, HOURS, ""))
               .onSuccess(ranking -> found.put(counter, best(ranking)))
               .otherwiseEmpty();
     }
     return ranked.map(found);
   }
 
-  private static List<Place> best(RankingCache.Ranking ranking) {
+  private static List<Place> best(Ranking ranking) {
     return ranking.places().stream()
         .limit(CountScan.PLACES)
-        .map(place -> new Place(place.id(), place.gain()))
+        .map(place -> new Place(place.id(), place.count()))
         .toList();
   }
 

@@ -5,7 +5,7 @@ import static io.vertx.core.Future.succeededFuture;
 import com.google.common.base.Splitter;
 import com.google.common.collect.Lists;
 import io.tallygate.counters.store.InvalidationOutbox;
-import io.tallygate.counters.store.StaleRollups;
+import io.tallygate.counters.store.StaleQueue;
 import io.tallygate.counters.store.TargetGuard;
 import io.tallygate.counters.store.WriterLock;
 import io.tallygate.model.Change.ReactionChange;
@@ -29,6 +29,7 @@ import io.vertx.sqlclient.Row;
 import io.vertx.sqlclient.SqlClient;
 import java.util.List;
 import java.util.function.Function;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -140,16 +141,20 @@ public record MergeTargetsJob(
         .compose(
             rows ->
                 reactions
-                    .store(Lists.transform(rows, row -> reactionOn(into, row)))
+                    .store(rows.stream().flatMap(row -> tapsOn(into, row)).toList())
                     .map(
                         new Page(
                             rows.size(),
                             rows.size() < PAGE_SIZE ? null : cursorAt(rows.get(PAGE_SIZE - 1)))));
   }
 
-  private static ReactionChange reactionOn(Target into, Row row) {
-    return new ReactionChange(
-        into, row.getInteger(0), row.getInteger(3), row.getString(2), true, row.getLong(4));
+  private static Stream<ReactionChange> tapsOn(Target into, Row row) {
+    return ReactionMover.tapsOf(
+        at ->
+            new ReactionChange(
+                into, row.getInteger(0), row.getInteger(3), row.getString(2), true, at),
+        row.getLong(1),
+        row.getLong(4));
   }
 
   private static String cursorAt(Row row) {
@@ -197,7 +202,7 @@ public record MergeTargetsJob(
 
   private static Future<?> announce(SqlClient transaction, Target changed) {
     return Future.all(
-        StaleRollups.addTargets(transaction, List.of(changed)),
+        StaleQueue.addTargets(transaction, List.of(changed)),
         InvalidationOutbox.add(transaction, List.of(changed)));
   }
 }

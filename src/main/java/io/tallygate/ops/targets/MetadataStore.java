@@ -11,7 +11,7 @@ import com.google.common.collect.Iterables;
 import io.tallygate.counters.cache.CacheWriteThrough;
 import io.tallygate.counters.groupcommit.GroupCommit;
 import io.tallygate.counters.store.InvalidationOutbox;
-import io.tallygate.counters.store.StaleRollups;
+import io.tallygate.counters.store.StaleQueue;
 import io.tallygate.model.Count;
 import io.tallygate.model.Fingerprints;
 import io.tallygate.model.ProblemException;
@@ -197,7 +197,8 @@ public final class MetadataStore {
             rows.text(each -> each.cleanup().word()),
             rows.longs(TargetMetadata::cleanupId),
             rows.longs(TargetMetadata::deletedAt)),
-        StaleRollups.addUsers(transaction, owners),
+        StaleQueue.addUsers(transaction, owners),
+        StaleQueue.RANKINGS.add(transaction, changed),
         InvalidationOutbox.addForCounts(transaction, changed));
   }
 

@@ -20,7 +20,10 @@ import io.tallygate.platform.postgres.Database;
 import io.vertx.core.Future;
 import java.util.List;
 import java.util.Set;
+import java.util.function.LongFunction;
 import java.util.stream.Collectors;
+import java.util.stream.LongStream;
+import java.util.stream.Stream;
 
 /**
  * Stores the reactions that a merge gives to another target or user, and removes reactions. Both
@@ -45,6 +48,15 @@ public final class ReactionMover {
             .filter(counter -> !counter.options().self())
             .map(Counter::id)
             .collect(Collectors.toSet());
+  }
+
+  /**
+   * A reaction as one or two taps: the one that made it, which dates it in lists and gains, and its
+   * latest repeat, which is its version.
+   */
+  public static Stream<ReactionChange> tapsOf(
+      LongFunction<ReactionChange> tapAt, long at, long version) {
+    return LongStream.of(Math.min(at, version), version).distinct().mapToObj(tapAt);
   }
 
   /**

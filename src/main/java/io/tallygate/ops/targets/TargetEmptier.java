@@ -1,11 +1,12 @@
 package io.tallygate.ops.targets;
 
+import static io.vertx.core.Future.failedFuture;
 import static io.vertx.core.Future.succeededFuture;
 
 import com.google.common.collect.Comparators;
 import io.tallygate.counters.store.EpochStore;
 import io.tallygate.counters.store.InvalidationOutbox;
-import io.tallygate.counters.store.StaleRollups;
+import io.tallygate.counters.store.StaleQueue;
 import io.tallygate.counters.store.WriterLock;
 import io.tallygate.model.Counter;
 import io.tallygate.model.Micros;
@@ -16,15 +17,18 @@ import io.tallygate.ops.jobs.Page;
 import io.tallygate.ops.jobs.Phase;
 import io.tallygate.ops.targets.MetadataStore.Decision;
 import io.tallygate.ops.targets.TargetMetadata.Cleanup;
+import io.tallygate.platform.UnavailableException;
 import io.tallygate.platform.async.Futures;
 import io.tallygate.platform.async.Polling;
 import io.tallygate.platform.async.Timeouts;
+import io.tallygate.platform.postgres.ArrayColumns;
 import io.tallygate.platform.postgres.Database;
 import io.tallygate.platform.postgres.SqlStatement;
 import io.tallygate.platform.redis.Partition;
 import io.tallygate.platform.redis.RedisTopology;
 import io.vertx.core.Future;
 import io.vertx.core.Vertx;
+import io.vertx.sqlclient.Row;
 import io.vertx.sqlclient.RowSet;
 import io.vertx.sqlclient.SqlClient;
 import java.time.Duration;
@@ -45,8 +49,12 @@ public record TargetEmptier(
   private static final SqlStatement GROUPS = load("read_groups");
   private static final SqlStatement TOMBSTONES = load("delete_tombstones");
   private static final SqlStatement COMMENTS = load("delete_comments");
+  private static final SqlStatement COMMENT_TARGETS = load("find_comment_targets");
+  private static final SqlStatement COMMENTS_BY_ID = load("delete_comments_by_id");
+  private static final SqlStatement FIND_COUNTED = load("find_counted");
   private static final SqlStatement KEYS = load("delete_keys");
   private static final SqlStatement RESERVATIONS = load("delete_reservations");
+  private static final SqlStatement PURCHASES = load("delete_purchases");
   private static final SqlStatement COUNTS = load("delete_counts");
   private static final SqlStatement STALE_PARTITIONS = load("find_stale_partitions");
   private static final SqlStatement HAS_ROWS = load("has_rows");
@@ -71,9 +79,11 @@ public record TargetEmptier(
         Phase.counting(
             "REACTIONS", "reactions", () -> page(deletion, sql -> reactions(sql, target))),
         Phase.of("TOMBSTONES", () -> page(deletion, sql -> tombstones(sql, target))),
+        Phase.counting("COMMENTS_WITH_TARGETS", "comments", () -> commentsWithTargets(deletion)),
         Phase.counting("COMMENTS", "comments", () -> page(deletion, COMMENTS)),
         Phase.of("KEYS", () -> page(deletion, KEYS)),
         Phase.of("RESERVATIONS", () -> page(deletion, RESERVATIONS)),
+        Phase.of("PURCHASES", () -> page(deletion, PURCHASES)),
         Phase.of("COUNTS", () -> page(deletion, sql -> counts(sql, target))),
         Phase.of("FINISH", () -> finish(deletion)));
   }
@@ -114,7 +124,71 @@ public record TargetEmptier(
   private static Future<Integer> reactions(SqlClient transaction, Target target) {
     return REACTIONS
         .list(transaction, row -> row.getString(0), target.type(), target.id(), PAGE_SIZE)
-        .compose(users -> StaleRollups.addUsers(transaction, users).map(users.size()));
+        .compose(users -> StaleQueue.addUsers(transaction, users).map(users.size()));
+  }
+
+  /** A comment's own target goes first, because afterwards nothing would lead to it. */
+  private Future<Page> commentsWithTargets(Deletion deletion) {
+    Target target = deletion.target();
+    return database
+        .list(
+            COMMENT_TARGETS,
+            TargetEmptier::target,
+            target.type(),
+            target.id(),
+            PAGE_SIZE,
+            deletion.id())
+        .compose(
+            own -> {
+              Object ids = new ArrayColumns<>(own).longs(each -> Long.parseLong(each.id()));
+              return own.isEmpty()
+                  ? succeededFuture(Page.DONE)
+                  : deleteAll(own)
+                      .compose(
+                          deleted ->
+                              page(
+                                  deletion,
+                                  sql -> COMMENTS_BY_ID.run(sql, ids).map(RowSet::rowCount)));
+            });
+  }
+
+  /** Marks a target as deleted, and leaves its rows to {@link #deleteAll}. */
+  Future<?> close(Target target) {
+    return metadata.edit(target, stored -> stored.isDeleted() ? stored : stored.closed());
+  }
+
+  /** Deletes targets of which most have no rows, and starts a job only for each of the others. */
+  Future<?> deleteAll(List<Target> targets) {
+    if (targets.isEmpty()) {
+      return succeededFuture();
+    }
+    var columns = new ArrayColumns<>(targets);
+    return Futures.forEach(targets, target -> close(target).mapEmpty())
+        .compose(closed -> WriterLock.awaitWriters(vertx, database))
+        .compose(
+            over ->
+                over
+                    ? database.list(
+                        FIND_COUNTED,
+                        TargetEmptier::target,
+                        columns.ints(Target::type),
+                        columns.text(Target::id))
+                    : failedFuture(
+                        new UnavailableException("a transaction that writes counts has not ended")))
+        .compose(counted -> Futures.forEach(counted, this::emptyIfClosed));
+  }
+
+  private Future<MetadataStore.Edited> emptyIfClosed(Target target) {
+    return metadata.edit(
+        List.of(target),
+        all ->
+            all.get(0).state() == TargetState.DELETED && all.get(0).cleanup() == Cleanup.NONE
+                ? DeleteJob.empty(target, all.get(0), null)
+                : new Decision(all.get(0), null));
+  }
+
+  private static Target target(Row row) {
+    return new Target(row.getInteger(0), row.getString(1));
   }
 
   private static Future<Integer> tombstones(SqlClient transaction, Target target) {

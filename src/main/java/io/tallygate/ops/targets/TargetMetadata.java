@@ -68,6 +68,12 @@ record TargetMetadata(
     return new TargetMetadata(state, owner, next, cleanup, cleanupId, deletedAt);
   }
 
+  /** Deleted, with no job to remove its rows. */
+  TargetMetadata closed() {
+    return new TargetMetadata(
+        TargetState.DELETED, null, List.of(), cleanup, cleanupId, Micros.now());
+  }
+
   /** The owner stays, so that they can repeat their request. */
   TargetMetadata begin(Deletion deletion, Cleanup first) {
     long closedAt = first == Cleanup.DRAINING ? deletedAt : Micros.now();

@@ -33,7 +33,7 @@ final class ExactValueImporter {
   private final ImportWarnings warnings;
   private final BadRows badRows;
 
-  private record Write(CounterKey counterKey, long value) implements GroupCommit.Write {}
+  private record Write(CounterKey counterKey, long value) implements GroupCommit.SingleWrite {}
 
   ExactValueImporter(
       Context context, GroupCommitFactory groupCommits, ImportWarnings warnings, BadRows badRows) {

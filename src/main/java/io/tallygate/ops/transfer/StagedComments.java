@@ -21,7 +21,7 @@ record StagedComments(
    *
    * @param thread the id of its thread's first comment, or 0 if it is that comment
    */
-  record StagedComment(ParsedComment row, long id, long thread) implements GroupCommit.Write {
+  record StagedComment(ParsedComment row, long id, long thread) implements GroupCommit.SingleWrite {
     @Override
     public CounterKey counterKey() {
       return CounterKey.of(row.counter(), row.id());

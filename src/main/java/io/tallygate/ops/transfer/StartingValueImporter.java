@@ -8,7 +8,7 @@ import com.google.common.collect.Streams;
 import io.tallygate.counters.groupcommit.CounterKey;
 import io.tallygate.counters.store.ChangeStore;
 import io.tallygate.counters.store.InvalidationOutbox;
-import io.tallygate.counters.store.StaleRollups;
+import io.tallygate.counters.store.StaleQueue;
 import io.tallygate.counters.store.TargetGuard;
 import io.tallygate.counters.store.WriterLock;
 import io.tallygate.model.CounterKind;
@@ -150,7 +150,7 @@ record StartingValueImporter(Database database, ImportWarnings warnings, BadRows
             columns.longs(each -> each.after().start()),
             columns.longs(each -> each.after().listed()),
             columns.longs(Update::delta))
-        .compose(written -> StaleRollups.addTargets(transaction, moved))
+        .compose(written -> StaleQueue.addTargets(transaction, moved))
         .compose(queued -> InvalidationOutbox.add(transaction, moved));
   }
 

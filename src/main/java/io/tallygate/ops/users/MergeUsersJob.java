@@ -1,7 +1,6 @@
 package io.tallygate.ops.users;
 
 import com.google.common.base.Splitter;
-import com.google.common.collect.Lists;
 import io.tallygate.model.Change;
 import io.tallygate.model.Change.ReactionChange;
 import io.tallygate.model.Micros;
@@ -19,6 +18,7 @@ import io.vertx.core.Future;
 import io.vertx.sqlclient.Row;
 import java.time.Instant;
 import java.util.List;
+import java.util.stream.Stream;
 
 /**
  * The job that gives one user's reactions, comments and targets to another, as when a guest signs
@@ -77,12 +77,21 @@ public record MergeUsersJob(
         .compose(
             rows ->
                 mover
-                    .store(Lists.transform(rows, row -> tap(row, into, true, row.getLong(5))))
+                    .store(rows.stream().flatMap(row -> copyFor(into, row)).toList())
                     .map(
                         rows.stream()
                             .<Change>map(row -> tap(row, from, false, row.getLong(4)))
                             .toList()))
         .compose(removals -> mover.remove(removals, PAGE_SIZE));
+  }
+
+  /** The copy is dated after the user's erasure, which would otherwise drop it. */
+  private static Stream<ReactionChange> copyFor(String user, Row row) {
+    long earliest = row.getLong(6);
+    return ReactionMover.tapsOf(
+        at -> tap(row, user, true, at),
+        Math.max(row.getLong(5), earliest),
+        Math.max(row.getLong(4), earliest));
   }
 
   private static ReactionChange tap(Row row, String user, boolean on, long version) {

@@ -14,7 +14,7 @@ public final class ApiKeys {
   private ApiKeys() {}
 
   /** The time taken depends only on the keys, so it does not reveal how close a guess is. */
-  public static @Nullable NamedKey find(List<NamedKey> keys, String presented) {
+  public static @Nullable NamedKey match(List<NamedKey> keys, String presented) {
     byte[] guess = presented.getBytes(UTF_8);
     NamedKey found = null;
     for (NamedKey key : keys) {
@@ -24,6 +24,12 @@ public final class ApiKeys {
         }
       }
     }
+    return found;
+  }
+
+  /** The same, and counts a request for the key. */
+  public static @Nullable NamedKey find(List<NamedKey> keys, String presented) {
+    NamedKey found = match(keys, presented);
     if (found != null) {
       Meters.keyRequests(found.name()).increment();
     }

@@ -4,6 +4,7 @@ import static io.tallygate.model.ProblemException.badRequest;
 import static io.vertx.core.Future.succeededFuture;
 import static java.util.Objects.requireNonNull;
 
+import com.google.common.base.Ascii;
 import com.google.common.base.Strings;
 import com.google.common.net.HostAndPort;
 import io.tallygate.model.Ids;
@@ -102,6 +103,12 @@ public final class ApiRequest {
   /** Returns every line of a header, undecoded. */
   public List<String> headers(CharSequence name) {
     return http.headers().contains(name) ? http.headers().getAll(name) : List.of();
+  }
+
+  /** Whether {@code Accept} names this media type itself, and not only by a wildcard. */
+  public boolean accepts(String mediaType) {
+    String accept = http.getHeader(HttpHeaders.ACCEPT);
+    return accept != null && Ascii.toLowerCase(accept).contains(mediaType);
   }
 
   /** Returns the key or token in {@code Authorization}, or null if there is no such header. */

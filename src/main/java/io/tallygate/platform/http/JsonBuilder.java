@@ -56,6 +56,10 @@ public final class JsonBuilder {
     return raw(Response.toJson(value));
   }
 
+  public byte[] toBytes() {
+    return Arrays.copyOf(bytes, size);
+  }
+
   public Response toResponse() {
     return Response.jsonBytes(Buffer.buffer(size).appendBytes(bytes, 0, size));
   }

@@ -24,9 +24,13 @@ public record PageRequest(int limit, @Nullable String after) {
 
   /** Reads {@code ?limit=} and {@code ?cursor=}. */
   public static PageRequest of(QueryParams query) {
+    return of(query, MAX_LIMIT);
+  }
+
+  public static PageRequest of(QueryParams query, int maxLimit) {
     String cursor = Strings.emptyToNull(query.get("cursor"));
     return new PageRequest(
-        query.number("limit", DEFAULT_LIMIT, MAX_LIMIT), cursor == null ? null : position(cursor));
+        query.number("limit", DEFAULT_LIMIT, maxLimit), cursor == null ? null : position(cursor));
   }
 
   /** Shows up to {@code limit} entries. Fetch one more, which tells that there is a next page. */

@@ -27,12 +27,13 @@ final class PublicCaching {
     if (!isRead || response.status() != 200 || response.headers().containsKey("Cache-Control")) {
       return response;
     }
+    String varies = response.headers().get("Vary");
     String known = response.headers().get("ETag");
     String etag = known == null ? etagOf(response.body()) : known;
     return (clientHas(request, etag) ? Response.empty(304) : response)
         .withHeader("ETag", etag)
         .withHeader("Cache-Control", cacheControl)
-        .withHeader("Vary", "Authorization");
+        .withHeader("Vary", varies == null ? "Authorization" : varies + ", Authorization");
   }
 
   /** The header is a list, and a proxy that compresses may have put "W/" before a tag. */

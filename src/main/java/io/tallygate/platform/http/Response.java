@@ -31,7 +31,12 @@ public record Response(
   public interface Chunks {
     /** Returns an empty buffer at the end. */
     Future<Buffer> next();
+
+    /** Is called when nothing more will be asked for, and may be called again. */
+    default void close() {}
   }
+
+  public static final String EVENT_STREAM = "text/event-stream";
 
   private static final CharSequence JSON_TYPE = HttpHeaders.createOptimized("application/json");
   private static final ObjectMapper JSON =
@@ -56,6 +61,7 @@ public record Response(
   public static Future<Response> stream(String contentType, Chunks chunks) {
     return chunks
         .next()
+        .onFailure(cause -> chunks.close())
         .map(first -> new Response(200, contentType, first, Map.of(), chunks).uncacheable());
   }
 

@@ -47,6 +47,10 @@ final class ResponseSender {
     boolean anonymous = !http.headers().contains(HttpHeaders.AUTHORIZATION);
     Response response = anonymous ? caching.apply(http, answer) : answer;
     request.finish(response.status());
+    Response.Chunks rest = response.rest();
+    if (rest != null) {
+      closeAtEnd(http, rest);
+    }
     if (http.response().closed()) {
       return;
     }
@@ -59,9 +63,9 @@ final class ResponseSender {
     if (response.contentType() == null) {
       out.end();
     } else if (http.method().equals(HttpMethod.HEAD)) {
-      (response.rest() == null ? withLength(out, response.body()) : out).end();
-    } else if (response.rest() != null) {
-      stream(out.setChunked(true), response.body(), response.rest());
+      (rest == null ? withLength(out, response.body()) : out).end();
+    } else if (rest != null) {
+      stream(out.setChunked(true), response.body(), rest);
     } else if (response.body().length() > CHUNK_BYTES) {
       writeInChunks(withLength(out, response.body()), response.body());
     } else {
@@ -103,6 +107,15 @@ final class ResponseSender {
     }
   }
 
+  /** The end handler runs both when the response ends and when the client leaves. */
+  private static void closeAtEnd(HttpServerRequest request, Response.Chunks rest) {
+    if (request.response().closed()) {
+      rest.close();
+    } else {
+      request.response().endHandler(ended -> rest.close());
+    }
+  }
+
   /** A failure resets the stream, so that the client cannot take a part for the whole. */
   private static void stream(HttpServerResponse out, Buffer chunk, Response.Chunks rest) {
     if (chunk.length() == 0) {
@@ -110,7 +123,12 @@ final class ResponseSender {
     } else {
       out.write(chunk)
           .compose(written -> rest.next())
-          .onComplete(next -> stream(out, next, rest), failure -> out.reset(HTTP2_INTERNAL_ERROR));
+          .onComplete(
+              next -> stream(out, next, rest),
+              failure -> {
+                rest.close();
+                out.reset(HTTP2_INTERNAL_ERROR);
+              });
     }
   }
 

@@ -126,7 +126,7 @@ class DeleteAndMergeTest {
 
     assertThat(result.out() + result.err()).contains("deleted targets, left out: 3");
     assertThat(tablesWith(SQL, "buried"))
-        .isSubsetOf("target_rows", "repair_markers", "stale_rollups");
+        .isSubsetOf("target_rows", "repair_markers", "stale_entries");
   }
 
   @Test

@@ -69,7 +69,7 @@ class UsersTest {
     assertThat(spammer.read("spammed").status()).isEqualTo(200);
     assertThat(SECOND.admin("GET", "/admin/users/spammer/ban").body().getBoolean("banned"))
         .isTrue();
-    assertThat(tablesWith(SQL, "spammer")).isSubsetOf("stale_rollups");
+    assertThat(tablesWith(SQL, "spammer")).isSubsetOf("stale_entries");
 
     FIRST.admin("DELETE", "/admin/users/spammer/ban");
     Waiting.until(

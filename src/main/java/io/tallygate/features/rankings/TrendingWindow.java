@@ -1,0 +1,82 @@
+package io.tallygate.features.rankings;
+
+import static io.vertx.core.Future.succeededFuture;
+
+import io.tallygate.platform.postgres.ArrayColumns;
+import io.tallygate.platform.postgres.SqlStatement;
+import io.vertx.core.Future;
+import io.vertx.sqlclient.Row;
+import io.vertx.sqlclient.SqlClient;
+import java.time.Duration;
+
+/**
+ * The last hours of one counter, which it ranks by net gain.
+ *
+ * <p>It sums only the likeliest targets, in the manner of the threshold algorithm: those that lead
+ * in single hours. It scans the whole window only if it cannot prove that no other target is ahead
+ * of them, which takes a great many targets with about the same small gain.
+ *
+ * @param tag empty for all targets
+ */
+record TrendingWindow(int counter, int hours, String tag) {
+  static final int MAX_HOURS = 168;
+
+  /** A refresh starts at this age, so that even a scan ends before the ranking is stale. */
+  static final Duration REFRESH_AGE = Duration.ofSeconds(5);
+
+  private static final SqlStatement BEGIN = load("begin_ranking");
+  private static final SqlStatement READ = load("read_ranking");
+  private static final SqlStatement WRITE = load("write_ranking");
+  private static final SqlStatement RANK_LEADERS = load("rank_leaders");
+  private static final SqlStatement SCAN = load("scan_gains");
+  private static final int CANDIDATES = 1500;
+
+  private static SqlStatement load(String name) {
+    return SqlStatement.load("features/rankings/" + name);
+  }
+
+  /** Gateways share the rankings of all targets through PostgreSQL. */
+  Future<Ranking> rank(SqlClient transaction) {
+    Future<?> locked = BEGIN.run(transaction, counter, hours);
+    if (!tag.isEmpty()) {
+      return locked.compose(ready -> compute(transaction));
+    }
+    return locked
+        .compose(ready -> READ.list(transaction, TrendingWindow::shared, counter, hours))
+        .compose(
+            stored ->
+                stored.isEmpty() || stored.get(0).isOlderThan(REFRESH_AGE)
+                    ? compute(transaction).compose(ranking -> share(transaction, ranking))
+                    : succeededFuture(stored.get(0)));
+  }
+
+  private Future<Ranking> compute(SqlClient transaction) {
+    long now = System.nanoTime();
+    return RANK_LEADERS
+        .one(transaction, counter, hours, Ranking.MAX_PLACES, tag, CANDIDATES)
+        .compose(
+            leaders ->
+                leaders.getBoolean(2)
+                    ? succeededFuture(leaders)
+                    : SCAN.one(transaction, counter, hours, Ranking.MAX_PLACES, tag))
+        .map(row -> Ranking.of(row, now));
+  }
+
+  private Future<Ranking> share(SqlClient transaction, Ranking ranking) {
+    var places = new ArrayColumns<>(ranking.places());
+    long ageMillis = Duration.ofNanos(System.nanoTime() - ranking.rankedNanos()).toMillis();
+    return WRITE
+        .run(
+            transaction,
+            counter,
+            hours,
+            places.text(Ranking.Place::id),
+            places.longs(Ranking.Place::count),
+            ageMillis)
+        .map(ranking);
+  }
+
+  private static Ranking shared(Row row) {
+    return Ranking.of(row, System.nanoTime() - Duration.ofMillis(row.getLong(2)).toNanos());
+  }
+}

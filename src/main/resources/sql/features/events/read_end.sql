@@ -1,0 +1,2 @@
+-- One row: the last position that was given out.
+SELECT published FROM event_feed

@@ -1,2 +1,0 @@
--- One row: whether the queue has an entry.
-SELECT EXISTS (SELECT FROM stale_rollups)

@@ -1,0 +1,2 @@
+-- Deletes the comments $1.
+DELETE FROM comments WHERE id = ANY ($1::bigint[])

@@ -1,0 +1,6 @@
+-- Deletes up to $3 buyers' purchases of target $2 of type $1.
+DELETE FROM purchases WHERE ctid = ANY (ARRAY(
+  SELECT place FROM counters, LATERAL (
+    SELECT ctid AS place FROM purchases WHERE target = $2 AND counter = counters.id LIMIT $3::integer
+  ) AS found
+  WHERE type_id = $1 LIMIT $3::integer))
