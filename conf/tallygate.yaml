@@ -60,6 +60,7 @@ http:
   idleTimeout: 2m
   bodyTimeout: 30s
   maxConnections: 20000
+  maxStreams: 15000          # of live counts
   # tls: { certificateFile: /etc/ssl/chain.pem, keyFile: /run/secrets/key.pem }
 
 limits:
@@ -77,6 +78,7 @@ reconcile:
 summary:
   # webhookUrlFile: /run/secrets/summary-webhook
 
+historyZone: UTC             # whose days a counter's history goes by, such as Europe/Berlin
 logFormat: text              # or json
 # eventLoops: 4              # the default is one for each core
 shutdownDelay: 0s            # raise it, so that a load balancer notices a stop in time

@@ -22,7 +22,10 @@ import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 
-/** Runs the examples of {@code docs/apps.md} in Node.js, against a gateway with its counters. */
+/**
+ * Runs the examples of {@code docs/apps.md} and {@code docs/screens.md} in Node.js, against a
+ * gateway with its counters.
+ */
 @Tag("slow")
 class AppsGuideTest {
   private static final Path FOLDER = Cleanup.temporaryFolder();
@@ -39,7 +42,7 @@ class AppsGuideTest {
     Files.writeString(FOLDER.resolve("scenarios.mjs"), SCENARIOS);
     gateway =
         GatewayProcess.of(TestServers.newDatabase(), TestServers.newRedis())
-            .config(examples("yaml") + LIMITS)
+            .config("types:\n" + examples("yaml").replace("types:\n", "") + LIMITS)
             .setting("TALLYGATE_JWT_SECRET", TokenSigner.SECRET)
             .start();
   }
@@ -64,7 +67,8 @@ class AppsGuideTest {
             scenario,
             gateway.url(),
             TokenSigner.SHARED.token(scenario),
-            TokenSigner.SHARED.sign(TokenSigner.claims(scenario).put("exp", 1)));
+            TokenSigner.SHARED.sign(TokenSigner.claims(scenario).put("exp", 1)),
+            GatewayProcess.SERVICE_KEY);
 
     var result = ChildProcess.run(command, Duration.ofSeconds(60));
 
@@ -72,7 +76,9 @@ class AppsGuideTest {
   }
 
   private static String examples(String language) throws IOException {
-    var guide = Files.readString(Path.of("docs", "apps.md"));
+    var guide =
+        Files.readString(Path.of("docs", "apps.md"))
+            + Files.readString(Path.of("docs", "screens.md"));
     return matches("(?ms)^```" + language + "\n(.*?)^```$", guide).collect(joining("\n"));
   }
 

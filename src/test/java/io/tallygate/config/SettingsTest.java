@@ -250,6 +250,12 @@ class SettingsTest {
           types: {user: {b: {kind: rollup, given: user.c}, c: {kind: tally}}} | not a reaction
           types: {user: {b: {kind: rollup, given: user.c, write: users}}}     | nobody writes to it
           types: {a: {b: {kind: rollup, given: a.c}, c: {kind: reaction}}}    | userType is user
+          types: {a: {b: {kind: tally, history: 36h}}}        | types.a.b.history is not a whole number of days
+          types: {a: {b: {kind: tally, likes: a.b}}}          | only comments have this option
+          types: {a: {b: {kind: comments, likes: c.d}}}       | types.a.b.likes is "c.d": expected a declared counter
+          types: {a: {b: {kind: comments, likes: a.c}, c: {kind: reaction}}}           | cannot have comments itself
+          types: {a: {b: {kind: comments, likes: user.c}}, user: {c: {kind: reaction}}} | the ids of the user type
+          historyZone: Mars/Olympus                           | expected a time zone
           keys: {shop: hunter2}                               | keys.shop must hold settings
           keys: {shop: {key: hunter2}}                        | keys.shop.key is not a setting
           keys: {shop: {may: read}}                           | keys.shop.keyFile is missing

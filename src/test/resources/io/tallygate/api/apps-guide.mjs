@@ -1,11 +1,12 @@
-// Uses the examples of docs/apps.md as an app would. AppsGuideTest runs one scenario at a time.
-// Arguments: the scenario, the gateway's URL, and a good and an expired token of the user who has
-// the scenario's name.
+// Uses the examples of docs/apps.md and docs/screens.md as an app would. AppsGuideTest runs one
+// scenario at a time. Arguments: the scenario, the gateway's URL, a good and an expired token of the
+// user who has the scenario's name, and a service key.
 import assert from "node:assert/strict";
 import { webcrypto } from "node:crypto";
+import { isDeepStrictEqual } from "node:util";
 import * as guide from "./guide.mjs";
 
-const [scenario, url, token, expiredToken] = process.argv.slice(2);
+const [scenario, url, token, expiredToken, serviceKey] = process.argv.slice(2);
 const id = `${scenario} 文章/?&+`;
 const network = globalThis.fetch;
 const LIKED = { liked: true, count: 1 };
@@ -29,6 +30,14 @@ function onNextReply(meddle) {
 
 const lose = () => Promise.reject(new TypeError("The network is away"));
 const pause = (milliseconds) => new Promise((wake) => setTimeout(wake, milliseconds));
+
+const backend = newApp({ getToken: async () => serviceKey });
+const video = `/v1/targets/video/${encodeURIComponent(id)}`;
+
+async function eventually(read, expected) {
+  for (let tries = 0; tries < 200 && !isDeepStrictEqual(await read(), expected); tries++) await pause(50);
+  assert.deepEqual(await read(), expected);
+}
 
 async function onAnotherDevice() {
   const app = newApp();
@@ -143,6 +152,56 @@ const scenarios = {
     const second = await guide.likedPosts(app, scenario, first.next);
     assert.deepEqual([...first.ids, ...second.ids], ids.reverse());
     assert.equal(second.next, null);
+  },
+
+  async aFeedAProfileAndADashboardShowALike() {
+    const app = newApp();
+    await guide.call(backend, "PATCH", `${video}/metadata`, { owner: scenario, tags: ["a&b"] });
+    await guide.call(backend, "PATCH", "/v1/targets/video/gone/metadata", { state: "hidden" });
+    await guide.call(app, "PUT", `${video}/reactions/like`);
+    await guide.call(app, "PUT", "/v1/targets/user/star/reactions/follow");
+
+    const cards = await guide.feedScreen(app, [{ id: "gone", author: "star" }, { id, author: "star" }]);
+    assert.deepEqual(cards.map((card) => [card.id, card.video.mine, card.profile.mine]), [[id, ["like"], ["follow"]]]);
+    await eventually(async () => (await guide.profileScreen(app, scenario, [id])).header.counts.received, 1);
+    for (const ranking of ["trending", "top"]) await eventually(() => guide.bestOfTag(app, ranking, "a&b"), [{ id, count: 1 }]);
+    const days = await guide.dashboardScreen(app, id, 7);
+    assert.deepEqual([days.length, days.reduce((sum, day) => sum + day.likes, 0), days[0].views], [7, 1, 0]);
+  },
+
+  async theBestCommentComesFirst() {
+    const app = newApp();
+    const good = await guide.postComment(app, id, "god");
+    await guide.postComment(app, id, "new");
+    await guide.editComment(app, id, good.id, "good");
+    await guide.likeComment(app, good.id);
+
+    const page = async () => (await guide.commentsScreen(app, id)).items.map((each) => [each.text, each.mine]);
+    await eventually(page, [["good", ["like"]], ["new", []]]);
+    assert.deepEqual((await guide.myComments(app, scenario)).items.map((each) => each.target), [id, id]);
+  },
+
+  async aLiveScreenRenewsItsTokenAndFollowsALike() {
+    const app = newApp({ getToken: async (renew) => (renew ? token : expiredToken) });
+    const leaving = new AbortController();
+    const seen = [];
+    const live = guide.liveScreen(app, [`video/${id}`], (items) => seen.push(items[0].counts.like), leaving.signal);
+
+    await eventually(() => seen, [0]);
+    await guide.call(backend, "PUT", `${video}/reactions/like?user=ada`);
+    await eventually(() => seen, [0, 1]);
+    leaving.abort();
+    await live;
+  },
+
+  async aCheckoutSellsOnlyWhatIsPaidFor() {
+    const buy = (order, paid) => guide.checkout(backend, order, "ada", { lamp: 1, bulb: 2 }, async () => paid);
+    await guide.call(backend, "PUT", "/v1/targets/item/lamp/counters/stock", { total: 5, maxPerUser: 1 });
+    await guide.call(backend, "PUT", "/v1/targets/item/bulb/counters/stock", { total: 5 });
+
+    assert.equal((await buy("1", false)).state, "cancelled");
+    assert.equal((await buy("2", true)).state, "confirmed");
+    await assert.rejects(buy("3", true), { code: "over_user_limit" });
   },
 };
 
