@@ -1,6 +1,6 @@
--- Locks the window of $2 hours of counter $1, so that one gateway ranks it at a time. Also enables
+-- If $3, locks the window of $2 hours of counter $1, so that one gateway ranks it at a time. Also enables
 -- the plans that a large scan needs, but no parallel workers, which would slow the drain.
-SELECT pg_advisory_xact_lock($1::integer, $2::integer),
+SELECT CASE WHEN $3::boolean THEN pg_advisory_xact_lock($1::integer, $2::integer) IS NOT NULL END,
   set_config('plan_cache_mode', 'force_custom_plan', true),
   set_config('enable_seqscan', 'on', true),
   set_config('enable_bitmapscan', 'on', true),

@@ -3,7 +3,7 @@ WITH deleted AS (
   DELETE FROM hourly_gains WHERE ctid = ANY (ARRAY(
     SELECT place FROM counters, LATERAL (
       SELECT ctid AS place FROM hourly_gains
-      WHERE counter = counters.id AND hour < floor(extract(epoch FROM now()) / 3600)::integer - 168
+      WHERE counter = counters.id AND hour >= 0 AND hour < floor(extract(epoch FROM now()) / 3600)::integer - 168
       LIMIT $1::integer FOR UPDATE SKIP LOCKED
     ) AS old
     LIMIT $1::integer))

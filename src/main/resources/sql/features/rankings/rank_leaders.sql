@@ -1,4 +1,5 @@
--- Ranks a window as scan_gains.sql does, with its parameters, but sums only up to $5 candidates.
+-- Ranks a window as scan_gains.sql does, with its parameters, but sums only candidates. $4 a tag or the
+-- empty one, $5 the number of candidates, $6 the most targets with which a tag counts as rare.
 -- One row: the targets, their gains, and whether it is certain that no other target has gained more.
 --
 -- A target's gain is a sum over buckets: the hours, and the negated periods that lie in the first hour
@@ -12,14 +13,14 @@ WITH span AS MATERIALIZED (
     greatest($5::integer, 50000 / $2) AS depth
   FROM (SELECT floor(extract(epoch FROM now()) / 3600)::integer AS hour, floor(extract(epoch FROM now()) / 300)::integer AS period) AS now
 ), tagged AS MATERIALIZED (
-  SELECT target FROM target_rows
+  SELECT target, access FROM target_rows
   WHERE $4::text <> '' AND tags @> ARRAY[$4::text] AND tags <> '{}' AND type = (SELECT type FROM span)
-  LIMIT $5 + 1
+  LIMIT $6::bigint + 1
 ), tag AS MATERIALIZED (
-  SELECT $4 <> '' AND count(*) <= $5 AS is_rare FROM tagged
+  SELECT $4 <> '' AND count(*) <= $6 AS is_rare FROM tagged
 ), leaders AS MATERIALIZED (
   SELECT bucket, found.* FROM span, unnest(hours) AS bucket, LATERAL (
-    SELECT target, gain FROM hourly_gains WHERE counter = $1 AND hour = bucket AND gain > 0
+    SELECT target, gain FROM hourly_gains WHERE counter = $1 AND hour = bucket AND hour >= 0 AND gain > 0
     ORDER BY gain DESC, target LIMIT depth
   ) AS found
   WHERE NOT (SELECT is_rare FROM tag)
@@ -47,18 +48,16 @@ WITH span AS MATERIALIZED (
 ), candidates AS (
   SELECT target FROM bounded WHERE place <= $5
   UNION ALL
-  SELECT target FROM tagged
-  WHERE (SELECT is_rare FROM tag)
-    AND (SELECT access % 4 < 2 FROM target_rows WHERE target = tagged.target AND type = (SELECT type FROM span))
+  SELECT target FROM tagged WHERE (SELECT is_rare FROM tag) AND access % 4 < 2
 ), summed AS MATERIALIZED (
-  SELECT target, (
-      SELECT coalesce(sum((SELECT gain FROM hourly_gains WHERE (counter, hour, target) = ($1, bucket, candidates.target))), 0)
-      FROM unnest(hours) AS bucket
-    ) - (
-      SELECT coalesce(sum((SELECT gain FROM recent_gains WHERE (counter, period, target) = ($1, bucket, candidates.target))), 0)
-      FROM unnest(periods) AS bucket
-    ) AS gain
-  FROM candidates, span
+  SELECT target, gain - (
+    SELECT coalesce(sum((SELECT gain FROM recent_gains WHERE (counter, period, target) = ($1, bucket, candidates.target))), 0)
+    FROM unnest(periods) AS bucket
+  ) AS gain
+  FROM candidates, span, LATERAL (
+    SELECT sum(gain) AS gain FROM hourly_gains WHERE target = candidates.target AND counter = $1 AND hour >= hours[1]
+  ) AS hourly
+  WHERE gain IS NOT NULL
 )
 SELECT coalesce(array_agg(target ORDER BY gain DESC, target), '{}'),
   coalesce(array_agg(least(gain, 9007199254740991)::bigint ORDER BY gain DESC, target), '{}'),

@@ -12,7 +12,6 @@ WITH counted AS (
 ), hourly AS (
   DELETE FROM hourly_gains
   WHERE target = $2 AND counter = ANY (ARRAY(SELECT id FROM counters WHERE type_id = $1))
-    AND hour = ANY (ARRAY(SELECT floor(extract(epoch FROM now()) / 3600)::integer + generate_series(-170, 1)))
 )
 DELETE FROM recent_gains
 WHERE target = $2 AND counter = ANY (ARRAY(SELECT id FROM counters WHERE type_id = $1))

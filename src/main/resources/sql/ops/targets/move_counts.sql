@@ -17,7 +17,6 @@ WITH tallies AS (
 ), hours AS (
   DELETE FROM hourly_gains
   WHERE target = $2 AND counter = ANY ((SELECT ids FROM others)::integer[])
-    AND hour = ANY (ARRAY(SELECT floor(extract(epoch FROM now()) / 3600)::integer + generate_series(-170, 1)))
   RETURNING counter, hour, gain
 ), periods AS (
   DELETE FROM recent_gains

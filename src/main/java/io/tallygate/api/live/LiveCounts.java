@@ -74,7 +74,9 @@ public final class LiveCounts implements ReadRoutes.Streams {
   @Override
   public Future<Response> open(ApiRequest request, List<Request.Read> feed) {
     BooleanSupplier authorized = authenticator.validityOf(request);
-    limits.acquireStream(feed.stream().anyMatch(each -> !watched.containsKey(targetOf(each))));
+    long headerBytes = request.headerBytes();
+    limits.acquireStream(headerBytes);
+    Runnable endExemption = request.exemptFromHeaderBudget(headerBytes);
     if (watched.isEmpty()) {
       poller.wake();
     }
@@ -84,7 +86,11 @@ public final class LiveCounts implements ReadRoutes.Streams {
             callerOf(request),
             () -> !limits.isClosed() && authorized.getAsBoolean(),
             heartbeat,
-            this::release);
+            closed -> {
+              endExemption.run();
+              limits.releaseStream(headerBytes);
+              closed.targets.forEach(this::unwatch);
+            });
     return refresh(stream.targets)
         .onFailure(cause -> stream.close())
         .compose(read -> Response.stream(Response.EVENT_STREAM, stream))
@@ -116,13 +122,10 @@ public final class LiveCounts implements ReadRoutes.Streams {
     return target;
   }
 
-  private void release(LiveStream stream) {
-    limits.releaseStream();
-    for (WatchedTarget target : stream.targets) {
-      if (--target.streams == 0) {
-        watched.remove(targetOf(target.read));
-        limits.countTarget(target.read.id(), -1);
-      }
+  private void unwatch(WatchedTarget target) {
+    if (--target.streams == 0) {
+      watched.remove(targetOf(target.read));
+      limits.countTarget(target.read.id(), -1);
     }
   }
 

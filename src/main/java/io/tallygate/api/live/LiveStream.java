@@ -3,7 +3,9 @@ package io.tallygate.api.live;
 import static io.vertx.core.Future.succeededFuture;
 import static java.nio.charset.StandardCharsets.US_ASCII;
 
+import io.tallygate.api.TargetJson;
 import io.tallygate.api.auth.Caller;
+import io.tallygate.model.Problem;
 import io.tallygate.platform.http.Response;
 import io.vertx.core.Future;
 import io.vertx.core.Promise;
@@ -24,6 +26,8 @@ import org.jspecify.annotations.Nullable;
 final class LiveStream implements Response.Chunks {
   private static final byte[] EVENT_START = "event: targets\ndata: {\"items\":[".getBytes(US_ASCII);
   private static final byte[] EVENT_END = "]}\n\n".getBytes(US_ASCII);
+
+  private static final int SENT_FAILURE = -1;
 
   final List<WatchedTarget> targets;
 
@@ -102,7 +106,17 @@ final class LiveStream implements Response.Chunks {
   private List<byte[]> takeChanges() {
     var changes = new ArrayList<byte[]>();
     for (int i = 0; i < sentVersions.length; i++) {
-      WatchedTarget.Entry entry = targets.get(i).entryFor(caller);
+      WatchedTarget target = targets.get(i);
+      Problem failure = target.failure;
+      if (failure != null && sentVersions[i] <= 0) {
+        // The last known state may be of any age, so it is only for those who have already seen it.
+        if (sentVersions[i] == 0) {
+          changes.add(TargetJson.entry(caller, target.read, failure));
+        }
+        sentVersions[i] = SENT_FAILURE;
+        continue;
+      }
+      WatchedTarget.Entry entry = target.entryFor(caller);
       if (entry.version() != sentVersions[i]) {
         sentVersions[i] = entry.version();
         changes.add(entry.json());

@@ -8,11 +8,11 @@ import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicLong;
 
 /**
- * Bounds the streams of all event loops, and the memory of the targets that they watch. Safe from
- * any thread.
+ * Bounds the streams of all event loops, and the memory of their headers and targets. Safe from any
+ * thread.
  */
 public final class StreamLimits {
-  private static final int HEAP_DIVISOR = 4;
+  private static final int HEAP_DIVISOR = 3;
   private static final int BYTES_PER_TARGET = 450;
 
   private final int maxStreams;
@@ -41,17 +41,19 @@ public final class StreamLimits {
     return closed;
   }
 
-  /** Counts one more stream, or throws a 503. One that needs no new targets costs little memory. */
-  void acquireStream(boolean hasNewTargets) {
-    if (hasNewTargets && bytes.get() >= maxBytes) {
-      throw full("Streams watch as many targets as this gateway's memory allows.");
+  /** Counts one more stream and the memory that it holds, or throws a 503. */
+  void acquireStream(long streamBytes) {
+    if (bytes.get() >= maxBytes) {
+      throw full("Streams hold as much of this gateway's memory as they may.");
     }
     if (streams.getAndUpdate(open -> Math.min(open + 1, maxStreams)) == maxStreams) {
       throw full("This gateway has " + maxStreams + " streams, which is its http.maxStreams.");
     }
+    bytes.addAndGet(streamBytes);
   }
 
-  void releaseStream() {
+  void releaseStream(long streamBytes) {
+    bytes.addAndGet(-streamBytes);
     streams.decrementAndGet();
   }
 

@@ -32,6 +32,9 @@ final class WatchedTarget {
   final Request.Read read;
   int streams;
 
+  /** Why the latest read failed, if it did. */
+  @Nullable Problem failure;
+
   private final @Nullable Entry[] entries = new Entry[SERVICE + 1];
   private Answer answer = Problem.NO_STORE;
   private long readNumber;
@@ -47,6 +50,7 @@ final class WatchedTarget {
       return;
     }
     readNumber = number;
+    failure = next instanceof Problem problem ? problem : null;
     if (!(next instanceof TargetView) && answer instanceof TargetView last) {
       // In a stream, a problem would say that the target is gone.
       next = new TargetView(last.counts(), last.access(), null, false, true);

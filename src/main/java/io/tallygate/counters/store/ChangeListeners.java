@@ -63,6 +63,10 @@ public record ChangeListeners(
     }
   }
 
+  ChangeListeners withoutHistory() {
+    return new ChangeListeners(events, trending, IGNORE, historyZone);
+  }
+
   /** For the deletion of an erased user's comments, which leaves no event. */
   public ChangeListeners onlyHistory() {
     return new ChangeListeners(IGNORE, IGNORE, history, historyZone);

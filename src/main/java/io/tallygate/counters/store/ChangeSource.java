@@ -37,7 +37,9 @@ public record ChangeSource(
     /** The removal of an erased user's reactions, which takes their gains back. */
     ERASE,
     /** Reactions that move here from another target or user, and bring their gains along. */
-    MERGE;
+    MERGE,
+    /** The same, for reactions that no history has recorded. */
+    MERGE_WITHOUT_HISTORY;
 
     boolean isFromFile() {
       return this == IMPORT || this == RESTORE;

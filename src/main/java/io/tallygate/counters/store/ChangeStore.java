@@ -148,7 +148,10 @@ public final class ChangeStore {
   private static Future<List<ChangeResult>> write(
       SqlClient transaction, List<Change> changes, ChangeSource source, Rules rules) {
     ErasureFilter erasures = rules.erasures();
-    ChangeListeners listeners = rules.listeners();
+    ChangeListeners listeners =
+        source.cause() == Cause.MERGE_WITHOUT_HISTORY
+            ? rules.listeners().withoutHistory()
+            : rules.listeners();
     boolean fromCallers = source.cause() == Cause.CALLER;
     var reactions = new ReactionRows(listeners, source.cause().isFromFile());
     var keys = new IdempotencyKeyRows();
@@ -184,7 +187,7 @@ public final class ChangeStore {
                   case CALLER ->
                       listeners.notify(transaction, deltasOf(pending, listeners)).mapEmpty();
                   case IMPORT -> StartingValueRows.lower(transaction, pending).mapEmpty();
-                  case MERGE -> {
+                  case MERGE, MERGE_WITHOUT_HISTORY -> {
                     List<CountDelta> moved = deltasOf(pending, listeners);
                     yield listeners.notifyOfGains(transaction, moved, moved).mapEmpty();
                   }

@@ -6,6 +6,7 @@ import io.vertx.core.Future;
 
 /** The invalidations that the cache has yet to apply. If there are none, both ids are 0. */
 public record InvalidationBacklog(long size, long firstId, long lastId) {
+  private static final int BACKGROUND_LIMIT = 10_000;
   private static final SqlStatement COUNT = SqlStatement.load("counters/store/count_invalidations");
 
   public static Future<InvalidationBacklog> read(Database database) {
@@ -17,5 +18,13 @@ public record InvalidationBacklog(long size, long firstId, long lastId) {
   /** Whether every invalidation of the earlier backlog has been applied. */
   public boolean hasAppliedAllOf(InvalidationBacklog earlier) {
     return size == 0 || firstId > earlier.lastId;
+  }
+
+  /**
+   * Whether background work may add more. It pauses early, so that it never causes the cache to be
+   * abandoned.
+   */
+  public static Future<Boolean> hasRoom(Database database) {
+    return read(database).map(waiting -> waiting.size() < BACKGROUND_LIMIT);
   }
 }

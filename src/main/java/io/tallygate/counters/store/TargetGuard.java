@@ -71,8 +71,7 @@ public final class TargetGuard {
     // them.
     boolean isLate =
         change.at() <= target.deletedAt()
-            && source.cause() != Cause.MERGE
-            && source.cause() != Cause.ERASE;
+            && (source.cause() == Cause.CALLER || source.cause().isFromFile());
     return target.closed() || isLate ? ErasureFilter.dropped(change, target.deletedAt()) : null;
   }
 

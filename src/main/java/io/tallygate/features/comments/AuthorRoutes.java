@@ -41,15 +41,21 @@ public record AuthorRoutes(RequestValidator validator, CounterReader reader, Sql
       page.afterNumber(Long.MAX_VALUE),
       page.limit() + 1,
       counter.typeId(),
-      withHidden
+      withHidden,
+      CommentReadRoutes.PAGE_BYTES
     };
     return reads
         .run(client -> READ.list(client, row -> row, parameters))
         .recover(ProblemException::withoutDatabase)
         .compose(
             rows -> {
-              List<Comment> shown = rows.stream().limit(page.limit()).map(Comment::of).toList();
-              String next = rows.size() > shown.size() ? Iterables.getLast(shown).id() : null;
+              List<Comment> shown =
+                  rows.stream()
+                      .filter(row -> row.getBoolean("fits"))
+                      .limit(page.limit())
+                      .map(Comment::of)
+                      .toList();
+              String next = rows.size() > shown.size() ? shown.get(shown.size() - 1).id() : null;
               return new CommentLikes(validator.types(), reader)
                   .addTo(caller, requireNonNullElse(named, author), counter, shown)
                   .map(liked -> liked.finish(PageRequest.response(entries(rows, liked), next)));

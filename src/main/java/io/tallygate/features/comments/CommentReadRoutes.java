@@ -44,7 +44,7 @@ record CommentReadRoutes(
   private static final SqlStatement REPLIES = SqlStatement.load("features/comments/read_replies");
 
   /** A page ends early once its texts are this long. */
-  private static final int PAGE_BYTES = 128 * 1024;
+  static final int PAGE_BYTES = 128 * 1024;
 
   private static final Pattern BEST_POSITION = Pattern.compile("(\\d{1,18}) (\\d{1,19})");
 
@@ -90,6 +90,8 @@ record CommentReadRoutes(
         requireNonNull(requireNonNull(validator.types().type(by.type())).counter(by.counter()));
     if (source.options().read() != CounterOptions.Readers.PUBLIC) {
       callerOf(request).checkIsService("order comments by a count that is not public");
+      // The cursor holds a count.
+      validator.type(callerOf(request), by.type());
     }
     Matcher after =
         BEST_POSITION.matcher(requireNonNullElse(page.after(), (Counter.MAX_COUNT + 1) + " 0"));

@@ -90,7 +90,7 @@ record EventRoutes(RequestValidator validator, SqlReadQueue reads) {
           410, "cursor_expired", after > eventPage.ceiling() ? AHEAD : EXPIRED);
     }
     List<Event> events = eventPage.events();
-    long last = events.isEmpty() ? after : Long.parseLong(Iterables.getLast(events).event());
+    long last = events.isEmpty() ? after : Long.parseLong(events.get(events.size() - 1).event());
     return PageRequest.response(events, Long.toString(Math.max(last, eventPage.scanned())));
   }
 }

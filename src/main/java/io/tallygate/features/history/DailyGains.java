@@ -35,7 +35,7 @@ public final class DailyGains {
       int day = numberOf(LocalDate.ofInstant(Micros.toInstant(each.at()), zone));
       gains.merge(new Bucket(each.target().id(), each.counter(), day), each.delta(), Long::sum);
     }
-    // A change with no real time, such as an imported like that is merged, is dated in 1970.
+    // The erasure of a comment that was never recorded is dated at the time 0.
     gains.keySet().removeIf(bucket -> bucket.day() <= 0);
     var buckets = new ArrayColumns<>(gains.keySet());
     return ADD.run(

@@ -13,8 +13,8 @@ import java.time.Duration;
  * The last hours of one counter, which it ranks by net gain.
  *
  * <p>It sums only the likeliest targets, in the manner of the threshold algorithm: those that lead
- * in single hours. It scans the whole window only if it cannot prove that no other target is ahead
- * of them, which takes a great many targets with about the same small gain.
+ * in single hours. It sums all targets, or all with the tag, only if it cannot prove that no other
+ * target is ahead of them, which takes a great many targets with about the same small gain.
  *
  * @param tag empty for all targets
  */
@@ -29,7 +29,8 @@ record TrendingWindow(int counter, int hours, String tag) {
   private static final SqlStatement WRITE = load("write_ranking");
   private static final SqlStatement RANK_LEADERS = load("rank_leaders");
   private static final SqlStatement SCAN = load("scan_gains");
-  private static final int CANDIDATES = 1500;
+  private static final int CANDIDATES = 3000;
+  private static final long RARE_TAG = 5000;
 
   private static SqlStatement load(String name) {
     return SqlStatement.load("features/rankings/" + name);
@@ -37,7 +38,7 @@ record TrendingWindow(int counter, int hours, String tag) {
 
   /** Gateways share the rankings of all targets through PostgreSQL. */
   Future<Ranking> rank(SqlClient transaction) {
-    Future<?> locked = BEGIN.run(transaction, counter, hours);
+    Future<?> locked = BEGIN.run(transaction, counter, hours, tag.isEmpty());
     if (!tag.isEmpty()) {
       return locked.compose(ready -> compute(transaction));
     }
@@ -52,14 +53,20 @@ record TrendingWindow(int counter, int hours, String tag) {
 
   private Future<Ranking> compute(SqlClient transaction) {
     long now = System.nanoTime();
-    return RANK_LEADERS
-        .one(transaction, counter, hours, Ranking.MAX_PLACES, tag, CANDIDATES)
-        .compose(
-            leaders ->
-                leaders.getBoolean(2)
-                    ? succeededFuture(leaders)
-                    : SCAN.one(transaction, counter, hours, Ranking.MAX_PLACES, tag))
+    return rankLeaders(transaction, RARE_TAG)
+        .compose(leaders -> leaders.getBoolean(2) ? succeededFuture(leaders) : rankAll(transaction))
         .map(row -> Ranking.of(row, now));
+  }
+
+  private Future<Row> rankLeaders(SqlClient transaction, long rareTag) {
+    return RANK_LEADERS.one(
+        transaction, counter, hours, Ranking.MAX_PLACES, tag, CANDIDATES, rareTag);
+  }
+
+  private Future<Row> rankAll(SqlClient transaction) {
+    return tag.isEmpty()
+        ? SCAN.one(transaction, counter, hours, Ranking.MAX_PLACES)
+        : rankLeaders(transaction, Integer.MAX_VALUE);
   }
 
   private Future<Ranking> share(SqlClient transaction, Ranking ranking) {

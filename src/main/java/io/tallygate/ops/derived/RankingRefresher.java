@@ -45,7 +45,7 @@ final class RankingRefresher implements Refresher {
         .compose(
             targets ->
                 refresh(transaction, targets)
-                    .map(new Page(0, targets.isEmpty() ? null : Iterables.getLast(targets).id())));
+                    .map(new Page(0, targets.isEmpty() ? null : targets.get(targets.size() - 1).id())));
   }
 
   private static Target target(Row row) {

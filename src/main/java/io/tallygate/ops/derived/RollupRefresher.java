@@ -22,12 +22,9 @@ final class RollupRefresher implements Refresher {
   private static final SqlStatement READ_USERS = SqlStatement.load("ops/derived/read_users");
   private static final int PAGE_SIZE = 500;
 
-  /** The work pauses at this many, so that it never causes the cache to be abandoned. */
-  private static final int MAX_INVALIDATIONS = 10_000;
-
   @Override
   public Future<Boolean> mayWork(Database database) {
-    return InvalidationBacklog.read(database).map(waiting -> waiting.size() < MAX_INVALIDATIONS);
+    return InvalidationBacklog.hasRoom(database);
   }
 
   @Override

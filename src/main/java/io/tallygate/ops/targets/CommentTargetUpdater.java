@@ -2,6 +2,7 @@ package io.tallygate.ops.targets;
 
 import static io.vertx.core.Future.succeededFuture;
 
+import io.tallygate.counters.store.InvalidationBacklog;
 import io.tallygate.features.comments.CommentTargets;
 import io.tallygate.model.Target;
 import io.tallygate.platform.async.Futures;
@@ -23,7 +24,7 @@ public record CommentTargetUpdater(TargetEmptier emptier) implements CommentTarg
       SqlStatement.load("ops/targets/find_stale_comment_targets");
   private static final SqlStatement FINISH =
       SqlStatement.load("ops/targets/finish_comment_targets");
-  private static final int PAGE_SIZE = 200;
+  private static final int PAGE_SIZE = TargetEmptier.BULK_SIZE;
   private static final Duration IDLE_DELAY = Duration.ofMillis(250);
 
   /** {@code author} is empty if the comment is deleted. */
@@ -45,9 +46,17 @@ public record CommentTargetUpdater(TargetEmptier emptier) implements CommentTarg
             FIND,
             row -> new Stale(new Target(row.getInteger(0), row.getString(1)), row.getString(2)),
             PAGE_SIZE)
-        .compose(page -> page.isEmpty() ? succeededFuture(page) : updateAll(page).map(page))
-        .map(page -> page.size() < PAGE_SIZE ? IDLE_DELAY : Duration.ZERO)
+        .compose(page -> page.isEmpty() ? succeededFuture(false) : updateIfCacheKeepsUp(page))
+        .map(more -> more ? Duration.ZERO : IDLE_DELAY)
         .otherwise(IDLE_DELAY);
+  }
+
+  /** Returns whether there may be more to do at once. */
+  private Future<Boolean> updateIfCacheKeepsUp(List<Stale> page) {
+    return InvalidationBacklog.hasRoom(emptier.database())
+        .compose(
+            ready ->
+                ready ? updateAll(page).map(page.size() == PAGE_SIZE) : succeededFuture(false));
   }
 
   private Future<?> updateAll(List<Stale> page) {

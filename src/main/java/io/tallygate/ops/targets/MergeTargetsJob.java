@@ -29,7 +29,6 @@ import io.vertx.sqlclient.Row;
 import io.vertx.sqlclient.SqlClient;
 import java.util.List;
 import java.util.function.Function;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -141,20 +140,16 @@ public record MergeTargetsJob(
         .compose(
             rows ->
                 reactions
-                    .store(rows.stream().flatMap(row -> tapsOn(into, row)).toList())
+                    .copy(rows, (row, at) -> tapOn(into, row, at))
                     .map(
                         new Page(
                             rows.size(),
                             rows.size() < PAGE_SIZE ? null : cursorAt(rows.get(PAGE_SIZE - 1)))));
   }
 
-  private static Stream<ReactionChange> tapsOn(Target into, Row row) {
-    return ReactionMover.tapsOf(
-        at ->
-            new ReactionChange(
-                into, row.getInteger(0), row.getInteger(3), row.getString(2), true, at),
-        row.getLong(1),
-        row.getLong(4));
+  private static ReactionChange tapOn(Target into, Row row, long at) {
+    return new ReactionChange(
+        into, row.getInteger(0), row.getInteger(3), row.getString(2), true, at);
   }
 
   private static String cursorAt(Row row) {

@@ -1,5 +1,7 @@
 package io.tallygate.ops.targets;
 
+import static java.util.Objects.requireNonNull;
+
 import com.google.common.collect.Lists;
 import io.tallygate.counters.store.ChangeSource;
 import io.tallygate.counters.store.ChangeSource.Cause;
@@ -18,11 +20,12 @@ import io.tallygate.ops.jobs.Page;
 import io.tallygate.platform.UnavailableException;
 import io.tallygate.platform.postgres.Database;
 import io.vertx.core.Future;
+import io.vertx.sqlclient.Row;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
-import java.util.function.LongFunction;
+import java.util.function.BiFunction;
 import java.util.stream.Collectors;
-import java.util.stream.LongStream;
 import java.util.stream.Stream;
 
 /**
@@ -51,19 +54,32 @@ public final class ReactionMover {
   }
 
   /**
-   * A reaction as one or two taps: the one that made it, which dates it in lists and gains, and its
-   * latest repeat, which is its version.
+   * Stores copies of rows of reactions. Each keeps its version, so a user's later one stands. One
+   * that would break {@code self: false} is left out.
+   *
+   * @param rows have the columns {@code at}, {@code version} and {@code in_history}
+   * @param copy makes a row's tap at a given time
    */
-  public static Stream<ReactionChange> tapsOf(
-      LongFunction<ReactionChange> tapAt, long at, long version) {
-    return LongStream.of(Math.min(at, version), version).distinct().mapToObj(tapAt);
+  public Future<?> copy(List<Row> rows, BiFunction<Row, Long, ReactionChange> copy) {
+    Map<Boolean, List<ReactionChange>> byHistory =
+        rows.stream()
+            .collect(
+                Collectors.partitioningBy(
+                    row -> row.getBoolean("in_history"),
+                    Collectors.flatMapping(
+                        row -> timesOf(row).map(at -> copy.apply(row, at)), Collectors.toList())));
+    return store(requireNonNull(byHistory.get(true)), Cause.MERGE)
+        .compose(
+            stored -> store(requireNonNull(byHistory.get(false)), Cause.MERGE_WITHOUT_HISTORY));
   }
 
-  /**
-   * Each reaction keeps its version, so a user's later one stands. One that would break {@code
-   * self: false} is left out.
-   */
-  public Future<?> store(List<ReactionChange> moved) {
+  /** The tap that made a reaction dates it in lists and gains. Its latest repeat is its version. */
+  private static Stream<Long> timesOf(Row row) {
+    long version = row.getLong("version");
+    return Stream.of(Math.min(row.getLong("at"), version), version).distinct();
+  }
+
+  private Future<?> store(List<ReactionChange> moved, Cause cause) {
     return database
         .run(client -> TargetGuard.read(client, Lists.transform(moved, ReactionChange::target)))
         .map(
@@ -72,7 +88,7 @@ public final class ReactionMover {
                     .<Change>map(each -> each)
                     .filter(each -> !isOwn(each, targets))
                     .toList())
-        .compose(allowed -> store.store(allowed, ChangeSource.direct(Cause.MERGE, tap -> false)))
+        .compose(allowed -> store.store(allowed, ChangeSource.direct(cause, tap -> false)))
         .map(ReactionMover::requireAccepted);
   }
 

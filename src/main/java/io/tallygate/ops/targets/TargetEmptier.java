@@ -4,7 +4,9 @@ import static io.vertx.core.Future.failedFuture;
 import static io.vertx.core.Future.succeededFuture;
 
 import com.google.common.collect.Comparators;
+import com.google.common.collect.Lists;
 import io.tallygate.counters.store.EpochStore;
+import io.tallygate.counters.store.InvalidationBacklog;
 import io.tallygate.counters.store.InvalidationOutbox;
 import io.tallygate.counters.store.StaleQueue;
 import io.tallygate.counters.store.WriterLock;
@@ -36,6 +38,7 @@ import java.time.Instant;
 import java.util.List;
 import java.util.function.Function;
 import java.util.function.Supplier;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -51,7 +54,7 @@ public record TargetEmptier(
   private static final SqlStatement COMMENTS = load("delete_comments");
   private static final SqlStatement COMMENT_TARGETS = load("find_comment_targets");
   private static final SqlStatement COMMENTS_BY_ID = load("delete_comments_by_id");
-  private static final SqlStatement FIND_COUNTED = load("find_counted");
+  private static final SqlStatement LOCK_CLOSED = load("lock_closed");
   private static final SqlStatement KEYS = load("delete_keys");
   private static final SqlStatement RESERVATIONS = load("delete_reservations");
   private static final SqlStatement PURCHASES = load("delete_purchases");
@@ -60,6 +63,7 @@ public record TargetEmptier(
   private static final SqlStatement HAS_ROWS = load("has_rows");
   private static final SqlStatement FORGET = load("forget_open");
   private static final int PAGE_SIZE = 2000;
+  static final int BULK_SIZE = 100;
   private static final Duration MAX_WAIT = Duration.ofSeconds(2);
 
   /**
@@ -136,20 +140,24 @@ public record TargetEmptier(
             TargetEmptier::target,
             target.type(),
             target.id(),
-            PAGE_SIZE,
+            BULK_SIZE,
             deletion.id())
+        .compose(own -> own.isEmpty() ? succeededFuture(Page.DONE) : deleteComments(deletion, own));
+  }
+
+  private Future<Page> deleteComments(Deletion deletion, List<Target> own) {
+    Object ids = new ArrayColumns<>(own).longs(each -> Long.parseLong(each.id()));
+    return InvalidationBacklog.hasRoom(database)
         .compose(
-            own -> {
-              Object ids = new ArrayColumns<>(own).longs(each -> Long.parseLong(each.id()));
-              return own.isEmpty()
-                  ? succeededFuture(Page.DONE)
-                  : deleteAll(own)
-                      .compose(
-                          deleted ->
-                              page(
-                                  deletion,
-                                  sql -> COMMENTS_BY_ID.run(sql, ids).map(RowSet::rowCount)));
-            });
+            ready ->
+                ready
+                    ? deleteAll(own)
+                        .compose(
+                            deleted ->
+                                page(
+                                    deletion,
+                                    sql -> COMMENTS_BY_ID.run(sql, ids).map(RowSet::rowCount)))
+                    : Page.ofWait(false));
   }
 
   /** Marks a target as deleted, and leaves its rows to {@link #deleteAll}. */
@@ -157,25 +165,59 @@ public record TargetEmptier(
     return metadata.edit(target, stored -> stored.isDeleted() ? stored : stored.closed());
   }
 
-  /** Deletes targets of which most have no rows, and starts a job only for each of the others. */
+  /**
+   * Deletes up to {@link #BULK_SIZE} targets. Jobs run one after another, so only a target with too
+   * many rows for one page gets one.
+   */
   Future<?> deleteAll(List<Target> targets) {
     if (targets.isEmpty()) {
       return succeededFuture();
     }
-    var columns = new ArrayColumns<>(targets);
     return Futures.forEach(targets, target -> close(target).mapEmpty())
         .compose(closed -> WriterLock.awaitWriters(vertx, database))
         .compose(
             over ->
                 over
-                    ? database.list(
-                        FIND_COUNTED,
-                        TargetEmptier::target,
-                        columns.ints(Target::type),
-                        columns.text(Target::id))
+                    ? database.transaction(sql -> emptySmall(sql, targets))
                     : failedFuture(
                         new UnavailableException("a transaction that writes counts has not ended")))
-        .compose(counted -> Futures.forEach(counted, this::emptyIfClosed));
+        .compose(large -> Futures.forEach(large, this::emptyIfClosed));
+  }
+
+  /** Returns the targets that are too large. */
+  private static Future<List<Target>> emptySmall(SqlClient transaction, List<Target> targets) {
+    var columns = new ArrayColumns<>(targets);
+    return LOCK_CLOSED
+        .list(
+            transaction,
+            TargetEmptier::target,
+            columns.ints(Target::type),
+            columns.text(Target::id))
+        .compose(
+            counted ->
+                Futures.forEach(counted, target -> emptyIfSmall(transaction, target))
+                    .map(
+                        emptied ->
+                            IntStream.range(0, counted.size())
+                                .filter(i -> !emptied.get(i))
+                                .mapToObj(counted::get)
+                                .toList()));
+  }
+
+  private static Future<Boolean> emptyIfSmall(SqlClient transaction, Target target) {
+    var pages =
+        Lists.newArrayList(
+            List.of(reactions(transaction, target), tombstones(transaction, target)));
+    for (SqlStatement delete : List.of(KEYS, RESERVATIONS, PURCHASES)) {
+      pages.add(
+          delete.run(transaction, target.type(), target.id(), PAGE_SIZE).map(RowSet::rowCount));
+    }
+    return Futures.allOf(pages)
+        .compose(
+            rows ->
+                rows.contains(PAGE_SIZE)
+                    ? succeededFuture(false)
+                    : counts(transaction, target).map(true));
   }
 
   private Future<MetadataStore.Edited> emptyIfClosed(Target target) {

@@ -18,7 +18,6 @@ import io.vertx.core.Future;
 import io.vertx.sqlclient.Row;
 import java.time.Instant;
 import java.util.List;
-import java.util.stream.Stream;
 
 /**
  * The job that gives one user's reactions, comments and targets to another, as when a guest signs
@@ -77,21 +76,14 @@ public record MergeUsersJob(
         .compose(
             rows ->
                 mover
-                    .store(rows.stream().flatMap(row -> copyFor(into, row)).toList())
+                    .copy(
+                        rows,
+                        (row, at) -> tap(row, into, true, Math.max(at, row.getLong("earliest"))))
                     .map(
                         rows.stream()
                             .<Change>map(row -> tap(row, from, false, row.getLong(4)))
                             .toList()))
         .compose(removals -> mover.remove(removals, PAGE_SIZE));
-  }
-
-  /** The copy is dated after the user's erasure, which would otherwise drop it. */
-  private static Stream<ReactionChange> copyFor(String user, Row row) {
-    long earliest = row.getLong(6);
-    return ReactionMover.tapsOf(
-        at -> tap(row, user, true, at),
-        Math.max(row.getLong(5), earliest),
-        Math.max(row.getLong(4), earliest));
   }
 
   private static ReactionChange tap(Row row, String user, boolean on, long version) {

@@ -127,6 +127,24 @@ public final class ApiRequest {
     return authority == null ? null : HostAndPort.fromString(authority.toString());
   }
 
+  /** An estimate of the memory that its URL and headers hold until the response ends. */
+  public long headerBytes() {
+    return headerMeter == null ? 0 : headerMeter.bytesHeldBy(http);
+  }
+
+  /**
+   * Takes bytes out of the budget for headers, which closes the longest silent connections when it
+   * is full. It is for a lasting response that has a budget of its own. Returns what undoes it.
+   */
+  public Runnable exemptFromHeaderBudget(long bytes) {
+    HeaderMemoryMeter meter = headerMeter;
+    if (meter == null) {
+      return () -> {};
+    }
+    meter.exempt(bytes);
+    return () -> meter.exempt(-bytes);
+  }
+
   /** Lets a guard pass what it has found out, such as the caller, to the endpoint behind it. */
   public ApiRequest attach(Object value) {
     attachment = value;

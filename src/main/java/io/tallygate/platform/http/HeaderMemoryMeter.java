@@ -66,6 +66,7 @@ final class HeaderMemoryMeter {
   private long unparsedBytes;
   private long peakUnparsedBytes;
   private long streamBytes;
+  private long exemptBytes;
   private long chargedBytes;
   private int bodyBytesInRead;
   private boolean parsedInRead;
@@ -107,6 +108,19 @@ final class HeaderMemoryMeter {
     bodyBytesInRead += bytes;
   }
 
+  /** The part of the estimate that lasts as long as this request. */
+  long bytesHeldBy(HttpServerRequest request) {
+    return streams == null
+        ? Math.max(peakUnparsedBytes, request.uri().length())
+        : streams.bytesByStream.getOrDefault((int) request.streamId(), 0L);
+  }
+
+  /** Leaves bytes out of the charge, or takes them in again if the number is negative. */
+  void exempt(long bytes) {
+    exemptBytes += bytes;
+    charge();
+  }
+
   void requestAnswered() {
     unanswered--;
     noteActivity();
@@ -136,7 +150,8 @@ final class HeaderMemoryMeter {
   }
 
   private void charge() {
-    long bytes = (encryptedBytes + peakUnparsedBytes + streamBytes) / STEP_BYTES * STEP_BYTES;
+    long held = encryptedBytes + peakUnparsedBytes + streamBytes;
+    long bytes = Math.max(0, held - exemptBytes) / STEP_BYTES * STEP_BYTES;
     boolean changed = bytes != chargedBytes;
     chargedBytes = bytes;
     noteActivity();

@@ -107,12 +107,11 @@ final class ResponseSender {
     }
   }
 
-  /** The end handler runs both when the response ends and when the client leaves. */
   private static void closeAtEnd(HttpServerRequest request, Response.Chunks rest) {
     if (request.response().closed()) {
       rest.close();
     } else {
-      request.response().endHandler(ended -> rest.close());
+      request.response().endHandler(ended -> rest.close()).closeHandler(left -> rest.close());
     }
   }
 

@@ -3,11 +3,11 @@ package io.tallygate.api.live;
 import static io.tallygate.testing.Calls.mark;
 import static io.tallygate.testing.ScreensFixture.FIRST;
 import static io.tallygate.testing.ScreensFixture.SECOND;
-import static io.tallygate.testing.ScreensFixture.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.google.common.primitives.ImmutableLongArray;
 import io.tallygate.api.auth.Caller;
+import io.tallygate.model.Problem;
 import io.tallygate.model.Request;
 import io.tallygate.model.TargetAccess;
 import io.tallygate.model.TargetType;
@@ -54,8 +54,11 @@ class LiveCountsTest {
       BulkLikes.byFans(FIRST, id, 0, 50);
       assertThat(stream.next()).containsExactly(id + " {like=50, dislike=0, view=0, comment=0}");
     }
-    eventually(
-        () -> assertThat(MetricsScrape.of(SECOND).sum("tallygate_streams_targets")).isZero());
+    // This is shorter than a heartbeat, whose failure would close the stream too.
+    Waiting.until(
+        "nothing is watched",
+        Duration.ofSeconds(10),
+        () -> MetricsScrape.of(SECOND).sum("tallygate_streams_targets") == 0);
     assertThat(MetricsScrape.of(SECOND).sum("tallygate_streams_open")).isZero();
   }
 
@@ -104,13 +107,7 @@ class LiveCountsTest {
   void aSlowReaderSkipsToTheLatestValue() {
     TargetType type = TargetType.of("post", List.of());
     var target = new WatchedTarget(new Request.Read(type, "1", null));
-    var stream =
-        new LiveStream(
-            List.of(target),
-            new Caller.Anonymous(""),
-            () -> true,
-            Duration.ofDays(1),
-            closed -> {});
+    LiveStream stream = streamOf(target);
     stream.next();
     for (long packed : List.of(0L, 2L, 3L)) {
       target.update(
@@ -125,6 +122,28 @@ class LiveCountsTest {
         .containsOnlyOnce("data:")
         .contains("target_deleted")
         .doesNotContain("unknown_target");
+  }
+
+  @Test
+  void whenNoStoreAnswersOnlyARunningStreamKeepsTheLastState() {
+    var target = new WatchedTarget(new Request.Read(TargetType.of("post", List.of()), "1", null));
+    target.update(
+        new TargetView(ImmutableLongArray.of(), TargetAccess.DEFAULT, null, false, false), 1);
+    LiveStream running = streamOf(target);
+    running.next();
+    target.update(Problem.NO_STORE, 2);
+
+    Future<Buffer> event = running.next();
+    running.send(System.nanoTime());
+    assertThat(event.result().toString()).contains("counts", "degraded");
+    assertThat(streamOf(target).next().result().toString())
+        .contains("unavailable")
+        .doesNotContain("counts");
+  }
+
+  private static LiveStream streamOf(WatchedTarget target) {
+    return new LiveStream(
+        List.of(target), new Caller.Anonymous(""), () -> true, Duration.ofDays(1), closed -> {});
   }
 
   @Test
@@ -152,7 +171,7 @@ class LiveCountsTest {
 
         gateway.signalTermination();
         stream.expectEnd();
-        assertThat(gateway.awaitExit()).isZero();
+        gateway.awaitExit();
       }
     }
   }

@@ -143,6 +143,37 @@ class CommentLikesTest {
     assertThat(as("bo").call("GET", "/v1/users/lister/comments/post").status()).isEqualTo(403);
   }
 
+  @Test
+  void aPageOfAUsersCommentsEndsEarlyOnceItsTextsAreLong() {
+    for (int i = 0; i < 5; i++) {
+      as("wordy")
+          .call(
+              "POST",
+              FIRST.target("essays") + "/comments",
+              JsonObject.of("text", "😀".repeat(10_000)));
+    }
+
+    assertThat(as("wordy").call("GET", "/v1/users/wordy/comments/post").items()).hasSize(4);
+    assertThat(ids(as("wordy"), "/v1/users/wordy/comments/post")).hasSize(5);
+  }
+
+  @Test
+  void onlyACommentWithVeryManyLikesNeedsAJobOfItsOwn() {
+    String viral = say(FIRST, "debated", "ada", null);
+    String modest = say(FIRST, "debated", "ada", null);
+    BulkLikes.byFans(COMMENTS.durable(), viral, 0, 2001);
+    BulkLikes.byFans(COMMENTS.durable(), modest, 0, 3);
+
+    runJob(FIRST, "DELETE", "/admin/targets/post/debated", null);
+
+    List.of(viral, modest).forEach(CommentLikesTest::awaitGone);
+    assertThat(
+            ScreensFixture.SQL.column(
+                "SELECT target FROM tallygate.target_rows WHERE cleanup_id > 0"))
+        .contains(viral)
+        .doesNotContain(modest);
+  }
+
   private static void awaitGone(String comment) {
     eventually(
         () -> {

@@ -112,6 +112,18 @@ class DailyGainsTest {
     assertThat(SQL.column("SELECT day FROM tallygate.daily_gains WHERE target = 'old'")).isEmpty();
   }
 
+  @Test
+  void aMergeInventsNoGainForAReactionThatWasNeverRecorded() {
+    daysAgo(1).react("unrecorded", "like", "early-guest");
+    SQL.run("UPDATE tallygate.reaction_rows SET in_history = false WHERE target = 'unrecorded'");
+    SQL.run("DELETE FROM tallygate.daily_gains WHERE target = 'unrecorded'");
+
+    runJob(FIRST, "POST", "/admin/users/early-guest/merge", "early-member");
+
+    assertThat(FIRST.read("unrecorded", "early-member").mine()).containsExactly("like");
+    assertThat(history("unrecorded", "like")).containsOnly(0L);
+  }
+
   @ParameterizedTest
   @CsvSource({
     "like, 200, 200, 200",

@@ -21,6 +21,12 @@ import org.junit.jupiter.api.Test;
 @Tag("slow")
 class TrendingWindowTest {
   private static final int COUNTER = Counter.idOf("clip", "view");
+  private static final String SCAN = SqlStatement.text("features/rankings/scan_gains");
+
+  /** A depth that is smaller than the buckets leaves some targets unseen. */
+  private static final String LEADERS =
+      SqlStatement.text("features/rankings/rank_leaders").replace("50000", "0");
+
   private static final int PLACES = 5;
   private static final int CANDIDATES = 20;
 
@@ -51,15 +57,13 @@ class TrendingWindowTest {
         sql.execute(String.format(Locale.ROOT, SEED, seed / 4.0, COUNTER));
         for (int hours : List.of(1, 2, 24)) {
           for (String tag : List.of("", "common", "rare", "unknown")) {
-            // A depth that is smaller than the buckets leaves some targets unseen.
-            List<String> leaders =
-                run(
-                    sql,
-                    SqlStatement.text("features/rankings/rank_leaders").replace("50000", "0"),
-                    hours,
-                    tag);
+            List<String> leaders = run(sql, LEADERS, hours, tag, CANDIDATES);
             List<String> scanned =
-                run(sql, SqlStatement.text("features/rankings/scan_gains"), hours, tag);
+                tag.isEmpty() ? run(sql, SCAN, hours, tag, 0) : scanTag(sql, hours, tag);
+            if (!tag.isEmpty()) {
+              assertThat(run(sql, LEADERS, hours, tag, 1000))
+                  .containsExactly(scanned.get(0), scanned.get(1), "t");
+            }
             certain.add(leaders.get(2).equals("t"));
             if (leaders.get(2).equals("t")) {
               assertThat(leaders.get(1))
@@ -90,9 +94,15 @@ class TrendingWindowTest {
         .containsExactly("untagged 9", "tagged 2");
   }
 
-  private static List<String> run(Statement sql, String query, int hours, String tag)
+  private static List<String> scanTag(Statement sql, int hours, String tag) throws SQLException {
+    String tagged =
+        "WHERE target IN (SELECT target FROM target_rows WHERE $4 = ANY (tags)) GROUP BY target";
+    return run(sql, SCAN.replace("GROUP BY target", tagged), hours, tag, 0);
+  }
+
+  private static List<String> run(Statement sql, String query, int hours, String tag, int rareTag)
       throws SQLException {
-    List<Object> parameters = List.of(COUNTER, hours, PLACES, "'" + tag + "'", CANDIDATES);
+    List<Object> parameters = List.of(COUNTER, hours, PLACES, "'" + tag + "'", CANDIDATES, rareTag);
     for (int i = 0; i < parameters.size(); i++) {
       query = query.replace("$" + (i + 1), parameters.get(i).toString());
     }
