@@ -36,12 +36,14 @@ paths:
     get:
       operationId: listThreads
       tags: [Comments]
-      summary: List top-level comments, newest first
+      summary: List top-level comments, newest or most liked first
       description: For services, and for everyone where the counter's `list` is `public`.
       security: [{}, { userToken: [] }, { serviceKey: [] }]
       parameters:
         - $ref: "#/components/parameters/Type"
         - $ref: "#/components/parameters/TargetId"
+        - $ref: "#/components/parameters/User"
+        - $ref: "#/components/parameters/CommentOrder"
         - $ref: "#/components/parameters/Limit"
         - $ref: "#/components/parameters/Cursor"
       responses:
@@ -66,6 +68,7 @@ paths:
         - $ref: "#/components/parameters/Type"
         - $ref: "#/components/parameters/TargetId"
         - $ref: "#/components/parameters/CommentId"
+        - $ref: "#/components/parameters/User"
       responses:
         "200": { $ref: "#/components/responses/Comment" }
         "304": { $ref: "#/components/responses/NotModified" }
@@ -74,6 +77,33 @@ paths:
         "403": { $ref: "#/components/responses/Forbidden" }
         "404": { $ref: "#/components/responses/NotFound" }
         "410": { $ref: "#/components/responses/Deleted" }
+        "503": { $ref: "#/components/responses/Unavailable" }
+        default: { $ref: "#/components/responses/Other" }
+    patch:
+      operationId: editComment
+      tags: [Comments]
+      summary: Change a comment's text
+      description: For its author. Safe to repeat.
+      parameters:
+        - $ref: "#/components/parameters/Type"
+        - $ref: "#/components/parameters/TargetId"
+        - $ref: "#/components/parameters/CommentId"
+        - $ref: "#/components/parameters/ActingUser"
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: { $ref: "#/components/schemas/CommentEdit" }
+      responses:
+        "200": { $ref: "#/components/responses/Comment" }
+        "400": { $ref: "#/components/responses/BadRequest" }
+        "401": { $ref: "#/components/responses/Unauthorized" }
+        "403": { $ref: "#/components/responses/Forbidden" }
+        "404": { $ref: "#/components/responses/NotFound" }
+        "409": { $ref: "#/components/responses/Conflict" }
+        "410": { $ref: "#/components/responses/Deleted" }
+        "413": { $ref: "#/components/responses/TooLarge" }
+        "429": { $ref: "#/components/responses/RateLimited" }
         "503": { $ref: "#/components/responses/Unavailable" }
         default: { $ref: "#/components/responses/Other" }
     delete:
@@ -108,6 +138,7 @@ paths:
         - $ref: "#/components/parameters/Type"
         - $ref: "#/components/parameters/TargetId"
         - $ref: "#/components/parameters/CommentId"
+        - $ref: "#/components/parameters/User"
         - $ref: "#/components/parameters/Limit"
         - $ref: "#/components/parameters/Cursor"
       responses:
@@ -121,6 +152,26 @@ paths:
         "503": { $ref: "#/components/responses/Unavailable" }
         default: { $ref: "#/components/responses/Other" }
 
+  /v1/users/{user}/comments/{type}:
+    get:
+      operationId: listUserComments
+      tags: [Comments]
+      summary: List a user's comments, newest first
+      description: For that user and for services. It leaves out those on hidden and deleted targets.
+      parameters:
+        - $ref: "#/components/parameters/Author"
+        - $ref: "#/components/parameters/Type"
+        - $ref: "#/components/parameters/Limit"
+        - $ref: "#/components/parameters/Cursor"
+      responses:
+        "200": { $ref: "#/components/responses/UserCommentPage" }
+        "400": { $ref: "#/components/responses/BadRequest" }
+        "401": { $ref: "#/components/responses/Unauthorized" }
+        "403": { $ref: "#/components/responses/Forbidden" }
+        "404": { $ref: "#/components/responses/NotFound" }
+        "503": { $ref: "#/components/responses/Unavailable" }
+        default: { $ref: "#/components/responses/Other" }
+
 components:
   parameters:
     CommentId:
@@ -130,6 +181,21 @@ components:
       description: The comment's id.
       schema: { $ref: "#/components/schemas/Id" }
       example: "1"
+    Author:
+      name: user
+      in: path
+      required: true
+      description: The user who wrote them.
+      schema: { $ref: "#/components/schemas/Id" }
+      example: ada
+    CommentOrder:
+      name: order
+      in: query
+      description: >-
+        `top` is most liked first, and then newest. It needs comments that are declared with `likes`,
+        and a service unless that count is public. Its pages may repeat or miss a comment whose likes
+        change meanwhile.
+      schema: { type: string, enum: [newest, top], default: newest }
 
   responses:
     Comment:
@@ -151,6 +217,11 @@ components:
       content:
         application/json:
           schema: { $ref: "#/components/schemas/CommentPage" }
+    UserCommentPage:
+      description: A page of one user's comments.
+      content:
+        application/json:
+          schema: { $ref: "#/components/schemas/UserCommentPage" }
     NotFound:
       content:
         application/problem+json:
@@ -168,6 +239,14 @@ components:
         parent: { type: [string, "null"], description: The comment that this one answers. }
       examples:
         - { text: Well said. }
+    CommentEdit:
+      type: object
+      additionalProperties: false
+      required: [text]
+      properties:
+        text: { type: string, minLength: 1, maxLength: 10000 }
+      examples:
+        - { text: Very well said. }
     Comment:
       type: object
       required: [id, user, text, parent, at, replies]
@@ -178,6 +257,22 @@ components:
         parent: { type: [string, "null"], description: The top of its thread. }
         at: { $ref: "#/components/schemas/Time" }
         replies: { type: integer, minimum: 0, description: The replies that are not deleted. }
+        editedAt: { $ref: "#/components/schemas/EditTime" }
+        counts: { $ref: "#/components/schemas/CommentCounts" }
+        mine: { $ref: "#/components/schemas/CommentReactions" }
+        degraded: { type: boolean, description: "Present and true during a fault, when `counts` may be stale or absent." }
+    EditTime:
+      type: string
+      format: date-time
+      description: Present once the comment is edited. When its text last changed.
+    CommentCounts:
+      type: object
+      description: With `likes`, the counts of the comment's own target, if the caller may read it.
+      additionalProperties: { $ref: "#/components/schemas/Count" }
+    CommentReactions:
+      type: [array, "null"]
+      items: { type: string }
+      description: Present with `counts` and a user. Their reactions to the comment, or null while a fault hides them.
     CommentPage:
       type: object
       required: [items, next]
@@ -185,4 +280,28 @@ components:
         items:
           type: array
           items: { $ref: "#/components/schemas/Comment" }
+        next: { $ref: "#/components/schemas/Next" }
+    UserComment:
+      type: object
+      description: A comment, with the id of the target that it is on.
+      required: [target, id, user, text, parent, at, replies]
+      properties:
+        target: { $ref: "#/components/schemas/Id" }
+        id: { $ref: "#/components/schemas/Id" }
+        user: { type: string }
+        text: { type: string }
+        parent: { type: [string, "null"], description: The top of its thread. }
+        at: { $ref: "#/components/schemas/Time" }
+        replies: { type: integer, minimum: 0, description: The replies that are not deleted. }
+        editedAt: { $ref: "#/components/schemas/EditTime" }
+        counts: { $ref: "#/components/schemas/CommentCounts" }
+        mine: { $ref: "#/components/schemas/CommentReactions" }
+        degraded: { type: boolean, description: "Present and true during a fault, when `counts` may be stale or absent." }
+    UserCommentPage:
+      type: object
+      required: [items, next]
+      properties:
+        items:
+          type: array
+          items: { $ref: "#/components/schemas/UserComment" }
         next: { $ref: "#/components/schemas/Next" }

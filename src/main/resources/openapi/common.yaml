@@ -14,14 +14,16 @@ info:
     time, by which a client can correct the `at` that it sends.
 
     The examples work as they are under `dev`, or with a service key. Those for comments, exact
-    counters and trending need settings such as these:
+    counters, carts, trending, top lists and history need settings such as these:
 
     ```yaml
     types:
       post:
-        like:    { kind: reaction, trending: true }
+        like:    { kind: reaction, trending: true, top: true, history: 90d }
         view:    { kind: tally }
-        comment: { kind: comments }
+        comment: { kind: comments, likes: comment.like }
+      comment:
+        like:    { kind: reaction }
       item:
         stock:   { kind: exact }
     ```

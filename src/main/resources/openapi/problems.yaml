@@ -82,7 +82,7 @@ components:
               value: { title: Forbidden, status: 403, code: user_banned, detail: "This user is banned, and cannot write." }
 
     NotFound:
-      description: The settings declare no such name, the counter is of another kind, or the target is hidden.
+      description: The settings declare no such name, the counter is of another kind or lacks the option, or the target is hidden.
       content:
         application/problem+json:
           schema: { $ref: "#/components/schemas/Problem" }
@@ -153,9 +153,9 @@ components:
 
     Unavailable:
       description: >-
-        A store is away or behind, or the keys that verify a token cannot be fetched. A write may or
-        may not have happened: send it again after the wait, unless it is an addition or a comment
-        without a key.
+        A store is away or behind, the keys that verify a token cannot be fetched, or the gateway has
+        no room for another stream. A write may or may not have happened: send it again after the
+        wait, unless it is an addition or a comment without a key.
       headers:
         Retry-After: { $ref: "#/components/headers/RetryAfter" }
       content:

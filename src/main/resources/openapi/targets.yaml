@@ -33,6 +33,9 @@ paths:
       operationId: getTargets
       tags: [Targets]
       summary: Show up to 100 targets
+      description: >-
+        With `Accept: text/event-stream` the reply stays open, and brings each change. A gateway that
+        has no room for another stream answers 503.
       security: [{}, { userToken: [] }, { serviceKey: [] }]
       parameters:
         - $ref: "#/components/parameters/Type"
@@ -48,11 +51,38 @@ paths:
           example: ["7", "42"]
         - $ref: "#/components/parameters/User"
       responses:
-        "200":
-          description: One entry for each id, in the order asked.
-          content:
-            application/json:
-              schema: { $ref: "#/components/schemas/Feed" }
+        "200": { $ref: "#/components/responses/Feed" }
+        "304": { $ref: "#/components/responses/NotModified" }
+        "400": { $ref: "#/components/responses/BadRequest" }
+        "401": { $ref: "#/components/responses/Unauthorized" }
+        "403": { $ref: "#/components/responses/Forbidden" }
+        "404": { $ref: "#/components/responses/NotFound" }
+        "503": { $ref: "#/components/responses/Unavailable" }
+        default: { $ref: "#/components/responses/Other" }
+
+  /v1/targets:
+    get:
+      operationId: getMixedTargets
+      tags: [Targets]
+      summary: Show up to 100 targets of any types
+      description: >-
+        With `Accept: text/event-stream` the reply stays open, and brings each change. A gateway that
+        has no room for another stream answers 503.
+      security: [{}, { userToken: [] }, { serviceKey: [] }]
+      parameters:
+        - name: target
+          in: query
+          description: Each is a type and an id, as in `?target=post/7&target=user/ada`. The first `/` ends the type.
+          style: form
+          explode: true
+          schema:
+            type: array
+            maxItems: 100
+            items: { type: string }
+          example: [post/7, post/42]
+        - $ref: "#/components/parameters/User"
+      responses:
+        "200": { $ref: "#/components/responses/Feed" }
         "304": { $ref: "#/components/responses/NotModified" }
         "400": { $ref: "#/components/responses/BadRequest" }
         "401": { $ref: "#/components/responses/Unauthorized" }
@@ -68,6 +98,13 @@ components:
       content:
         application/json:
           schema: { $ref: "#/components/schemas/Target" }
+    Feed:
+      description: One entry for each target, in the order asked.
+      content:
+        application/json:
+          schema: { $ref: "#/components/schemas/Feed" }
+        text/event-stream:
+          schema: { $ref: "#/components/schemas/FeedStream" }
 
   schemas:
     Target:
@@ -110,3 +147,12 @@ components:
             oneOf:
               - $ref: "#/components/schemas/Target"
               - $ref: "#/components/schemas/HiddenTarget"
+    FeedStream:
+      type: string
+      description: >-
+        Server-sent events named `targets`, whose data is a `Feed` without `mine`. The first has every
+        target. Later ones have those that changed, at most one event a second and within 2 s. A
+        target that the caller may no longer see is sent once, with a `problem`. The stream ends when
+        its token expires or its gateway stops, so connect again.
+      examples:
+        - "event: targets\ndata: {\"items\":[{\"type\":\"post\",\"id\":\"42\",\"counts\":{\"like\":12}}]}\n\n"
