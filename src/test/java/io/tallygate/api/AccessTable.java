@@ -42,6 +42,12 @@ final class AccessTable {
       401 401 200 403 200 401  GET     T?user=ada
       200 401 200 200 200 401  GET     /v1/targets/post?id=ada
       401 401 200 403 200 401  GET     /v1/targets/post?id=ada&user=ada
+      200 401 200 200 200 401  GET     /v1/targets?target=post/ada&target=memo/1
+      401 401 200 403 200 401  GET     /v1/targets?target=post/ada&user=ada
+      200 401 200 200 200 401  GET     T/counters/like/history?days=7
+      401 401 200 403 200 401  GET     T/counters/share/history
+      401 401 200 403 200 401  GET     T/counters/visit/history
+      401 401 403 403 200 401  GET     T/counters/report/history
       200 401 200 200 200 401  GET     T/reactions/like?limit=5
       401 401 200 403 200 401  GET     T/reactions/like?user=ada
       401 401 403 403 200 401  GET     T/reactions/dislike
@@ -52,27 +58,46 @@ final class AccessTable {
       401 401 403 403 409 401  PUT     T/counters/stock   {"total": 0, "ifRevision": 999999}
       401 401 200 403 200 401  PUT     T/counters/unread  {"total": 0}
       401 401 403 403 200 401  PUT     T/counters/unread  {"total": 1}
+      401 401 403 403 200 401  PUT     T/counters/unread  {"total": 0, "maxPerUser": null}
+      401 401 403 403 200 401  PUT     /v1/targets/post/capped/counters/stock  {"maxPerUser": 2}
       401 401 403 403 400 401  POST    T/counters/stock   {"delta": 1}
       401 401 403 403 409 401  PUT     /v1/targets/post/bare/counters/stock/reservations/r  {"amount": 1, "ttlSeconds": 60}
       401 401 403 403 404 401  GET     T/counters/stock/reservations/r
       401 401 403 403 404 401  POST    T/counters/stock/reservations/r/confirm
       401 401 403 403 404 401  POST    T/counters/stock/reservations/r/cancel
+      401 401 403 403 200 401  PUT     /v1/reservations/kept  KEPT_CART
+      401 401 403 403 200 401  GET     /v1/reservations/kept
+      401 401 403 403 404 401  POST    /v1/reservations/unmade/confirm
+      401 401 403 403 404 401  POST    /v1/reservations/unmade/cancel
       401 401 201 403 201 401  POST    T/comments?user=ada  {"text": "hi", "parent": null}
       401 401 201 201 400 401  POST    T/comments           {"text": "hi"}
       401 401 403 403 201 401  POST    /v1/targets/memo/1/comments?user=ada  {"text": "hi"}
       200 401 200 200 200 401  GET     T/comments?limit=5
+      401 401 200 403 200 401  GET     T/comments?user=ada
+      200 401 200 200 200 401  GET     T/comments?order=top&limit=5
+      401 401 403 403 200 401  GET     /v1/targets/poll/1/comments?order=top
+      401 401 200 403 200 401  GET     /v1/users/ada/comments/post?limit=5
+      401 401 403 403 200 401  GET     /v1/users/ada/comments/post?user=cy
       401 401 403 403 200 401  GET     /v1/targets/memo/1/comments
       404 401 404 404 404 401  GET     T/comments/99999999
       401 401 403 403 404 401  GET     /v1/targets/memo/1/comments/99999999
       404 401 404 404 404 401  GET     T/comments/99999999/replies?limit=5
       401 401 403 403 404 401  GET     /v1/targets/memo/1/comments/99999999/replies
       401 401 404 404 404 401  DELETE  T/comments/99999999
+      401 401 404 403 404 401  PATCH   T/comments/99999999?user=ada  {"text": "hi"}
+      401 401 404 404 400 401  PATCH   T/comments/99999999           {"text": "hi"}
+      401 401 403 403 404 401  PATCH   /v1/targets/memo/1/comments/99999999?user=ada  {"text": "hi"}
       401 401 403 403 200 401  GET     T/metadata
       401 401 403 403 200 401  PATCH   T/metadata  {"state": "open", "owner": "ada", "tags": ["a"]}
       401 401 403 403 204 401  DELETE  /v1/targets/memo/unowned
       200 401 200 200 200 401  GET     /v1/trending/post/stock?hours=3&limit=5
       401 401 403 403 200 401  GET     /v1/trending/post/report
+      200 401 200 200 200 401  GET     /v1/trending/post/stock?tag=a
+      200 401 200 200 200 401  GET     /v1/top/post/like?tag=a&limit=5
+      401 401 403 403 200 401  GET     /v1/top/post/share
+      401 401 403 403 200 401  GET     /v1/top/post/report
       401 401 403 403 200 401  GET     /v1/events?limit=5
+      401 401 403 403 200 401  GET     /v1/events?type=post&counter=comment&from=now
       200 401 200 200 200 401  GET     /v1/openapi.json
       200 401 200 200 200 401  GET     /v1/docs
       200 401 200 200 200 401  GET     /v1/docs/start.js
@@ -102,6 +127,7 @@ final class AccessTable {
       401 401 401 401 401 202  POST    /admin/users/nobody-at-all/merge  {"into": "nobody-else"}
       401 401 401 401 401 200  GET     /admin/targets/post/ada?user=ada
       401 401 401 401 401 200  GET     /admin/targets/post/ada/reactions/dislike?limit=5
+      401 401 401 401 401 200  GET     /admin/targets/post/ada/counters/report/history?days=7
       401 401 401 401 401 200  GET     /admin/trending/post/report?hours=3&limit=5
       404 404 404 404 404 404  PUT     /admin/try/post/ada/like?user=ada
       401 401 401 401 401 200  GET     /admin/summaries?limit=5
@@ -155,6 +181,7 @@ final class AccessTable {
     int callers = Who.values().length;
     var columns = Splitter.on(' ').omitEmptyStrings().trimResults().limit(callers + 3);
     return table
+        .replace("KEPT_CART", SharedGateway.KEPT_CART)
         .lines()
         .map(columns::splitToList)
         .map(

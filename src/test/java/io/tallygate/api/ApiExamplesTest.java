@@ -26,6 +26,10 @@ import org.junit.jupiter.api.Test;
 class ApiExamplesTest {
   private static final JsonNode DOCUMENT = ApiDocs.joinedDocument();
 
+  /** For each operation that cancels, the one that holds. */
+  private static final Map<String, String> HOLDS =
+      Map.of("cancelReservation", "reserve", "cancelCart", "holdCart");
+
   private record Example(String operationId, String tag, String method, String uri, String body) {
     Reply sentBy(Client client) {
       return client.call(method, uri, body);
@@ -42,10 +46,12 @@ class ApiExamplesTest {
     try (var gateway = GatewayProcess.of(sql.url(), null).config(settings).start()) {
       Map<String, Example> all = Maps.uniqueIndex(examples(), Example::operationId);
       for (Example example : all.values()) {
-        if (example.operationId.equals("cancelReservation")) {
+        String hold = HOLDS.get(example.operationId);
+        if (hold != null) {
           // The example before it has confirmed the same reservation.
           sql.run("DELETE FROM tallygate.reservations");
-          all.get("reserve").sentBy(gateway.client());
+          sql.run("DELETE FROM tallygate.carts");
+          all.get(hold).sentBy(gateway.client());
         }
         assertSucceeds(example, gateway.client());
       }
@@ -54,7 +60,7 @@ class ApiExamplesTest {
 
   @Test
   void theOthersNeedNoSettings() {
-    var needSettings = Set.of("Comments", "Exact counters", "Trending");
+    var needSettings = Set.of("Comments", "Exact counters", "Carts", "Trending", "History");
     try (var gateway = GatewayProcess.of(TestServers.newDatabase(), null).config("").start()) {
       assertThat(examples())
           .filteredOn(example -> !needSettings.contains(example.tag))

@@ -52,7 +52,7 @@ class DocumentedRepliesTest {
           view:    { kind: tally, write: users }
       %slimits: { userWritesPerHour: %d }
       jwt: { jwksUrl: '%s', issuer: '%s', audience: %s }
-      http: { bodyTimeout: 1s }
+      http: { bodyTimeout: 1s, maxStreams: 2 }
       """;
 
   /**
@@ -76,6 +76,7 @@ class DocumentedRepliesTest {
           new Sample("POST", "/v1/targets/%s/1/counters/view?user=ada", true),
           new Sample("GET", "/v1/targets/%s/1?user=ada", false),
           new Sample("GET", "/v1/targets/%s?id=1&id=2&user=ada", false),
+          new Sample("GET", "/v1/targets?target=%s/1&target=item/1&user=ada", false),
           new Sample("GET", "/v1/targets/%s/1/reactions/like", false),
           new Sample("GET", "/v1/users/ada/reactions/%s/like", false));
 
@@ -176,6 +177,20 @@ class DocumentedRepliesTest {
   }
 
   @Test
+  void streamsAreAsDocumentedUntilTheGatewayIsFull() throws IOException {
+    try (var ofOneType = OpenStream.of(gateway.port(), "/v1/targets/post?id=1");
+        var mixed = OpenStream.of(gateway.port(), "/v1/targets?target=post/1&target=item/1")) {
+      for (OpenStream stream : List.of(ofOneType, mixed)) {
+        String path = expect(200, stream.reply()).path();
+        assertThat(OpenApiValidator.schemaErrors("/components/schemas/Feed", stream.data()))
+            .isEmpty();
+        expect(
+            "unavailable", service.withHeader("Accept", OpenStream.MEDIA_TYPE).call("GET", path));
+      }
+    }
+  }
+
+  @Test
   void batchesAreAsDocumented() {
     var like =
         service
@@ -266,6 +281,7 @@ class DocumentedRepliesTest {
       strings = {
         "targets/post/still",
         "targets/post?id=still",
+        "targets?target=post/still",
         "targets/post/still/reactions/vote",
         "openapi.json",
         "docs",
@@ -292,7 +308,7 @@ class DocumentedRepliesTest {
     SAMPLES.parallelStream()
         .map(sample -> sample.sentBy(service))
         .toList()
-        .forEach(reply -> expect(reply.path().contains("?id=") ? 200 : 503, reply));
+        .forEach(reply -> expect(reply.path().matches(".*\\?(id|target)=.*") ? 200 : 503, reply));
     assertThat(expect(200, service.feed(List.of("unseen"), null)).items().get(0).fieldNames())
         .contains("problem");
   }

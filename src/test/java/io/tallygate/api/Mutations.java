@@ -54,6 +54,9 @@ final class Mutations {
           "like",
           "view",
           "durable",
+          "post%2Fada",
+          "top",
+          "now",
           "a".repeat(200),
           "a".repeat(201),
           "2030-01-31T09:30:00Z",
@@ -84,7 +87,9 @@ final class Mutations {
           "[null]",
           "[".repeat(100));
   private static final List<String> PARAMETERS =
-      List.of("user", "at", "id", "limit", "cursor", "hours", "other");
+      List.of(
+          "user", "at", "id", "limit", "cursor", "hours", "target", "tag", "days", "order", "type",
+          "counter", "from", "other");
   private static final List<String> HEADERS =
       List.of(
           "Authorization",
@@ -98,7 +103,18 @@ final class Mutations {
           "Content-Encoding",
           "Upgrade");
   private static final List<String> FIELDS =
-      List.of("op", "type", "id", "counter", "user", "at", "delta", "key", "changes");
+      List.of(
+          "op",
+          "type",
+          "id",
+          "counter",
+          "user",
+          "at",
+          "delta",
+          "key",
+          "changes",
+          "lines",
+          "maxPerUser");
   private static final Pattern JSON_VALUE = Pattern.compile("(?<=: )(\"[^\"]*\"|-?\\d+)");
 
   private final Random random;

@@ -9,11 +9,13 @@ import io.tallygate.testing.GatewayProcess;
 import io.tallygate.testing.Reply;
 import io.tallygate.testing.TestServers;
 import io.tallygate.testing.Waiting;
+import io.vertx.core.json.JsonObject;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Tag;
@@ -50,8 +52,16 @@ class NamedKeysTest {
             .config(
                 """
                 types:
-                  post: { view: { kind: tally, events: true } }
-                  user: { view: { kind: tally, events: true } }
+                  post:
+                    view: { kind: tally, events: true, top: true, history: 7d }
+                    stock: { kind: exact }
+                    comment: { kind: comments, likes: remark.like }
+                  user:
+                    view: { kind: tally, events: true, top: true, history: 7d }
+                    stock: { kind: exact }
+                    comment: { kind: comments }
+                  remark:
+                    like: { kind: reaction }
                 """
                     + KEYS.replace("DIR", folder.toString()))
             .start();
@@ -69,6 +79,14 @@ class NamedKeysTest {
           """
           200 200 403 403 403, GET,    /v1/targets/post/1
           200 403 403 403 403, GET,    /v1/targets/user?id=1
+          200 200 403 403 403, GET,    /v1/targets?target=post/1
+          200 403 403 403 403, GET,    /v1/targets?target=post/1&target=user/1
+          200 200 403 403 403, GET,    /v1/targets/post/1/counters/view/history
+          200 403 403 403 403, GET,    /v1/targets/user/1/counters/view/history
+          200 403 403 403 403, GET,    /v1/top/user/view
+          200 403 403 403 403, GET,    /v1/users/ada/comments/user
+          200 200 403 403 403, GET,    /v1/events?type=post
+          200 403 403 403 403, GET,    /v1/events?type=post&type=user
           403 200 403 403 403, POST,   /v1/targets/post/1/counters/view
           403 403 403 403 403, POST,   /v1/targets/user/1/counters/view
           403 204 403 403 403, DELETE, /v1/targets/post/2
@@ -77,6 +95,7 @@ class NamedKeysTest {
           403 403 200 403 403, GET,    /admin/types
           403 403 200 200 200, GET,    /admin/key
           403 403 200 200 403, GET,    /admin/targets/post/1/metadata
+          403 403 200 200 403, GET,    /admin/targets/post/1/counters/view/history
           403 403 403 202 403, DELETE, /admin/targets/post/3
           403 403 403 200 403, GET,    /admin/users/ada/export
           403 403 403 200 403, PUT,    /admin/users/spammer/ban
@@ -107,9 +126,45 @@ class NamedKeysTest {
     assertThat(shop.call("GET", "/v1/events").items())
         .extracting(event -> event.getString("type"))
         .containsOnly("post");
+    assertThat(shop.call("GET", "/v1/events?counter=view").items())
+        .extracting(event -> event.getString("type"))
+        .containsOnly("post");
     assertThat(client("reader").call("GET", "/v1/events").items())
         .extracting(event -> event.getString("type"))
         .contains("user");
+  }
+
+  @Test
+  void aKeyKeepsToItsTypesInEveryLineOfACart() {
+    Client all = gateway.client();
+    Client shop = client("shop");
+    all.add("c", "stock", 5, "k");
+    all.withType("user").add("c", "stock", 5, "k");
+    String cart = "/v1/reservations/mixed";
+
+    assertThat(shop.call("PUT", cart, cartOf("post", "user")).status()).isEqualTo(403);
+    assertThat(all.read("c").count("stock")).isEqualTo(5);
+    assertThat(client("reader").call("PUT", cart, cartOf("post")).status()).isEqualTo(403);
+    assertThat(shop.call("PUT", "/v1/reservations/own", cartOf("post")).status()).isEqualTo(200);
+
+    assertThat(all.call("PUT", cart, cartOf("post", "user")).status()).isEqualTo(200);
+    assertThat(
+            List.of(
+                shop.call("GET", cart),
+                shop.call("POST", cart + "/confirm"),
+                shop.call("POST", cart + "/cancel")))
+        .extracting(Reply::status)
+        .containsOnly(403);
+    assertThat(client("reader").call("GET", cart).body().getString("state")).isEqualTo("held");
+  }
+
+  @Test
+  void aKeySeesACommentsLikesOnlyIfItCoversTheirType() {
+    String comments = "/v1/targets/post/said/comments";
+    gateway.client().call("POST", comments + "?user=ada", JsonObject.of("text", "hi"));
+
+    assertThat(client("reader").call("GET", comments).text()).contains("counts");
+    assertThat(client("shop").call("GET", comments).text()).contains("hi").doesNotContain("counts");
   }
 
   @Test
@@ -166,6 +221,14 @@ class NamedKeysTest {
     assertThat(result.err())
         .contains("TALLYGATE_ADMIN_KEYS", "shorter than 16 bytes")
         .doesNotContain("fifteen-bytes-x");
+  }
+
+  private static JsonObject cartOf(String... types) {
+    return JsonObject.of(
+        "lines",
+        Stream.of(types)
+            .map(type -> JsonObject.of("type", type, "id", "c", "counter", "stock"))
+            .toList());
   }
 
   private static void awaitStatus(String name, int status) {

@@ -16,24 +16,33 @@ final class SharedGateway {
   static final TokenSigner PUBLISHED_RSA = TokenSigner.rsa("rsa");
   static final TokenSigner PUBLISHED_EC = TokenSigner.ec("ec");
   static final String ORIGIN = "https://app.example";
+  static final String KEPT_CART =
+      """
+      {"user": "ada", "ttlSeconds": 86400, "lines": [{"type": "post", "id": "stocked", "counter": "stock", "amount": 1}]}""";
   static final Sql SQL = new Sql(TestServers.newDatabase());
 
   private static final String CONFIG =
       """
       types:
         post:
-          like:    { kind: reaction, group: vote, write: users, list: public }
+          like:    { kind: reaction, group: vote, write: users, list: public, top: true, history: 30d }
           dislike: { kind: reaction, group: vote, write: users }
           feature: { kind: reaction }
           view:    { kind: tally, write: users }
-          share:   { kind: tally }
-          visit:   { kind: tally, read: owner }
-          report:  { kind: tally, read: service, list: public, trending: true }
+          share:   { kind: tally, top: true, history: 30d }
+          visit:   { kind: tally, read: owner, history: 30d }
+          report:  { kind: tally, read: service, list: public, trending: true, top: true, history: 30d }
           stock:   { kind: exact, read: public, write: users, list: public, trending: true }
           unread:  { kind: exact, read: owner, ownerMayReset: true }
-          comment: { kind: comments, write: users, list: public, events: true }
+          comment: { kind: comments, write: users, list: public, events: true, likes: remark.like }
         memo:
           comment: { kind: comments }
+        poll:
+          comment: { kind: comments, list: public, likes: ballot.like }
+        remark:
+          like:    { kind: reaction, write: users }
+        ballot:
+          like:    { kind: reaction, read: service }
       jwt: { jwksUrl: '%s', issuer: '%s', audience: %s }
       limits: { userWritesPerHour: 1000000, addressWritesPerMinute: 1000000 }
       http: { trustedProxies: 127.0.0.1, corsOrigins: '%s' }
@@ -45,6 +54,8 @@ final class SharedGateway {
 
   static {
     SERVICE.call("PATCH", "/v1/targets/post/ada/metadata", "{\"owner\": \"ada\"}");
+    SERVICE.add("stocked", "stock", 1000, "first");
+    SERVICE.call("PUT", "/v1/reservations/kept", KEPT_CART);
   }
 
   private SharedGateway() {}

@@ -40,6 +40,9 @@ record StateReplies(Client service) {
     expect(
         "target_locked",
         stranger.call("POST", "/v1/targets/item/owned/comments", "{\"text\": \"hi\"}"));
+    expect(
+        "target_locked",
+        stranger.call("PATCH", "/v1/targets/item/owned/comments/1", "{\"text\": \"hi\"}"));
 
     deleted(stranger);
     service.admin("PUT", "/admin/users/spammer/ban");
@@ -52,7 +55,13 @@ record StateReplies(Client service) {
 
   private void deleted(Client stranger) {
     expect(204, service.call("DELETE", "/v1/targets/post/gone"));
+    String cart = "/v1/reservations/orphan";
+    service.withType("item").add("gone", "stock", 1, "k");
+    expect(200, service.call("PUT", cart, KindReplies.cartOf("gone", 1)));
     service.call("DELETE", "/v1/targets/item/gone");
+    expect("target_deleted", service.call("PUT", cart + "2", KindReplies.cartOf("gone", 1)));
+    expect("target_deleted", service.call("POST", cart + "/confirm"));
+    expect("target_deleted", service.call("POST", cart + "/cancel"));
     expect("target_deleted", stranger.call("DELETE", "/v1/targets/post/gone"));
     """
     GET post/gone
@@ -64,9 +73,11 @@ record StateReplies(Client service) {
     GET item/gone/comments
     POST item/gone/comments?user=cy {"text":"hi"}
     GET item/gone/comments/1
+    PATCH item/gone/comments/1?user=cy {"text":"hi"}
     DELETE item/gone/comments/1
     GET item/gone/comments/1/replies
     GET item/gone/counters/stock
+    GET item/gone/counters/stock/history
     PUT item/gone/counters/stock {"total":1}
     GET item/gone/counters/stock/reservations/r
     PUT item/gone/counters/stock/reservations/r

@@ -21,6 +21,7 @@ import io.tallygate.testing.TestServers;
 import io.tallygate.testing.Waiting;
 import io.vertx.core.json.JsonArray;
 import io.vertx.core.json.JsonObject;
+import java.io.IOException;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
@@ -53,12 +54,16 @@ class TargetStatesTest {
 
   /**
    * Each row has the callers' statuses for each of the {@link #STATES}, and then a call. {@code C}
-   * is a comment by {@code bo}. In a feed and a batch, the status is that of the entry.
+   * is a comment by {@code bo}. In a feed and a batch, the status is that of the entry. The cart
+   * {@code ID} is held before the state changes, and {@code ID-WHO} is one for each caller.
    */
   private static final String TABLE =
       """
       200 200 200 200 200 200 | 200 200 200 200 200 200 | 404 404 200 200 200 200 | 410 410 410 410 410 410 | GET T
       200 200 200 200 200 200 | 200 200 200 200 200 200 | 404 404 200 200 200 200 | 410 410 410 410 410 410 | GET /v1/targets/post?id=ID
+      200 200 200 200 200 200 | 200 200 200 200 200 200 | 404 404 200 200 200 200 | 410 410 410 410 410 410 | GET /v1/targets?target=user/ada&target=post/ID
+      200 200 200 200 200 200 | 200 200 200 200 200 200 | 404 404 200 200 200 200 | 410 410 410 410 410 410 | GET T/counters/like/history
+      401 403 200 200 200 200 | 401 403 200 200 200 200 | 404 404 200 200 200 200 | 410 410 410 410 410 410 | GET T/counters/income/history
       200 200 200 200 200 200 | 200 200 200 200 200 200 | 404 404 200 200 200 200 | 410 410 410 410 410 410 | GET T/reactions/like
       401 200 403 200 403 400 | 401 409 409 409 409 400 | 401 404 403 404 403 400 | 401 410 410 410 410 400 | PUT T/reactions/like
       401 200 200 200 200 400 | 401 409 409 409 409 400 | 401 404 200 404 200 400 | 401 410 410 410 410 400 | PUT T/reactions/dislike
@@ -70,6 +75,7 @@ class TargetStatesTest {
       200 200 200 200 200 200 | 200 200 200 200 200 200 | 404 404 200 200 200 200 | 410 410 410 410 410 410 | GET T/comments/C
       200 200 200 200 200 200 | 200 200 200 200 200 200 | 404 404 200 200 200 200 | 410 410 410 410 410 410 | GET T/comments/C/replies
       401 201 201 201 201 400 | 401 409 409 409 409 400 | 401 404 201 404 201 400 | 401 410 410 410 410 400 | POST T/comments {"text": "hi"}
+      401 200 403 200 403 400 | 401 409 409 409 409 400 | 401 404 403 404 403 400 | 401 410 410 410 410 400 | PATCH T/comments/C {"text": "edited"}
       401 204 204 204 204 204 | 401 204 204 204 204 204 | 401 404 204 404 204 204 | 401 410 410 410 410 410 | DELETE T/comments/C
       401 403 403 200 200 200 | 401 403 403 200 200 200 | 401 403 403 200 200 200 | 401 403 403 410 410 410 | GET T/counters/stock
       401 403 403 200 200 200 | 401 403 403 409 409 200 | 401 403 403 404 200 200 | 401 403 403 410 410 410 | POST T/counters/stock {"delta": 1}
@@ -77,18 +83,29 @@ class TargetStatesTest {
       401 403 403 200 200 200 | 401 403 403 200 200 200 | 401 403 403 200 200 200 | 401 403 403 410 410 410 | GET T/counters/stock/reservations/r
       401 403 403 200 200 200 | 401 403 403 409 409 200 | 401 403 403 404 200 200 | 401 403 403 410 410 410 | POST T/counters/stock/reservations/r/confirm
       401 403 403 409 409 409 | 401 403 403 409 409 409 | 401 403 403 404 409 409 | 401 403 403 410 410 410 | POST T/counters/stock/reservations/r/cancel
+      401 403 403 200 200 200 | 401 403 403 409 409 200 | 401 403 403 404 200 200 | 401 403 403 410 410 410 | PUT /v1/reservations/ID-WHO CART
+      401 403 403 200 200 200 | 401 403 403 404 404 200 | 401 403 403 404 200 200 | 401 403 403 404 404 404 | POST /v1/reservations/ID-WHO/cancel
+      401 403 403 200 200 200 | 401 403 403 200 200 200 | 401 403 403 200 200 200 | 401 403 403 200 200 200 | GET /v1/reservations/ID
+      401 403 403 200 200 200 | 401 403 403 409 409 200 | 401 403 403 404 200 200 | 401 403 403 410 410 410 | POST /v1/reservations/ID/confirm
+      401 403 403 409 409 409 | 401 403 403 409 409 409 | 401 403 403 404 409 409 | 401 403 403 410 410 410 | POST /v1/reservations/ID/cancel
       401 403 200 200 200 200 | 401 403 409 409 409 200 | 401 404 200 404 200 200 | 401 410 410 410 410 410 | PUT T/counters/stock {"total": 0}
       401 403 403 200 200 200 | 401 403 403 200 200 200 | 401 403 403 200 200 200 | 401 403 403 200 200 200 | GET T/metadata
       401 403 403 200 200 200 | 401 403 403 200 200 200 | 401 403 403 200 200 200 | 401 403 403 410 410 410 | PATCH T/metadata {"tags": ["a"]}
       401 403 204 204 204 204 | 401 403 204 204 204 204 | 401 404 204 204 204 204 | 401 410 204 204 204 204 | DELETE T
       """;
 
+  private static final String CART =
+      """
+      {"lines": [{"type": "post", "id": "ID", "counter": "stock"}]}""";
+
   private static final AtomicInteger NEXT_ID = new AtomicInteger();
 
   @Test
   void everyRouteOfATargetIsInTheTable() {
     GatewayProcess gateway = ModerationFixture.PROCESSES.get(0);
-    var logged = Pattern.compile("Route on \\S+:" + gateway.port() + ": (\\S+ /v1/targets.+)");
+    var logged =
+        Pattern.compile(
+            "Route on \\S+:" + gateway.port() + ": (\\S+ /v1/(targets|reservations).*)");
     List<String> calls =
         TABLE
             .lines()
@@ -96,7 +113,7 @@ class TargetStatesTest {
                 row ->
                     call(row)
                         .replaceFirst(" T", " /v1/targets/post/ID")
-                        .replaceFirst("(\\?| \\{).*", ""))
+                        .replaceFirst("(\\?| \\{| CART).*", ""))
             .toList();
 
     assertThat(logged.matcher(gateway.log()).results().map(found -> found.group(1)))
@@ -142,24 +159,52 @@ class TargetStatesTest {
   }
 
   @Test
-  void aTargetThatIsNotListedLeavesTrendingAndUsersListsAtOnce() {
+  void aTargetThatIsNotListedLeavesRankingsAndUsersListsAtOnce() {
+    List<String> rankings =
+        List.of(
+            "/v1/trending/post/like?limit=200",
+            "/v1/trending/post/like?tag=listed",
+            "/v1/top/post/like?limit=200",
+            "/v1/top/post/like?tag=listed");
     for (Client client : ModerationFixture.withAndWithoutRedis()) {
-      STATES.forEach(state -> client.durable().react("listed-" + state, "like", "lister"));
+      for (String state : STATES) {
+        mark(client, "listed-" + state, "tags", JsonArray.of("listed"));
+        client.durable().react("listed-" + state, "like", "lister");
+        say(client, "listed-" + state, "lister", null);
+      }
+    }
+    for (Client client : ModerationFixture.withAndWithoutRedis()) {
       Waiting.until(
-          "all four trend",
+          "all four are in each ranking",
           Duration.ofSeconds(15),
-          () -> ids(client, "/v1/trending/post/like?limit=200").size() == 4);
+          () -> rankings.stream().mapToInt(path -> ids(client, path).size()).min().orElse(0) == 4);
 
       STATES.forEach(state -> mark(client, "listed-" + state, "state", state));
 
       for (String path :
-          List.of(
-              "/v1/trending/post/like?limit=200", "/v1/users/lister/reactions/post/like?limit=2")) {
-        assertThat(ids(client, path)).containsExactlyInAnyOrder("listed-open", "listed-locked");
+          Iterables.concat(rankings, List.of("/v1/users/lister/reactions/post/like?limit=2"))) {
+        assertThat(ids(client, path))
+            .as(path)
+            .containsExactlyInAnyOrder("listed-open", "listed-locked");
       }
+      assertThat(as(client, "lister").call("GET", "/v1/users/lister/comments/post?limit=2").items())
+          .extracting(item -> item.getString("target"))
+          .containsExactly("listed-locked", "listed-open");
       assertThat(client.admin("GET", "/admin/users/lister/reactions/post/like").items())
           .extracting(item -> item.getString("id"))
           .containsExactly("listed-hidden", "listed-locked", "listed-open");
+    }
+  }
+
+  @Test
+  void aStreamShowsNoCountOfAHiddenTarget() throws IOException {
+    mark(FIRST, "unwatched", "state", "hidden");
+    int port = ModerationFixture.PROCESSES.get(1).port();
+
+    for (String feed : List.of("/post?id=unwatched", "?target=post/unwatched")) {
+      try (var stream = OpenStream.of(port, "/v1/targets" + feed)) {
+        assertThat(stream.data()).contains("unknown_target").doesNotContain("counts");
+      }
     }
   }
 
@@ -238,6 +283,7 @@ class TargetStatesTest {
       prepare.accept(id);
       mark(moderator, id, "owner", "ada");
       moderator.add(id, "stock", 5, "first");
+      moderator.call("PUT", "/v1/reservations/" + id, CART.replace("ID", id));
       String comment = say(moderator, id, "bo", null);
       Stream.of(Who.values()).forEach(who -> client(callers, who).read(id));
       mark(moderator, id, "state", STATES.get(column));
@@ -245,12 +291,13 @@ class TargetStatesTest {
         String call =
             call(row)
                 .replaceFirst(" T", " /v1/targets/post/ID")
+                .replace("CART", CART)
                 .replace("ID", id)
                 .replace("/C", "/" + comment);
         softly
             .assertThat(
                 Stream.of(Who.values())
-                    .map(who -> send(client(callers, who), call))
+                    .map(who -> send(client(callers, who), call.replace("WHO", who.name())))
                     .collect(joining(" ")))
             .as("%s while %s", call, STATES.get(column))
             .isEqualTo(Splitter.on(" | ").splitToList(row).get(column));

@@ -18,12 +18,12 @@ public final class ModerationFixture {
       """
       types:
         post:
-          like:    { kind: reaction, group: vote, write: users, list: public, self: false, trending: true }
+          like:    { kind: reaction, group: vote, write: users, list: public, self: false, trending: true, top: true, history: 30d }
           dislike: { kind: reaction, group: vote, write: users }
           view:    { kind: tally, write: anyone, oncePer: 7d }
           glance:  { kind: tally, write: users, oncePer: 1s }
           share:   { kind: tally, write: users, writesPerHour: 3, trending: true }
-          income:  { kind: tally, read: owner }
+          income:  { kind: tally, read: owner, history: 30d }
           stock:   { kind: exact, read: public, ownerMayReset: true }
           comment: { kind: comments, write: users, list: public, events: true }
         user:
