@@ -16,7 +16,7 @@ userType: user               # the type whose ids are users
 types:
   post:
     # A user holds at most one reaction of a group, so a dislike replaces a like.
-    like:    { kind: reaction, group: vote, write: users, list: public, trending: true }
+    like:    { kind: reaction, group: vote, write: users, list: public, trending: true, history: 90d }
     dislike: { kind: reaction, group: vote, write: users }
     collect: { kind: reaction, write: users }
     view:    { kind: tally, write: users, oncePer: 1h }

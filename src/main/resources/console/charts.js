@@ -1,15 +1,17 @@
-// The live charts. They hold what this tab has seen, up to five minutes of it.
+// The live charts, which hold up to five minutes of what this tab has seen, and the bars of a history.
 
-import { find } from './dom.js';
+import { find, signed } from './dom.js';
 
 const LONGEST_SECONDS = 300;
 const SHORTEST_SECONDS = 30;
 const HEIGHT = 150;
+const DAY_STEPS = [1, 2, 3, 7, 14, 30, 60, 90, 180];
 const OUTCOMES = { writes: '--accent', reads: '--good', refused: '--warn', failed: '--bad' };
 
 const color = (name) => () => getComputedStyle(document.body).getPropertyValue(name);
 const short = new Intl.NumberFormat('en', { notation: 'compact', maximumSignificantDigits: 3 }).format;
 const clock = (seconds) => new Date(seconds * 1000).toLocaleTimeString('en', { hourCycle: 'h23' });
+const dayName = (day) => new Date(day).toLocaleDateString('en', { month: 'short', day: 'numeric', timeZone: 'UTC' });
 
 function axis(label, more) {
   return {
@@ -109,4 +111,50 @@ export function trafficCharts() {
 export function backlogChart() {
   const backlog = chart('#backlog', { changes: '--accent' });
   return (changes) => backlog(changes, [changes]);
+}
+
+/** Returns {show, remove}. `show` takes the items of a history, and a loss hangs below the axis. */
+export function dailyBars(place) {
+  let days = [];
+  const size = () => ({ width: place.clientWidth, height: HEIGHT });
+  const nameOf = (index) => (days[index] ? dayName(days[index].day) : '');
+  const bars = {
+    label: 'gain',
+    fill: color('--accent'),
+    width: 0,
+    paths: uPlot.paths.bars({ size: [0.8, 40] }),
+    points: { show: false },
+    value: (plot, value, series, index) => {
+      const shown = index ?? days.length - 1;
+      return days[shown] ? `${signed(days[shown].count)} on ${nameOf(shown)}` : '–';
+    },
+  };
+  const options = {
+    ...size(),
+    series: [{}, bars],
+    axes: [
+      axis(nameOf, { space: 55, size: 24, incrs: DAY_STEPS, grid: { show: false } }),
+      axis((mark) => (Number.isInteger(mark) ? short(mark) : ''), { size: 44, space: 24 }),
+    ],
+    scales: {
+      x: { time: false, range: () => [-0.5, Math.max(1, days.length) - 0.5] },
+      y: { range: (plot, least, most) => [Math.min(0, least * 1.15), Math.max(1, most * 1.15)] },
+    },
+    cursor: { y: false, drag: { x: false }, points: { show: false } },
+    legend: { markers: { width: 0, fill: () => 'var(--accent)' } },
+  };
+  const plot = new uPlot(options, [[], []], place);
+  const resizing = new ResizeObserver(() => plot.setSize(size()));
+  resizing.observe(place);
+  return {
+    show(items) {
+      days = items;
+      plot.setData([days.map((each, index) => index), days.map((each) => each.count)]);
+      plot.setLegend({ idx: plot.cursor.idx ?? null });
+    },
+    remove() {
+      resizing.disconnect();
+      plot.destroy();
+    },
+  };
 }

@@ -11,6 +11,7 @@ export function element(tag, properties, ...children) {
 /** A user's text, kept from turning the direction of what stands around it. */
 export const text = (value) => element('bdi', {}, value ?? '');
 export const number = (value) => value.toLocaleString('en');
+export const signed = (value) => value.toLocaleString('en', { signDisplay: 'exceptZero' });
 export const empty = (words) => element('p', { className: 'empty' }, words);
 
 export function state(word) {

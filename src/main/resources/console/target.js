@@ -1,9 +1,10 @@
-// The Target card: one target's metadata, counts and reactors.
+// The Target card: one target's metadata, counts, reactors and history.
 
 import { clearOutcome } from './actions.js';
 import { go, targetAddress, userLink } from './address.js';
 import { call, path, readUnlessDeleted } from './admin.js';
-import { AT, element, empty, facts, find, keyed, number, state, table, text } from './dom.js';
+import { dailyBars } from './charts.js';
+import { AT, element, empty, facts, find, keyed, number, signed, state, table, text } from './dom.js';
 import { draw } from './draw.js';
 import { pagedList } from './pages.js';
 import { watch } from './refresh.js';
@@ -11,12 +12,17 @@ import { countersOf, may, session } from './session.js';
 import { targetActions } from './target-actions.js';
 
 const REFRESH_MILLIS = 2000;
+const HISTORY_MILLIS = 10_000;
+const SPANS = [7, 30, 90, 365];
 
 const card = find('#target');
 
 /** What the card shows: {type, id, route, counter, deleted}, or null. */
 let chosen = null;
-let refreshMetadata, refreshCounts, chooseList;
+/** For each of its counters that has a history: {counter, historyDays, figure, show, remove}. */
+let histories = [];
+let wantedDays = 30;
+let refreshMetadata, refreshCounts, refreshHistory, chooseList;
 
 const reactionsOf = (type) => countersOf('reaction').filter((each) => each.type === type).map((each) => each.counter);
 
@@ -32,6 +38,7 @@ function showMetadata(metadata) {
   if (metadata && chosen.deleted !== (metadata.state === 'deleted')) {
     chosen.deleted = !chosen.deleted;
     listReactors(chosen.counter);
+    refreshHistory();
   }
 }
 
@@ -78,6 +85,52 @@ function listReactors(counter) {
   refreshCounts();
 }
 
+/** The chart is a canvas, so a table has the same numbers for a keyboard or a screen reader. */
+function historyFigure({ counter, historyDays }) {
+  const caption = element('figcaption', {});
+  const place = element('div', { className: 'bars', role: 'img', ariaLabel: `Bar chart of ${counter} by day` });
+  const rows = element('div', { className: 'days', role: 'region', ariaLabel: `${counter} by day`, tabIndex: 0 });
+  const numbers = element('details', {}, element('summary', {}, `Table of ${counter}`), rows);
+  const bars = dailyBars(place);
+  const show = (items) => {
+    const total = items.reduce((sum, each) => sum + each.count, 0);
+    const day = (each) => each.day;
+    draw(caption, element('span', {}, element('b', {}, counter), ` ${signed(total)} in ${inDays(items.length)}`));
+    draw(rows, table([...items].reverse(), day, ['Day', day], ['Gain', (each) => signed(each.count), 'right']));
+    bars.show(items);
+  };
+  return { counter, historyDays, figure: element('figure', {}, caption, place, numbers), show, remove: bars.remove };
+}
+
+const inDays = (days) => (days === 1 ? '1 day' : `${days} days`);
+
+/** Makes the figures for the chosen target's type, and offers the spans that its counters keep. */
+function resetHistory() {
+  histories.forEach((each) => each.remove());
+  histories = session.counters.filter((each) => each.type === chosen?.type && each.historyDays).map(historyFigure);
+  const kept = Math.max(0, ...histories.map((each) => each.historyDays));
+  const spans = [...new Set(SPANS.map((days) => Math.min(days, kept)))];
+  find('#history').hidden = true;
+  find('#history .counters').replaceChildren(...histories.map((each) => each.figure));
+  find('#history-days').replaceChildren(...spans.map((days) => new Option(`Last ${inDays(days)}`, days)));
+  find('#history-days').value = spans.find((days) => days >= wantedDays) ?? spans.at(-1);
+  refreshHistory();
+}
+
+function loadHistory() {
+  if (!chosen || chosen.deleted) return [];
+  const days = find('#history-days').value;
+  const load = ({ counter, historyDays }) =>
+    readUnlessDeleted(chosen.route + path`/counters/${counter}/history?days=${Math.min(days, historyDays)}`);
+  return Promise.all(histories.map(load));
+}
+
+function showHistory(replies) {
+  const known = replies.length > 0 && replies.every(Boolean);
+  find('#history').hidden = !known;
+  if (known) replies.forEach(({ items }, index) => histories[index].show(items));
+}
+
 /** Takes {type, id}, or null for none. The target that is shown already keeps its page. */
 export function showTarget(target) {
   if (target) find('#target-type').value = target.type;
@@ -89,6 +142,7 @@ export function showTarget(target) {
   clearOutcome(card);
   showMetadata(null);
   showCounts(null);
+  resetHistory();
   refreshMetadata();
   if (chosen) {
     listReactors(reactionsOf(chosen.type)[0]);
@@ -109,5 +163,10 @@ export function startTarget() {
   const loadCounts = () => (chosen && !chosen.deleted ? readUnlessDeleted(chosen.route) : null);
   refreshMetadata = watch(card, REFRESH_MILLIS, loadMetadata, showMetadata);
   refreshCounts = watch(card, REFRESH_MILLIS, loadCounts, showCounts);
+  refreshHistory = watch(card, HISTORY_MILLIS, loadHistory, showHistory);
+  find('#history-days').onchange = (event) => {
+    wantedDays = Number(event.target.value);
+    refreshHistory();
+  };
   chooseList = pagedList(card, REFRESH_MILLIS);
 }

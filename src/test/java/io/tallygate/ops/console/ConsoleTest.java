@@ -44,6 +44,10 @@ class ConsoleTest {
         post:
           like: { kind: reaction, trending: true }
           view: { kind: tally, read: service }
+        clip:
+          play: { kind: tally, history: 90d }
+          tip:  { kind: tally, history: 7d }
+          skip: { kind: tally }
       """;
 
   private static Sql sql;
@@ -135,6 +139,44 @@ class ConsoleTest {
     client.durable().react("growing", "like", "bo");
 
     awaitText("#counts :focus", "2");
+  }
+
+  @Test
+  void aHistoryIsDrawnOnAPhoneAndItsNumbersAreReachedByKeyboard() {
+    Client clips = client.withType("clip").durable();
+    clips.add("charted", "play", 1200);
+    clips.add("charted", "tip", -3);
+    sql.run(
+        """
+        INSERT INTO tallygate.daily_gains (target, counter, day, gain)
+        SELECT target, counter, day - 40, -500 FROM tallygate.daily_gains WHERE gain = 1200
+        """);
+    Browser.setWidth(360);
+    try {
+      Browser.open(url() + "#/targets/clip/charted");
+      awaitText("#history", "play +1,200 in 30 days", "tip -3 in 7 days");
+      assertThat(text("#history")).doesNotContain("skip", "365");
+
+      Browser.tabTo("#history", "Days of history");
+      press(Keys.ARROW_DOWN);
+      awaitText("#history", "play +700 in 90 days", "tip -3 in 7 days");
+      press(Keys.TAB, Keys.ENTER, Keys.TAB);
+      awaitText("#history .days:focus", "+1,200", "-500");
+      clips.add("charted", "play", 1);
+      Browser.run("return import('/console/refresh.js').then((page) => page.refreshAll())");
+
+      awaitText("#history .days:focus", "+1,201");
+      assertThat(Browser.run("return document.documentElement.scrollWidth <= innerWidth"))
+          .isEqualTo(true);
+
+      Browser.open(url() + "#/targets/post/42");
+      awaitText("#target .about", "post 42");
+      assertThat(text("#history")).isEmpty();
+    } finally {
+      Browser.setWidth(0);
+      Browser.open(url());
+      awaitText("#postgres", "up");
+    }
   }
 
   @Test
