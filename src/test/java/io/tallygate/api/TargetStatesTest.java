@@ -1,16 +1,17 @@
 package io.tallygate.api;
 
+import static io.tallygate.testing.Calls.mark;
+import static io.tallygate.testing.Calls.say;
 import static io.tallygate.testing.ModerationFixture.FIRST;
 import static io.tallygate.testing.ModerationFixture.SECOND;
 import static io.tallygate.testing.ModerationFixture.WITHOUT_REDIS;
 import static io.tallygate.testing.ModerationFixture.as;
-import static io.tallygate.testing.ModerationFixture.mark;
-import static io.tallygate.testing.ModerationFixture.say;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.google.common.base.Splitter;
 import com.google.common.collect.Iterables;
+import io.tallygate.testing.Calls;
 import io.tallygate.testing.Client;
 import io.tallygate.testing.GatewayProcess;
 import io.tallygate.testing.ModerationFixture;
@@ -211,7 +212,7 @@ class TargetStatesTest {
   @Test
   void aTapFromBeforeAnErasureDoesNotRevealAHiddenTarget() {
     Instant before = Instant.now();
-    ModerationFixture.runJob(FIRST, "DELETE", "/admin/users/prier", null);
+    Calls.runJob(FIRST, "DELETE", "/admin/users/prier", null);
     mark(FIRST, "pried", "state", "hidden");
 
     assertThat(as(FIRST, "prier").withQuery("at", before).react("pried", "like", null).code())

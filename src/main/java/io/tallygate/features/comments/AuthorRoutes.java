@@ -6,7 +6,6 @@ import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.annotation.JsonUnwrapped;
-import com.google.common.collect.Iterables;
 import com.google.common.collect.Streams;
 import io.tallygate.api.RequestValidator;
 import io.tallygate.api.auth.Caller;

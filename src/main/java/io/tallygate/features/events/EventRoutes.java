@@ -5,7 +5,6 @@ import static io.tallygate.model.ProblemException.badRequest;
 import static io.tallygate.model.ProblemException.notFound;
 import static io.tallygate.model.ProblemException.quote;
 
-import com.google.common.collect.Iterables;
 import io.tallygate.api.RequestValidator;
 import io.tallygate.api.auth.Authenticator;
 import io.tallygate.features.events.EventLog.Event;

@@ -2,7 +2,6 @@ package io.tallygate.ops.derived;
 
 import static io.vertx.core.Future.succeededFuture;
 
-import com.google.common.collect.Iterables;
 import io.tallygate.counters.store.StaleQueue;
 import io.tallygate.model.Target;
 import io.tallygate.ops.jobs.Page;
@@ -45,7 +44,9 @@ final class RankingRefresher implements Refresher {
         .compose(
             targets ->
                 refresh(transaction, targets)
-                    .map(new Page(0, targets.isEmpty() ? null : targets.get(targets.size() - 1).id())));
+                    .map(
+                        new Page(
+                            0, targets.isEmpty() ? null : targets.get(targets.size() - 1).id())));
   }
 
   private static Target target(Row row) {

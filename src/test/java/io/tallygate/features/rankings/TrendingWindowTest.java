@@ -13,7 +13,6 @@ import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Locale;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
@@ -34,13 +33,13 @@ class TrendingWindowTest {
   private static final String SEED =
       """
       INSERT INTO recent_gains
-      SELECT (power(1000.0 / (1 + n), %f) * (random() - 0.3) * 3)::bigint, %d, floor(extract(epoch FROM now()) / 300) - age, n
+      SELECT (power(1000.0 / (1 + n), :skew) * (random() - 0.3) * 3)::bigint, :counter, floor(extract(epoch FROM now()) / 300) - age, n
       FROM generate_series(1, 300) AS n, generate_series(0, 40) AS age WHERE random() < 0.3;
       INSERT INTO hourly_gains SELECT sum(gain), counter, period / 12, target FROM recent_gains GROUP BY 2, 3, 4;
       INSERT INTO target_rows (type, target, state, tags)
-      SELECT type_id, n, CASE WHEN n %% 10 = 3 THEN 'hidden' ELSE 'open' END,
-        array_remove(ARRAY[CASE WHEN n %% 2 = 0 THEN 'common' END, CASE WHEN n %% 31 = 3 THEN 'rare' END], NULL)
-      FROM generate_series(1, 200) AS n, counters WHERE id = %2$d
+      SELECT type_id, n, CASE WHEN n % 10 = 3 THEN 'hidden' ELSE 'open' END,
+        array_remove(ARRAY[CASE WHEN n % 2 = 0 THEN 'common' END, CASE WHEN n % 31 = 3 THEN 'rare' END], NULL)
+      FROM generate_series(1, 200) AS n, counters WHERE id = :counter
       """;
 
   @Test
@@ -54,7 +53,7 @@ class TrendingWindowTest {
             "SET LOCAL search_path = tallygate; SET LOCAL jit = off; SELECT setseed(0."
                 + seed
                 + "); DELETE FROM recent_gains; DELETE FROM hourly_gains");
-        sql.execute(String.format(Locale.ROOT, SEED, seed / 4.0, COUNTER));
+        sql.execute(SEED.replace(":skew", "" + seed / 4.0).replace(":counter", "" + COUNTER));
         for (int hours : List.of(1, 2, 24)) {
           for (String tag : List.of("", "common", "rare", "unknown")) {
             List<String> leaders = run(sql, LEADERS, hours, tag, CANDIDATES);

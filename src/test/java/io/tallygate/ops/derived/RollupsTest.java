@@ -1,11 +1,11 @@
 package io.tallygate.ops.derived;
 
+import static io.tallygate.testing.Calls.mark;
+import static io.tallygate.testing.Calls.runJob;
+import static io.tallygate.testing.Calls.say;
 import static io.tallygate.testing.ModerationFixture.FIRST;
 import static io.tallygate.testing.ModerationFixture.SQL;
 import static io.tallygate.testing.ModerationFixture.awaitCount;
-import static io.tallygate.testing.ModerationFixture.mark;
-import static io.tallygate.testing.ModerationFixture.runJob;
-import static io.tallygate.testing.ModerationFixture.say;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.tallygate.testing.BulkLikes;
