@@ -20,6 +20,7 @@ import java.util.concurrent.TimeUnit;
 final class BackgroundTraffic implements AutoCloseable {
   private static final Duration BACK_OFF = Duration.ofMillis(50);
   private static final Duration MODERATOR_PAUSE = Duration.ofMillis(20);
+  private static final Duration SHOPPER_PAUSE = Duration.ofMillis(10);
   private static final int RESERVATION_AND_COMMENT_WRITERS = 2;
   private static final Duration STOP_TIMEOUT = Duration.ofSeconds(90);
 
@@ -30,9 +31,9 @@ final class BackgroundTraffic implements AutoCloseable {
   private volatile boolean running = true;
 
   /** The rate and shape of the traffic. */
-  record Load(int writesPerSecond, int maxBatch, int roamingWriters, int moderators) {
+  record Load(int writesPerSecond, int maxBatch, int roamingWriters, int moderators, int shoppers) {
     Load(int writesPerSecond, int maxBatch, int roamingWriters) {
-      this(writesPerSecond, maxBatch, roamingWriters, 0);
+      this(writesPerSecond, maxBatch, roamingWriters, 0, 0);
     }
   }
 
@@ -53,6 +54,10 @@ final class BackgroundTraffic implements AutoCloseable {
     for (int i = 0; i < load.moderators(); i++) {
       var random = new Random(seeds.nextLong());
       repeat(() -> workload.moderate(gateways, random), MODERATOR_PAUSE);
+    }
+    for (int i = 0; i < load.shoppers(); i++) {
+      var random = new Random(seeds.nextLong());
+      repeat(() -> workload.shop(gateways, random), SHOPPER_PAUSE);
     }
   }
 

@@ -17,13 +17,14 @@ import picocli.CommandLine.Spec;
     showDefaultValues = true,
     sortOptions = false,
     description = {
-      "Writes, moderates and bans through two gateways while one random fault follows another, then compares PostgreSQL and both gateways with what the clients were told.",
-      "Exits with 1 if a write is lost or doubled, an answer stays stale, a state or a ban is not kept, a rollup is wrong, or a fault does not heal."
+      "Writes, buys with carts, moderates and bans through two gateways while one random fault follows another, then compares PostgreSQL and both gateways with what the clients were told.",
+      "Exits with 1 if a write is lost or doubled, an answer stays stale, a state or a ban is not kept, a rollup is wrong, a cart is not whole, an item is oversold, a buyer is over the cap, or a fault does not heal."
     })
 public final class Chaos implements Callable<Integer> {
   private static final int MAX_BATCH = 300;
   private static final int ROAMING_WRITERS = 4;
   private static final int MODERATORS = 4;
+  private static final int SHOPPERS = 4;
 
   @Option(
       names = "--seed",
@@ -63,7 +64,7 @@ public final class Chaos implements Callable<Integer> {
     }
     System.err.println("Seed " + seed);
     try (var deployment = new Deployment(topology.start(new RedisAccess.Open()), 2, "")) {
-      var load = new BackgroundTraffic.Load(rate, MAX_BATCH, ROAMING_WRITERS, MODERATORS);
+      var load = new BackgroundTraffic.Load(rate, MAX_BATCH, ROAMING_WRITERS, MODERATORS, SHOPPERS);
       var result =
           new RandomFaultRun(deployment.start(), load, seed).run(faults, System.err::println);
       print(result);
@@ -79,6 +80,10 @@ public final class Chaos implements Callable<Integer> {
     print("acknowledged", result.acknowledged());
     print("unknown", result.unknown());
     print("reservations", result.reservations());
+    print("carts", result.carts().carts());
+    print("cart retries", result.carts().retries());
+    print("carts sold out", result.carts().soldOut());
+    print("carts over cap", result.carts().overCap());
     print("comments", result.comments());
     print("reshards", result.reshards());
     print("state changes", result.moderation().stateChanges());

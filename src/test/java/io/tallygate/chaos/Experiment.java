@@ -20,7 +20,7 @@ import org.jspecify.annotations.Nullable;
 final class Experiment implements AutoCloseable {
   private static final BackgroundTraffic.Load LIGHT = new BackgroundTraffic.Load(1000, 30, 2);
   private static final BackgroundTraffic.Load MODERATED =
-      new BackgroundTraffic.Load(1000, 30, 2, 4);
+      new BackgroundTraffic.Load(1000, 30, 2, 4, 0);
   private static final int PROGRESS_WRITES = 200;
   private static final int BURST_WRITES = 100;
   private static final Duration PROGRESS_TIMEOUT = Duration.ofSeconds(20);
@@ -146,6 +146,7 @@ final class Experiment implements AutoCloseable {
       Violations violations =
           new ConsistencyChecker(workload.history(), stored()).check(deployment.clients());
       workload.reservations().check(deployment.sql(), deployment.clients(), violations);
+      workload.carts().check(deployment.sql(), deployment.clients(), violations);
       workload.comments().check(deployment.sql(), violations);
       furtherCheck.accept(violations);
       if (violations.stale() == 0 || lastChance) {

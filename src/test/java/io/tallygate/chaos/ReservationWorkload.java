@@ -62,19 +62,24 @@ final class ReservationWorkload {
         JsonObject.of(
             "amount", 1 + random.nextInt(3), "ttlSeconds", random.nextBoolean() ? 1 : 3600);
     Reply held = anyGateway.get().call("PUT", path, hold);
-    allowedStates.put(id, states(held, Set.of("held", "expired"), Set.of("absent")));
+    allowedStates.put(
+        id, states(ClientOutcome.of(held), Set.of("held", "expired"), Set.of("absent")));
     if (held.status() != 200 || random.nextInt(4) == 0) {
       return List.of(held);
     }
     boolean confirm = random.nextInt(3) > 0;
     Reply ended = anyGateway.get().call("POST", path + (confirm ? "/confirm" : "/cancel"));
     allowedStates.put(
-        id, states(ended, Set.of(confirm ? "confirmed" : "cancelled"), Set.of("held", "expired")));
+        id,
+        states(
+            ClientOutcome.of(ended),
+            Set.of(confirm ? "confirmed" : "cancelled"),
+            Set.of("held", "expired")));
     return List.of(held, ended);
   }
 
-  private static Set<String> states(Reply reply, Set<String> ifDone, Set<String> ifNot) {
-    return switch (ClientOutcome.of(reply)) {
+  static Set<String> states(ClientOutcome outcome, Set<String> ifDone, Set<String> ifNot) {
+    return switch (outcome) {
       case CONFIRMED -> ifDone;
       case REFUSED -> ifNot;
       case UNKNOWN -> Sets.union(ifDone, ifNot);
@@ -98,6 +103,11 @@ final class ReservationWorkload {
               1,
               1);
         });
+    checkStock(prefix, sql, gateways, violations);
+  }
+
+  /** Checks the items whose ids start with the prefix, each of which began with {@link #STOCK}. */
+  static void checkStock(String prefix, Sql sql, List<Client> gateways, Violations violations) {
     for (var page : Lists.partition(sql.rows(STOCK_LEVELS, prefix), 100)) {
       page.forEach(row -> checkLevels(row, violations));
       gateways.forEach(gateway -> checkShown(gateway, page, violations));
@@ -112,7 +122,7 @@ final class ReservationWorkload {
         STOCK,
         STOCK);
     violations.compare("held of " + row.get(0), levels.get(1), levels.get(2), levels.get(2));
-    violations.compare("sold of " + row.get(0), levels.get(3), 0, STOCK);
+    violations.compare("held + sold of " + row.get(0), levels.get(2) + levels.get(3), 0, STOCK);
   }
 
   private static void checkShown(Client gateway, List<List<String>> rows, Violations violations) {

@@ -42,6 +42,7 @@ final class Workload {
   private final AtomicLong digitsUsed = new AtomicLong();
   private final AtomicLong names = new AtomicLong();
   private final Set<Integer> unexpectedStatuses = Sets.newConcurrentHashSet();
+  private final CartWorkload carts = new CartWorkload(prefix, unexpectedStatuses::add);
   private final ModerationWorkload moderation =
       new ModerationWorkload("clip-" + prefix, unexpectedStatuses::add);
 
@@ -60,6 +61,10 @@ final class Workload {
 
   ReservationWorkload reservations() {
     return reservations;
+  }
+
+  CartWorkload carts() {
+    return carts;
   }
 
   CommentWorkload comments() {
@@ -81,8 +86,7 @@ final class Workload {
    * random gateway.
    */
   void reserveOrComment(List<Client> gateways, Random random) {
-    Supplier<Client> any =
-        () -> gateways.get(random.nextInt(gateways.size())).withTimeout(LONGER_THAN_ANY_FREEZE);
+    Supplier<Client> any = anyOf(gateways, random);
     for (Reply reply :
         random.nextInt(4) > 0 ? reservations.buy(any, random) : comments.postThread(any, random)) {
       if (!EXPECTED_STATUSES.contains(reply.status())
@@ -90,6 +94,15 @@ final class Workload {
         unexpectedStatuses.add(reply.status());
       }
     }
+  }
+
+  /** Buys with one cart. Each request, and each retry, goes to a random gateway. */
+  void shop(List<Client> gateways, Random random) {
+    carts.buy(anyOf(gateways, random), random);
+  }
+
+  private static Supplier<Client> anyOf(List<Client> gateways, Random random) {
+    return () -> gateways.get(random.nextInt(gateways.size())).withTimeout(LONGER_THAN_ANY_FREEZE);
   }
 
   /** Returns the HTTP statuses seen so far that are wrong even during a fault. */
