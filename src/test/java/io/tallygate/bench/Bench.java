@@ -30,7 +30,11 @@ import picocli.CommandLine.TypeConversionException;
       "app-moderated: app with owners, states and 100,000 bans, beside app",
       "like-rollups: likes of owned posts with rollups, beside none",
       "view-once: views that count once for each user, beside likes",
-      "trending: scans, answers and likes with 1,000,000 active targets",
+      "trending: rankings, answers and likes with 1,000,000 active targets",
+      "top: the top list of 1,000,000 targets, beside that of 10,000",
+      "best-comments: the best of 100,000 comments, beside the best of 1,000",
+      "streams: likes with 10,000 streams of live counts, beside none",
+      "carts: a rush on 10 items with limited stock and a cap for each user",
       "lists: pages of long lists",
       "shards: each node's CPU for one post in 1, 3 and 12 shards",
       "batches: likes in batches, beside pgbench with the drain's statements",
@@ -57,7 +61,7 @@ public final class Bench implements Callable<Integer> {
   @Option(
       names = "--scale",
       paramLabel = "<percent>",
-      description = "Size of the seeded data, and of overload's backlog.")
+      description = "Size of the seeded data, the streams, and overload's backlog.")
   private int scalePercent = 100;
 
   @Option(names = "--seconds", description = "Length of each run.")

@@ -25,6 +25,10 @@ enum BenchCase {
   LIKE_ROLLUPS,
   VIEW_ONCE,
   TRENDING,
+  TOP,
+  BEST_COMMENTS,
+  STREAMS,
+  CARTS,
   LISTS,
   SHARDS,
   BATCHES,
@@ -57,6 +61,10 @@ enum BenchCase {
       case LIKE_ROLLUPS -> RollupsCase::measure;
       case VIEW_ONCE -> ModerationCases::viewsOncePerUser;
       case TRENDING -> TrendingCase::measure;
+      case TOP -> TopCase::measure;
+      case BEST_COMMENTS -> BestCommentsCase::measure;
+      case STREAMS -> StreamsCase::measure;
+      case CARTS -> CartsCase::measure;
       case LISTS -> ListsCase::measure;
       case SHARDS -> ShardsCase::measure;
       case BATCHES -> ThroughputCases::inBatches;

@@ -8,6 +8,7 @@ import io.tallygate.bench.Comparison.Round;
 import io.tallygate.bench.Wrk.ResponseStats;
 import java.time.Duration;
 import java.util.List;
+import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -57,12 +58,55 @@ class BenchTest {
             """);
   }
 
+  @Test
+  void aProbeMustArriveOnEveryStreamThatWatchesIt() {
+    var probe = new Probe("probe-1");
+    var first = probe.watch();
+    var second = probe.watch();
+    probe.acknowledge();
+    probe.acknowledge();
+
+    first.accept("{\"id\":\"probe-1\",\"counts\":{\"coll");
+    first.accept("ect\":2}}]}\n\n");
+    second.accept("{\"id\":\"probe-10\",\"counts\":{\"collect\":2}}]}\n\n");
+    assertThatThrownBy(probe::delays).isInstanceOf(BenchException.class);
+
+    second.accept("{\"id\":\"probe-1\",\"counts\":{\"collect\":2}}]}\n\n");
+    assertThat(probe.delays()).hasSize(4);
+  }
+
+  @Test
+  void anOversoldItemFailsTheCheck() {
+    var ledger = new CartLedger(4, 2);
+    ledger.add("ada", Map.of("hat", 2), true);
+    ledger.add("bob", Map.of("hat", 2), false);
+    ledger.checkReplies();
+
+    ledger.add("eve", Map.of("hat", 1), true);
+
+    assertThatThrownBy(ledger::checkReplies).hasMessage("hat: 5 taken, and 4 allowed");
+  }
+
+  @Test
+  void aBuyerOverTheCapFailsTheCheck() {
+    var ledger = new CartLedger(4, 2);
+    ledger.add("ada", Map.of("hat", 2), true);
+
+    ledger.add("ada", Map.of("hat", 1, "cap", 1), false);
+
+    assertThatThrownBy(ledger::checkReplies).hasMessage("ada on hat: 3 taken, and 2 allowed");
+  }
+
   @ParameterizedTest
   @ValueSource(
       strings = {
         StoreStatements.INSERT_REACTIONS,
         StoreStatements.ADD_TO_COUNTS,
-        TrendingCase.RANK
+        StoreSession.SETTINGS,
+        TopCase.READ_TOP,
+        TrendingCase.BEGIN,
+        TrendingCase.RANK_LEADERS,
+        TrendingCase.SCAN
       })
   void productStatementsThatTheBenchmarkLoadsExist(String resource) {
     assertThat(ScriptResources.read(resource)).isNotBlank();

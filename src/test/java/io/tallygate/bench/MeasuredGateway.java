@@ -6,17 +6,20 @@ import io.tallygate.bench.Wrk.ResponseStats;
 import io.tallygate.model.Counter;
 import io.tallygate.model.CounterKind;
 import io.tallygate.model.TargetType;
+import io.tallygate.testing.ChildProcess;
 import io.tallygate.testing.Client;
 import io.tallygate.testing.GatewayProcess;
 import io.tallygate.testing.Server;
 import io.tallygate.testing.TestPostgres;
 import io.tallygate.testing.TestStore;
 import io.tallygate.testing.Waiting;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Supplier;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /** A gateway under load, with a Redis and a PostgreSQL of its own. */
@@ -25,6 +28,7 @@ final class MeasuredGateway implements AutoCloseable {
       List.of("fsync=on", "shared_buffers=1GB", "max_wal_size=4GB");
 
   private static final Duration TIMEOUT = Duration.ofMinutes(3);
+  private static final Pattern HISTOGRAM_TOTAL = Pattern.compile("(?m)^Total +\\d+ +(\\d+)");
 
   static final String CONFIG =
       """
@@ -88,6 +92,10 @@ final class MeasuredGateway implements AutoCloseable {
     return client;
   }
 
+  int port() {
+    return gateway.port();
+  }
+
   TestPostgres postgres() {
     return postgres;
   }
@@ -98,21 +106,33 @@ final class MeasuredGateway implements AutoCloseable {
 
   /** Stores likes in bulk before any load, as {@code seed-likes.sql} describes. */
   void seed(int likes, int targets, int collected) {
-    runSeed("seed-likes.sql", "likes=" + likes, "targets=" + targets, "collected=" + collected);
+    runSeed(
+        ScriptResources.read("seed-likes.sql"),
+        "likes=" + likes,
+        "targets=" + targets,
+        "collected=" + collected);
     expectedByCounter.put("like", ExpectedTotal.exactly(likes + collected));
     checkTotals();
   }
 
   private void seedSkewed(int most, int targets) {
-    runSeed("seed-skewed-likes.sql", "most=" + most, "targets=" + targets);
-    expectedByCounter.put("like", ExpectedTotal.exactly(storedLikes()));
+    seed(ScriptResources.read("seed-skewed-likes.sql"), "most=" + most, "targets=" + targets);
   }
 
-  private void runSeed(String resource, String... variables) {
+  /**
+   * Runs a psql script before any load, and expects the totals that it leaves. It also gets the
+   * variables {@code counter}, {@code type} and {@code group}, for the likes of posts.
+   */
+  void seed(String script, String... variables) {
+    runSeed(script, variables);
+    expectedByCounter.replaceAll((counter, old) -> ExpectedTotal.exactly(storedTotal(counter)));
+  }
+
+  private void runSeed(String script, String... variables) {
     var like = reaction("like", "vote");
     var ids = Stream.of("counter=" + like.id(), "type=" + POST, "group=" + like.groupId());
     var settings = Stream.concat(ids, Stream.of(variables)).map(variable -> "--set=" + variable);
-    var file = "--file=" + StoreTools.file(ScriptResources.read(resource));
+    var file = "--file=" + StoreTools.file(script);
     var rest = Stream.of("--no-psqlrc", "--set=ON_ERROR_STOP=1", file, postgres.url());
     whileStopped(
         () -> StoreTools.run("psql", Stream.concat(settings, rest).toArray(String[]::new)));
@@ -123,6 +143,23 @@ final class MeasuredGateway implements AutoCloseable {
     work.run();
     gateway.start();
     awaitRedis();
+  }
+
+  void restartWith(String config) {
+    whileStopped(() -> gateway.config(config));
+  }
+
+  /** Forces a full collection, and returns the size of the objects that survive it. */
+  long liveHeapBytes() {
+    checkAlive();
+    var jcmd = Path.of(System.getProperty("java.home"), "bin", "jcmd").toString();
+    var pid = "" + gateway.process().orElseThrow().pid();
+    var result = ChildProcess.run(new ProcessBuilder(jcmd, pid, "GC.class_histogram"), TIMEOUT);
+    var total = HISTOGRAM_TOTAL.matcher(result.out());
+    if (!total.find()) {
+      throw new BenchException("jcmd failed: " + result.err() + result.out());
+    }
+    return Long.parseLong(total.group(1));
   }
 
   TimedRun run(Duration length) {
@@ -175,7 +212,8 @@ final class MeasuredGateway implements AutoCloseable {
     }
   }
 
-  private TimedRun time(Supplier<ResponseStats> load) {
+  /** Times any load. The caller checks its effect. */
+  TimedRun time(Supplier<ResponseStats> load) {
     idle.open(gateway.port(), runner.idleConnections());
     var servers = ImmutableList.<Server>builder().add(gateway).addAll(redis.all()).add(postgres);
     var run = TimedRun.measure(servers.build(), () -> drained(load.get()));

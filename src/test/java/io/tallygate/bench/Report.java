@@ -53,6 +53,10 @@ final class Report {
         "%,.2f (%,.2f, %,.2f)", sorted[sorted.length / 2], sorted[0], sorted[sorted.length - 1]);
   }
 
+  static String number(long value) {
+    return format("%,d", value);
+  }
+
   private static String millis(long micros) {
     return micros == 0 ? "-" : format("%.2f", micros / 1e3);
   }

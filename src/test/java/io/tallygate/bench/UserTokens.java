@@ -7,6 +7,7 @@ import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.HexFormat;
+import java.util.List;
 import java.util.Random;
 import java.util.stream.IntStream;
 
@@ -30,6 +31,14 @@ record UserTokens(Path tokens, Path publicKey) {
       return new UserTokens(
           Files.write(folder.resolve("tokens"), tokens.toList()),
           Files.writeString(folder.resolve("key.pem"), signer.publicPem()));
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
+  List<String> all() {
+    try {
+      return Files.readAllLines(tokens);
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }

@@ -1,5 +1,6 @@
 package io.tallygate.bench;
 
+import com.google.common.math.Quantiles;
 import io.tallygate.app.dev.Programs;
 import io.tallygate.testing.ChildProcess;
 import io.tallygate.testing.GatewayProcess;
@@ -28,6 +29,16 @@ record Wrk(int threads, int connections, @Nullable UserTokens members, OptionalI
   record ResponseStats(long confirmed, long failed, long p50Micros, long p99Micros) {
     static ResponseStats untimed(long confirmed, long failed) {
       return new ResponseStats(confirmed, failed, 0, 0);
+    }
+
+    /** Takes the time of every request, including those that failed. */
+    static ResponseStats of(List<Long> micros, long failed) {
+      var percentiles = Quantiles.percentiles().indexes(50, 99).compute(micros);
+      return new ResponseStats(
+          micros.size() - failed,
+          failed,
+          percentiles.get(50).longValue(),
+          percentiles.get(99).longValue());
     }
   }
 
