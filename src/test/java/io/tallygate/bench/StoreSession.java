@@ -27,13 +27,13 @@ final class StoreSession implements AutoCloseable {
     run(ScriptResources.read(SETTINGS).replace(":local", "false"));
   }
 
-  /** Returns the statement's one row as text. The parameters are integers or plain words. */
+  /** Returns the statement's one row as text. The parameters are integers, flags or plain words. */
   List<String> execute(String resource, Object... parameters) {
     if (!names.containsKey(resource)) {
       names.put(resource, "statement_" + names.size());
       String types =
           Stream.of(parameters)
-              .map(p -> p instanceof String ? "text" : "integer")
+              .map(p -> p instanceof String ? "text" : p instanceof Boolean ? "boolean" : "integer")
               .collect(joining(","));
       run(
           "PREPARE "

@@ -36,7 +36,9 @@ final class TrendingCase {
   private static final Duration POLL_INTERVAL = Duration.ofMillis(200);
 
   /** As in {@code TrendingWindow}. */
-  private static final int CANDIDATES = 1500;
+  private static final int CANDIDATES = 3000;
+
+  private static final int RARE_TAG = 5000;
 
   /**
    * Post n gains about :targets / n, in as many of the last 24 hours as that allows. Its gain
@@ -118,7 +120,9 @@ final class TrendingCase {
     boolean scans = checkRanking(counter, hours, tag, shown);
     runner.note(
         "a first ranking with %s: %s ms, %s",
-        name, Report.spread(times, Duration::toMillis), scans ? "by a scan" : "from the leaders");
+        name,
+        Report.spread(times, Duration::toMillis),
+        scans ? "from all targets" : "from the leaders");
     return scans;
   }
 
@@ -127,13 +131,19 @@ final class TrendingCase {
     long id = sql.number("SELECT id FROM tallygate.counters WHERE name = ?", counter);
     try (var session = new StoreSession(sql)) {
       session.run("BEGIN");
-      session.execute(BEGIN, id, hours);
-      String scanned = session.execute(SCAN, id, hours, PLACES, tag).get(1);
+      session.execute(BEGIN, id, hours, false);
+      List<String> all =
+          tag.isEmpty()
+              ? session.execute(SCAN, id, hours, PLACES)
+              : session.execute(
+                  RANK_LEADERS, id, hours, PLACES, tag, CANDIDATES, Integer.MAX_VALUE);
+      String scanned = all.get(1);
       var gains = shown.stream().map(item -> "" + item.getLong("count"));
       if (!scanned.equals(gains.collect(joining(",", "{", "}")))) {
         throw new BenchException("Trending shows " + shown + ", and a scan finds " + scanned);
       }
-      var leaders = session.execute(RANK_LEADERS, id, hours, Ranking.MAX_PLACES, tag, CANDIDATES);
+      var leaders =
+          session.execute(RANK_LEADERS, id, hours, Ranking.MAX_PLACES, tag, CANDIDATES, RARE_TAG);
       return leaders.get(2).equals("f");
     }
   }

@@ -18,7 +18,7 @@ import java.util.List;
  */
 public record BackfillJob(Vertx vertx, Database database) implements JobHandler {
   private static final String NAME = "backfill";
-  private static final List<String> PROGRESS = List.of("filled");
+  private static final List<String> PROGRESS = List.of("pages");
 
   static NewJob of(StaleQueue queue) {
     return new NewJob(NAME, queue.name(), PROGRESS, null);
@@ -45,6 +45,9 @@ public record BackfillJob(Vertx vertx, Database database) implements JobHandler 
         List.of(
             Phase.of(
                 "WRITERS", () -> WriterLock.awaitWriters(vertx, database).compose(Page::ofWait)),
-            new Phase("ALL", "filled", worker::refreshAllAfter)));
+            new Phase(
+                "ALL",
+                "pages",
+                cursor -> worker.refreshAllAfter(cursor).map(page -> new Page(1, page.next())))));
   }
 }
