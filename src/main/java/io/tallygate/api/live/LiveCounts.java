@@ -39,7 +39,7 @@ public final class LiveCounts implements ReadRoutes.Streams {
   private static final Duration MAX_HEARTBEAT = Duration.ofSeconds(15);
 
   /** Other requests get their turn after this much work. */
-  private static final int TARGETS_PER_READ = 800;
+  private static final int TARGETS_PER_READ = 1600;
 
   private static final int STREAMS_PER_STEP = 250;
 
