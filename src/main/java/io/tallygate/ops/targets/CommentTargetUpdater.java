@@ -24,7 +24,7 @@ public record CommentTargetUpdater(TargetEmptier emptier) implements CommentTarg
       SqlStatement.load("ops/targets/find_stale_comment_targets");
   private static final SqlStatement FINISH =
       SqlStatement.load("ops/targets/finish_comment_targets");
-  private static final int PAGE_SIZE = TargetEmptier.BULK_SIZE;
+  private static final int PAGE_SIZE = BulkDeleter.MAX_TARGETS;
   private static final Duration IDLE_DELAY = Duration.ofMillis(250);
 
   /** {@code author} is empty if the comment is deleted. */
@@ -33,7 +33,7 @@ public record CommentTargetUpdater(TargetEmptier emptier) implements CommentTarg
   @Override
   public Future<?> update(Target own, @Nullable String author) {
     return author == null
-        ? emptier.close(own)
+        ? new BulkDeleter(emptier).close(own)
         : emptier
             .metadata()
             .edit(own, stored -> stored.isDeleted() ? stored : stored.withOwner(author));
@@ -66,7 +66,7 @@ public record CommentTargetUpdater(TargetEmptier emptier) implements CommentTarg
     var columns = new ArrayColumns<>(page);
     return Future.all(
             Futures.forEach(live, each -> update(each.own(), each.author()).mapEmpty()),
-            emptier.deleteAll(deleted))
+            new BulkDeleter(emptier).deleteAll(deleted))
         .compose(
             done ->
                 emptier

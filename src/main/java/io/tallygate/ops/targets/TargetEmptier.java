@@ -1,16 +1,12 @@
 package io.tallygate.ops.targets;
 
-import static io.vertx.core.Future.failedFuture;
 import static io.vertx.core.Future.succeededFuture;
 
 import com.google.common.collect.Comparators;
-import com.google.common.collect.Lists;
 import io.tallygate.counters.store.EpochStore;
 import io.tallygate.counters.store.InvalidationBacklog;
 import io.tallygate.counters.store.InvalidationOutbox;
-import io.tallygate.counters.store.StaleQueue;
 import io.tallygate.counters.store.WriterLock;
-import io.tallygate.model.Counter;
 import io.tallygate.model.Micros;
 import io.tallygate.model.ProblemException;
 import io.tallygate.model.Target;
@@ -19,7 +15,6 @@ import io.tallygate.ops.jobs.Page;
 import io.tallygate.ops.jobs.Phase;
 import io.tallygate.ops.targets.MetadataStore.Decision;
 import io.tallygate.ops.targets.TargetMetadata.Cleanup;
-import io.tallygate.platform.UnavailableException;
 import io.tallygate.platform.async.Futures;
 import io.tallygate.platform.async.Polling;
 import io.tallygate.platform.async.Timeouts;
@@ -30,7 +25,6 @@ import io.tallygate.platform.redis.Partition;
 import io.tallygate.platform.redis.RedisTopology;
 import io.vertx.core.Future;
 import io.vertx.core.Vertx;
-import io.vertx.sqlclient.Row;
 import io.vertx.sqlclient.RowSet;
 import io.vertx.sqlclient.SqlClient;
 import java.time.Duration;
@@ -38,7 +32,6 @@ import java.time.Instant;
 import java.util.List;
 import java.util.function.Function;
 import java.util.function.Supplier;
-import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -48,22 +41,11 @@ import org.jspecify.annotations.Nullable;
 public record TargetEmptier(
     Vertx vertx, Database database, RedisTopology topology, MetadataStore metadata) {
   private static final SqlStatement LOCK = load("lock_cleanup");
-  private static final SqlStatement REACTIONS = load("delete_reactions");
-  private static final SqlStatement GROUPS = load("read_groups");
-  private static final SqlStatement TOMBSTONES = load("delete_tombstones");
-  private static final SqlStatement COMMENTS = load("delete_comments");
   private static final SqlStatement COMMENT_TARGETS = load("find_comment_targets");
   private static final SqlStatement COMMENTS_BY_ID = load("delete_comments_by_id");
-  private static final SqlStatement LOCK_CLOSED = load("lock_closed");
-  private static final SqlStatement KEYS = load("delete_keys");
-  private static final SqlStatement RESERVATIONS = load("delete_reservations");
-  private static final SqlStatement PURCHASES = load("delete_purchases");
-  private static final SqlStatement COUNTS = load("delete_counts");
   private static final SqlStatement STALE_PARTITIONS = load("find_stale_partitions");
   private static final SqlStatement HAS_ROWS = load("has_rows");
   private static final SqlStatement FORGET = load("forget_open");
-  private static final int PAGE_SIZE = 2000;
-  static final int BULK_SIZE = 100;
   private static final Duration MAX_WAIT = Duration.ofSeconds(2);
 
   /**
@@ -81,14 +63,16 @@ public record TargetEmptier(
     return List.of(
         Phase.of("WRITERS", this::awaitWriters),
         Phase.counting(
-            "REACTIONS", "reactions", () -> page(deletion, sql -> reactions(sql, target))),
-        Phase.of("TOMBSTONES", () -> page(deletion, sql -> tombstones(sql, target))),
+            "REACTIONS",
+            "reactions",
+            () -> page(deletion, sql -> TargetRows.reactions(sql, target))),
+        Phase.of("TOMBSTONES", () -> page(deletion, sql -> TargetRows.tombstones(sql, target))),
         Phase.counting("COMMENTS_WITH_TARGETS", "comments", () -> commentsWithTargets(deletion)),
-        Phase.counting("COMMENTS", "comments", () -> page(deletion, COMMENTS)),
-        Phase.of("KEYS", () -> page(deletion, KEYS)),
-        Phase.of("RESERVATIONS", () -> page(deletion, RESERVATIONS)),
-        Phase.of("PURCHASES", () -> page(deletion, PURCHASES)),
-        Phase.of("COUNTS", () -> page(deletion, sql -> counts(sql, target))),
+        Phase.counting("COMMENTS", "comments", () -> page(deletion, TargetRows.COMMENTS)),
+        Phase.of("KEYS", () -> page(deletion, TargetRows.KEYS)),
+        Phase.of("RESERVATIONS", () -> page(deletion, TargetRows.RESERVATIONS)),
+        Phase.of("PURCHASES", () -> page(deletion, TargetRows.PURCHASES)),
+        Phase.of("COUNTS", () -> page(deletion, sql -> TargetRows.counts(sql, target))),
         Phase.of("FINISH", () -> finish(deletion)));
   }
 
@@ -114,9 +98,7 @@ public record TargetEmptier(
 
   private Future<Page> page(Deletion deletion, SqlStatement delete) {
     Target target = deletion.target();
-    return page(
-        deletion,
-        sql -> delete.run(sql, target.type(), target.id(), PAGE_SIZE).map(RowSet::rowCount));
+    return page(deletion, sql -> TargetRows.page(sql, delete, target));
   }
 
   /** A row that was updated meanwhile is missed, so a phase goes on until a page is empty. */
@@ -125,22 +107,16 @@ public record TargetEmptier(
         deletion, Cleanup.EMPTYING, sql -> delete.apply(sql).map(rows -> Page.of(rows, rows == 0)));
   }
 
-  private static Future<Integer> reactions(SqlClient transaction, Target target) {
-    return REACTIONS
-        .list(transaction, row -> row.getString(0), target.type(), target.id(), PAGE_SIZE)
-        .compose(users -> StaleQueue.addUsers(transaction, users).map(users.size()));
-  }
-
   /** A comment's own target goes first, because afterwards nothing would lead to it. */
   private Future<Page> commentsWithTargets(Deletion deletion) {
     Target target = deletion.target();
     return database
         .list(
             COMMENT_TARGETS,
-            TargetEmptier::target,
+            TargetRows::target,
             target.type(),
             target.id(),
-            BULK_SIZE,
+            BulkDeleter.MAX_TARGETS,
             deletion.id())
         .compose(own -> own.isEmpty() ? succeededFuture(Page.DONE) : deleteComments(deletion, own));
   }
@@ -151,105 +127,14 @@ public record TargetEmptier(
         .compose(
             ready ->
                 ready
-                    ? deleteAll(own)
+                    ? new BulkDeleter(this)
+                        .deleteAll(own)
                         .compose(
                             deleted ->
                                 page(
                                     deletion,
                                     sql -> COMMENTS_BY_ID.run(sql, ids).map(RowSet::rowCount)))
                     : Page.ofWait(false));
-  }
-
-  /** Marks a target as deleted, and leaves its rows to {@link #deleteAll}. */
-  Future<?> close(Target target) {
-    return metadata.edit(target, stored -> stored.isDeleted() ? stored : stored.closed());
-  }
-
-  /**
-   * Deletes up to {@link #BULK_SIZE} targets. Jobs run one after another, so only a target with too
-   * many rows for one page gets one.
-   */
-  Future<?> deleteAll(List<Target> targets) {
-    if (targets.isEmpty()) {
-      return succeededFuture();
-    }
-    return Futures.forEach(targets, target -> close(target).mapEmpty())
-        .compose(closed -> WriterLock.awaitWriters(vertx, database))
-        .compose(
-            over ->
-                over
-                    ? database.transaction(sql -> emptySmall(sql, targets))
-                    : failedFuture(
-                        new UnavailableException("a transaction that writes counts has not ended")))
-        .compose(large -> Futures.forEach(large, this::emptyIfClosed));
-  }
-
-  /** Returns the targets that are too large. */
-  private static Future<List<Target>> emptySmall(SqlClient transaction, List<Target> targets) {
-    var columns = new ArrayColumns<>(targets);
-    return LOCK_CLOSED
-        .list(
-            transaction,
-            TargetEmptier::target,
-            columns.ints(Target::type),
-            columns.text(Target::id))
-        .compose(
-            counted ->
-                Futures.forEach(counted, target -> emptyIfSmall(transaction, target))
-                    .map(
-                        emptied ->
-                            IntStream.range(0, counted.size())
-                                .filter(i -> !emptied.get(i))
-                                .mapToObj(counted::get)
-                                .toList()));
-  }
-
-  private static Future<Boolean> emptyIfSmall(SqlClient transaction, Target target) {
-    var pages =
-        Lists.newArrayList(
-            List.of(reactions(transaction, target), tombstones(transaction, target)));
-    for (SqlStatement delete : List.of(KEYS, RESERVATIONS, PURCHASES)) {
-      pages.add(
-          delete.run(transaction, target.type(), target.id(), PAGE_SIZE).map(RowSet::rowCount));
-    }
-    return Futures.allOf(pages)
-        .compose(
-            rows ->
-                rows.contains(PAGE_SIZE)
-                    ? succeededFuture(false)
-                    : counts(transaction, target).map(true));
-  }
-
-  private Future<MetadataStore.Edited> emptyIfClosed(Target target) {
-    return metadata.edit(
-        List.of(target),
-        all ->
-            all.get(0).state() == TargetState.DELETED && all.get(0).cleanup() == Cleanup.NONE
-                ? DeleteJob.empty(target, all.get(0), null)
-                : new Decision(all.get(0), null));
-  }
-
-  private static Target target(Row row) {
-    return new Target(row.getInteger(0), row.getString(1));
-  }
-
-  private static Future<Integer> tombstones(SqlClient transaction, Target target) {
-    return GROUPS
-        .list(
-            transaction,
-            row -> Counter.groupIdOf(row.getString(0), row.getString(1)),
-            target.type())
-        .compose(
-            groups ->
-                TOMBSTONES.run(transaction, groups.toArray(Integer[]::new), target.id(), PAGE_SIZE))
-        .map(RowSet::rowCount);
-  }
-
-  private static Future<Integer> counts(SqlClient transaction, Target target) {
-    return COUNTS
-        .run(transaction, target.type(), target.id())
-        .compose(deleted -> InvalidationOutbox.add(transaction, List.of(target)))
-        .map(0);
   }
 
   /** A target that was only emptied is in use again at once, so the cache must have dropped it. */
