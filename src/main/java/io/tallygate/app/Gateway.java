@@ -17,6 +17,7 @@ import io.tallygate.api.live.StreamLimits;
 import io.tallygate.api.ratelimit.RateLimitedWriter;
 import io.tallygate.api.ratelimit.RateLimiter;
 import io.tallygate.app.CounterBackend.Counters;
+import io.tallygate.app.dev.DemoPage;
 import io.tallygate.config.HttpSettings;
 import io.tallygate.config.LiveSettings;
 import io.tallygate.config.RedisSettings;
@@ -58,6 +59,7 @@ import io.vertx.core.Vertx;
 import java.time.Clock;
 import java.time.Duration;
 import java.util.List;
+import java.util.function.Consumer;
 import java.util.function.Function;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -146,11 +148,17 @@ public final class Gateway {
         .start()
         .compose(started -> maintenance.start())
         .onSuccess(started -> sharding.wake())
-        .compose(started -> vertx.executeBlocking(ApiDocs::new))
-        .compose(docs -> listeners.openPublic(http, loop -> publicRoutes(loop, docs)))
+        .compose(started -> vertx.executeBlocking(this::loadPages))
+        .compose(pages -> listeners.openPublic(http, loop -> publicRoutes(loop, pages)))
         .compose(started -> listeners.openAdmin(adminRoutes()))
         .onSuccess(started -> onListening())
         .map(this);
+  }
+
+  /** Reads the public listener's pages from the jar, once for all event loops. Blocks. */
+  private Consumer<Routes> loadPages() {
+    Consumer<Routes> docs = new ApiDocs()::addTo;
+    return open ? docs.andThen(new DemoPage()::addTo) : docs;
   }
 
   private void onListening() {
@@ -161,7 +169,7 @@ public final class Gateway {
   }
 
   /** Builds one event loop's routes. They are matched in order, so the busiest come first. */
-  private Routes publicRoutes(Context loop, ApiDocs docs) {
+  private Routes publicRoutes(Context loop, Consumer<Routes> pages) {
     Counters counters = backend.countersOn(loop);
     RateLimiter limiter = limiterOn.apply(loop);
     var reads = new SqlReadQueue(loop, stores.database());
@@ -177,7 +185,7 @@ public final class Gateway {
     listRoutes(counters, reads).addTo(routes);
     features.forEach(feature -> feature.addRoutes(routes, loop, counters.reader(), limiter, reads));
     targetRoutes(loop).addPublicTo(routes, limiter);
-    docs.addTo(routes);
+    pages.accept(routes);
     return routes.get("/health/ready", health::ready);
   }
 

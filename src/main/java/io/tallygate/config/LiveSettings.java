@@ -63,6 +63,13 @@ public final class LiveSettings implements Supplier<Settings> {
     return new LiveSettings(new SettingsSource(variables), minKeyBytes);
   }
 
+  /** Also declares these types, written as in the file, unless the settings have them. */
+  public static LiveSettings loadWithTypes(Map<String, String> variables, Map<String, ?> types) {
+    var source = new SettingsSource(variables);
+    source.addTypes(types);
+    return new LiveSettings(source, 1);
+  }
+
   /** Never blocks, and is safe from any thread. */
   public KeyRing keyRing() {
     return keyRing;

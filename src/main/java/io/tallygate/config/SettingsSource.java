@@ -3,6 +3,7 @@ package io.tallygate.config;
 import static io.tallygate.config.SettingsException.parsing;
 import static io.tallygate.config.SettingsException.require;
 
+import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.google.common.collect.ImmutableMap;
@@ -62,6 +63,17 @@ final class SettingsSource {
   String nameOf(String key) {
     String form = settings.path(key + "File").asText("").isEmpty() ? key : key + "File";
     return origins.getOrDefault(form, form);
+  }
+
+  /** Adds to the types that the file declares, or else to the built-in ones. */
+  void addTypes(Map<String, ?> added) {
+    var json = new ObjectMapper();
+    ObjectNode types =
+        settings.get("types") instanceof ObjectNode declared && !declared.isEmpty()
+            ? declared
+            : json.valueToTree(TypesSection.BUILT_IN);
+    added.forEach((name, counters) -> types.putIfAbsent(name, json.valueToTree(counters)));
+    settings.set("types", types);
   }
 
   /** Binds the chosen top-level keys, and their File keys. All the others get their defaults. */

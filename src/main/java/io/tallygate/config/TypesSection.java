@@ -28,7 +28,7 @@ record TypesSection(@JsonValue Map<String, Map<String, CounterSection>> types)
       "a name is a letter and then up to 63 letters, digits, _ or -, all in ASCII";
   private static final int MAX_COUNTERS = 64;
 
-  private static final Map<String, ?> BUILT_IN =
+  static final Map<String, ?> BUILT_IN =
       Map.of(
           "post",
           ImmutableMap.of(

@@ -12,6 +12,7 @@ import java.util.Map;
 import org.awaitility.Awaitility;
 import org.openqa.selenium.By;
 import org.openqa.selenium.Keys;
+import org.openqa.selenium.WindowType;
 import org.openqa.selenium.chrome.ChromeDriver;
 import org.openqa.selenium.chrome.ChromeDriverService;
 import org.openqa.selenium.chrome.ChromeOptions;
@@ -30,6 +31,27 @@ public final class Browser {
 
   public static void open(String url) {
     DRIVER.get(url);
+  }
+
+  /** Opens another window and turns to it. Returns the name of the window before. */
+  public static String openWindow(String url) {
+    String before = DRIVER.getWindowHandle();
+    DRIVER.switchTo().newWindow(WindowType.WINDOW).get(url);
+    return before;
+  }
+
+  /** Turns to this window, and returns the name of the window before. */
+  public static String turnTo(String window) {
+    String before = DRIVER.getWindowHandle();
+    DRIVER.switchTo().window(window);
+    return before;
+  }
+
+  /** Leaves one blank window. */
+  public static void closeWindows() {
+    var windows = List.copyOf(DRIVER.getWindowHandles());
+    windows.stream().skip(1).forEach(window -> DRIVER.switchTo().window(window).close());
+    DRIVER.switchTo().window(windows.get(0)).get("about:blank");
   }
 
   public static void reload() {

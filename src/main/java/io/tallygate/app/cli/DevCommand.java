@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import ch.qos.logback.classic.LoggerContext;
 import com.google.common.net.HostAndPort;
+import io.tallygate.app.dev.DemoPage;
 import io.tallygate.app.dev.DevServers;
 import io.tallygate.config.HostAndPortParser;
 import io.tallygate.config.LiveSettings;
@@ -43,7 +44,7 @@ final class DevCommand implements Callable<Integer> {
     try {
       variables.put("TALLYGATE_POSTGRES_URL", servers.postgresUrl());
       variables.put("TALLYGATE_REDIS_URL", servers.redisUrl());
-      LiveSettings settings = LiveSettings.load(variables);
+      LiveSettings settings = LiveSettings.loadWithTypes(variables, DemoPage.TYPES);
       return ServeCommand.untilStopped(
           settings, true, () -> welcome(settings.get()), () -> stop(servers));
     } finally {
@@ -75,6 +76,7 @@ final class DevCommand implements Callable<Integer> {
 
   private static void welcome(Settings settings) {
     System.out.println("\nTallygate is ready. Ctrl-C stops it, and keeps the data.");
+    System.out.println("The demo is at http://" + settings.listen() + "/demo");
     System.out.println("The console is at http://" + settings.adminListen() + "/");
     for (TargetType type : settings.types().all()) {
       for (Counter counter : type.counters()) {

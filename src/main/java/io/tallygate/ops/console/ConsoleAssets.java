@@ -37,12 +37,6 @@ public final class ConsoleAssets {
           "user-actions.js",
           "user.js");
 
-  /** Trusted Types make the browser itself refuse to parse a string as markup. */
-  private static final String POLICY =
-      "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self';"
-          + " connect-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors 'none';"
-          + " require-trusted-types-for 'script'";
-
   private ConsoleAssets() {}
 
   /** The files are read from the jar when one is first asked for. */
@@ -59,7 +53,7 @@ public final class ConsoleAssets {
   private static StaticFiles load() {
     String charts = JarResource.webjarFolder("org.webjars.npm", "uplot") + "dist/";
     return new StaticFiles(
-        POLICY,
+        StaticFiles.OWN_FILES_ONLY,
         Stream.concat(
             OWN_FILES.stream().map(name -> "console/" + name),
             Stream.of(charts + "uPlot.iife.min.js", charts + "uPlot.min.css")));

@@ -12,6 +12,15 @@ import java.util.stream.Stream;
  * them from the jar to disk, and the container has no writable file system.
  */
 public final class StaticFiles {
+  /**
+   * A content security policy. Trusted Types make the browser itself refuse to parse a string as
+   * markup.
+   */
+  public static final String OWN_FILES_ONLY =
+      "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self';"
+          + " connect-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors 'none';"
+          + " require-trusted-types-for 'script'";
+
   private final Map<String, Response> files = new HashMap<>();
 
   /** Reads the jar's files at these paths, so it blocks. */

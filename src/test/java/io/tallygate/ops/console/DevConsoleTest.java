@@ -1,23 +1,13 @@
 package io.tallygate.ops.console;
 
-import static io.tallygate.app.dev.Loopback.HOST;
 import static io.tallygate.testing.Browser.awaitText;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.tallygate.app.cli.Main;
-import io.tallygate.app.dev.Loopback;
 import io.tallygate.testing.Browser;
-import io.tallygate.testing.ChildProcess;
-import io.tallygate.testing.Cleanup;
 import io.tallygate.testing.Client;
-import io.tallygate.testing.Jvm;
 import io.tallygate.testing.MetricsScrape;
-import io.tallygate.testing.Waiting;
-import java.lang.ProcessBuilder.Redirect;
-import java.time.Duration;
-import java.util.List;
+import io.tallygate.testing.SharedDev;
 import org.junit.jupiter.api.AfterAll;
-import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -26,30 +16,12 @@ import org.junit.jupiter.params.provider.CsvSource;
 /** The console of {@code dev}, which wants no key. */
 @Tag("slow")
 class DevConsoleTest {
-  private static final Duration LIMIT = Duration.ofMinutes(2);
-  private static final int PORT = Loopback.freePort();
-  private static final int ADMIN_PORT = Loopback.freePort();
-  private static final String CONSOLE = "http://" + HOST + ":" + ADMIN_PORT;
-  private static final Client ANONYMOUS = new Client(PORT, ADMIN_PORT, null, null);
-
-  private static Process dev;
-
-  @BeforeAll
-  static void start() {
-    var data = Cleanup.temporaryFolder().resolve("data").toString();
-    var command = Jvm.ofClass(Main.class.getName()).command(List.of(), "dev", "--data", data);
-    command.environment().keySet().removeIf(name -> name.startsWith("TALLYGATE_"));
-    command.environment().put("TALLYGATE_LISTEN", HOST + ":" + PORT);
-    command.environment().put("TALLYGATE_ADMIN_LISTEN", HOST + ":" + ADMIN_PORT);
-    dev = ChildProcess.start(command.redirectErrorStream(true).redirectOutput(Redirect.DISCARD));
-    Waiting.until("dev is ready", LIMIT, () -> !dev.isAlive() || ANONYMOUS.isReady());
-  }
+  private static final String CONSOLE = SharedDev.ADMIN_URL;
+  private static final Client ANONYMOUS = SharedDev.CLIENT;
 
   @AfterAll
-  static void stop() {
+  static void leave() {
     Browser.open("about:blank");
-    dev.destroy();
-    ChildProcess.awaitExit(dev, LIMIT);
   }
 
   @Test
@@ -71,7 +43,7 @@ class DevConsoleTest {
   @Test
   void aPageOfAnotherOriginCannotPost() {
     long before = forbidden();
-    Browser.open("http://" + HOST + ":" + PORT + "/v1/targets/post/1");
+    Browser.open(SharedDev.URL + "/v1/targets/post/1");
 
     Browser.run(
         "return fetch(arguments[0], { method: 'POST', mode: 'no-cors' }).then(() => null)",
