@@ -48,7 +48,7 @@ public record ReadRoutes(RequestValidator validator, CounterReader reader) {
   }
 
   private Future<Response> feed(ApiRequest request, List<Read> reads, Streams streams) {
-    if (request.accepts(Response.EVENT_STREAM)) {
+    if (request.prefersToJson(Response.EVENT_STREAM)) {
       return streams.open(request, reads);
     }
     return reader.readAll(reads).map(answers -> feedResponse(callerOf(request), reads, answers));

@@ -105,10 +105,18 @@ public final class ApiRequest {
     return http.headers().contains(name) ? http.headers().getAll(name) : List.of();
   }
 
-  /** Whether {@code Accept} names this media type itself, and not only by a wildcard. */
-  public boolean accepts(String mediaType) {
+  /**
+   * Whether {@code Accept} names this media type itself, and does not name JSON before it. A
+   * generated client may list every type that a route has, and can read only JSON.
+   */
+  public boolean prefersToJson(String mediaType) {
     String accept = http.getHeader(HttpHeaders.ACCEPT);
-    return accept != null && Ascii.toLowerCase(accept).contains(mediaType);
+    if (accept == null) {
+      return false;
+    }
+    String types = Ascii.toLowerCase(accept);
+    int place = types.indexOf(mediaType);
+    return place >= 0 && types.lastIndexOf("application/json", place) < 0;
   }
 
   /** Returns the key or token in {@code Authorization}, or null if there is no such header. */
