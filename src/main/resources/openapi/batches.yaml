@@ -49,54 +49,45 @@ components:
         - changes:
             - { op: react, type: post, id: "42", counter: like, user: ada }
             - { op: add, type: post, id: "42", counter: view, key: visit-82 }
+    ChangeOp:
+      type: string
+      enum: [react, unreact, add]
     Change:
-      oneOf:
-        - $ref: "#/components/schemas/ReactionChange"
-        - $ref: "#/components/schemas/AdditionChange"
-    ReactionChange:
       type: object
+      description: One write. `react` and `unreact` may have `at`, and `add` may have `delta` and `key`.
       required: [op, type, id, counter]
       additionalProperties: false
       properties:
-        op: { type: string, enum: [react, unreact] }
+        op: { $ref: "#/components/schemas/ChangeOp" }
         type: { type: string }
         id: { $ref: "#/components/schemas/Id" }
         counter: { type: string }
         user: { $ref: "#/components/schemas/Id" }
         at: { $ref: "#/components/schemas/TapTime" }
-    AdditionChange:
-      type: object
-      required: [op, type, id, counter]
-      additionalProperties: false
-      properties:
-        op: { type: string, enum: [add] }
-        type: { type: string }
-        id: { $ref: "#/components/schemas/Id" }
-        counter: { type: string }
-        user: { $ref: "#/components/schemas/Id" }
         delta: { $ref: "#/components/schemas/Delta" }
         key:
           $ref: "#/components/schemas/Id"
           description: The addition's idempotency key.
+      if: { properties: { op: { const: add } } }
+      then: { not: { required: [at] } }
+      else: { propertyNames: { not: { enum: [delta, key] } } }
     BatchResults:
       type: object
       required: [results]
+      additionalProperties: true
       properties:
         results:
           type: array
-          items:
-            oneOf:
-              - $ref: "#/components/schemas/AppliedChange"
-              - $ref: "#/components/schemas/FailedChange"
-    AppliedChange:
+          items: { $ref: "#/components/schemas/ChangeResult" }
+    ChangeResult:
       type: object
-      required: [status, target]
+      description: It has `target` if its `status` is 200, and `problem` otherwise.
+      required: [status]
+      additionalProperties: true
       properties:
-        status: { type: integer, const: 200 }
+        status: { type: integer, minimum: 200, maximum: 599 }
         target: { $ref: "#/components/schemas/Target" }
-    FailedChange:
-      type: object
-      required: [status, problem]
-      properties:
-        status: { type: integer, minimum: 400, maximum: 599 }
         problem: { $ref: "#/components/schemas/Problem" }
+      if: { properties: { status: { const: 200 } } }
+      then: { required: [target], not: { required: [problem] } }
+      else: { required: [problem], not: { required: [target] }, properties: { status: { minimum: 400 } } }

@@ -250,13 +250,14 @@ components:
     Comment:
       type: object
       required: [id, user, text, parent, at, replies]
+      additionalProperties: true
       properties:
         id: { $ref: "#/components/schemas/Id" }
         user: { type: [string, "null"], description: Null once it is deleted. }
         text: { type: [string, "null"], description: Null once it is deleted. }
         parent: { type: [string, "null"], description: The top of its thread. }
         at: { $ref: "#/components/schemas/Time" }
-        replies: { type: integer, minimum: 0, description: The replies that are not deleted. }
+        replies: { type: integer, format: int64, minimum: 0, description: The replies that are not deleted. }
         editedAt: { $ref: "#/components/schemas/EditTime" }
         counts: { $ref: "#/components/schemas/CommentCounts" }
         mine: { $ref: "#/components/schemas/CommentReactions" }
@@ -276,6 +277,7 @@ components:
     CommentPage:
       type: object
       required: [items, next]
+      additionalProperties: true
       properties:
         items:
           type: array
@@ -285,6 +287,7 @@ components:
       type: object
       description: A comment, with the id of the target that it is on.
       required: [target, id, user, text, parent, at, replies]
+      additionalProperties: true
       properties:
         target: { $ref: "#/components/schemas/Id" }
         id: { $ref: "#/components/schemas/Id" }
@@ -292,7 +295,7 @@ components:
         text: { type: string }
         parent: { type: [string, "null"], description: The top of its thread. }
         at: { $ref: "#/components/schemas/Time" }
-        replies: { type: integer, minimum: 0, description: The replies that are not deleted. }
+        replies: { type: integer, format: int64, minimum: 0, description: The replies that are not deleted. }
         editedAt: { $ref: "#/components/schemas/EditTime" }
         counts: { $ref: "#/components/schemas/CommentCounts" }
         mine: { $ref: "#/components/schemas/CommentReactions" }
@@ -300,6 +303,7 @@ components:
     UserCommentPage:
       type: object
       required: [items, next]
+      additionalProperties: true
       properties:
         items:
           type: array

@@ -1,5 +1,7 @@
 # The head of the document, and what every kind shares. io.tallygate.api.ApiDocs adds the other
 # files to it: maps merge, lists grow, and a value that two files give stops the start.
+#
+# ApiSchemasTest has the rules that keep the schemas fit for code generators, with their reasons.
 openapi: 3.1.0
 info:
   title: Tallygate
@@ -9,9 +11,14 @@ info:
     A *target* is the thing that is counted: a type from the gateway's settings, and an id of your
     choice. It needs no creating.
 
-    Replies may gain fields, and problems may gain codes. `HEAD` works wherever `GET` does.
-    `X-Request-Id` in a reply names the request in the gateway's log, and `Date` has the gateway's
-    time, by which a client can correct the `at` that it sends.
+    Replies may gain fields, problems may gain codes, and a string with `x-extensible-enum` may gain
+    values. `HEAD` works wherever `GET` does. `X-Request-Id` in a reply names the request in the
+    gateway's log, and `Date` has the gateway's time, by which a client can correct the `at` that it
+    sends.
+
+    The operations whose tag starts with *Admin* are on the admin listener, which is port 9090 unless
+    `adminListen` says otherwise. Call them with a second client that has that address. This page
+    cannot try them.
 
     The examples work as they are under `dev`, or with a service key. Those for comments, exact
     counters, carts, trending, top lists and history need settings such as these:
@@ -28,6 +35,8 @@ info:
         stock:   { kind: exact }
     ```
   license: { name: Apache 2.0, identifier: Apache-2.0 }
+# The admin operations have no `servers` of their own. A generated Java client would prefer such an
+# address to the one that its user sets, and send the admin key there.
 servers:
   - url: /
 security:
@@ -45,6 +54,10 @@ components:
       type: http
       scheme: bearer
       description: A backend's key. It acts for the user that the request names, within its rights and types.
+    adminKey:
+      type: http
+      scheme: bearer
+      description: An operator's key, for the admin listener. Its rights are among `monitor`, `moderate` and `operate`.
 
   parameters:
     Type:

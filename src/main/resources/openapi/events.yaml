@@ -76,6 +76,7 @@ components:
     Event:
       type: object
       required: [event, type, id, counter, user, owner, delta, at]
+      additionalProperties: true
       properties:
         event: { type: string, description: No other event has this id. }
         type: { type: string }
@@ -90,6 +91,7 @@ components:
     EventPage:
       type: object
       required: [items, next]
+      additionalProperties: true
       properties:
         items:
           type: array

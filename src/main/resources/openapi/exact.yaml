@@ -327,6 +327,7 @@ components:
     Levels:
       type: object
       required: [total, held, available, revision]
+      additionalProperties: true
       properties:
         total: { $ref: "#/components/schemas/Count" }
         held: { $ref: "#/components/schemas/Count" }
@@ -355,16 +356,20 @@ components:
       additionalProperties: false
       properties:
         amount: { type: integer, format: int64, minimum: 1, description: 1 if left out. }
-        ttlSeconds: { type: integer, minimum: 1, maximum: 31536000, description: 600 if left out. }
+        ttlSeconds: { type: integer, format: int64, minimum: 1, maximum: 31536000, description: 600 if left out. }
       examples:
         - { amount: 2, ttlSeconds: 600 }
+    ReservationState:
+      type: string
+      enum: [held, confirmed, cancelled, expired]
     Reservation:
       type: object
       required: [id, amount, state, expiresAt]
+      additionalProperties: true
       properties:
         id: { $ref: "#/components/schemas/Id" }
         amount: { $ref: "#/components/schemas/Count" }
-        state: { type: string, enum: [held, confirmed, cancelled, expired] }
+        state: { $ref: "#/components/schemas/ReservationState" }
         expiresAt: { $ref: "#/components/schemas/Time" }
     NewCart:
       type: object
@@ -372,7 +377,7 @@ components:
       required: [lines]
       properties:
         user: { type: string, description: "The buyer, who may be named as `?user=` instead." }
-        ttlSeconds: { type: integer, minimum: 1, maximum: 31536000, description: 600 if left out. }
+        ttlSeconds: { type: integer, format: int64, minimum: 1, maximum: 31536000, description: 600 if left out. }
         lines:
           type: array
           description: Lines for the same counter of the same target become one, with the sum of their amounts.
@@ -393,9 +398,10 @@ components:
     Cart:
       type: object
       required: [id, state, expiresAt, lines]
+      additionalProperties: true
       properties:
         id: { $ref: "#/components/schemas/Id" }
-        state: { type: string, enum: [held, confirmed, cancelled, expired] }
+        state: { $ref: "#/components/schemas/ReservationState" }
         expiresAt: { $ref: "#/components/schemas/Time" }
         lines:
           type: array
@@ -403,6 +409,7 @@ components:
     CartLine:
       type: object
       required: [type, id, counter, amount]
+      additionalProperties: true
       properties:
         type: { type: string }
         id: { $ref: "#/components/schemas/Id" }

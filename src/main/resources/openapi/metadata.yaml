@@ -95,6 +95,7 @@ components:
     Metadata:
       type: object
       required: [state, owner, tags]
+      additionalProperties: true
       properties:
         state: { $ref: "#/components/schemas/TargetState" }
         owner: { type: [string, "null"], description: "A user. In the user type, it is the target's own id." }
@@ -105,6 +106,11 @@ components:
       properties:
         state: { $ref: "#/components/schemas/TargetState" }
         owner: { type: [string, "null"], description: Null clears it. }
-        tags: { $ref: "#/components/schemas/Tags" }
+        # Were it not nullable, a generated Java client would send [] unasked, and so clear the tags.
+        tags:
+          type: [array, "null"]
+          description: Replaces all of them. Null clears them.
+          maxItems: 8
+          items: { $ref: "#/components/schemas/Id" }
       examples:
         - { owner: bo, tags: [cats] }

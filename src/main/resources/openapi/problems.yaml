@@ -5,6 +5,7 @@ components:
       type: object
       description: An error, in the form of RFC 9457.
       required: [title, status, code, detail]
+      additionalProperties: true
       properties:
         title: { type: string, description: The name of the status. }
         status: { type: integer, minimum: 400, maximum: 599 }
@@ -12,6 +13,7 @@ components:
         detail: { type: string, description: "The cause, for people. Its wording may change." }
         retryAfterSeconds:
           type: integer
+          format: int64
           minimum: 1
           description: With 429 and 503, how long to wait before the next attempt.
 

@@ -126,22 +126,23 @@ components:
 
   schemas:
     TapTime:
+      type: string
+      format: date-time
       description: >-
-        RFC 3339, or milliseconds since 1970. The later tap stands, and at equal times the removal
-        does. A time over 7 days old gets 422. A tap that is dated ahead keeps its place among its
-        phone's own taps, and counts from the time when it first arrived.
-      oneOf:
-        - { type: string, format: date-time }
-        - { type: integer, format: int64 }
+        The later tap stands, and at equal times the removal does. A time over 7 days old gets 422. A
+        tap that is dated ahead keeps its place among its phone's own taps, and counts from the time
+        when it first arrived. The gateway also takes a number of milliseconds since 1970 here.
     Reactor:
       type: object
       required: [user, at]
+      additionalProperties: true
       properties:
         user: { $ref: "#/components/schemas/Id" }
         at: { $ref: "#/components/schemas/Time" }
     ReactorPage:
       type: object
       required: [items, next]
+      additionalProperties: true
       properties:
         items:
           type: array
@@ -150,12 +151,14 @@ components:
     ReactedTo:
       type: object
       required: [id, at]
+      additionalProperties: true
       properties:
         id: { $ref: "#/components/schemas/Id" }
         at: { $ref: "#/components/schemas/Time" }
     ReactedToPage:
       type: object
       required: [items, next]
+      additionalProperties: true
       properties:
         items:
           type: array

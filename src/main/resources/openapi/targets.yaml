@@ -107,20 +107,23 @@ components:
           schema: { $ref: "#/components/schemas/FeedStream" }
 
   schemas:
+    Counts:
+      type: object
+      description: Each counter that the caller may read, zeros too.
+      additionalProperties: { $ref: "#/components/schemas/Count" }
+    OwnReactions:
+      type: [array, "null"]
+      items: { type: string }
+      description: Present with a user. Their reactions, or null while a fault hides them.
     Target:
       type: object
       required: [type, id, counts]
+      additionalProperties: true
       properties:
         type: { type: string }
         id: { $ref: "#/components/schemas/Id" }
-        counts:
-          type: object
-          description: Each counter that the caller may read, zeros too.
-          additionalProperties: { $ref: "#/components/schemas/Count" }
-        mine:
-          type: [array, "null"]
-          items: { type: string }
-          description: Present with a user. Their reactions, or null while a fault hides them.
+        counts: { $ref: "#/components/schemas/Counts" }
+        mine: { $ref: "#/components/schemas/OwnReactions" }
         changed:
           type: boolean
           description: Present on writes. Whether this request changed anything.
@@ -129,24 +132,33 @@ components:
           description: Present and true during a fault, when the answer may be stale.
       examples:
         - { type: post, id: "42", counts: { like: 12, dislike: 1, view: 907 }, mine: [like] }
-    HiddenTarget:
+    FeedEntry:
       type: object
-      description: Stands in for a target that is hidden or deleted, or that no store can answer for.
-      required: [type, id, problem]
+      description: >-
+        It has `counts`, as a `Target` does. A target that is hidden or deleted, or that no store can
+        answer for, has only `type`, `id` and `problem`.
+      required: [type, id]
+      additionalProperties: true
       properties:
         type: { type: string }
         id: { $ref: "#/components/schemas/Id" }
+        counts: { $ref: "#/components/schemas/Counts" }
+        mine: { $ref: "#/components/schemas/OwnReactions" }
+        degraded:
+          type: boolean
+          description: Present and true during a fault, when the answer may be stale.
         problem: { $ref: "#/components/schemas/Problem" }
+      if: { required: [problem] }
+      then: { propertyNames: { not: { enum: [counts, mine, degraded] } } }
+      else: { required: [counts] }
     Feed:
       type: object
       required: [items]
+      additionalProperties: true
       properties:
         items:
           type: array
-          items:
-            oneOf:
-              - $ref: "#/components/schemas/Target"
-              - $ref: "#/components/schemas/HiddenTarget"
+          items: { $ref: "#/components/schemas/FeedEntry" }
     FeedStream:
       type: string
       description: >-

@@ -146,33 +146,33 @@ components:
     Trending:
       type: object
       required: [items]
+      additionalProperties: true
       properties:
         items:
           type: array
-          items:
-            type: object
-            required: [id, count]
-            properties:
-              id: { $ref: "#/components/schemas/Id" }
-              count: { $ref: "#/components/schemas/Count" }
+          items: { $ref: "#/components/schemas/Place" }
         degraded: { type: boolean, description: "Present and true during a fault, when it may be older or incomplete." }
     TopList:
       type: object
       required: [items]
+      additionalProperties: true
       properties:
         items:
           type: array
-          items: { $ref: "#/components/schemas/TopPlace" }
+          items: { $ref: "#/components/schemas/Place" }
         degraded: { type: boolean, description: "Present and true during a fault, when it may be older or incomplete." }
-    TopPlace:
+    Place:
       type: object
+      description: A target in a ranking, with its count or its gain.
       required: [id, count]
+      additionalProperties: true
       properties:
         id: { $ref: "#/components/schemas/Id" }
         count: { $ref: "#/components/schemas/Count" }
     History:
       type: object
       required: [items]
+      additionalProperties: true
       properties:
         items:
           type: array
@@ -181,6 +181,7 @@ components:
       type: object
       description: A day's net gain, which may be negative.
       required: [day, count]
+      additionalProperties: true
       properties:
         day: { type: string, format: date, description: In the zone of the setting `historyZone`. }
         count: { $ref: "#/components/schemas/Count" }

@@ -33,6 +33,10 @@ public final class ApiDocs {
           "events",
           "health",
           "docs",
+          "admin-monitoring",
+          "admin-jobs",
+          "admin-targets",
+          "admin-users",
           "problems");
 
   /** Images may be data URLs, because that is how the style sheet holds its icons. */

@@ -7,10 +7,8 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import io.tallygate.testing.OpenApiValidator;
 import java.io.IOException;
-import java.util.LinkedHashMap;
+import java.util.ArrayList;
 import java.util.List;
-import java.util.Locale;
-import java.util.Map;
 import java.util.regex.Pattern;
 import org.junit.jupiter.api.Test;
 
@@ -19,25 +17,84 @@ class ApiDocsTest {
   private static final JsonNode DOCUMENT = ApiDocs.joinedDocument();
   private static final Pattern PATH_PARAMETER = Pattern.compile("\\{(\\w+)}");
 
+  private static final String RELEASED =
+      """
+      add                 POST    /v1/targets/{type}/{id}/counters/{counter}
+      applyChanges        POST    /v1/changes
+      cancelReservation   POST    /v1/targets/{type}/{id}/counters/{counter}/reservations/{reservation}/cancel
+      confirmReservation  POST    /v1/targets/{type}/{id}/counters/{counter}/reservations/{reservation}/confirm
+      deleteComment       DELETE  /v1/targets/{type}/{id}/comments/{comment}
+      getComment          GET     /v1/targets/{type}/{id}/comments/{comment}
+      getDocsFile         GET     /v1/docs/{file}
+      getDocsPage         GET     /v1/docs
+      getLevels           GET     /v1/targets/{type}/{id}/counters/{counter}
+      getOpenApi          GET     /v1/openapi.json
+      getReservation      GET     /v1/targets/{type}/{id}/counters/{counter}/reservations/{reservation}
+      getTarget           GET     /v1/targets/{type}/{id}
+      getTargets          GET     /v1/targets/{type}
+      listReactedTo       GET     /v1/users/{user}/reactions/{type}/{counter}
+      listReactors        GET     /v1/targets/{type}/{id}/reactions/{counter}
+      listReplies         GET     /v1/targets/{type}/{id}/comments/{comment}/replies
+      listThreads         GET     /v1/targets/{type}/{id}/comments
+      listTrending        GET     /v1/trending/{type}/{counter}
+      pollEvents          GET     /v1/events
+      postComment         POST    /v1/targets/{type}/{id}/comments
+      react               PUT     /v1/targets/{type}/{id}/reactions/{counter}
+      reserve             PUT     /v1/targets/{type}/{id}/counters/{counter}/reservations/{reservation}
+      setTotal            PUT     /v1/targets/{type}/{id}/counters/{counter}
+      unreact             DELETE  /v1/targets/{type}/{id}/reactions/{counter}
+      """;
+
   @Test
-  void itHasEveryRouteAndNoOther() {
+  void itHasEveryPublicRouteAndNoOther() {
     var routes = SharedGateway.routes(SharedGateway.PROCESS.port());
 
-    assertThat(operations().keySet()).containsExactlyInAnyOrderElementsOf(routes);
+    assertThat(Operation.all())
+        .filteredOn(operation -> !operation.isAdmin())
+        .map(Operation::route)
+        .containsExactlyInAnyOrderElementsOf(routes);
+  }
+
+  @Test
+  void itHasEveryAdminRouteAndNoOther() {
+    var routes = new ArrayList<>(SharedGateway.routes(SharedGateway.PROCESS.adminPort()));
+    // The console's files are not for programs, and readiness is described as a public route.
+    routes.removeAll(List.of("GET /", "GET /console/{file}", "GET /health/ready"));
+
+    assertThat(Operation.all())
+        .filteredOn(Operation::isAdmin)
+        .map(Operation::route)
+        .containsExactlyInAnyOrderElementsOf(routes);
+  }
+
+  @Test
+  void theAdminKeyIsForTheRoutesUnderAdmin() {
+    for (Operation operation : Operation.all()) {
+      assertThat(operation.json().path("security").findValue("adminKey") != null)
+          .as(operation.route())
+          .isEqualTo(operation.path().startsWith("/admin/"));
+    }
+  }
+
+  /** Clients that were generated from a release call these by name. */
+  @Test
+  void everyReleasedOperationKeepsItsIdAndItsPath() {
+    assertThat(Operation.all())
+        .map(operation -> operation.id() + " " + operation.route())
+        .containsAll(RELEASED.replaceAll(" +", " ").lines().toList());
   }
 
   @Test
   void everyOperationHasAnIdOfItsOwnAndDeclaresItsPathParameters() {
     assertThat(DOCUMENT.findValuesAsText("operationId"))
         .doesNotHaveDuplicates()
-        .hasSize(operations().size());
-    operations()
-        .forEach(
-            (route, operation) ->
-                assertThat(pathParameters(operation))
-                    .as(route)
-                    .isEqualTo(
-                        PATH_PARAMETER.matcher(route).results().map(it -> it.group(1)).toList()));
+        .hasSize(Operation.all().size());
+    for (Operation operation : Operation.all()) {
+      assertThat(pathParameters(operation.json()))
+          .as(operation.route())
+          .isEqualTo(
+              PATH_PARAMETER.matcher(operation.path()).results().map(it -> it.group(1)).toList());
+    }
   }
 
   @Test
@@ -74,17 +131,6 @@ class ApiDocsTest {
   private static void assertFits(String schema, JsonNode example) {
     assertThat(OpenApiValidator.schemaErrors("/components/schemas/" + schema, example.toString()))
         .isEmpty();
-  }
-
-  private static Map<String, JsonNode> operations() {
-    var operations = new LinkedHashMap<String, JsonNode>();
-    for (var path : DOCUMENT.get("paths").properties()) {
-      for (var method : path.getValue().properties()) {
-        operations.put(
-            method.getKey().toUpperCase(Locale.ROOT) + " " + path.getKey(), method.getValue());
-      }
-    }
-    return operations;
   }
 
   private static List<String> pathParameters(JsonNode operation) {

@@ -14,7 +14,6 @@ import io.tallygate.testing.TestServers;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
 import java.util.stream.Stream;
@@ -30,9 +29,15 @@ class ApiExamplesTest {
   private static final Map<String, String> HOLDS =
       Map.of("cancelReservation", "reserve", "cancelCart", "holdCart");
 
-  private record Example(String operationId, String tag, String method, String uri, String body) {
+  private record Example(Operation operation, String uri, String body) {
+    String operationId() {
+      return operation.id();
+    }
+
     Reply sentBy(Client client) {
-      return client.call(method, uri, body);
+      return operation.isAdmin()
+          ? client.admin(operation.method(), uri, body)
+          : client.call(operation.method(), uri, body);
     }
   }
 
@@ -44,9 +49,10 @@ class ApiExamplesTest {
             .get(1);
     var sql = new Sql(TestServers.newDatabase());
     try (var gateway = GatewayProcess.of(sql.url(), null).config(settings).start()) {
+      storeTheExampleJob(sql);
       Map<String, Example> all = Maps.uniqueIndex(examples(), Example::operationId);
       for (Example example : all.values()) {
-        String hold = HOLDS.get(example.operationId);
+        String hold = HOLDS.get(example.operationId());
         if (hold != null) {
           // The example before it has confirmed the same reservation.
           sql.run("DELETE FROM tallygate.reservations");
@@ -61,35 +67,42 @@ class ApiExamplesTest {
   @Test
   void theOthersNeedNoSettings() {
     var needSettings = Set.of("Comments", "Exact counters", "Carts", "Trending", "History");
-    try (var gateway = GatewayProcess.of(TestServers.newDatabase(), null).config("").start()) {
+    var adminOnes = Set.of("adminListTrending", "adminGetHistory", "adminListUserComments");
+    var sql = new Sql(TestServers.newDatabase());
+    try (var gateway = GatewayProcess.of(sql.url(), null).config("").start()) {
+      storeTheExampleJob(sql);
       assertThat(examples())
-          .filteredOn(example -> !needSettings.contains(example.tag))
+          .filteredOn(example -> !needSettings.contains(example.operation.tag()))
+          .filteredOn(example -> !adminOnes.contains(example.operationId()))
           .isNotEmpty()
           .allSatisfy(example -> assertSucceeds(example, gateway.client()));
     }
   }
 
+  /** The gateway picks a job's id, so no call could make the one in the example. */
+  private static void storeTheExampleJob(Sql sql) {
+    sql.run(
+        "INSERT INTO tallygate.jobs (id, kind, state, progress) VALUES (?::uuid, 'reconcile', 'done', '{}')",
+        DOCUMENT.at("/components/parameters/JobId/example").asText());
+  }
+
   private static void assertSucceeds(Example example, Client client) {
     Reply reply = OpenApiValidator.check(example.sentBy(client));
     assertThat(reply.status()).as("%s", reply).isBetween(200, 204);
-    assertThat(reply.body().encode()).as("%s", reply).doesNotContain("\"problem\":{\"title");
+    assertThat(reply.text()).as("%s", reply).doesNotContain("\"problem\":{\"title");
   }
 
   /** In the order of the page, but with those that delete at the end. */
   private static List<Example> examples() {
-    var examples = new ArrayList<Example>();
-    for (var path : DOCUMENT.get("paths").properties()) {
-      for (var method : path.getValue().properties()) {
-        examples.add(
-            example(method.getKey().toUpperCase(Locale.ROOT), path.getKey(), method.getValue()));
-      }
-    }
-    examples.sort(Comparator.comparing(example -> example.method.equals("DELETE")));
-    return examples;
+    return Operation.all().stream()
+        .sorted(Comparator.comparing(operation -> operation.method().equals("DELETE")))
+        .map(ApiExamplesTest::example)
+        .toList();
   }
 
-  private static Example example(String method, String pattern, JsonNode operation) {
-    String path = pattern;
+  private static Example example(Operation described) {
+    JsonNode operation = described.json();
+    String path = described.path();
     var query = new ArrayList<String>();
     for (JsonNode parameter :
         operation.path("parameters").valueStream().map(ApiExamplesTest::resolve).toList()) {
@@ -97,7 +110,9 @@ class ApiExamplesTest {
       JsonNode value =
           parameter.has("example") ? parameter.get("example") : parameter.at("/schema/default");
       if (parameter.get("in").asText().equals("path")) {
-        assertThat(value.asText()).as("the example of %s in %s", name, pattern).isNotEmpty();
+        assertThat(value.asText())
+            .as("the example of %s in %s", name, described.route())
+            .isNotEmpty();
         path = path.replace("{" + name + "}", value.asText());
       } else if (!value.isMissingNode()) {
         (value.isArray() ? value.valueStream() : Stream.of(value))
@@ -109,12 +124,11 @@ class ApiExamplesTest {
       // Without an example, the page would make one up from the schema.
       JsonNode given =
           resolve(operation.at("/requestBody/content/application~1json/schema")).at("/examples/0");
-      assertThat(given.isObject()).as("%s %s has an example of its body", method, pattern).isTrue();
+      assertThat(given.isObject()).as("%s has an example of its body", described.route()).isTrue();
       body = given.toString();
     }
     String uri = path + (query.isEmpty() ? "" : "?" + String.join("&", query));
-    return new Example(
-        operation.get("operationId").asText(), operation.at("/tags/0").asText(), method, uri, body);
+    return new Example(described, uri, body);
   }
 
   private static JsonNode resolve(JsonNode node) {

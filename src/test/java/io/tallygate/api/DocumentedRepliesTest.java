@@ -22,7 +22,6 @@ import java.net.Socket;
 import java.time.Instant;
 import java.util.Collections;
 import java.util.List;
-import java.util.Locale;
 import java.util.Scanner;
 import java.util.regex.Pattern;
 import org.junit.jupiter.api.AfterAll;
@@ -46,6 +45,8 @@ class DocumentedRepliesTest {
   private static final String CONFIG =
       """
       types:
+        user:
+          follow:  { kind: reaction }
         post:
           like:    { kind: reaction, write: users }
           vote:    { kind: reaction, list: public, self: false }
@@ -53,6 +54,7 @@ class DocumentedRepliesTest {
       %slimits: { userWritesPerHour: %d }
       jwt: { jwksUrl: '%s', issuer: '%s', audience: %s }
       http: { bodyTimeout: 1s, maxStreams: 2 }
+      %s
       """;
 
   /**
@@ -86,7 +88,7 @@ class DocumentedRepliesTest {
   private static Client service;
 
   @BeforeAll
-  static void start() {
+  static void start() throws IOException {
     sql = new Sql(TestServers.newDatabase());
     redis = TestRedis.start();
     var brokenKeys = Cleanup.atExit(new JwksServer());
@@ -98,7 +100,8 @@ class DocumentedRepliesTest {
                     USER_LIMIT,
                     brokenKeys.url(),
                     TokenSigner.ISSUER,
-                    TokenSigner.AUDIENCE))
+                    TokenSigner.AUDIENCE,
+                    AdminReplies.keySettings()))
             .setting("TALLYGATE_JWT_SECRET", TokenSigner.SECRET)
             .start();
     service = gateway.client();
@@ -135,14 +138,20 @@ class DocumentedRepliesTest {
   @Test
   void everyRouteRefusesATokenThatIsBadOrCannotBeVerified() {
     var unverifiable = service.withBearer(TokenSigner.ec("unpublished").token("ada"));
-    for (var route : ApiDocs.joinedDocument().get("paths").properties()) {
-      String path = route.getKey().replaceAll("\\{\\w+}", "x");
-      for (var operation : route.getValue().properties()) {
-        String method = operation.getKey().toUpperCase(Locale.ROOT);
-        expect("unauthorized", service.withBearer("wrong").call(method, path));
-        expect("unavailable", unverifiable.call(method, path));
+    for (Operation operation : Operation.all()) {
+      if (!operation.isAdmin()) {
+        String path = operation.path().replaceAll("\\{\\w+}", "x");
+        expect("unauthorized", service.withBearer("wrong").call(operation.method(), path));
+        expect("unavailable", unverifiable.call(operation.method(), path));
       }
     }
+  }
+
+  /** This comes late, so that the lists have what the other tests left. */
+  @Test
+  @Order(LAST - 2)
+  void theAdminRoutesAreAsDocumented() {
+    new AdminReplies(service, sql).provoke();
   }
 
   @Test
@@ -191,12 +200,18 @@ class DocumentedRepliesTest {
   }
 
   @Test
+  void aFeedIsJsonForAClientThatAcceptsEveryTypeOfItsRoute() {
+    var generated =
+        service.withHeader(
+            "Accept", "application/json, text/event-stream, application/problem+json");
+
+    assertThat(expect(200, generated.feed(List.of("1"), null)).items()).hasSize(1);
+  }
+
+  @Test
   void batchesAreAsDocumented() {
-    var like =
-        service
-            .change("react", "batch", "like")
-            .put("user", "cy")
-            .put("at", Instant.now().toEpochMilli());
+    var now = Instant.now();
+    var like = service.change("react", "batch", "like").put("user", "cy").put("at", now.toString());
     var view = service.change("add", "batch", "view").put("delta", -2).put("key", "k");
     var changes = List.of(like, view, service.change("add", "batch", "love"));
 
@@ -207,6 +222,10 @@ class DocumentedRepliesTest {
     assertThat(expect(200, service.changes(changes)).results())
         .extracting(result -> result.getInteger("status"))
         .containsExactly(200, 200, 404);
+    var inMillis = like.copy().put("at", now.toEpochMilli());
+    assertThat(expect(200, service.changes(List.of(inMillis))).results())
+        .extracting(result -> result.getInteger("status"))
+        .containsExactly(200);
     expect("too_many_changes", service.changes(Collections.nCopies(501, like)));
     expect("invalid_field", service.call("POST", "/v1/changes", "{}"));
     expect("body_too_large", service.call("POST", "/v1/changes", new byte[300_000]));
@@ -311,6 +330,7 @@ class DocumentedRepliesTest {
         .forEach(reply -> expect(reply.path().matches(".*\\?(id|target)=.*") ? 200 : 503, reply));
     assertThat(expect(200, service.feed(List.of("unseen"), null)).items().get(0).fieldNames())
         .contains("problem");
+    new AdminReplies(service, sql).provokeWithoutStores();
   }
 
   @Test

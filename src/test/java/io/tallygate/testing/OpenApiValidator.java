@@ -20,11 +20,13 @@ import java.util.Map;
  * Checks replies against the OpenAPI document, as in {@code check(client.read("42"))}.
  *
  * <p>It is stricter than a client should be. A field that the document does not name fails, and so
- * does a problem whose code is not among the examples of its response.
+ * do a value that its {@code x-extensible-enum} lacks, and a problem whose code is not among the
+ * examples of its response.
  */
 public final class OpenApiValidator {
   private static final String LOCATION = "urn:tallygate:openapi";
-  private static final JsonNode DOCUMENT = forbidUnknownFields(ApiDocs.joinedDocument());
+  private static final String EXPORT_LINE = "/components/schemas/UserExportLine";
+  private static final JsonNode DOCUMENT = forbidUnknowns(ApiDocs.joinedDocument());
   private static final SchemaRegistry SCHEMAS = schemas();
 
   private OpenApiValidator() {}
@@ -73,7 +75,12 @@ public final class OpenApiValidator {
 
   private static void checkBody(Reply reply, String content) {
     require(reply, DOCUMENT.at(content).isObject(), "the content type is not documented");
-    if (mediaType(reply).endsWith("json")) {
+    if (mediaType(reply).equals("application/x-ndjson")) {
+      for (String line : reply.text().lines().toList()) {
+        var faults = schemaErrors(EXPORT_LINE, line);
+        require(reply, faults.isEmpty(), faults.toString());
+      }
+    } else if (mediaType(reply).endsWith("json")) {
       var faults = schemaErrors(content + "/schema", reply.text());
       require(reply, faults.isEmpty(), faults.toString());
     }
@@ -120,9 +127,15 @@ public final class OpenApiValidator {
     return new AssertionError("Against the OpenAPI document, " + fault + ", in " + reply);
   }
 
-  private static JsonNode forbidUnknownFields(JsonNode document) {
+  private static JsonNode forbidUnknowns(JsonNode document) {
     for (JsonNode schema : document.findParents("properties")) {
-      ((ObjectNode) schema).putIfAbsent("additionalProperties", BooleanNode.FALSE);
+      // One with no type is a condition, which names only some of the fields.
+      if (schema.has("type")) {
+        ((ObjectNode) schema).set("additionalProperties", BooleanNode.FALSE);
+      }
+    }
+    for (JsonNode schema : document.findParents("x-extensible-enum")) {
+      ((ObjectNode) schema).set("enum", ((ObjectNode) schema).remove("x-extensible-enum"));
     }
     return document;
   }

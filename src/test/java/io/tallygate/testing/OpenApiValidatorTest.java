@@ -34,12 +34,20 @@ class OpenApiValidatorTest {
           /v1/targets/post/1 | {'type': 'post', 'id': '1', 'counts': {'like': 0.5}}  | /counts/like
           /v1/targets/post/1 | {'type': 'post', 'id': '1', 'counts': {}, 'new': 1}   | 'new' is not defined
           /v1/targets/post   | {'items': [{'type': 'post', 'id': '1'}]}              | /items/0
+          /v1/targets/post   | {'items': [{'type': 'post', 'id': '1', 'counts': {}, 'problem': {'title': '', 'status': 410, 'code': '', 'detail': ''}}]} | /items/0
+          /admin/key         | {'name': 'a', 'may': ['rule']}                        | /may/0
           /v1/users/a/reactions/post/like | {'items': [{'id': '1', 'at': 'noon'}], 'next': null} | /items/0/at
           /v1/targets/post/1 | ""                                                    | body is missing
           /v1/elsewhere      | {}                                                    | route is not
           """)
   void aWrongBodyFails(String path, String body, String fault) {
     assertFails(reply(path, 200, JSON, body), fault);
+  }
+
+  @Test
+  void everyLineOfAnExportMustFit() {
+    var lines = "{'kind': 'user'}\n{'kind': 'count', 'value': 'many'}\n";
+    assertFails(reply("/admin/users/a/export", 200, "application/x-ndjson", lines), "/value");
   }
 
   @Test
