@@ -280,6 +280,77 @@
       <plugin>
         <artifactId>maven-dependency-plugin</artifactId>
         <version>3.11.0</version>
+        <executions>
+          <execution>
+            <!-- For GeneratedClientTest. These are copied, so that they are on no class path of ours. -->
+            <id>openapi-generator</id>
+            <phase>generate-test-resources</phase>
+            <goals>
+              <goal>copy</goal>
+            </goals>
+            <configuration>
+              <skip>${maven.test.skip}</skip>
+              <silent>true</silent>
+              <outputDirectory>${project.build.directory}/openapi-generator/libraries</outputDirectory>
+              <stripVersion>true</stripVersion>
+              <overWriteReleases>true</overWriteReleases>
+              <artifactItems>
+                <artifactItem>
+                  <groupId>org.openapitools</groupId>
+                  <artifactId>openapi-generator-cli</artifactId>
+                  <version>7.27.0</version>
+                  <outputDirectory>${project.build.directory}/openapi-generator</outputDirectory>
+                </artifactItem>
+                <!-- What the generated code needs, in the versions of its own pom.xml. -->
+                <artifactItem>
+                  <groupId>com.squareup.okhttp3</groupId>
+                  <artifactId>okhttp</artifactId>
+                  <version>4.12.0</version>
+                </artifactItem>
+                <artifactItem>
+                  <groupId>com.squareup.okhttp3</groupId>
+                  <artifactId>logging-interceptor</artifactId>
+                  <version>4.12.0</version>
+                </artifactItem>
+                <artifactItem>
+                  <groupId>com.squareup.okio</groupId>
+                  <artifactId>okio-jvm</artifactId>
+                  <version>3.6.0</version>
+                </artifactItem>
+                <artifactItem>
+                  <groupId>org.jetbrains.kotlin</groupId>
+                  <artifactId>kotlin-stdlib</artifactId>
+                  <version>1.9.10</version>
+                </artifactItem>
+                <artifactItem>
+                  <groupId>com.google.code.gson</groupId>
+                  <artifactId>gson</artifactId>
+                  <version>2.10.1</version>
+                </artifactItem>
+                <artifactItem>
+                  <groupId>io.gsonfire</groupId>
+                  <artifactId>gson-fire</artifactId>
+                  <version>1.9.0</version>
+                </artifactItem>
+                <artifactItem>
+                  <groupId>org.openapitools</groupId>
+                  <artifactId>jackson-databind-nullable</artifactId>
+                  <version>0.2.13</version>
+                </artifactItem>
+                <artifactItem>
+                  <groupId>com.google.code.findbugs</groupId>
+                  <artifactId>jsr305</artifactId>
+                  <version>3.0.2</version>
+                </artifactItem>
+                <artifactItem>
+                  <groupId>jakarta.annotation</groupId>
+                  <artifactId>jakarta.annotation-api</artifactId>
+                  <version>1.3.5</version>
+                </artifactItem>
+              </artifactItems>
+            </configuration>
+          </execution>
+        </executions>
       </plugin>
       <plugin>
         <artifactId>maven-jar-plugin</artifactId>
