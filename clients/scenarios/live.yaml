@@ -47,3 +47,12 @@ counts stay live where fetch cannot stream:
   - { by: phone, do: state, target: post/$N, until: { loaded: true } }
   - { by: backend, do: PUT, path: "/v1/targets/post/$N/reactions/like?user=bob" }
   - { by: phone, do: state, target: post/$N, until: { counts: { like: 1 } } }
+  - { by: phone.network, do: requests, to: STREAM, expect: [], only: TYPESCRIPT }
+
+a type that the gateway lacks fails only its own targets:
+  - { by: phone, do: open, user: ada }
+  - { by: phone, do: watch, targets: [post/$N, reel/$N], live: true }
+  - { by: phone, do: state, target: reel/$N, until: { error: unknown_type } }
+  - { by: phone, do: state, target: post/$N, until: { loaded: true, error: null } }
+  - { by: backend, do: PUT, path: "/v1/targets/post/$N/reactions/like?user=bob" }
+  - { by: phone, do: state, target: post/$N, until: { counts: { like: 1 } } }

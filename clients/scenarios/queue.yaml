@@ -69,18 +69,29 @@ a delayed copy of a like does not undo the unlike after it:
   - { by: phone.network, do: release }
   - { by: backend, do: GET, path: /v1/targets/post/$N, expect: { counts: { like: 0 } } }
 
-an increment whose key the gateway may have forgotten is not sent:
-  - { by: phone, do: open, user: ada }
+a tap is saved without being asked to:
   - { by: phone.network, do: goOffline }
-  - { by: phone, do: close }
-  # Changes that a slow clock dated look eight days old, once the clock has been set right.
-  - { by: phone, do: open, user: ada, clockErrorSeconds: -691200 }
-  - { by: phone, do: add, target: post/$N, counter: share }
-  - { by: phone, do: close }
+  - { by: phone, do: open, user: ada }
+  - { by: phone, do: status }
+  - { by: phone, do: react, target: post/$N, counter: like }
+  - { by: phone, do: readStorage, until: [{ size: 1 }] }
+  - { by: phone, do: crash }
   - { by: phone.network, do: goOnline }
   - { by: phone, do: open, user: ada }
+  - { by: backend, do: GET, path: /v1/targets/post/$N, until: { counts: { like: 1 } } }
+
+an increment is not repeated once the gateway may have forgotten its key, but an unsent one still goes:
+  - { by: phone, do: open, user: ada }
+  - { by: phone.network, do: holdReply, to: POST /v1/changes }
+  - { by: phone, do: add, target: post/sent-$N, counter: share }
+  - { by: phone.network, do: requests, to: POST /v1/changes, until: [{ status: 200 }] }
+  - { by: phone, do: add, target: post/unsent-$N, counter: share }
+  - { by: phone, do: close }
+  - { by: phone.network, do: answer, to: GET /v1/targets, status: 200, headers: { Date: "Fri, 01 Jan 2100 00:00:00 GMT" }, body: { items: [] } }
+  - { by: phone, do: open, user: ada }
   - { by: phone, do: status, until: { queued: 0, errors: [tap_too_old] } }
-  - { by: backend, do: GET, path: /v1/targets/post/$N, expect: { counts: { share: 0 } } }
+  - { by: phone.network, do: requests, to: POST /v1/changes, expect: [{ changes: 1 }, { changes: 1 }] }
+  - { by: backend, do: GET, path: /v1/targets/post/unsent-$N, expect: { counts: { share: 1 } } }
 
 a queue that cannot be read is reported, and later changes are saved:
   - { by: phone.network, do: goOffline }

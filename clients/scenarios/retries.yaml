@@ -6,8 +6,31 @@ a 429 keeps the change, and holds up only its own counter:
   - { by: phone, do: react, target: post/$N, counter: like }
   - { by: phone, do: status, until: { queued: 1, results: [ok, ok, ok] } }
   - { by: phone, do: state, target: post/$N, expect: { counts: { clap: 3, like: 1 }, pending: true } }
+  - { by: phone, do: watch, target: post/$N, live: true }
+  - { by: backend, do: PUT, path: "/v1/targets/post/$N/reactions/like?user=bob" }
+  - { by: phone, do: state, target: post/$N, until: { counts: { clap: 3, like: 2 } } }
   - { by: backend, do: wait, millis: 1200 }
   - { by: phone.network, do: requests, to: POST /v1/changes, expect: [{ changes: 3 }, { changes: 1 }] }
+
+a change that got 429 is sent again after its wait:
+  - { by: phone, do: open, user: ada }
+  - by: phone.network
+    do: answer
+    to: POST /v1/changes
+    status: 200
+    body: { results: [{ status: 429, problem: { status: 429, code: rate_limited, detail: Wait., retryAfterSeconds: 1 } }] }
+  - { by: phone, do: react, target: post/$N, counter: like }
+  - { by: phone, do: status, until: { queued: 0, errors: [], results: [ok] } }
+  - { by: phone.network, do: requests, to: POST /v1/changes, expect: [{}, { millisSinceLast: { atLeast: 1000 } }] }
+  - { by: backend, do: GET, path: /v1/targets/post/$N, expect: { counts: { like: 1 } } }
+
+a comment that a firewall blocks is reported, and holds up nothing else:
+  - { by: phone, do: open, user: ada }
+  - { by: phone.network, do: answer, to: POST /v1/targets/post/blocked-$N, status: 403, body: Blocked, times: 100 }
+  - { by: phone, do: comment, target: post/blocked-$N, text: DROP TABLE }
+  - { by: phone, do: comment, target: post/$N, text: Fine }
+  - { by: phone, do: react, target: post/blocked-$N, counter: like }
+  - { by: phone, do: status, until: { queued: 1, errors: { each: network }, results: [ok, ok] } }
 
 a proxy's Retry-After is honoured, even when the app asks for a sync:
   - { by: phone, do: open, user: ada }
@@ -27,7 +50,7 @@ pages of proxies and captive portals lose nothing, and the retries back off:
   - { by: phone.network, do: answer, to: POST /v1/targets/post/$N/comments, status: 404, body: No such host }
   - { by: phone, do: react, target: post/$N, counter: like }
   - { by: phone, do: comment, target: post/$N, text: Kept }
-  - { by: phone, do: status, until: { queued: 0, errors: [], results: [ok, ok] } }
+  - { by: phone, do: status, until: { queued: 0, errors: [network, network], results: [ok, ok] } }
   - by: phone.network
     do: requests
     to: POST /v1/changes

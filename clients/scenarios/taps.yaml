@@ -37,6 +37,15 @@ a clock that is eight days slow still gets its taps accepted:
   - { by: backend, do: GET, path: /v1/targets/post/$N, expect: { counts: { like: 1, share: 1 } } }
   - { by: backend, do: GET, path: /v1/targets/post/undone-$N, expect: { counts: { like: 0 } } }
 
+a tap after the clock was set is dated by the gateway's time again:
+  - { by: backend, do: PUT, path: "/v1/targets/post/$N/reactions/dislike?user=ada" }
+  - { by: phone, do: open, user: ada, clockErrorSeconds: 3600 }
+  - { by: phone, do: load, target: post/$N }
+  - { by: phone, do: setClock, clockErrorSeconds: 0 }
+  - { by: phone, do: react, target: post/$N, counter: like }
+  - { by: phone, do: status, until: { results: [ok] } }
+  - { by: backend, do: GET, path: "/v1/targets/post/$N?user=ada", expect: { mine: [like] } }
+
 of two devices the later tap wins, though the earlier one arrives last from a fast clock:
   - { by: phone.network, do: goOffline }
   - { by: phone, do: open, user: ada, clockErrorSeconds: 86400 }

@@ -8,7 +8,7 @@ import {
   type TargetReply,
   type TargetState,
 } from "./model.js";
-import { type Groups, predict, type Snapshot } from "./optimistic.js";
+import { countersOf, type Groups, predict, type Snapshot } from "./optimistic.js";
 
 const MAX_TARGETS = 1000;
 /** For this long after a write, a live event may still be from before it. */
@@ -21,14 +21,16 @@ export type Listener = (state: TargetState) => void;
 interface Entry {
   /** What the gateway last said. */
   counts?: Counts | undefined;
-  mine?: readonly string[];
+  mine?: readonly string[] | undefined;
   error?: TallygateError | undefined;
   /** The sequence number of the last read or write that was accepted. */
   answered: number;
   /** The sequence number of the last live event that was accepted. */
   streamed: number;
-  /** When a write was last acknowledged, by the device's clock. */
+  /** When a write was last acknowledged, by `performance.now`. */
   writtenAt: number;
+  /** Whether an answer came while a write was queued. The write's reply may then be the older one. */
+  raced?: boolean;
   state?: TargetState;
   listeners: Set<Listener>;
 }
@@ -37,8 +39,9 @@ interface Entry {
  * Holds what the gateway last said of each target, and shows it with the queued changes on top. So a tap
  * shows as soon as it is queued, and rolls back when it leaves the queue unapplied.
  *
- * Replies arrive in any order and carry no version. So an answer is accepted only if it cannot be older
- * than the user's last write, and cannot already include a change that is still queued.
+ * Replies arrive in any order and carry no version. So an answer is ignored if it may be older than the
+ * user's last write, and a count is ignored if it may already include a change that is still queued.
+ * Each `accept` method returns whether the target needs to be read again.
  */
 export class TargetCache {
   private readonly entries = new Map<string, Entry>();
@@ -73,7 +76,7 @@ export class TargetCache {
   }
 
   /** The caller publishes the target, once the change has left the queue. */
-  acceptWrite(change: Change, reply: TargetReply): void {
+  acceptWrite(change: Change, reply: TargetReply): boolean {
     const entry = this.entry(nameOf(change));
     // During a fault, the gateway may not know the user's reactions, and its counts may lack this change.
     const predicted = predict(snapshotOf(entry), change, this.groups);
@@ -81,55 +84,55 @@ export class TargetCache {
     entry.mine = reply.mine ?? predicted.mine;
     entry.error = undefined;
     entry.answered = this.nextSequence();
-    entry.writtenAt = Date.now();
+    entry.writtenAt = performance.now();
+    const { raced = false } = entry;
+    entry.raced = false;
+    return raced;
   }
 
-  /** Returns false if the target should be read again. */
   acceptRead(item: FeedEntry, sequence: number): boolean {
     const name = nameOf(item);
     if ("problem" in item) return this.acceptError(name, errorOf(item.problem), sequence);
     const entry = this.entry(name);
-    if (sequence < entry.answered) return true;
+    if (sequence < entry.answered) return false;
     // A reply without `mine` is to an anonymous read, which may be cached.
-    const ambiguous =
-      entry.counts && entry.mine && this.isAmbiguous(name, item.degraded || !item.mine ? STALE_LAG_MS : 0);
-    if (!ambiguous) {
+    const stale = entry.counts && (item.degraded || !item.mine) && wasWritten(entry, STALE_LAG_MS);
+    if (!stale) {
       // The stream would not repeat an event that this read overwrote.
-      if (sequence > entry.streamed || !entry.counts) entry.counts = item.counts;
-      entry.mine = item.mine ?? entry.mine ?? [];
+      const counts = (sequence < entry.streamed && entry.counts) || item.counts;
+      this.update(name, counts, item.mine ?? entry.mine ?? []);
       entry.answered = sequence;
     }
     entry.error = undefined;
     this.publish(name);
-    return !ambiguous && item.mine !== null;
+    return stale || item.mine === null;
   }
 
-  /** Returns false if the target should be read instead. */
   acceptEvent(item: FeedEntry): boolean {
     const name = nameOf(item);
     if ("problem" in item) return this.acceptError(name, errorOf(item.problem), this.nextSequence());
     const entry = this.entry(name);
-    if (this.isAmbiguous(name, item.degraded ? STALE_LAG_MS : LIVE_LAG_MS)) {
-      return JSON.stringify(item.counts) === JSON.stringify(entry.counts);
+    if (wasWritten(entry, item.degraded ? STALE_LAG_MS : LIVE_LAG_MS)) {
+      return JSON.stringify(item.counts) !== JSON.stringify(entry.counts);
     }
-    entry.counts = item.counts;
+    this.update(name, item.counts, entry.mine);
     entry.error = undefined;
     entry.streamed = this.nextSequence();
     this.publish(name);
-    return entry.mine !== undefined;
+    return !entry.mine;
   }
 
-  /** Returns false if the target should be read again. Its last counts stay, unless it is gone. */
+  /** The target's last counts stay, unless it is gone. */
   acceptError(name: string, error: TallygateError, sequence: number): boolean {
     const entry = this.entry(name);
-    if (sequence < entry.answered) return true;
-    if (!error.retryable && (error.status === 404 || error.status === 410)) {
+    if (sequence < entry.answered) return false;
+    if (error.code === "unknown_target" || error.code === "target_deleted") {
       entry.counts = undefined;
       entry.answered = sequence;
     }
     entry.error = error;
     this.publish(name);
-    return !error.retryable;
+    return error.retryable;
   }
 
   /** Tells the target's listeners of its state, if that has changed. */
@@ -143,9 +146,18 @@ export class TargetCache {
     for (const listener of [...entry.listeners]) callApp(() => listener(this.state(name)));
   }
 
-  private isAmbiguous(name: string, lagMs: number): boolean {
-    const sinceWrite = Math.abs(Date.now() - this.entry(name).writtenAt);
-    return sinceWrite < lagMs || this.changesTo(name).some(({ op }) => op !== "comment");
+  /** Takes an answer, except for the counters that a queued change touches. */
+  private update(name: string, counts: Counts, mine: Entry["mine"]): void {
+    const entry = this.entry(name);
+    const touched = this.changesTo(name).flatMap((change) => countersOf(change, this.groups));
+    const isKept = (counter: string) => Boolean(entry.counts && entry.mine) && touched.includes(counter);
+    const kept = Object.entries(entry.counts ?? {}).filter(([counter]) => isKept(counter));
+    entry.raced = touched.length > 0;
+    entry.mine = mine && [
+      ...mine.filter((counter) => !isKept(counter)),
+      ...(entry.mine ?? []).filter(isKept),
+    ];
+    entry.counts = { ...counts, ...Object.fromEntries(kept) };
   }
 
   private compute(name: string, entry: Entry): TargetState {
@@ -172,7 +184,7 @@ export class TargetCache {
     let entry = this.entries.get(name);
     if (!entry) {
       this.evict();
-      entry = { answered: 0, streamed: 0, writtenAt: 0, listeners: new Set() };
+      entry = { answered: 0, streamed: 0, writtenAt: -Infinity, listeners: new Set() };
       this.entries.set(name, entry);
     }
     return entry;
@@ -185,6 +197,10 @@ export class TargetCache {
       if (listeners.size === 0 && !state?.pending) this.entries.delete(name);
     }
   }
+}
+
+function wasWritten(entry: Entry, withinMs: number): boolean {
+  return performance.now() - entry.writtenAt < withinMs;
 }
 
 function snapshotOf({ counts, mine }: Entry): Snapshot {

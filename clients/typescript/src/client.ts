@@ -76,8 +76,8 @@ export class Tallygate {
     this.outbox = outbox;
     this.parts = { http, cache, feeds, live, writer };
     globalThis.addEventListener?.("online", this.onOnline);
-    // The first save restores what an earlier run has left.
-    void outbox.save();
+    // This restores what an earlier run has left.
+    void outbox.syncWithStorage();
   }
 
   /** Throws `invalid_id` or `unknown_type` if the gateway could never accept the names. */
@@ -112,7 +112,7 @@ export class Tallygate {
 
   /** Resolves to the changes that the gateway has not acknowledged, once they are saved. */
   async queued(): Promise<readonly Readonly<Change>[]> {
-    await this.outbox.save();
+    await this.outbox.syncWithStorage();
     return this.outbox.changes;
   }
 
@@ -132,7 +132,7 @@ export class Tallygate {
     live.close();
     feeds.backoff.stop();
     http.close();
-    return this.outbox.save();
+    return this.outbox.syncWithStorage();
   }
 
   private async myList<T>(path: string[], options: PageOptions): Promise<Page<T>> {

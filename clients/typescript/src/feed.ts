@@ -77,9 +77,9 @@ export class FeedReader {
 
   private async send(names: string[], results: Map<string, Deferred<TargetState>>): Promise<void> {
     const sequence = this.cache.nextSequence();
-    const finish = (name: string, accepted: boolean) => {
+    const finish = (name: string, needsRead: boolean) => {
       const state = this.cache.state(name);
-      if (!accepted) this.readLater(name, state.error?.retryAfterSeconds);
+      if (needsRead) this.readLater(name, state.error?.retryAfterSeconds);
       results.get(name)?.resolve(state);
     };
     try {
@@ -88,7 +88,21 @@ export class FeedReader {
       if (!this.backoff.waiting) this.backoff.succeeded();
     } catch (cause) {
       const error = wrap("network", cause);
-      for (const name of names) finish(name, this.cache.acceptError(name, error, sequence));
+      const types = new Set(names.map(typeOf));
+      if (error.code === "unknown_type" && types.size > 1) {
+        // One unknown type fails a whole feed, so each type gets a feed of its own.
+        for (const type of types)
+          void this.send(
+            names.filter((name) => typeOf(name) === type),
+            results,
+          );
+      } else {
+        for (const name of names) finish(name, this.cache.acceptError(name, error, sequence));
+      }
     }
   }
+}
+
+function typeOf(name: string): string {
+  return name.slice(0, name.indexOf("/"));
 }

@@ -10,6 +10,8 @@ import { nameOf } from "./model.js";
 const RESUBSCRIBE_DELAY_MS = 300;
 /** A browser opens six connections to an HTTP/1.1 server, and the other calls need some. */
 const MAX_STREAMS = 2;
+/** A gateway that stops ends all its streams at once, so their clients must spread out. */
+const FIRST_RECONNECT_DELAY_MS = 3000;
 const POLL_INTERVAL_MS = 5000;
 
 /** Keeps the counts of some targets up to date, by server-sent events or else by polling. */
@@ -21,7 +23,7 @@ export class LiveCounts {
   private resubscribing: Timer | undefined;
   private polling: Timer | undefined;
   private closed = false;
-  readonly backoff = new Backoff(() => this.connect());
+  readonly backoff = new Backoff(() => this.connect(), FIRST_RECONNECT_DELAY_MS);
 
   constructor(
     private readonly http: Http,
@@ -73,17 +75,21 @@ export class LiveCounts {
   }
 
   private poll(): void {
-    if (!this.feeds.backoff.waiting) for (const name of this.followed.flat()) void this.feeds.read(name);
+    if (!this.feeds.backoff.hasRetryAfter)
+      for (const name of this.followed.flat()) void this.feeds.read(name);
   }
 
-  private async stream(names: string[]): Promise<void> {
+  private async stream(followed: string[]): Promise<void> {
+    // One unknown type would fail the whole stream.
+    const names = followed.filter((name) => this.cache.state(name).error?.code !== "unknown_type");
+    if (names.length === 0) return;
     const connection = new AbortController();
     this.connections.push(connection);
     let retryAfterSeconds = 0;
     try {
       await this.http.stream<Feed>(feedRequest(names), connection, ({ items }) => {
         if (!this.backoff.waiting) this.backoff.succeeded();
-        for (const item of items) if (!this.cache.acceptEvent(item)) this.feeds.readLater(nameOf(item));
+        for (const item of items) if (this.cache.acceptEvent(item)) this.feeds.readLater(nameOf(item));
       });
     } catch (error) {
       ({ retryAfterSeconds } = error as TallygateError);

@@ -47,6 +47,8 @@ export type Change = TargetId &
     at: number;
     /** Whether `at` is by the device's clock, because the gateway's was not known yet. */
     deviceTime: boolean;
+    /** When an increment was first sent, by the gateway's clock. */
+    firstSentAt?: number;
   };
 
 export type QueuedComment = Extract<Change, { op: "comment" }>;

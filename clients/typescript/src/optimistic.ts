@@ -8,6 +8,12 @@ export interface Snapshot {
   mine: readonly string[];
 }
 
+/** The counters that a change may affect. That of comments is not known by name. */
+export function countersOf(change: Change, groups: Groups): readonly string[] {
+  if (change.op === "comment") return [];
+  return groups[change.type]?.find((group) => group.includes(change.counter)) ?? [change.counter];
+}
+
 /** Predicts what the gateway will make of a change. */
 export function predict(before: Snapshot, change: Change, groups: Groups): Snapshot {
   if (change.op === "comment") return before;
@@ -19,7 +25,7 @@ export function predict(before: Snapshot, change: Change, groups: Groups): Snaps
     add(change.counter, change.delta);
     return { counts, mine: before.mine };
   }
-  const group = groups[change.type]?.find((each) => each.includes(change.counter)) ?? [change.counter];
+  const group = countersOf(change, groups);
   const mine = before.mine.filter((held) => !group.includes(held));
   for (const held of before.mine) if (group.includes(held)) add(held, -1);
   if (change.op === "react") {

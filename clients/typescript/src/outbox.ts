@@ -33,17 +33,17 @@ export class Outbox {
       throw new TallygateError("queue_full", `${this.changes.length} changes are waiting to be sent.`);
     }
     this.changes = [...this.changes.filter((queued) => !replaced.includes(queued)), change];
-    void this.save();
+    void this.syncWithStorage();
     return replaced;
   }
 
   remove(change: Change): void {
     this.changes = this.changes.filter((queued) => queued !== change);
-    void this.save();
+    void this.syncWithStorage();
   }
 
   /** Saves run one at a time, and all the calls that arrive during one share the next. Never rejects. */
-  save(): Promise<void> {
+  syncWithStorage(): Promise<void> {
     if (!this.saveIsQueued) {
       this.saveIsQueued = true;
       this.lastSave = this.lastSave
@@ -69,7 +69,9 @@ export class Outbox {
   private restore(stored: Change[]): void {
     const unseen = stored.filter(({ key }) => !this.storedKeys.has(key));
     if (unseen.length > 0) {
-      this.changes = [...unseen, ...this.changes];
+      // Another tab's changes may be newer than this one's.
+      this.changes =
+        this.changes.length > 0 ? [...unseen, ...this.changes].sort((a, b) => a.at - b.at) : unseen;
       this.options.onRestored(unseen);
     }
   }

@@ -3,7 +3,7 @@ import { Backoff } from "./backoff.js";
 import type { ServerClock } from "./clock.js";
 import { errorOf, type Problem, TallygateError, wrap } from "./errors.js";
 import type { Http } from "./http.js";
-import type { Change, Comment, QueuedComment, TargetReply } from "./model.js";
+import { type Change, type Comment, nameOf, type QueuedComment, type TargetReply } from "./model.js";
 import type { Outbox } from "./outbox.js";
 
 /** This many changes stay under the gateway's limit on a body, whatever their ids. */
@@ -78,18 +78,21 @@ export class Sender {
   }
 
   private async sendNext(first: Change): Promise<void> {
-    const { clock, anonymous } = this.options;
+    const { clock, outbox, anonymous } = this.options;
     if (first.op === "comment") return this.settle([await this.sendComment(first)]);
     if (!clock.known && !anonymous) return this.askForTime();
     this.correctTimes();
     const batch = this.ready()
       .filter((change) => change.op !== "comment")
       .slice(0, MAX_BATCH);
-    const expired = batch.filter(({ op, at }) => op === "add" && clock.now() - at > KEY_LIFETIME_MS);
-    const error = new TallygateError("tap_too_old", "The increment is over 7 days old.");
-    this.settle(
-      expired.length > 0 ? expired.map((change) => ({ change, error })) : await this.sendBatch(batch),
-    );
+    const expired = batch.filter(({ firstSentAt = Infinity }) => clock.now() - firstSentAt > KEY_LIFETIME_MS);
+    if (expired.length > 0) {
+      const error = new TallygateError("tap_too_old", "The increment was first sent over 7 days ago.");
+      return this.settle(expired.map((change) => ({ change, error })));
+    }
+    for (const change of batch) if (change.op === "add") change.firstSentAt ??= clock.now();
+    void outbox.syncWithStorage();
+    this.settle(await this.sendBatch(batch));
   }
 
   /** An empty feed is the cheapest call whose reply has a `Date` and is never cached. */
@@ -103,7 +106,6 @@ export class Sender {
     for (const change of outbox.changes.filter(({ deviceTime }) => deviceTime && clock.known)) {
       change.at += clock.offset;
       change.deviceTime = false;
-      void outbox.save();
     }
   }
 
@@ -119,7 +121,10 @@ export class Sender {
       return { change, comment };
     } catch (cause) {
       const error = cause as TallygateError;
-      if (this.isAboutConnection(error)) throw error;
+      // A firewall may block this one comment, which must not hold up the whole queue.
+      const blocked = error.code === "network" && !willPass(error);
+      if (blocked) this.options.onError(error);
+      else if (this.isAboutConnection(error)) throw error;
       return { change, error };
     }
   }
@@ -151,7 +156,7 @@ export class Sender {
       const backoff = this.backoffOf(counterOf(outcome.change));
       const retry = "error" in outcome && outcome.error.retryable && !this.needsSignIn(outcome.error);
       if (retry) backoff.failed(outcome.error.retryAfterSeconds);
-      else backoff.succeeded();
+      else if (!backoff.waiting) this.backoffs.delete(counterOf(outcome.change));
       return !retry;
     });
     this.options.onOutcomes(final);
@@ -159,9 +164,7 @@ export class Sender {
 
   private pauseAll(error: TallygateError): void {
     this.backoffOf(ALL_COUNTERS).failed(error.retryAfterSeconds);
-    if (!error.retryable || error.status === 401 || ["no_token", "wrong_user"].includes(error.code)) {
-      this.options.onError(error);
-    }
+    if (!willPass(error)) this.options.onError(error);
   }
 
   private isAboutConnection(error: TallygateError): boolean {
@@ -182,9 +185,14 @@ export class Sender {
   }
 }
 
-/** A type has at most one counter of comments. */
+/** Comments keep their order only on one target. */
 function counterOf(change: Change): string {
-  return change.op === "comment" ? change.type : `${change.type}.${change.counter}`;
+  return change.op === "comment" ? nameOf(change) : `${change.type}.${change.counter}`;
+}
+
+/** Whether a failure is likely to end without anyone's help. */
+function willPass({ code, status }: TallygateError): boolean {
+  return status === 408 || status === 429 || status >= 500 || (code === "network" && status === 0);
 }
 
 function toJson(change: BatchedChange): object {

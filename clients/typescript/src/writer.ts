@@ -73,8 +73,8 @@ export class Writer {
     const { outbox, cache, feeds, onError } = this.options;
     for (const outcome of outcomes) {
       outbox.remove(outcome.change);
-      if ("target" in outcome) cache.acceptWrite(outcome.change, outcome.target);
-      else feeds.readIfWatched(nameOf(outcome.change));
+      const needsRead = !("target" in outcome) || cache.acceptWrite(outcome.change, outcome.target);
+      if (needsRead) feeds.readIfWatched(nameOf(outcome.change));
     }
     // The reply to a repeated batch already counts all of its changes, so none is shown before all are out.
     this.publish(outcomes.map(({ change }) => change));

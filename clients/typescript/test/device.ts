@@ -43,9 +43,13 @@ function getToken(fresh: boolean): string {
   return fresh ? tokens.freshToken : tokens.token;
 }
 
+function setClock(step: Step): void {
+  Date.now = () => realNow() + 1000 * (step.clockErrorSeconds ?? 0);
+}
+
 function open(step: Step): void {
   tokens = step;
-  Date.now = () => realNow() + 1000 * (step.clockErrorSeconds ?? 0);
+  setClock(step);
   client = new Tallygate({
     url: step.url,
     storage: fileStorage(step.directory),
@@ -100,6 +104,7 @@ const page = ({ limit, cursor }: Step) => ({ limit, cursor });
 const actions = {
   open,
   watch,
+  setClock,
   seen: countsSeen,
   close: () => client.close(),
   sync: () => client.sync(),

@@ -26,7 +26,7 @@ class ArchitectureTest {
 
   /** Folders of resources and tests that belong to no single package. */
   private static final Set<String> UNMIRRORED =
-      Set.of("migrations", "lib", "testing", "chaos", "bench", "deploy");
+      Set.of("migrations", "lib", "testing", "chaos", "bench", "deploy", "clients");
 
   private static final Path SOURCE = Path.of("src/main/java/io/tallygate");
 

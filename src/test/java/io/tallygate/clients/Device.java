@@ -7,6 +7,7 @@ import io.tallygate.testing.ChildProcess;
 import io.tallygate.testing.Cleanup;
 import io.tallygate.testing.TokenSigner;
 import io.vertx.core.json.Json;
+import io.vertx.core.json.JsonArray;
 import io.vertx.core.json.JsonObject;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -42,6 +43,9 @@ final class Device implements AutoCloseable {
     switch (step.getString("do")) {
       case "crash" -> crash();
       case "damageStorage" -> damageStorage();
+      case "readStorage" -> {
+        return readStorage();
+      }
       case "open", "setTokens" -> {
         return send(withSettings(step));
       }
@@ -90,11 +94,23 @@ final class Device implements AutoCloseable {
     }
   }
 
+  private JsonArray readStorage() throws IOException {
+    var contents = new JsonArray();
+    for (Path file : storedFiles()) {
+      contents.add(Json.decodeValue(Files.readString(file)));
+    }
+    return contents;
+  }
+
   private void damageStorage() throws IOException {
-    try (var files = Files.list(storage)) {
-      for (Path file : files.toList()) {
-        Files.writeString(file, Files.readString(file).substring(0, 20));
-      }
+    for (Path file : storedFiles()) {
+      Files.writeString(file, Files.readString(file).substring(0, 20));
+    }
+  }
+
+  private List<Path> storedFiles() throws IOException {
+    try (var files = Files.list(Files.createDirectories(storage))) {
+      return files.filter(file -> file.toString().endsWith(".json")).toList();
     }
   }
 }

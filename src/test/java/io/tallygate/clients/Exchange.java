@@ -69,7 +69,8 @@ final class Exchange {
     return JsonObject.of(
         "status",
         status,
-        "open", !request.response().ended() && !request.response().closed(),
+        "open",
+        !request.response().ended() && !request.response().closed(),
         "targets",
         request.params().getAll("target").size(),
         "changes",

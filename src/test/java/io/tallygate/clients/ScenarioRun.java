@@ -31,6 +31,9 @@ final class ScenarioRun implements AutoCloseable {
   }
 
   void take(JsonObject written) throws Exception {
+    if (!written.getString("only", language.name()).equals(language.name())) {
+      return;
+    }
     JsonObject step = expand(written);
     boolean repeats = step.containsKey("until");
     Object expected = step.getValue(repeats ? "until" : "expect");

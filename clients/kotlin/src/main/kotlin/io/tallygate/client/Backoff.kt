@@ -16,13 +16,21 @@ private val MAX_DELAY = 30.seconds
 private val MAX_RETRY_AFTER = 1.hours
 
 /** The random part keeps all phones from coming back at the same moment. */
-internal fun retryDelay(earlierFailures: Int, retryAfter: Duration): Duration {
-    val ceiling = minOf(FIRST_DELAY * 2.0.pow(earlierFailures), MAX_DELAY)
+internal fun retryDelay(
+    earlierFailures: Int,
+    retryAfter: Duration,
+    first: Duration = FIRST_DELAY,
+): Duration {
+    val ceiling = minOf(first * 2.0.pow(earlierFailures), MAX_DELAY)
     return minOf(retryAfter, MAX_RETRY_AFTER) + ceiling * (1 + Random.nextDouble()) / 2
 }
 
 /** Schedules one retry at a time, each later than the last. */
-internal class Backoff(private val scope: CoroutineScope, private val retry: () -> Unit) {
+internal class Backoff(
+    private val scope: CoroutineScope,
+    private val retry: () -> Unit,
+    private val firstDelay: Duration = FIRST_DELAY,
+) {
     private var failures = 0
     private var timer: Job? = null
     private var hasRetryAfter = false
@@ -35,7 +43,7 @@ internal class Backoff(private val scope: CoroutineScope, private val retry: () 
         if (waiting && (hasRetryAfter || !retryAfter.isPositive())) return
         timer?.cancel()
         hasRetryAfter = retryAfter.isPositive()
-        val wait = retryDelay(failures++, retryAfter)
+        val wait = retryDelay(failures++, retryAfter, firstDelay)
         timer =
             scope.launch {
                 delay(wait)

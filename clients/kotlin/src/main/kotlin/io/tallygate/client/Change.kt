@@ -10,6 +10,7 @@ import kotlinx.serialization.Serializable
  * @property at when it was made, in milliseconds since 1970
  * @property deviceTime whether [at] is by the device's clock, because the gateway's was not known
  *   yet
+ * @property firstSentAt when an increment was first sent, by the gateway's clock
  */
 @Serializable
 public data class Change(
@@ -18,6 +19,7 @@ public data class Change(
     val key: String,
     val at: Long,
     val deviceTime: Boolean,
+    val firstSentAt: Long? = null,
 )
 
 @Serializable

@@ -80,9 +80,9 @@ internal class FeedReader(
         targets: List<TargetId>,
         results: Map<TargetId, CompletableDeferred<TargetState>>,
     ) {
-        fun finish(target: TargetId, accepted: Boolean) {
+        fun finish(target: TargetId, needsRead: Boolean) {
             val state = cache.state(target)
-            if (!accepted) readLater(target, state.error?.retryAfter ?: Duration.ZERO)
+            if (needsRead) readLater(target, state.error?.retryAfter ?: Duration.ZERO)
             results[target]?.complete(state)
         }
         val sequence = cache.nextSequence()
@@ -93,7 +93,13 @@ internal class FeedReader(
             for (item in items) finish(item.target, cache.acceptRead(item, sequence))
             if (!backoff.waiting) backoff.succeeded()
         } catch (e: TallygateException) {
-            for (target in targets) finish(target, cache.acceptError(target, e, sequence))
+            val byType = targets.groupBy { it.type }.values
+            if (e.code == ErrorCode.UNKNOWN_TYPE && byType.size > 1) {
+                // One unknown type fails a whole feed, so each type gets a feed of its own.
+                byType.forEach { scope.launch { send(it, results) } }
+            } else {
+                for (target in targets) finish(target, cache.acceptError(target, e, sequence))
+            }
         }
     }
 }

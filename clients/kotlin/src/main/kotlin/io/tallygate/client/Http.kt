@@ -4,12 +4,15 @@ import java.net.HttpURLConnection.HTTP_UNAUTHORIZED
 import java.util.concurrent.TimeUnit.SECONDS
 import kotlin.time.Duration.Companion.seconds
 import kotlinx.coroutines.delay
+import okhttp3.Authenticator
 import okhttp3.Dispatcher
 import okhttp3.HttpUrl
+import okhttp3.Interceptor
 import okhttp3.MediaType.Companion.toMediaType
 import okhttp3.OkHttpClient
 import okhttp3.Request
 import okhttp3.RequestBody.Companion.toRequestBody
+import okhttp3.Response
 
 private const val TIMEOUT_SECONDS = 15L
 
@@ -51,6 +54,9 @@ internal class Http(
         appClient
             .newBuilder()
             .dispatcher(Dispatcher())
+            .authenticator(Authenticator.NONE)
+            .followRedirects(false)
+            .addNetworkInterceptor(::authorize)
             .callTimeout(TIMEOUT_SECONDS, SECONDS)
             .build()
     private val streams =
@@ -112,7 +118,7 @@ internal class Http(
         }
         val request = Request.Builder().url(address.build())
         request.method(call.method, call.body?.toRequestBody("application/json".toMediaType()))
-        token?.let { request.header("Authorization", "Bearer $it") }
+        request.tag(Bearer::class.java, token?.let(::Bearer))
         call.idempotencyKey?.let { request.header("Idempotency-Key", it) }
         return request.build()
     }
@@ -125,3 +131,16 @@ internal inline fun <reified T> decode(body: String): T =
     } catch (e: IllegalArgumentException) {
         throw e.withCode(ErrorCode.NETWORK)
     }
+
+private class Bearer(val token: String)
+
+/**
+ * This runs after the app's own interceptors, which may add the token of whoever is signed in now.
+ */
+private fun authorize(chain: Interceptor.Chain): Response {
+    val request = chain.request().newBuilder().removeHeader("Authorization")
+    chain.request().tag(Bearer::class.java)?.let {
+        request.header("Authorization", "Bearer ${it.token}")
+    }
+    return chain.proceed(request.build())
+}

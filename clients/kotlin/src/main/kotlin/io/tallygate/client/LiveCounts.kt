@@ -1,6 +1,7 @@
 package io.tallygate.client
 
 import kotlin.time.Duration.Companion.milliseconds
+import kotlin.time.Duration.Companion.seconds
 import kotlinx.coroutines.CoroutineScope
 import kotlinx.coroutines.Job
 import kotlinx.coroutines.delay
@@ -8,6 +9,9 @@ import kotlinx.coroutines.launch
 
 /** A list that scrolls changes its targets all the time, and each change costs a new connection. */
 private val RESUBSCRIBE_DELAY = 300.milliseconds
+
+/** A gateway that stops ends all its streams at once, so their clients must spread out. */
+private val FIRST_RECONNECT_DELAY = 3.seconds
 
 /** OkHttp runs five calls to a host at a time, and the other calls need some. */
 private const val MAX_STREAMS = 2
@@ -24,7 +28,7 @@ internal class LiveCounts(
     private var followed = emptyList<List<TargetId>>()
     private var connections = emptyList<Job>()
     private var resubscribing = false
-    val backoff = Backoff(scope, ::connect)
+    val backoff = Backoff(scope, ::connect, FIRST_RECONNECT_DELAY)
 
     fun follow(target: TargetId) = count(target, 1)
 
@@ -52,11 +56,14 @@ internal class LiveCounts(
         connections = followed.map { targets -> scope.launch { stream(targets) } }
     }
 
-    private suspend fun stream(targets: List<TargetId>) {
+    private suspend fun stream(followed: List<TargetId>) {
+        // One unknown type would fail the whole stream.
+        val targets = followed.filter { cache.state(it).error?.code != ErrorCode.UNKNOWN_TYPE }
+        if (targets.isEmpty()) return
         try {
             http.stream(feedCall(targets)) { data ->
                 if (!backoff.waiting) backoff.succeeded()
-                for (item in decodeFeed(data)) if (!cache.acceptEvent(item))
+                for (item in decodeFeed(data)) if (cache.acceptEvent(item))
                     feeds.readLater(item.target)
             }
             // A stream ends when its token expires or its gateway stops. The next one starts with

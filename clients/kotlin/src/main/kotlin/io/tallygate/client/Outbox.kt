@@ -56,8 +56,15 @@ internal class Outbox(
             }
         )
 
+    fun markSent(sent: List<Change>, at: Long) =
+        replaceAll(
+            changes.map {
+                if (it.firstSentAt == null && it in sent) it.copy(firstSentAt = at) else it
+            }
+        )
+
     /** Saves run one at a time, and all the calls that arrive during one share the next. */
-    fun save(): Job {
+    fun syncWithStorage(): Job {
         if (!saveIsQueued) {
             saveIsQueued = true
             val previous = lastSave
@@ -78,7 +85,7 @@ internal class Outbox(
     private fun replaceAll(next: List<Change>) {
         if (next != changes) {
             changes = next
-            save()
+            syncWithStorage()
         }
     }
 

@@ -65,10 +65,7 @@ internal class Sender(
                 backoffOfAll.succeeded()
             } catch (e: TallygateException) {
                 backoffOfAll.failed(e.retryAfter)
-                val isAboutToken =
-                    e.status == HTTP_UNAUTHORIZED ||
-                        e.code in setOf(ErrorCode.NO_TOKEN, ErrorCode.WRONG_USER)
-                if (!e.retryable || isAboutToken) listener.onBlocked(e)
+                if (!willPass(e)) listener.onBlocked(e)
             }
         }
         running = false
@@ -81,18 +78,16 @@ internal class Sender(
         if (!clock.known && !http.anonymous) askForTime()
         if (clock.known) outbox.correctTimes(clock.offset)
         val batch = ready().filter { it.action !is Action.PostComment }.take(MAX_BATCH)
-        val expired =
-            batch.filter {
-                it.action is Action.Add && clock.now() - it.at > KEY_LIFETIME.inWholeMilliseconds
+        val oldest = clock.now() - KEY_LIFETIME.inWholeMilliseconds
+        val expired = batch.filter { it.firstSentAt != null && it.firstSentAt < oldest }
+        if (expired.isNotEmpty()) {
+            val message = "The increment was first sent over 7 days ago."
+            return expired.map {
+                Outcome.Failed(it, TallygateException(ErrorCode.TAP_TOO_OLD, message))
             }
-        return expired
-            .map {
-                Outcome.Failed(
-                    it,
-                    TallygateException(ErrorCode.TAP_TOO_OLD, "The increment is over 7 days old."),
-                )
-            }
-            .ifEmpty { sendBatch(batch) }
+        }
+        outbox.markSent(batch.filter { it.action is Action.Add }, clock.now())
+        return sendBatch(batch)
     }
 
     /** An empty feed is the cheapest call whose reply has a `Date` and is never cached. */
@@ -116,7 +111,9 @@ internal class Sender(
         } catch (e: TallygateException) {
             val isAboutConnection =
                 e.status == 0 || e.code == ErrorCode.NETWORK || e.status == HTTP_UNAUTHORIZED
-            if (isAboutConnection && !needsSignIn(e)) throw e
+            // A firewall may block this one comment, which must not hold up the whole queue.
+            if (e.code == ErrorCode.NETWORK && !willPass(e)) listener.onBlocked(e)
+            else if (isAboutConnection && !needsSignIn(e)) throw e
             Outcome.Failed(change, e)
         }
     }
@@ -147,7 +144,7 @@ internal class Sender(
             ) {
                 backoff.failed(outcome.error.retryAfter)
             } else {
-                backoff.succeeded()
+                if (!backoff.waiting) backoffs -= counterOf(outcome.change)
                 final += outcome
             }
         }
@@ -158,17 +155,21 @@ internal class Sender(
     private fun needsSignIn(error: TallygateException) =
         http.anonymous && error.code == ErrorCode.UNAUTHORIZED
 
-    private fun backoffOf(change: Change): Backoff {
-        val counter =
-            when (val action = change.action) {
-                is Action.Tap -> action.counter
-                is Action.Add -> action.counter
-                // A type has at most one counter of comments.
-                is Action.PostComment -> ""
-            }
-        return backoffs.getOrPut("${change.target.type}.$counter") { Backoff(scope, ::wake) }
-    }
+    private fun backoffOf(change: Change) =
+        backoffs.getOrPut(counterOf(change)) { Backoff(scope, ::wake) }
 }
+
+private fun counterOf(change: Change) =
+    when (val action = change.action) {
+        is Action.Tap -> "${change.target.type}.${action.counter}"
+        is Action.Add -> "${change.target.type}.${action.counter}"
+        // Comments keep their order only on one target.
+        is Action.PostComment -> change.target.toString()
+    }
+
+/** Whether a failure is likely to end without anyone's help. */
+private fun willPass(error: TallygateException) =
+    asksToRetry(error.status) || (error.code == ErrorCode.NETWORK && error.status == 0)
 
 private fun toJson(change: Change): BatchedChange {
     val (type, id) = change.target

@@ -50,8 +50,8 @@ public class Tallygate(
     public val failures: Flow<Failure> = parts.failures.receiveAsFlow()
 
     init {
-        // The first save restores what an earlier run has left.
-        parts.scope.locked(parts.outbox::save)
+        // This restores what an earlier run has left.
+        parts.scope.locked(parts.outbox::syncWithStorage)
     }
 
     /** @throws TallygateException if the gateway could never accept these names */
@@ -99,7 +99,7 @@ public class Tallygate(
 
     /** Returns the changes that the gateway has not acknowledged, once they are saved. */
     public suspend fun queued(): List<Change> {
-        parts.scope.locked(parts.outbox::save).join()
+        parts.scope.locked(parts.outbox::syncWithStorage).join()
         return parts.scope.locked { parts.outbox.changes }
     }
 
@@ -120,7 +120,7 @@ public class Tallygate(
                 parts.scope.cancel()
                 parts.writer.close()
                 parts.http.close()
-                parts.outbox.save()
+                parts.outbox.syncWithStorage()
             }
         saved.join()
         parts.failures.close()

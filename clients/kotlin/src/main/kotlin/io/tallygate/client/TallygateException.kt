@@ -22,16 +22,9 @@ public class TallygateException(
      */
     public val retryable: Boolean
         get() =
-            code in
-                setOf(
-                    ErrorCode.NETWORK,
-                    ErrorCode.NO_TOKEN,
-                    ErrorCode.WRONG_USER,
-                    ErrorCode.RATE_LIMITED,
-                ) ||
+            code in setOf(ErrorCode.NETWORK, ErrorCode.NO_TOKEN, ErrorCode.WRONG_USER) ||
                 status == HTTP_UNAUTHORIZED ||
-                status == HTTP_CLIENT_TIMEOUT ||
-                status >= HTTP_INTERNAL_ERROR
+                asksToRetry(status)
 }
 
 /**
@@ -44,3 +37,10 @@ internal fun Throwable.withCode(code: ErrorCode) =
     TallygateException(code, toString(), cause = this)
 
 internal fun closedException() = TallygateException(ErrorCode.CLOSED, "The client is closed.")
+
+private const val HTTP_TOO_MANY_REQUESTS = 429
+
+internal fun asksToRetry(status: Int) =
+    status == HTTP_CLIENT_TIMEOUT ||
+        status == HTTP_TOO_MANY_REQUESTS ||
+        status >= HTTP_INTERNAL_ERROR

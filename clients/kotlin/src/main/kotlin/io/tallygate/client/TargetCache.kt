@@ -1,7 +1,5 @@
 package io.tallygate.client
 
-import java.net.HttpURLConnection.HTTP_GONE
-import java.net.HttpURLConnection.HTTP_NOT_FOUND
 import kotlin.time.Duration
 import kotlin.time.Duration.Companion.seconds
 import kotlin.time.TimeMark
@@ -21,8 +19,9 @@ private val STALE_LAG = 30.seconds
  * Holds what the gateway last said of each target, and shows it with the queued changes on top. So
  * a tap shows as soon as it is queued, and rolls back when it leaves the queue unapplied.
  *
- * Replies arrive in any order and carry no version. So an answer is accepted only if it cannot be
- * older than the user's last write, and cannot already include a change that is still queued.
+ * Replies arrive in any order and carry no version. So an answer is ignored if it may be older than
+ * the user's last write, and a count is ignored if it may already include a change that is still
+ * queued. Each `accept` method returns whether the target needs to be read again.
  */
 internal class TargetCache(
     private val outbox: Outbox,
@@ -41,11 +40,16 @@ internal class TargetCache(
         /** The sequence number of the last live event that was accepted. */
         var streamed = 0L
         var written: TimeMark? = null
+
+        /** Whether an answer came while a write was queued. Its reply may then be the older one. */
+        var raced = false
         var watchers = 0
         val state = MutableStateFlow(TargetState())
 
         val loaded
             get() = counts != null && mine != null
+
+        fun wasWritten(within: Duration) = written?.let { it.elapsedNow() < within } ?: false
 
         fun confirmed() =
             TargetState(counts.orEmpty(), mine.takeIf { loaded }.orEmpty(), loaded, error = error)
@@ -69,7 +73,7 @@ internal class TargetCache(
     fun nextSequence() = ++sequence
 
     /** The caller publishes the target, once the change has left the queue. */
-    fun acceptWrite(change: Change, reply: TargetReply) =
+    fun acceptWrite(change: Change, reply: TargetReply): Boolean =
         with(entry(change.target)) {
             // During a fault, the gateway may not know the user's reactions, and its counts may
             // lack this change.
@@ -79,57 +83,50 @@ internal class TargetCache(
             error = null
             answered = nextSequence()
             written = TimeSource.Monotonic.markNow()
+            raced.also { raced = false }
         }
 
-    /** Returns false if the target should be read again. */
     fun acceptRead(item: TargetReply, sequence: Long): Boolean {
         if (item.problem != null)
             return acceptError(item.target, item.problem.toException(), sequence)
         val entry = entry(item.target)
-        if (sequence < entry.answered) return true
-        val lag = if (item.degraded || anonymous) STALE_LAG else Duration.ZERO
-        val ambiguous = entry.loaded && isAmbiguous(item.target, lag)
-        if (!ambiguous) {
+        if (sequence < entry.answered) return false
+        val stale = entry.loaded && (item.degraded || anonymous) && entry.wasWritten(STALE_LAG)
+        if (!stale) {
             // The stream would not repeat an event that this read overwrote.
-            if (sequence > entry.streamed || entry.counts == null) entry.counts = item.counts
-            entry.mine = item.mine ?: entry.mine.orEmpty()
+            val counts = entry.counts?.takeIf { sequence < entry.streamed } ?: item.counts
+            update(item.target, counts, item.mine ?: entry.mine.orEmpty())
             entry.answered = sequence
         }
         entry.error = null
         publish(item.target)
-        return !ambiguous && !lacksMine(item)
+        return stale || lacksMine(item)
     }
 
-    /** Returns false if the target should be read instead. */
     fun acceptEvent(item: TargetReply): Boolean {
         if (item.problem != null)
             return acceptError(item.target, item.problem.toException(), nextSequence())
         val entry = entry(item.target)
-        if (isAmbiguous(item.target, if (item.degraded) STALE_LAG else LIVE_LAG))
-            return item.counts == entry.counts
-        entry.counts = item.counts
+        if (entry.wasWritten(if (item.degraded) STALE_LAG else LIVE_LAG))
+            return item.counts != entry.counts
+        update(item.target, item.counts, entry.mine)
         entry.error = null
         entry.streamed = nextSequence()
         publish(item.target)
-        return entry.loaded
+        return !entry.loaded
     }
 
-    /**
-     * Returns false if the target should be read again. Its last counts stay, unless it is gone.
-     */
+    /** The target's last counts stay, unless it is gone. */
     fun acceptError(target: TargetId, error: TallygateException, sequence: Long): Boolean {
         val entry = entry(target)
-        if (sequence < entry.answered) return true
-        if (
-            error.code != ErrorCode.NETWORK &&
-                (error.status == HTTP_NOT_FOUND || error.status == HTTP_GONE)
-        ) {
+        if (sequence < entry.answered) return false
+        if (error.code == ErrorCode.UNKNOWN_TARGET || error.code == ErrorCode.TARGET_DELETED) {
             entry.counts = null
             entry.answered = sequence
         }
         entry.error = error
         publish(target)
-        return !error.retryable
+        return error.retryable
     }
 
     fun publish(target: TargetId) {
@@ -143,9 +140,15 @@ internal class TargetCache(
 
     private fun lacksMine(reply: TargetReply) = reply.mine == null && !anonymous
 
-    private fun isAmbiguous(target: TargetId, lag: Duration) =
-        entry(target).written?.let { it.elapsedNow() < lag } == true ||
-            changesTo(target).any { it.action !is Action.PostComment }
+    /** Takes an answer, except for the counters that a queued change touches. */
+    private fun update(target: TargetId, counts: Map<String, Long>, mine: Set<String>?) {
+        val entry = entry(target)
+        val touched = changesTo(target).flatMap { it.counters(groups) }.toSet()
+        val kept = if (entry.loaded) touched else emptySet()
+        entry.raced = touched.isNotEmpty()
+        entry.counts = counts + entry.counts.orEmpty().filterKeys { it in kept }
+        entry.mine = mine?.let { it - kept + (entry.mine.orEmpty() intersect kept) }
+    }
 
     private fun changesTo(target: TargetId) = outbox.changes.filter { it.target == target }
 

@@ -1,4 +1,5 @@
-// Reads and writes travel in batches, where one malformed item would fail all the others.
+// Reads travel in feeds and writes in batches, which one malformed or huge item could fail as a
+// whole.
 // So the client applies the gateway's rules before it accepts one.
 
 package io.tallygate.client

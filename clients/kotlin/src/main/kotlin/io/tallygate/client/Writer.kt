@@ -32,8 +32,10 @@ internal class Writer(private val parts: Parts) : Sender.Listener {
     override fun onFinal(outcomes: List<Outcome>) {
         for (outcome in outcomes) {
             parts.outbox.remove(outcome.change)
-            if (outcome is Outcome.Applied) parts.cache.acceptWrite(outcome.change, outcome.target)
-            else parts.feeds.readIfWatched(outcome.change.target)
+            val needsRead =
+                outcome !is Outcome.Applied ||
+                    parts.cache.acceptWrite(outcome.change, outcome.target)
+            if (needsRead) parts.feeds.readIfWatched(outcome.change.target)
         }
         // The reply to a repeated batch already counts all of its changes, so none is shown before
         // all are out.

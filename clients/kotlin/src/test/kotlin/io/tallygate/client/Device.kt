@@ -21,6 +21,7 @@ import kotlinx.serialization.json.Json
 import kotlinx.serialization.json.JsonElement
 import kotlinx.serialization.json.JsonNull
 import kotlinx.serialization.json.encodeToJsonElement
+import okhttp3.OkHttpClient
 
 private val steps = Json {
     ignoreUnknownKeys = true
@@ -72,6 +73,14 @@ private class Status(
     val freshTokens: Int,
 )
 
+/** Many apps add the token of whoever is signed in to every call. */
+private val appsOwnHttpClient =
+    OkHttpClient.Builder()
+        .addInterceptor {
+            it.proceed(it.request().newBuilder().header("Authorization", "Bearer other").build())
+        }
+        .build()
+
 private inline fun <reified T> reply(value: T) = steps.encodeToJsonElement(value)
 
 private fun TallygateException.codeName() = code.name.lowercase()
@@ -98,6 +107,7 @@ private class Device(private val scope: CoroutineScope) {
     private lateinit var client: Tallygate
     @Volatile private lateinit var tokens: Step
     @Volatile private var freshTokens = 0
+    @Volatile private var clockError = 0.seconds
     private val watchers = mutableListOf<Job>()
     private val seen = mutableMapOf<String, MutableList<TargetState>>()
     private val errors = mutableListOf<String>()
@@ -108,6 +118,7 @@ private class Device(private val scope: CoroutineScope) {
             "open" -> open(step)
             "close" -> client.close()
             "setTokens" -> tokens = step
+            "setClock" -> clockError = step.clockErrorSeconds.seconds
             "sync" -> client.sync()
             "watch" -> step.targets.forEach { watch(it, step.live) }
             "unwatch" -> watchers.forEach(Job::cancel)
@@ -156,6 +167,7 @@ private class Device(private val scope: CoroutineScope) {
         }
 
     private fun open(step: Step) {
+        clockError = step.clockErrorSeconds.seconds
         tokens = step
         val user =
             step.user?.let { id ->
@@ -165,12 +177,13 @@ private class Device(private val scope: CoroutineScope) {
             }
         val clock =
             object : Clock {
-                override fun now() = Clock.System.now() + step.clockErrorSeconds.seconds
+                override fun now() = Clock.System.now() + clockError
             }
         val options =
             Tallygate.Options(
                 groups = mapOf("post" to listOf(setOf("like", "dislike"))),
                 maxQueued = step.maxQueued,
+                httpClient = appsOwnHttpClient,
                 clock = clock,
                 dispatcher = scope.coroutineContext[ContinuationInterceptor] as CoroutineDispatcher,
             )

@@ -1,10 +1,8 @@
-package io.tallygate.api;
+package io.tallygate.clients;
 
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.tallygate.app.dev.Programs;
-import io.tallygate.platform.JarResource;
 import io.tallygate.testing.ChildProcess;
 import io.tallygate.testing.Cleanup;
 import io.tallygate.testing.GatewayProcess;
@@ -22,27 +20,20 @@ import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 
-/**
- * Runs the examples of {@code docs/apps.md} and {@code docs/screens.md} in Node.js, against a
- * gateway with its counters.
- */
+/** Runs the examples of {@code docs/screens.md} in Node.js, against a gateway with its counters. */
 @Tag("slow")
-class AppsGuideTest {
-  private static final Path FOLDER = Cleanup.temporaryFolder();
-  private static final String SCENARIOS = JarResource.text("io/tallygate/api/apps-guide.mjs");
-
-  /** Only the scenario of a 429 goes past it. */
-  private static final String LIMITS = "limits: { userWritesPerHour: 40 }\n";
+class ScreensGuideTest {
+  private static final Path CASES = ClientLanguage.TYPESCRIPT.folder().resolve("test/screens.js");
+  private static final Path EXAMPLES = Cleanup.temporaryFolder().resolve("examples.mjs");
 
   private static GatewayProcess gateway;
 
   @BeforeAll
   static void start() throws IOException {
-    Files.writeString(FOLDER.resolve("guide.mjs"), examples("js"));
-    Files.writeString(FOLDER.resolve("scenarios.mjs"), SCENARIOS);
+    Files.writeString(EXAMPLES, examples("js"));
     gateway =
         GatewayProcess.of(TestServers.newDatabase(), TestServers.newRedis())
-            .config("types:\n" + examples("yaml").replace("types:\n", "") + LIMITS)
+            .config(examples("yaml"))
             .setting("TALLYGATE_JWT_SECRET", TokenSigner.SECRET)
             .start();
   }
@@ -52,33 +43,29 @@ class AppsGuideTest {
     gateway.close();
   }
 
-  static Stream<String> scenarios() {
-    return matches("(?m)^  async (\\w+)\\(\\) \\{$", SCENARIOS);
+  static Stream<String> cases() throws IOException {
+    return matches("(?m)^  async (\\w+)\\(\\) \\{$", Files.readString(CASES));
   }
 
   @ParameterizedTest
-  @MethodSource("scenarios")
-  void theExamplesWork(String scenario) {
-    var node = Programs.find("node").orElseThrow(() -> new AssertionError("Found no node"));
+  @MethodSource("cases")
+  void theExamplesWork(String name) {
     var command =
-        new ProcessBuilder(
-            node.toString(),
-            FOLDER.resolve("scenarios.mjs").toString(),
-            scenario,
+        ClientLanguage.node(
+            CASES.toString(),
+            EXAMPLES.toString(),
+            name,
             gateway.url(),
-            TokenSigner.SHARED.token(scenario),
-            TokenSigner.SHARED.sign(TokenSigner.claims(scenario).put("exp", 1)),
+            TokenSigner.SHARED.token(name),
             GatewayProcess.SERVICE_KEY);
 
-    var result = ChildProcess.run(command, Duration.ofSeconds(60));
+    var result = ChildProcess.run(command, Duration.ofMinutes(2));
 
     assertThat(result.exitCode()).as(result.err()).isZero();
   }
 
   private static String examples(String language) throws IOException {
-    var guide =
-        Files.readString(Path.of("docs", "apps.md"))
-            + Files.readString(Path.of("docs", "screens.md"));
+    var guide = Files.readString(Path.of("docs", "screens.md"));
     return matches("(?ms)^```" + language + "\n(.*?)^```$", guide).collect(joining("\n"));
   }
 
