@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.tallygate.testing.Cleanup;
 import io.tallygate.testing.Client;
+import io.tallygate.testing.Concurrently;
 import io.tallygate.testing.Reply;
 import io.tallygate.testing.Sql;
 import io.tallygate.testing.StoreBackdoor;
@@ -58,10 +59,11 @@ record AdminReplies(Client client, Sql sql) {
   }
 
   void provokeWithoutStores() {
-    operations().parallelStream()
-        .map(operation -> Map.entry(operation, send(client, operation, "unseen", "hours=5")))
-        .toList()
-        .forEach(sent -> expect(sent.getKey().documents(503) ? 503 : 200, sent.getValue()));
+    var all = operations();
+    var replies = Concurrently.run(all.size(), i -> send(client, all.get(i), "unseen", "hours=5"));
+    for (int i = 0; i < all.size(); i++) {
+      expect(all.get(i).documents(503) ? 503 : 200, replies.get(i));
+    }
   }
 
   /** Leaves one of each thing that an export can hold. The user is also a post's id. */

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.tallygate.testing.Cleanup;
 import io.tallygate.testing.Client;
+import io.tallygate.testing.Concurrently;
 import io.tallygate.testing.GatewayProcess;
 import io.tallygate.testing.JwksServer;
 import io.tallygate.testing.OpenApiValidator;
@@ -324,9 +325,7 @@ class DocumentedRepliesTest {
     neighbour.run("ALTER DATABASE " + name + " ALLOW_CONNECTIONS false");
     neighbour.run("SELECT pg_terminate_backend(pid) FROM pg_stat_activity WHERE datname = ?", name);
 
-    SAMPLES.parallelStream()
-        .map(sample -> sample.sentBy(service))
-        .toList()
+    Concurrently.run(SAMPLES.size(), i -> SAMPLES.get(i).sentBy(service))
         .forEach(reply -> expect(reply.path().matches(".*\\?(id|target)=.*") ? 200 : 503, reply));
     assertThat(expect(200, service.feed(List.of("unseen"), null)).items().get(0).fieldNames())
         .contains("problem");

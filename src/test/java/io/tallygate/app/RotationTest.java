@@ -9,6 +9,7 @@ import io.tallygate.testing.Certificate;
 import io.tallygate.testing.Client;
 import io.tallygate.testing.GatewayProcess;
 import io.tallygate.testing.RawSockets;
+import io.tallygate.testing.RunsInBackground;
 import io.tallygate.testing.TestPostgres;
 import io.tallygate.testing.TestRedis;
 import io.tallygate.testing.TestServers;
@@ -25,6 +26,7 @@ import org.junit.jupiter.api.io.TempDir;
 
 /** Secret files that change under a running gateway. */
 @Tag("slow")
+@RunsInBackground
 class RotationTest {
   private static final Duration LIMIT = Duration.ofSeconds(30);
 

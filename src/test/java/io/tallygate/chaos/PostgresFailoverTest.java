@@ -1,6 +1,7 @@
 package io.tallygate.chaos;
 
 import io.tallygate.app.dev.Loopback;
+import io.tallygate.testing.RunsInBackground;
 import io.tallygate.testing.TestPostgres;
 import org.junit.jupiter.api.Test;
 
@@ -8,6 +9,7 @@ import org.junit.jupiter.api.Test;
  * PostgreSQL fails over. One gateway's URL lists both servers, and the other's has one address,
  * which moves to the new primary.
  */
+@RunsInBackground
 class PostgresFailoverTest extends FaultTestBase {
   private TestPostgres standby;
 

@@ -4,12 +4,14 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.tallygate.chaos.RedisAccess.Node;
 import io.tallygate.testing.Certificate;
+import io.tallygate.testing.RunsInBackground;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 
 /** Every topology works over TLS, for a user with few rights. */
 @Tag("slow")
+@RunsInBackground
 class SecuredRedisTest {
   private static final Certificate CERTIFICATE = Certificate.create();
 

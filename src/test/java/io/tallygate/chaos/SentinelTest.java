@@ -3,11 +3,13 @@ package io.tallygate.chaos;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.tallygate.chaos.RedisAccess.Node;
+import io.tallygate.testing.RunsInBackground;
 import io.tallygate.testing.TestRedis;
 import java.time.Duration;
 import org.junit.jupiter.api.Test;
 
 /** Gateways follow the master that the sentinel names. */
+@RunsInBackground
 class SentinelTest extends FaultTestBase {
   private SentinelRedis redis;
 

@@ -34,9 +34,12 @@ record Comparison(Oracle oracle) {
       var expected = batch.stream().map(oracle::apply).toList();
       for (Side side : sides) {
         var results = side.client().changes(batch).results();
-        assertThat(Lists.transform(results, Comparison::result))
-            .as("%s: %s", side.name(), batch)
-            .containsExactlyElementsOf(expected);
+        assertThat(results.size()).as(side.name()).isEqualTo(batch.size());
+        for (int i = 0; i < batch.size(); i++) {
+          assertThat(result(results.get(i)))
+              .as("%s: change %d of a batch, %s", side.name(), i, batch.get(i))
+              .isEqualTo(expected.get(i));
+        }
       }
     }
   }

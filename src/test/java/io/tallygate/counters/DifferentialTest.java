@@ -22,6 +22,7 @@ import java.util.Random;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -71,7 +72,6 @@ class DifferentialTest {
             new Side("first with Redis", gateways.get(0).client()),
             new Side("second with Redis", gateways.get(1).client()));
     direct = new Side("without Redis", gateways.get(2).client());
-    awaitCacheInUse();
   }
 
   @AfterAll
@@ -121,7 +121,7 @@ class DifferentialTest {
     }
   }
 
-  private static void reload(Reload reload, String idPattern) {
+  private void reload(Reload reload, String idPattern) {
     if (reload == Reload.FLUSH) {
       cached.get(0).client().awaitDrained();
       redis.text("FLUSHALL");
@@ -135,7 +135,15 @@ class DifferentialTest {
   }
 
   /** A flush is a fault, and answers may be stale until every partition has a new epoch. */
-  private static void awaitCacheInUse() {
+  @BeforeEach
+  void awaitCacheInUse() {
+    awaitFreshAnswers();
+    // A gateway that still held a stored change at the flush may say so in its next heartbeat.
+    cached.get(0).client().awaitDrained();
+    awaitFreshAnswers();
+  }
+
+  private static void awaitFreshAnswers() {
     var probes = IntStream.range(0, 16).mapToObj(n -> "probe-" + n).toList();
     for (Side side : cached) {
       Waiting.until(

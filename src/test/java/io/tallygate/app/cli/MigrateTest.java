@@ -7,6 +7,7 @@ import io.tallygate.testing.ChildProcess;
 import io.tallygate.testing.Concurrently;
 import io.tallygate.testing.GatewayProcess;
 import io.tallygate.testing.ProductLog;
+import io.tallygate.testing.RunsInBackground;
 import io.tallygate.testing.TestServers;
 import java.util.List;
 import java.util.stream.IntStream;
@@ -16,6 +17,7 @@ import org.junit.jupiter.api.Test;
 
 /** Creates the schema, and changes the settings of a database that already has data. */
 @Tag("slow")
+@RunsInBackground
 class MigrateTest {
   private final String postgresUrl = TestServers.newDatabase();
   private final String redisUrl = TestServers.newRedis();

@@ -76,6 +76,9 @@ class NearCacheReadTest {
 
     redis.command((Object[]) command.split(" ", -1));
     awaitRedis();
+    // A gateway that still held a stored change may say so in its next heartbeat.
+    reader.awaitDrained();
+    awaitRedis();
 
     assertSeesANewLike(id, 3);
     awaitCopy(id);

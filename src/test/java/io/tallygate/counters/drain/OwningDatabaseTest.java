@@ -9,6 +9,7 @@ import io.tallygate.testing.GatewayProcess;
 import io.tallygate.testing.GatewayStatus;
 import io.tallygate.testing.ProductLog;
 import io.tallygate.testing.Reply;
+import io.tallygate.testing.RunsInBackground;
 import io.tallygate.testing.Sql;
 import io.tallygate.testing.StoreBackdoor;
 import io.tallygate.testing.TestRedis;
@@ -25,6 +26,7 @@ import org.junit.jupiter.api.Test;
 
 /** A Redis belongs to one history of one database. */
 @Tag("slow")
+@RunsInBackground
 class OwningDatabaseTest {
   private static final String CONFIG =
       """

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.tallygate.testing.BulkLikes;
 import io.tallygate.testing.Client;
 import io.tallygate.testing.GatewayProcess;
+import io.tallygate.testing.RunsInBackground;
 import io.tallygate.testing.Sql;
 import io.tallygate.testing.StoreBackdoor;
 import io.tallygate.testing.TestServers;
@@ -14,6 +15,7 @@ import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 @Tag("slow")
+@RunsInBackground
 class SlowDatabaseTest {
   private static final int LIKES = 1000;
 

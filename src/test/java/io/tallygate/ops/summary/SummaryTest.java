@@ -13,6 +13,7 @@ import io.tallygate.testing.BulkLikes;
 import io.tallygate.testing.Cleanup;
 import io.tallygate.testing.Client;
 import io.tallygate.testing.GatewayProcess;
+import io.tallygate.testing.RunsInBackground;
 import io.tallygate.testing.Sql;
 import io.tallygate.testing.StoreBackdoor;
 import io.tallygate.testing.TestServers;
@@ -39,6 +40,7 @@ import org.junit.jupiter.api.TestMethodOrder;
 /** Two days of two gateways, which both have the webhook. Its URL changes while the first runs. */
 @TestMethodOrder(OrderAnnotation.class)
 @Tag("slow")
+@RunsInBackground
 class SummaryTest {
   private static final Duration LIMIT = Duration.ofSeconds(60);
   private static final String HOOK = "/hooks/hush-hush?token=hush-hush";

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import io.tallygate.testing.ImportExportFixture;
+import io.tallygate.testing.RunsInBackground;
 import io.tallygate.testing.Sql;
 import io.tallygate.testing.TestPooler;
 import io.tallygate.testing.TestPostgres;
@@ -18,6 +19,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 /** What is reported as committed is flushed, and commits that cannot end are an outage. */
 @Tag("slow")
+@RunsInBackground
 class CommitTest {
   private static final String LEVEL = "SELECT current_setting('synchronous_commit')";
   private static final String INSERT = "INSERT INTO public.numbers VALUES (1) RETURNING n";

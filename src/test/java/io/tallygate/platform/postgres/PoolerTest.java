@@ -9,6 +9,7 @@ import io.tallygate.testing.Cleanup;
 import io.tallygate.testing.Concurrently;
 import io.tallygate.testing.GatewayProcess;
 import io.tallygate.testing.ImportExportFixture;
+import io.tallygate.testing.RunsInBackground;
 import io.tallygate.testing.Sql;
 import io.tallygate.testing.TestPooler;
 import io.tallygate.testing.TestServers;
@@ -27,6 +28,7 @@ import org.junit.jupiter.api.Test;
 
 /** Works through PgBouncer. After every test, its sessions must be as they were before. */
 @Tag("slow")
+@RunsInBackground
 class PoolerTest {
   /** A session shows the settings of PL/pgSQL, at their defaults, once it has run a DO block. */
   private static final String SESSION =

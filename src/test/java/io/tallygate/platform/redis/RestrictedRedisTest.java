@@ -11,6 +11,7 @@ import io.tallygate.testing.GatewayStatus;
 import io.tallygate.testing.ImportExportFixture;
 import io.tallygate.testing.ProductLog;
 import io.tallygate.testing.ReconcileJobs;
+import io.tallygate.testing.RunsInBackground;
 import io.tallygate.testing.Sql;
 import io.tallygate.testing.StoreBackdoor;
 import io.tallygate.testing.TestRedis;
@@ -43,6 +44,7 @@ import redis.clients.jedis.Protocol;
 /** One gateway on a Redis whose provider restricts it in one way after another. */
 @TestInstance(TestInstance.Lifecycle.PER_CLASS)
 @Tag("slow")
+@RunsInBackground
 class RestrictedRedisTest {
   private static final String CONFIG =
       "types: { post: { like: { kind: reaction, write: users }, view: { kind: tally }, stock: { kind: exact } } }";
