@@ -46,7 +46,7 @@ final class ScenarioRun implements AutoCloseable {
       result = perform(step);
     }
     boolean passes =
-        repeats || step.containsKey("expect")
+        (repeats || step.containsKey("expect"))
             ? Expectation.matches(expected, result)
             : !(result instanceof JsonObject object && object.containsKey("thrown"));
     assertThat(passes).withFailMessage("%s gave %s", step, result).isTrue();
