@@ -9,6 +9,7 @@ import io.tallygate.counters.clockskew.FutureDatedTapCache;
 import io.tallygate.counters.clockskew.FutureDatedTapStore;
 import io.tallygate.counters.replay.ReplayBufferBudget;
 import io.tallygate.counters.sharding.AutoSharder;
+import io.tallygate.counters.store.DeferredChangeStore;
 import io.tallygate.counters.store.EpochStore;
 import io.tallygate.counters.store.StaleQueue;
 import io.tallygate.features.Feature;
@@ -90,6 +91,7 @@ final class Maintenance {
     var epochs = new EpochStore(database);
     loops.add(new Purger(database, inspector, purges)::step);
     loops.add(() -> epochs.abandonOverdue().otherwiseEmpty().map(EPOCH_CHECK_INTERVAL));
+    loops.add(new DeferredChangeStore(database, stores.deadLetters())::step);
     loops.add(futureDatedTaps::step);
     loops.add(bans::step);
     loops.add(new DerivationCatalog(database, types)::step);

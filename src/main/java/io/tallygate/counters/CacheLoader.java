@@ -47,7 +47,7 @@ public final class CacheLoader {
     this.context = context;
     this.snapshots = snapshots;
     this.filterBuilder = filterBuilder;
-    this.batcher = new Batcher<>(context, LIMITS, Load::size, this::send);
+    this.batcher = new Batcher<>(context, LIMITS, Load::size, this::sendAvailable);
   }
 
   Future<CacheFill> load(ShardRead read, Miss miss) {
@@ -61,7 +61,21 @@ public final class CacheLoader {
 
   private Future<CacheFill> load(Load load) {
     Meters.CACHE_MISSES.increment(load.size());
-    return batcher.submit(load).recover(failure -> withoutDatabase(load, failure));
+    return batcher
+        .submit(load)
+        .compose(
+            fill ->
+                fill instanceof CacheFill.Loaded ? succeededFuture(fill) : withoutSnapshot(load),
+            failure ->
+                failure instanceof ProblemException overloaded
+                    ? failedFuture(overloaded)
+                    : withoutSnapshot(load));
+  }
+
+  private Future<List<CacheFill>> sendAvailable(List<Load> batch) {
+    return snapshots
+        .workers()
+        .skipUnavailable(batch, load -> load.miss().target(), this::send, CacheFill.UNAVAILABLE);
   }
 
   /**
@@ -104,10 +118,7 @@ public final class CacheLoader {
    * An unknown member can be treated as new and corrected later. An unknown count cannot be
    * guessed.
    */
-  private static Future<CacheFill> withoutDatabase(Load load, Throwable failure) {
-    if (failure instanceof ProblemException overloaded) {
-      return failedFuture(overloaded);
-    }
+  private static Future<CacheFill> withoutSnapshot(Load load) {
     return load.miss().scope() == Scope.NAMED_MEMBERS
         ? succeededFuture(CacheFill.UNAVAILABLE)
         : failedFuture(new ProblemException(Problem.NO_STORE));

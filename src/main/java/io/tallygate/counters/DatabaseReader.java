@@ -37,7 +37,7 @@ public final class DatabaseReader implements SingleShardReader {
   public DatabaseReader(Context context, SnapshotReader snapshots, boolean isFallback) {
     this.snapshots = snapshots;
     this.answers = isFallback ? TargetViewFactory.DEGRADED : TargetViewFactory.FRESH;
-    this.batcher = new Batcher<>(context, LIMITS, read -> 1, this::send);
+    this.batcher = new Batcher<>(context, LIMITS, read -> 1, this::sendAvailable);
   }
 
   @Override
@@ -45,6 +45,12 @@ public final class DatabaseReader implements SingleShardReader {
     return batcher
         .submitAll(reads, reads.get(0).receivedNanos())
         .otherwise(failure -> Collections.nCopies(reads.size(), ShardResult.ofProblem(failure)));
+  }
+
+  private Future<List<ShardResult>> sendAvailable(List<ShardRead> batch) {
+    return snapshots
+        .workers()
+        .skipUnavailable(batch, ShardRead::target, this::send, ShardResult.of(Problem.NO_STORE));
   }
 
   private Future<List<ShardResult>> send(List<ShardRead> batch) {

@@ -4,6 +4,7 @@ import static io.vertx.core.Future.failedFuture;
 import static io.vertx.core.Future.succeededFuture;
 import static java.util.Objects.requireNonNull;
 
+import com.google.common.collect.Lists;
 import io.tallygate.counters.store.ChangeSource;
 import io.tallygate.counters.store.ChangeStore;
 import io.tallygate.counters.store.DeadLetterStore;
@@ -59,7 +60,8 @@ public final class DatabaseWriter implements SingleShardWriter {
     this.changeFactory = changeFactory;
     this.answers = isFallback ? TargetViewFactory.DEGRADED : TargetViewFactory.FRESH;
     this.isFallback = isFallback;
-    this.batcher = new Batcher<>(context, DatabaseReader.LIMITS, ShardWrites::size, this::send);
+    this.batcher =
+        new Batcher<>(context, DatabaseReader.LIMITS, ShardWrites::size, this::sendAvailable);
   }
 
   @Override
@@ -94,6 +96,21 @@ public final class DatabaseWriter implements SingleShardWriter {
                   .map(results)
                   .otherwise(writes.sameResultForEach(ShardResult.of(Problem.NO_STORE)));
             });
+  }
+
+  private Future<List<CacheWriteOutcome>> sendAvailable(List<ShardWrites> batch) {
+    return snapshots
+        .workers()
+        .split(
+            batch,
+            writes -> List.of(writes.target()),
+            this::send,
+            skipped -> succeededFuture(Lists.transform(skipped, DatabaseWriter::withoutStore)));
+  }
+
+  private static CacheWriteOutcome withoutStore(ShardWrites writes) {
+    var results = writes.sameResultForEach(ShardResult.of(Problem.NO_STORE));
+    return new CacheWriteOutcome.Applied(Lists.transform(results, Future::succeededFuture));
   }
 
   /** Stores the changes, and then reads their targets for the answers. */

@@ -4,7 +4,7 @@
 --
 -- Only comments with likes are in the index by likes. The others follow from the index by time.
 WITH previous AS MATERIALIZED (
-  SELECT coalesce((SELECT at FROM comments WHERE id = $4::bigint), 'infinity') AS at
+  SELECT coalesce((SELECT at FROM comments WHERE id = $4::bigint AND target = $1), 'infinity') AS at
 ), liked AS MATERIALIZED (
   SELECT * FROM comments
   WHERE target = $1 AND counter = $2 AND listed AND parent = 0 AND likes > 0

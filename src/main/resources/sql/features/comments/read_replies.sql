@@ -7,7 +7,7 @@ FROM (
   FROM (
     SELECT *, octet_length(text) AS length FROM comments
     WHERE target = $1 AND counter = $2 AND listed AND parent = $3
-      AND (at, id) > (coalesce((SELECT at FROM comments WHERE id = $4::bigint), '-infinity'), $4)
+      AND (at, id) > (coalesce((SELECT at FROM comments WHERE id = $4::bigint AND target = $1), '-infinity'), $4)
     ORDER BY at, id
     LIMIT $5::integer
   ) AS page

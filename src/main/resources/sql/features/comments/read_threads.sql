@@ -7,7 +7,7 @@ FROM (
   FROM (
     SELECT *, coalesce(octet_length(text), 0) AS length FROM comments
     WHERE target = $1 AND counter = $2 AND listed AND parent = 0
-      AND (at, id) < (coalesce((SELECT at FROM comments WHERE id = $3::bigint), 'infinity'), $3)
+      AND (at, id) < (coalesce((SELECT at FROM comments WHERE id = $3::bigint AND target = $1), 'infinity'), $3)
     ORDER BY at DESC, id DESC
     LIMIT $4::integer
   ) AS page

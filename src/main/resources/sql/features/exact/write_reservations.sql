@@ -7,4 +7,4 @@ FROM unnest($1::text[], $2::integer[], $3::text[], $4::bigint[], $5::text[], $6:
   AS written (target, counter, id, amount, state, expiry, buyer)
 ON CONFLICT (target, counter, id) DO UPDATE
 SET state = excluded.state, expires_at = excluded.expires_at,
-  ttl_from = CASE WHEN excluded.expires_at > stored.expires_at THEN now() ELSE stored.ttl_from END
+  ttl_from = CASE WHEN excluded.expires_at > stored.expires_at THEN excluded.ttl_from ELSE stored.ttl_from END

@@ -15,4 +15,5 @@ WITH counted AS (
 )
 DELETE FROM recent_gains
 WHERE target = $2 AND counter = ANY (ARRAY(SELECT id FROM counters WHERE type_id = $1))
-  AND period = ANY (ARRAY(SELECT floor(extract(epoch FROM now()) / 300)::integer + generate_series(-146, 1)))
+  AND period = ANY (ARRAY(
+      SELECT floor(extract(epoch FROM now()) / 300)::integer + step FROM generate_series(-146, 1) AS step))

@@ -21,7 +21,8 @@ WITH tallies AS (
 ), periods AS (
   DELETE FROM recent_gains
   WHERE target = $2 AND counter = ANY ((SELECT ids FROM others)::integer[])
-    AND period = ANY (ARRAY(SELECT floor(extract(epoch FROM now()) / 300)::integer + generate_series(-146, 1)))
+    AND period = ANY (ARRAY(
+      SELECT floor(extract(epoch FROM now()) / 300)::integer + step FROM generate_series(-146, 1) AS step))
   RETURNING counter, period, gain
 ), days AS (
   DELETE FROM daily_gains WHERE target = $2 AND counter = ANY ((SELECT ids FROM others)::integer[])

@@ -1,25 +1,34 @@
 -- Fills comment_ids, and opens the cursor `comments` on those that are not stored yet, each thread's
 -- first comment before its replies. A comment is stored already if an import brought it with this
 -- id, or if the file was exported from here, and so names a comment's own id and time.
+CREATE TEMPORARY TABLE with_wanted_id AS
+SELECT id, nullif(parent, 0) AS thread, at, target, counter FROM tallygate.comments
+WHERE id IN (SELECT wanted_id FROM distinct_comments);
+
+CREATE TEMPORARY TABLE imported_before AS
+SELECT line, stored.id, nullif(stored.parent, 0) AS thread
+FROM distinct_comments AS comment JOIN tallygate.comments AS stored
+  ON (stored.imported_id, stored.target, stored.counter) = (comment.comment_id, comment.target, comment.counter);
+
+ANALYZE with_wanted_id, imported_before;
+
 INSERT INTO comment_ids
 SELECT line, id, coalesce(thread, id), is_new
 FROM (
-  SELECT line, stored.id IS NULL AS is_new, stored.thread,
+  SELECT line, NOT is_own AND earlier.id IS NULL AS is_new,
+    CASE WHEN is_own THEN holder.thread ELSE earlier.thread END AS thread,
     coalesce(
-      stored.id,
-      CASE WHEN row_number() OVER (PARTITION BY wanted_id ORDER BY line) = 1
-        AND NOT EXISTS (SELECT FROM tallygate.comments WHERE id = wanted_id) THEN wanted_id END,
+      CASE WHEN is_own THEN holder.id END,
+      earlier.id,
+      CASE WHEN row_number() OVER (PARTITION BY wanted_id ORDER BY line) = 1 AND holder.id IS NULL THEN wanted_id END,
       nextval((SELECT pg_get_serial_sequence('tallygate.comments', 'id')::regclass))) AS id
   FROM distinct_comments AS comment JOIN threads USING (line)
-  LEFT JOIN LATERAL (
-    SELECT id, nullif(parent, 0) AS thread FROM tallygate.comments
-    WHERE (id = comment.wanted_id AND at = timestamptz 'epoch' + comment.at * interval '1 microsecond'
-        AND target || '' = comment.target AND counter = comment.counter)
-    UNION ALL
-    SELECT id, nullif(parent, 0) FROM tallygate.comments
-    WHERE (imported_id, target, counter) = (comment.comment_id, comment.target, comment.counter)
-    LIMIT 1
-  ) AS stored ON true
+  LEFT JOIN imported_before AS earlier USING (line)
+  LEFT JOIN with_wanted_id AS holder ON holder.id = wanted_id,
+  LATERAL (
+    SELECT ((holder.at, holder.target, holder.counter)
+      = (timestamptz 'epoch' + comment.at * interval '1 microsecond', comment.target, comment.counter)) IS TRUE AS is_own
+  ) AS compared
   ORDER BY line
   OFFSET 0
 ) AS numbered;

@@ -22,3 +22,20 @@ FROM (VALUES
   ('enable_sort', 'off'),
   ('jit', 'off')
 ) AS settings (name, value);
+
+-- These take the place of some of the above, if the tables are distributed with Citus.
+SELECT count(set_config(name, value, :local))
+FROM (VALUES
+  -- Citus needs the parameters to choose the shards. The coordinator joins what the workers return.
+  ('plan_cache_mode', 'force_custom_plan'),
+  ('enable_hashjoin', 'on'),
+  ('enable_sort', 'on'),
+
+  -- A transaction uses one connection to each worker, and soon gives up on one that is away.
+  ('citus.max_adaptive_executor_pool_size', '1'),
+  ('citus.node_connection_timeout', '1s'),
+
+  -- Otherwise only one transaction at a time could write to several shards of a table.
+  ('citus.enable_deadlock_prevention', 'off')
+) AS settings (name, value)
+WHERE to_regclass('tallygate.deferred_changes') IS NOT NULL;

@@ -13,12 +13,25 @@ public final class TestServers {
   private static final boolean IN_CONTAINERS =
       !"local".equals(System.getProperty("servers")) && Containers.engineAnswers();
   private static final Supplier<String> postgresUrl = Suppliers.memoize(TestServers::startPostgres);
+  private static final boolean ON_CITUS = Boolean.getBoolean("citus");
+  private static final Supplier<TestCitus> citus = Suppliers.memoize(() -> new TestCitus(2));
   private static final AtomicInteger databases = new AtomicInteger();
 
   private TestServers() {}
 
-  /** Returns the URL of a new, empty database on the PostgreSQL that all tests share. */
+  /**
+   * Returns the URL of a new database on the PostgreSQL that all tests share. It is empty, unless
+   * the tests run with {@code -Dcitus}. Then its tables are there, and distributed over two
+   * workers.
+   */
   public static String newDatabase() {
+    return ON_CITUS
+        ? TestCitus.distribute(citus.get().newDatabase("test_" + databases.incrementAndGet()), 4)
+        : newPlainDatabase();
+  }
+
+  /** Returns the URL of a new, empty database that is not on Citus. */
+  public static String newPlainDatabase() {
     var server = postgresUrl.get();
     var name = "test_" + databases.incrementAndGet();
     new Sql(server).run("CREATE DATABASE " + name);

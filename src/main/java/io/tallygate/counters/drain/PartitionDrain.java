@@ -10,11 +10,13 @@ import io.tallygate.counters.cache.DrainAcknowledgement;
 import io.tallygate.counters.cache.DrainBatch;
 import io.tallygate.counters.store.ChangeStore;
 import io.tallygate.counters.store.DeadLetterStore;
+import io.tallygate.counters.store.DeferredChangeStore;
 import io.tallygate.counters.store.InvalidationOutbox;
 import io.tallygate.counters.store.InvalidationOutbox.Pending;
 import io.tallygate.counters.store.SnapshotReader;
 import io.tallygate.model.SnapshotQuery;
 import io.tallygate.model.Target;
+import io.tallygate.model.TargetSnapshot;
 import io.tallygate.platform.async.OutageLog;
 import io.tallygate.platform.metrics.Meters;
 import io.tallygate.platform.postgres.Database;
@@ -23,6 +25,7 @@ import io.tallygate.platform.redis.RedisTopology;
 import io.vertx.core.Future;
 import java.time.Duration;
 import java.util.List;
+import java.util.Optional;
 
 /**
  * Drains one partition, a batch at a time: takes it from the stream, stores it in PostgreSQL, and
@@ -43,6 +46,7 @@ final class PartitionDrain {
   private final Database database;
 
   private final DeadLetterStore deadLetters;
+  private final DeferredChangeStore deferred;
   private final InvalidationOutbox outbox;
   private final SnapshotReader snapshots;
   private final EpochOpener epochOpener;
@@ -63,6 +67,7 @@ final class PartitionDrain {
     this.database = database;
     this.policy = new DrainBatchPolicy(store::transactionLimit);
     this.deadLetters = new DeadLetterStore(database, store);
+    this.deferred = new DeferredChangeStore(database, deadLetters);
     this.outbox = new InvalidationOutbox(database);
     this.snapshots = new SnapshotReader(database);
     this.epochOpener = epochOpener;
@@ -160,7 +165,7 @@ final class PartitionDrain {
         .map(refusedAt -> batch.changesExcept(refusedAt, acknowledgement::drop))
         .compose(
             changes ->
-                deadLetters.storeOrDeadLetter(
+                deferred.storeOrDefer(
                     changes, batch.source(acknowledgement::compare), batch.lastSentAt()))
         .onSuccess(refused -> refused.forEach(change -> acknowledgement.drop(change.target())));
   }
@@ -185,13 +190,26 @@ final class PartitionDrain {
         .compose(applied -> outbox.delete(partition.index(), applied));
   }
 
+  /** A target whose counts cannot be read cannot be resynced, so it leaves the cache. */
   private Future<?> readCounts(DrainAcknowledgement acknowledgement) {
     List<Target> targets = acknowledgement.targets();
-    return snapshots
-        .read(Lists.transform(targets, SnapshotQuery::countsOf))
+    return database
+        .workers()
+        .skipUnavailable(targets, target -> target, this::readCounts, Optional.empty())
         .onSuccess(
             found ->
                 Streams.forEachPair(
-                    targets.stream(), found.stream(), acknowledgement::setSnapshot));
+                    targets.stream(),
+                    found.stream(),
+                    (target, snapshot) ->
+                        snapshot.ifPresentOrElse(
+                            counts -> acknowledgement.setSnapshot(target, counts),
+                            () -> acknowledgement.drop(target))));
+  }
+
+  private Future<List<Optional<TargetSnapshot>>> readCounts(List<Target> targets) {
+    return snapshots
+        .read(Lists.transform(targets, SnapshotQuery::countsOf))
+        .map(found -> Lists.transform(found, Optional::of));
   }
 }

@@ -116,8 +116,15 @@ public final class GroupCommit<W extends GroupCommit.Write, A> {
   }
 
   private Future<List<Future<A>>> send(List<W> writes) {
-    return Timeouts.within(TIMEOUT, commit(writes, Stopwatch.createStarted()))
-        .recover(ProblemException::withoutDatabase);
+    var spent = Stopwatch.createStarted();
+    Future<List<Future<A>>> answers =
+        database
+            .workers()
+            .failUnavailable(
+                writes,
+                write -> Lists.transform(write.counterKeys(), CounterKey::target),
+                available -> commit(available, spent));
+    return Timeouts.within(TIMEOUT, answers).recover(ProblemException::withoutDatabase);
   }
 
   private Future<List<Future<A>>> commit(List<W> writes, Stopwatch spent) {

@@ -2,6 +2,7 @@ package io.tallygate.counters.replay;
 
 import io.tallygate.counters.store.ChangeSource;
 import io.tallygate.counters.store.DeadLetterStore;
+import io.tallygate.counters.store.DeferredChangeStore;
 import io.tallygate.model.Change;
 import io.tallygate.model.Micros;
 import io.tallygate.platform.postgres.Database;
@@ -16,11 +17,13 @@ import java.util.Set;
 public final class Replayer {
   private final Database database;
   private final DeadLetterStore deadLetters;
+  private final DeferredChangeStore store;
   private boolean busy;
 
   public Replayer(Database database, DeadLetterStore deadLetters) {
     this.database = database;
     this.deadLetters = deadLetters;
+    this.store = new DeferredChangeStore(database, deadLetters);
   }
 
   boolean isDatabaseUp() {
@@ -35,8 +38,8 @@ public final class Replayer {
   Future<List<Change>> replay(List<RetainedBatch> batches) {
     List<Change> changes = batches.stream().flatMap(batch -> batch.changes().stream()).toList();
     busy = true;
-    return deadLetters
-        .storeOrDeadLetter(changes, ChangeSource.DIRECT, Micros.now())
+    return store
+        .storeOrDefer(changes, ChangeSource.DIRECT, Micros.now())
         .compose(refused -> makeRefusalsFinal(batches, refused).map(refused))
         .andThen(ended -> busy = false);
   }

@@ -33,7 +33,7 @@ final class CountRows {
 
   private record Key(String target, int counter) {}
 
-  private record Share(long shard, int counter) {}
+  private record Share(long shard, int counter, String target) {}
 
   /** The net delta of one count, and the extremes on the way, which must be in range too. */
   private static final class Sum {
@@ -78,7 +78,7 @@ final class CountRows {
   private void add(Target target, int counter, long delta) {
     sumOf(target, counter).add(delta);
     if (!target.isUnsplit()) {
-      shares.merge(new Share(target.shard(), counter), delta, Long::sum);
+      shares.merge(new Share(target.shard(), counter, target.id()), delta, Long::sum);
     }
   }
 
@@ -104,7 +104,12 @@ final class CountRows {
     }
     var keys = new ArrayColumns<>(shares.keySet());
     Long[] deltas = shares.values().toArray(Long[]::new);
-    return ADD_SHARES.run(transaction, keys.longs(Share::shard), keys.ints(Share::counter), deltas);
+    return ADD_SHARES.run(
+        transaction,
+        keys.longs(Share::shard),
+        keys.ints(Share::counter),
+        deltas,
+        keys.text(Share::target));
   }
 
   private CountRows checkRanges(RowSet<Row> totalRows) {

@@ -13,8 +13,10 @@ import io.tallygate.model.SnapshotQuery;
 import io.tallygate.model.SnapshotQuery.Scope;
 import io.tallygate.model.TargetSnapshot;
 import io.tallygate.platform.postgres.ArrayColumns;
+import io.tallygate.platform.postgres.CitusWorkers;
 import io.tallygate.platform.postgres.Database;
 import io.tallygate.platform.postgres.SqlStatement;
+import io.tallygate.platform.postgres.TwoPhaseCommits;
 import io.vertx.core.Future;
 import io.vertx.sqlclient.Row;
 import io.vertx.sqlclient.SqlClient;
@@ -41,6 +43,10 @@ public final class SnapshotReader {
 
   public SnapshotReader(Database database) {
     this.database = database;
+  }
+
+  public CitusWorkers workers() {
+    return database.workers();
   }
 
   /** A query, and what has been found for it so far. */
@@ -116,7 +122,8 @@ public final class SnapshotReader {
   }
 
   private static Future<?> read(SqlClient client, List<Search> all) {
-    return readCounts(client, only(all, Search::wantsCounts))
+    return TwoPhaseCommits.await(client, all, search -> search.query.target().id())
+        .compose(committed -> readCounts(client, only(all, Search::wantsCounts)))
         .compose(read -> readAll(client, only(all, Search::mayBeSmall)))
         .map(read -> only(all, search -> !search.isComplete()))
         .compose(partial -> Future.all(readUsers(client, partial), readKeys(client, partial)));

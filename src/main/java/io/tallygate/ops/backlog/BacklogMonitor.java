@@ -5,6 +5,7 @@ import io.tallygate.counters.cache.CacheInspector;
 import io.tallygate.counters.cache.Watermarks;
 import io.tallygate.counters.replay.ReplayBufferBudget;
 import io.tallygate.counters.store.ChangeListeners;
+import io.tallygate.counters.store.DeferredChangeStore;
 import io.tallygate.platform.async.BackgroundLoop;
 import io.tallygate.platform.async.Polling;
 import io.tallygate.platform.async.Timeouts;
@@ -92,9 +93,14 @@ public final class BacklogMonitor {
 
   private Future<Long> count(List<Watermarks> watermarks, Stopwatch asked) {
     long streamed = watermarks.stream().mapToLong(Watermarks::backlog).sum();
-    return Timeouts.within(TIMEOUT, beat().compose(sent -> countUnreplayed(watermarks, asked)))
-        .map(unreplayed -> Math.max(streamed, unreplayed))
-        .otherwise(failure -> estimate(watermarks, streamed));
+    Future<Long> counted =
+        beat()
+            .compose(sent -> countUnreplayed(watermarks, asked))
+            .compose(
+                unreplayed ->
+                    DeferredChangeStore.count(database)
+                        .map(deferred -> Math.max(streamed, unreplayed) + deferred));
+    return Timeouts.within(TIMEOUT, counted).otherwise(failure -> estimate(watermarks, streamed));
   }
 
   /** Waits briefly for any gateway whose last heartbeat is too old to tell. */

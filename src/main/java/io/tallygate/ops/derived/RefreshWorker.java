@@ -11,6 +11,7 @@ import io.tallygate.ops.jobs.Page;
 import io.tallygate.platform.async.OutageLog;
 import io.tallygate.platform.postgres.Database;
 import io.tallygate.platform.postgres.SqlStatement;
+import io.tallygate.platform.postgres.TwoPhaseCommits;
 import io.vertx.core.Future;
 import io.vertx.pgclient.PgException;
 import io.vertx.sqlclient.SqlClient;
@@ -93,7 +94,9 @@ public final class RefreshWorker {
                           Stream.of(row.getArrayOfStrings(1)),
                           Target::new)
                       .toList();
-              return refresher.refresh(transaction, entries).map(row.getBoolean(2));
+              return TwoPhaseCommits.awaitAll(transaction)
+                  .compose(committed -> refresher.refresh(transaction, entries))
+                  .map(row.getBoolean(2));
             });
   }
 

@@ -9,6 +9,7 @@ import io.tallygate.platform.async.BackgroundLoop;
 import io.tallygate.platform.async.OutageLog;
 import io.tallygate.platform.postgres.Database;
 import io.tallygate.platform.postgres.SqlStatement;
+import io.tallygate.platform.postgres.TwoPhaseCommits;
 import io.vertx.core.Context;
 import io.vertx.core.Future;
 import io.vertx.core.Vertx;
@@ -98,6 +99,10 @@ public final class JobRunner {
   }
 
   private Future<Duration> work() {
+    // A job covers every worker of Citus, so it waits for them instead of using up its attempts.
+    if (!database.workers().allAvailable()) {
+      return succeededFuture(IDLE_DELAY);
+    }
     Object names = handlers.keySet().toArray(String[]::new);
     return database
         .list(TAKE, JobRunner::job, names)
@@ -110,7 +115,8 @@ public final class JobRunner {
     long interval = LEASE_RENEWAL_INTERVAL.toMillis();
     long renewal =
         vertx.setPeriodic(interval, timer -> database.run(EXTEND_LEASE, job.id(), job.turn()));
-    return succeededFuture(job)
+    return database
+        .run(client -> TwoPhaseCommits.awaitAll(client).map(job))
         .compose(requireNonNull(handlers.get(job.kind()))::step)
         .andThen(ended -> vertx.cancelTimer(renewal))
         .compose(step -> advance(job, step, worked.elapsed()), failure -> fail(job, failure));

@@ -88,7 +88,7 @@ public final class MetadataStore {
     this.cache = new CacheWriteThrough(topology);
     this.fingerprints = fingerprints;
     this.userType = types.userType().id();
-    this.batcher = new Batcher<>(context, LIMITS, edit -> 1, this::send);
+    this.batcher = new Batcher<>(context, LIMITS, edit -> 1, this::sendAvailable);
   }
 
   Future<TargetMetadata> read(Target target) {
@@ -115,6 +115,13 @@ public final class MetadataStore {
 
   Future<Edited> edit(List<Target> targets, Function<List<TargetMetadata>, Decision> decide) {
     return batcher.submit(new Edit(targets, decide)).compose(answer -> answer);
+  }
+
+  private Future<List<Future<Edited>>> sendAvailable(List<Edit> edits) {
+    return database
+        .workers()
+        .failUnavailable(edits, Edit::targets, this::send)
+        .recover(ProblemException::withoutDatabase);
   }
 
   /** The next batch does not wait for Redis, so each answer is a future of its own. */

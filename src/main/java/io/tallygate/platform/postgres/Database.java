@@ -47,6 +47,7 @@ public final class Database {
   private final OutageLog outage = new OutageLog("PostgreSQL");
   private final OutageLog replacementOutage = new OutageLog("PostgreSQL at its changed settings");
   private final Promise<Void> misconfigured = Promise.promise();
+  private final CitusWorkers workers = new CitusWorkers(this);
   private volatile @Nullable PrimaryPool primary;
 
   /** Identifies the database that was reached first. It is null until then. */
@@ -89,6 +90,16 @@ public final class Database {
     return primary != null;
   }
 
+  /** Whether it is up, and its tables are distributed with Citus. */
+  public boolean isDistributed() {
+    PrimaryPool current = primary;
+    return current != null && current.isDistributed();
+  }
+
+  public CitusWorkers workers() {
+    return workers;
+  }
+
   public Optional<String> downCause() {
     return outage.cause();
   }
@@ -105,7 +116,7 @@ public final class Database {
 
   /** Runs statements that each commit by themselves, on any connections of the pool. */
   public <T> Future<T> run(Function<SqlClient, Future<T>> work) {
-    return withPrimary(current -> work.apply(current.pool()));
+    return withPrimary(current -> current.run(work));
   }
 
   public Future<RowSet<Row>> run(SqlStatement statement, @Nullable Object... parameters) {
@@ -128,7 +139,7 @@ public final class Database {
 
   /** Commits if the work succeeds. After a failure, it is unknown whether the commit happened. */
   public <T> Future<T> transaction(Function<SqlClient, Future<T>> work) {
-    return withPrimary(current -> current.pool().withTransaction(work::apply));
+    return withPrimary(current -> current.transaction(work));
   }
 
   /** A pool that was just closed throws. {@code compose} turns that into a failed future. */
@@ -141,6 +152,9 @@ public final class Database {
 
   private Future<Duration> connectOrCheck() {
     PrimaryPool current = primary;
+    if (current != null && current.isDistributed()) {
+      workers.refresh(current.workerProbe());
+    }
     Future<?> attempt = current == null ? connect() : check(current);
     return attempt.otherwiseEmpty().map(CHECK_INTERVAL);
   }

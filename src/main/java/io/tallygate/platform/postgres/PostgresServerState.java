@@ -11,9 +11,14 @@ import io.vertx.sqlclient.SqlConnection;
  * @param behindPooler whether the process id from the login differs from the backend's. A pooler
  *     invents one, because it has no single backend.
  * @param synchronousCommit the {@code synchronous_commit} that a new session of ours would use
+ * @param distributed whether the tables are distributed with Citus
  */
 record PostgresServerState(
-    boolean behindPooler, boolean writable, boolean commitsHang, String synchronousCommit) {
+    boolean behindPooler,
+    boolean writable,
+    boolean commitsHang,
+    String synchronousCommit,
+    boolean distributed) {
   private static final SqlStatement READ = SqlStatement.load("platform/postgres/read_state");
 
   static Future<PostgresServerState> of(SqlConnection connection) {
@@ -23,6 +28,10 @@ record PostgresServerState(
 
   private static PostgresServerState of(Row row, int announcedPid) {
     return new PostgresServerState(
-        row.getInteger(0) != announcedPid, row.getBoolean(1), row.getBoolean(2), row.getString(3));
+        row.getInteger(0) != announcedPid,
+        row.getBoolean(1),
+        row.getBoolean(2),
+        row.getString(3),
+        row.getBoolean(4));
   }
 }

@@ -36,16 +36,21 @@ final class PrimaryPool {
   private final Pool probe;
   private final String synchronousCommit;
   private final boolean behindPooler;
+  private final boolean distributed;
+  private final Pool workerProbe;
   private final Pool connections;
   private final Pool pool;
   private final Promise<Throwable> broken = Promise.promise();
   private volatile boolean synchronousCommitChanged;
+  private volatile boolean distributionChanged;
 
   private PrimaryPool(PostgresPoolFactory endpoint, Pool probe, PostgresServerState state) {
     this.endpoint = endpoint;
     this.probe = probe;
     this.synchronousCommit = state.synchronousCommit();
     this.behindPooler = state.behindPooler() || endpoint.settings().behindPooler();
+    this.distributed = state.distributed();
+    this.workerProbe = endpoint.pool(1, false).build();
     this.connections =
         endpoint
             .pool(Math.max(1, endpoint.settings().connections() - 1), !behindPooler)
@@ -80,24 +85,49 @@ final class PrimaryPool {
     return pool;
   }
 
+  boolean isDistributed() {
+    return distributed;
+  }
+
+  /** It connects only when it is used, which is only on Citus. */
+  Pool workerProbe() {
+    return workerProbe;
+  }
+
+  <T> Future<T> run(Function<SqlClient, Future<T>> work) {
+    return work.apply(inDialect(pool));
+  }
+
   <T> Future<T> pipeline(Function<SqlClient, Future<T>> work) {
     return pool instanceof TransactionPoolerClient client
-        ? client.pipeline(work)
-        : pool.withConnection(work::apply);
+        ? client.pipeline(pinned -> work.apply(inDialect(pinned)))
+        : pool.withConnection(connection -> work.apply(inDialect(connection)));
+  }
+
+  <T> Future<T> transaction(Function<SqlClient, Future<T>> work) {
+    return pool.withTransaction(transaction -> work.apply(inDialect(transaction)));
+  }
+
+  private SqlClient inDialect(SqlClient client) {
+    return distributed ? new CitusClient(client) : client;
   }
 
   /** Fails unless the server is still usable, and the pool has or can open a connection. */
   Future<?> check() {
     return inspect(endpoint, probe)
         .onSuccess(
-            state ->
-                synchronousCommitChanged = !state.synchronousCommit().equals(synchronousCommit))
+            state -> {
+              synchronousCommitChanged = !state.synchronousCommit().equals(synchronousCommit);
+              distributionChanged = state.distributed() != distributed;
+            })
         .compose(state -> connections.size() > 0 ? succeededFuture() : openConnection());
   }
 
   /** Whether new connections would differ from these, as they do after a password rotation. */
   boolean isOutdated(PostgresSettings latest) {
-    return !endpoint.settings().equals(latest) || (synchronousCommitChanged && !behindPooler);
+    return !endpoint.settings().equals(latest)
+        || distributionChanged
+        || (synchronousCommitChanged && !behindPooler);
   }
 
   /** Completes with the cause, on any thread, if the pool is closed as unusable. */
@@ -115,6 +145,7 @@ final class PrimaryPool {
   /** Does not wait, because closing a connection to a frozen server takes a whole read timeout. */
   void close() {
     probe.close();
+    workerProbe.close();
     connections.close();
   }
 

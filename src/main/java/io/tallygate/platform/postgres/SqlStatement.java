@@ -10,10 +10,17 @@ import java.util.List;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
-/** One file of SQL. The file's header states its parameters and its rows. */
-public record SqlStatement(String sql) {
+/**
+ * One file of SQL. The file's header states its parameters and its rows.
+ *
+ * <p>If Citus cannot plan the statement, or not well, {@code NAME.citus.sql} stands beside it. That
+ * has the same parameters and rows, and runs in its place once the tables are distributed.
+ */
+public record SqlStatement(String sql, String citusSql) {
   public static SqlStatement load(String name) {
-    return new SqlStatement(text(name));
+    boolean differs = SqlStatement.class.getResource("/sql/" + name + ".citus.sql") != null;
+    String sql = text(name);
+    return new SqlStatement(sql, differs ? text(name + ".citus") : sql);
   }
 
   /** Returns the text of {@code sql/NAME.sql}. */
@@ -22,7 +29,9 @@ public record SqlStatement(String sql) {
   }
 
   public Future<RowSet<Row>> run(SqlClient client, @Nullable Object... parameters) {
-    return client.preparedQuery(sql).execute(Tuple.wrap(parameters));
+    return client
+        .preparedQuery(client instanceof CitusClient ? citusSql : sql)
+        .execute(Tuple.wrap(parameters));
   }
 
   /** Runs a query that always has one row, and returns that row. */

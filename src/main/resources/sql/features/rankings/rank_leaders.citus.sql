@@ -1,0 +1,25 @@
+-- The form of rank_leaders.sql for Citus. The workers sum their whole windows in parallel, so the result is
+-- certain, and $5 and $6 play no part.
+SELECT coalesce(array_agg(target ORDER BY gain DESC, target), '{}'),
+  coalesce(array_agg(least(gain, 9007199254740991)::bigint ORDER BY gain DESC, target), '{}'),
+  $5::integer IS NOT NULL AND $6::bigint IS NOT NULL
+FROM (
+  SELECT gainers.* FROM (
+    SELECT target, sum(gain) AS gain
+    FROM (
+      SELECT target, gain FROM hourly_gains
+      WHERE counter = $1 AND hour >= 0 AND hour >= floor(extract(epoch FROM now()) / 3600)::integer - $2
+      UNION ALL
+      SELECT target, -gain FROM recent_gains
+      WHERE $2 < 12 AND counter = $1
+        AND period >= 12 * (floor(extract(epoch FROM now()) / 3600)::integer - $2)
+        AND period < floor(extract(epoch FROM now()) / 300)::integer - 12 * $2
+    ) AS within
+    GROUP BY target HAVING sum(gain) > 0
+  ) AS gainers
+  LEFT JOIN (
+    SELECT target, access, tags FROM target_rows JOIN counters ON type_id = target_rows.type WHERE counters.id = $1
+  ) AS metadata USING (target)
+  WHERE coalesce(access, 0) % 4 < 2 AND ($4::text = '' OR $4 = ANY (tags))
+  ORDER BY gain DESC, gainers.target LIMIT $3::integer
+) AS best

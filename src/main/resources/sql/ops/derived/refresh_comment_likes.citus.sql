@@ -1,0 +1,18 @@
+-- The form of refresh_comment_likes.sql for Citus. It waits for locked comments, so it returns no rows.
+WITH changed AS MATERIALIZED (
+  SELECT changed.*, counter AS comments, received[1] AS counter,
+    CASE WHEN target::numeric <= 9223372036854775807 THEN target::bigint END AS id
+  FROM unnest($1::integer[], $2::text[]) AS changed (type, target) JOIN derivations USING (type)
+  WHERE kind = 'likes' AND target ~ '^[1-9][0-9]{0,18}$'
+), counts AS MATERIALIZED (
+  SELECT target, counter, value FROM count_rows WHERE target = ANY ($2::text[])
+), metadata AS MATERIALIZED (
+  SELECT target, type, access, tags FROM target_rows WHERE target = ANY ($2::text[])
+), counted AS MATERIALIZED (
+  SELECT id, comments, CASE WHEN access % 4 = 3 THEN 0 ELSE greatest(0, value) END AS likes
+  FROM changed LEFT JOIN counts USING (target, counter) LEFT JOIN metadata USING (target, type)
+), updated AS (
+  UPDATE comments AS stored SET likes = counted.likes FROM counted
+  WHERE stored.id = counted.id AND stored.counter = counted.comments AND stored.likes <> counted.likes
+)
+SELECT type, target FROM changed WHERE false

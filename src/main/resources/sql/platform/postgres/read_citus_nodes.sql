@@ -1,0 +1,5 @@
+-- One row: whether this server is the coordinator; the number of its workers; and those that cannot be
+-- reached, or null.
+SELECT citus_is_coordinator() OR count(*) = 0, count(*),
+  string_agg(nodename || ':' || nodeport, ', ') FILTER (WHERE NOT citus_check_connection_to_node(nodename, nodeport))
+FROM pg_dist_node WHERE groupid <> 0 AND noderole = 'primary' AND isactive
