@@ -9,15 +9,14 @@ FROM (
       WHERE counter = $1 AND hour >= 0 AND hour >= floor(extract(epoch FROM now()) / 3600)::integer - $2
       UNION ALL
       SELECT target, -gain FROM recent_gains
-      WHERE $2 < 12 AND counter = $1
+      WHERE counter = $1
         AND period >= 12 * (floor(extract(epoch FROM now()) / 3600)::integer - $2)
-        AND period < floor(extract(epoch FROM now()) / 300)::integer - 12 * $2
+        AND period < CASE WHEN $2 < 12 THEN floor(extract(epoch FROM now()) / 300)::integer - 12 * $2 ELSE 0 END
     ) AS within
     GROUP BY target HAVING sum(gain) > 0
   ) AS gainers
-  LEFT JOIN (
-    SELECT target, access, tags FROM target_rows JOIN counters ON type_id = target_rows.type WHERE counters.id = $1
-  ) AS metadata USING (target)
-  WHERE coalesce(access, 0) % 4 < 2
+  WHERE NOT EXISTS (
+    SELECT FROM target_rows JOIN counters ON type_id = target_rows.type
+    WHERE target = gainers.target AND counters.id = $1 AND access % 4 >= 2)
   ORDER BY gain DESC, gainers.target LIMIT $3::integer
 ) AS best

@@ -2,16 +2,22 @@
 -- moves the staged ones to the id that it has now. This import's own comments come before earlier ones.
 CREATE TEMPORARY TABLE comment_counters AS SELECT id FROM tallygate.counters WHERE type = 'comment';
 
+CREATE TEMPORARY TABLE liked_ids AS
+SELECT target FROM read_reactions
+WHERE EXISTS (SELECT FROM comment_counters) AND counter IN (SELECT id FROM comment_counters) AND NOT is_own
+UNION
+SELECT target FROM read_counts WHERE counter IN (SELECT id FROM comment_counters);
+
+ANALYZE liked_ids;
+
+CREATE TEMPORARY TABLE liked_comments AS
+SELECT id, imported_id FROM tallygate.comments WHERE imported_id IN (SELECT target FROM liked_ids);
+
 CREATE TEMPORARY TABLE moved_comments AS
 SELECT imported_id, min(id)::text COLLATE "C" AS id, count(*) > 1 AS is_ambiguous
 FROM (
   SELECT id, imported_id, rank() OVER (PARTITION BY imported_id ORDER BY line IS NULL) AS preference
-  FROM tallygate.comments LEFT JOIN (SELECT id, min(line) AS line FROM comment_ids GROUP BY id) AS own USING (id)
-  WHERE EXISTS (SELECT FROM comment_counters)
-    AND imported_id IN (
-      SELECT target FROM read_reactions WHERE counter IN (SELECT id FROM comment_counters) AND NOT is_own
-      UNION
-      SELECT target FROM read_counts WHERE counter IN (SELECT id FROM comment_counters))
+  FROM liked_comments LEFT JOIN (SELECT id, min(line) AS line FROM comment_ids GROUP BY id) AS own USING (id)
 ) AS candidates
 WHERE preference = 1
 GROUP BY imported_id

@@ -1,2 +1,2 @@
 -- Ends this transaction's wait for a worker that is frozen.
-SELECT set_config('statement_timeout', '1s', true)
+SELECT set_config('statement_timeout', '2s', true)

@@ -33,7 +33,7 @@ FROM (VALUES
 
   -- A transaction uses one connection to each worker, and soon gives up on one that is away.
   ('citus.max_adaptive_executor_pool_size', '1'),
-  ('citus.node_connection_timeout', '1s'),
+  ('citus.node_connection_timeout', '2s'),
 
   -- Otherwise only one transaction at a time could write to several shards of a table.
   ('citus.enable_deadlock_prevention', 'off')

@@ -1,5 +1,6 @@
 package io.tallygate.testing;
 
+import io.tallygate.platform.postgres.SqlStatement;
 import java.net.URI;
 import java.sql.Connection;
 import java.sql.DriverManager;
@@ -52,6 +53,18 @@ public record Sql(String url) {
         WHERE type = ? AND id = ? AND counter = ?
         """;
     return number(query, type, id, counter);
+  }
+
+  /**
+   * Returns the text of one of the product's statements, in the form that it has on this database.
+   */
+  public String textOf(String name) {
+    SqlStatement statement = SqlStatement.load(name);
+    return isDistributed() ? statement.citusSql() : statement.sql();
+  }
+
+  public boolean isDistributed() {
+    return number("SELECT count(to_regclass('tallygate.deferred_changes'))") == 1;
   }
 
   /** Opens a connection for the caller to close, for example to hold a lock. */

@@ -77,7 +77,7 @@ public final class StoreBackdoor {
   /** Makes a target's reservations expire earlier. */
   public static void ageReservations(Sql sql, String id, Duration by) {
     sql.run(
-        "UPDATE tallygate.reservations SET expires_at = expires_at - ? * interval '1 second' WHERE target = ?",
+        "UPDATE tallygate.reservations SET expires_at = timezone('UTC', timezone('UTC', expires_at) - ? * interval '1 second') WHERE target = ?",
         by.toSeconds(),
         id);
   }

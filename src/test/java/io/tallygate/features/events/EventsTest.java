@@ -132,6 +132,7 @@ class EventsTest {
               return all;
             });
 
+    assertThat(writers.join()).allSatisfy(statuses -> assertThat(statuses).containsOnly(200));
     assertThat(seen.get(0)).hasSize(writes).doesNotHaveDuplicates();
     assertThat(seen).containsOnly(seen.get(0));
   }

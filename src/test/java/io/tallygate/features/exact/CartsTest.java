@@ -7,7 +7,6 @@ import static io.tallygate.testing.ScreensFixture.SQL;
 import static io.tallygate.testing.ScreensFixture.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.tallygate.platform.postgres.SqlStatement;
 import io.tallygate.testing.Concurrently;
 import io.tallygate.testing.Reply;
 import io.vertx.core.json.JsonObject;
@@ -163,7 +162,7 @@ class CartsTest {
     for (String purge : List.of("purge", "purge_carts")) {
       SQL.run(
           "SET search_path = tallygate; "
-              + SqlStatement.text("features/exact/" + purge).replace("$1", "10"));
+              + SQL.textOf("features/exact/" + purge).replace("$1", "10"));
     }
     assertThat(FIRST.call("GET", CARTS + "bought").code()).isEqualTo("unknown_reservation");
 

@@ -80,7 +80,8 @@ class DailyGainsTest {
     daysAgo(1).react("earlier", "like", "history-spammer");
     SQL.run("UPDATE tallygate.reaction_rows SET in_history = false WHERE target = 'earlier'");
     SQL.run("DELETE FROM tallygate.daily_gains WHERE target = 'earlier'");
-    SQL.run("UPDATE tallygate.comments SET at = at - interval '24 hours' WHERE target = 'erased'");
+    SQL.run(
+        "UPDATE tallygate.comments SET at = timezone('UTC', timezone('UTC', at) - interval '24 hours') WHERE target = 'erased'");
     SQL.run(
         "UPDATE tallygate.daily_gains SET day = day - 1 WHERE target = 'erased' AND counter = ?",
         Counter.idOf("post", "comment"));

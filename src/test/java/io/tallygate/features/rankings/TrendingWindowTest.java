@@ -2,6 +2,7 @@ package io.tallygate.features.rankings;
 
 import static io.tallygate.testing.Calls.mark;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assumptions.assumeFalse;
 
 import io.tallygate.model.Counter;
 import io.tallygate.platform.postgres.SqlStatement;
@@ -44,6 +45,7 @@ class TrendingWindowTest {
 
   @Test
   void whenTheLeadersAreCertainTheyAreWhatAScanFinds() throws SQLException {
+    assumeFalse(ScreensFixture.SQL.isDistributed(), "Citus always sums the whole window");
     var certain = new ArrayList<Boolean>();
     try (Connection connection = ScreensFixture.SQL.connect();
         Statement sql = connection.createStatement()) {
