@@ -170,8 +170,8 @@ public final class Database {
   }
 
   private Future<PrimaryPool> open() {
-    return new PrimaryFinder(vertx, settings.get())
-        .findPrimary()
+    return new ServerFinder<>(vertx, settings.get(), PrimaryPool::open)
+        .find()
         .compose(found -> prepare(found).onFailure(cause -> found.close()).map(found));
   }
 
@@ -210,7 +210,7 @@ public final class Database {
   /** Only a gateway that has never been up gives up. Later, even a wrong password is an outage. */
   private Throwable classify(Throwable cause) {
     boolean permanent =
-        PrimaryFinder.isMisconfigured(cause)
+        ServerFinder.isMisconfigured(cause)
             || cause instanceof FlywayValidateException
             || Throwables.getCausalChain(cause).stream().anyMatch(Database::isDenied);
     return permanent && !hasBeenUp()

@@ -13,10 +13,16 @@ import io.vertx.pgclient.PgException;
 import io.vertx.pgclient.SslMode;
 import java.sql.SQLException;
 import java.util.List;
+import java.util.function.Function;
 import javax.net.ssl.SSLException;
 
-/** Searches for the primary, by trying each host with each transport that sslmode allows. */
-record PrimaryFinder(Vertx vertx, PostgresSettings settings) {
+/**
+ * Searches for a server, by trying each host with each transport that sslmode allows.
+ *
+ * @param opener opens a pool, and fails unless the server is of the kind that is wanted
+ */
+record ServerFinder<P>(
+    Vertx vertx, PostgresSettings settings, Function<PostgresPoolFactory, Future<P>> opener) {
   /** The SQLSTATE for a login that pg_hba.conf has no line for, which may depend on TLS. */
   private static final String NOT_AUTHORIZED = "28000";
 
@@ -28,7 +34,7 @@ record PrimaryFinder(Vertx vertx, PostgresSettings settings) {
   /** The SQLSTATE of every login that PgBouncer refuses, including one without TLS. */
   private static final String PROTOCOL_VIOLATION = "08P01";
 
-  Future<PrimaryPool> findPrimary() {
+  Future<P> find() {
     return findAmong(settings.hosts());
   }
 
@@ -40,12 +46,12 @@ record PrimaryFinder(Vertx vertx, PostgresSettings settings) {
         || (cause instanceof SQLException && state.equals(REJECTED_BY_CLIENT));
   }
 
-  private Future<PrimaryPool> findAmong(List<HostAndPort> hosts) {
+  private Future<P> findAmong(List<HostAndPort> hosts) {
     return open(hosts.get(0)).recover(cause -> tryNext(hosts.subList(1, hosts.size()), cause));
   }
 
   /** If all hosts fail, every cause is reported, because any of them may be the one to fix. */
-  private Future<PrimaryPool> tryNext(List<HostAndPort> rest, Throwable cause) {
+  private Future<P> tryNext(List<HostAndPort> rest, Throwable cause) {
     return rest.isEmpty() || isMisconfigured(cause)
         ? failedFuture(cause)
         : findAmong(rest)
@@ -61,7 +67,7 @@ record PrimaryFinder(Vertx vertx, PostgresSettings settings) {
    * report only the second error. A full server that requires TLS would then seem to refuse the
    * login.
    */
-  private Future<PrimaryPool> open(HostAndPort host) {
+  private Future<P> open(HostAndPort host) {
     SslMode mode = SslMode.of(settings.tls().mode());
     return switch (mode) {
       case PREFER -> open(host, SslMode.REQUIRE).recover(cause -> openInClear(host, cause));
@@ -70,7 +76,7 @@ record PrimaryFinder(Vertx vertx, PostgresSettings settings) {
     };
   }
 
-  private Future<PrimaryPool> openInClear(HostAndPort host, Throwable withTls) {
+  private Future<P> openInClear(HostAndPort host, Throwable withTls) {
     // Vert.x has no exception type for a server without TLS.
     if (OutageLog.describe(withTls).contains("does not handle SSL")
         || sqlState(withTls).equals(NOT_AUTHORIZED)) {
@@ -83,7 +89,7 @@ record PrimaryFinder(Vertx vertx, PostgresSettings settings) {
         : failedFuture(withTls);
   }
 
-  private Future<PrimaryPool> openWithTls(HostAndPort host, Throwable inClear) {
+  private Future<P> openWithTls(HostAndPort host, Throwable inClear) {
     if (!List.of(NOT_AUTHORIZED, PROTOCOL_VIOLATION).contains(sqlState(inClear))) {
       return failedFuture(inClear);
     }
@@ -91,8 +97,8 @@ record PrimaryFinder(Vertx vertx, PostgresSettings settings) {
         .recover(cause -> failedFuture(sqlState(cause).isEmpty() ? both(inClear, cause) : cause));
   }
 
-  private Future<PrimaryPool> open(HostAndPort host, SslMode mode) {
-    return PrimaryPool.open(new PostgresPoolFactory(vertx, settings, host, mode));
+  private Future<P> open(HostAndPort host, SslMode mode) {
+    return opener.apply(new PostgresPoolFactory(vertx, settings, host, mode));
   }
 
   private static String sqlState(Throwable cause) {
