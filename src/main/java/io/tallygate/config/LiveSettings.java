@@ -24,6 +24,7 @@ public final class LiveSettings implements Supplier<Settings> {
 
   private final SettingsSource source;
   private final ReloadableValue<Optional<PostgresSettings>> postgres;
+  private final ReloadableValue<Optional<PostgresSettings>> replica;
   private final ReloadableValue<Optional<RedisSettings>> redis;
   private final ReloadableValue<BearerKeys> keys;
   private final ReloadableValue<JwtSettings> jwt;
@@ -39,7 +40,8 @@ public final class LiveSettings implements Supplier<Settings> {
     this.source = source;
     this.minKeyBytes = minKeyBytes;
     current = source.read(key -> true);
-    postgres = group("the PostgreSQL URL", s -> Optional.ofNullable(s.postgres()), "postgres");
+    postgres = postgresUrl("the PostgreSQL URL", "postgres.url");
+    replica = postgresUrl("the replica's URL", "postgres.replicaUrl");
     redis = group("the Redis URL", s -> Optional.ofNullable(s.redis()), "redis");
     keys = group("the service and admin keys", this::keysOf, "serviceKeys", "adminKeys");
     jwt = group("the keys for tokens", Settings::jwt, "jwt");
@@ -63,9 +65,13 @@ public final class LiveSettings implements Supplier<Settings> {
     return new LiveSettings(new SettingsSource(variables), minKeyBytes);
   }
 
-  /** Also declares these types, written as in the file, unless the settings have them. */
-  public static LiveSettings loadWithTypes(Map<String, String> variables, Map<String, ?> types) {
+  /**
+   * For a private database, which has no replica. Also declares these types, written as in the
+   * file, unless the settings have them.
+   */
+  public static LiveSettings loadForDev(Map<String, String> variables, Map<String, ?> types) {
     var source = new SettingsSource(variables);
+    source.removeReplica();
     source.addTypes(types);
     return new LiveSettings(source, 1);
   }
@@ -87,12 +93,13 @@ public final class LiveSettings implements Supplier<Settings> {
    */
   public synchronized Settings reload() {
     Settings before = current;
+    PostgresSettings standby = replica.reload().orElse(null);
     keyRing = distinctOrPrevious(reloadKeys());
     current =
         new Settings(
             before.listen(),
             before.adminListen(),
-            postgres.reload().orElse(null),
+            postgres.reload().map(primary -> primary.withReplica(standby)).orElse(null),
             redis.reload().orElse(null),
             before.types(),
             before.userType(),
@@ -115,6 +122,10 @@ public final class LiveSettings implements Supplier<Settings> {
   private <T> ReloadableValue<T> group(String name, Function<Settings, T> part, String... keys) {
     Supplier<T> reader = () -> part.apply(source.read(List.of(keys)::contains));
     return new ReloadableValue<>(name, part.apply(current), reader);
+  }
+
+  private ReloadableValue<Optional<PostgresSettings>> postgresUrl(String name, String path) {
+    return new ReloadableValue<>(name, source.readPostgres(path), () -> source.readPostgres(path));
   }
 
   private KeyRing distinctOrPrevious(KeyRing ring) {

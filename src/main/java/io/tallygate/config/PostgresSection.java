@@ -7,13 +7,17 @@ import org.jspecify.annotations.Nullable;
 
 /** The {@code postgres} section of the file. Without a URL it builds nothing. */
 record PostgresSection(
-    @Setting Secret url, @Setting(byDefault = "8", min = "2", max = "1000") int connections)
+    @Setting Secret url,
+    @Setting Secret replicaUrl,
+    @Setting(byDefault = "8", min = "2", max = "1000") int connections)
     implements Setting.Builder {
   private static final int DEFAULT_PORT = 5432;
 
   @Override
   public @Nullable PostgresSettings build() {
-    return url.isEmpty() ? null : parsing("url", url, this::fromUrl);
+    PostgresSettings replica =
+        replicaUrl.isEmpty() ? null : parsing("replicaUrl", replicaUrl, this::fromUrl);
+    return url.isEmpty() ? null : parsing("url", url, this::fromUrl).withReplica(replica);
   }
 
   private PostgresSettings fromUrl(Secret text) {
@@ -32,6 +36,7 @@ record PostgresSection(
         parameters.applicationName(),
         parameters.options(),
         parameters.pgbouncer(),
-        connections);
+        connections,
+        null);
   }
 }

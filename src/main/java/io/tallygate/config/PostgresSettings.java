@@ -9,11 +9,12 @@ import org.jspecify.annotations.Nullable;
 /**
  * How to reach PostgreSQL.
  *
- * @param hosts tried in order until one is a primary; each has a port
+ * @param hosts tried in order until one is a primary, or for a replica a standby; each has a port
  * @param connectTimeout for each host
  * @param options the server's command-line options, as in libpq; may be empty
  * @param behindPooler whether the URL says so; PgBouncer is also detected without that
  * @param connections the most that one gateway opens
+ * @param replica how to reach a standby of this server, or null if there is none
  */
 public record PostgresSettings(
     List<HostAndPort> hosts,
@@ -25,7 +26,23 @@ public record PostgresSettings(
     String applicationName,
     String options,
     boolean behindPooler,
-    int connections) {
+    int connections,
+    @Nullable PostgresSettings replica) {
+
+  public PostgresSettings withReplica(@Nullable PostgresSettings other) {
+    return new PostgresSettings(
+        hosts,
+        database,
+        user,
+        password,
+        tls,
+        connectTimeout,
+        applicationName,
+        options,
+        behindPooler,
+        connections,
+        other);
+  }
 
   /**
    * How connections are encrypted.

@@ -3,12 +3,15 @@ package io.tallygate.config;
 import static io.tallygate.config.SettingsException.parsing;
 import static io.tallygate.config.SettingsException.require;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.google.common.collect.ImmutableMap;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.function.Predicate;
 import org.slf4j.event.Level;
 
@@ -27,6 +30,7 @@ final class SettingsSource {
           "serviceKeys", "TALLYGATE_SERVICE_KEYS",
           "adminKeys", "TALLYGATE_ADMIN_KEYS",
           "postgres.url", "TALLYGATE_POSTGRES_URL",
+          "postgres.replicaUrl", "TALLYGATE_POSTGRES_REPLICA_URL",
           "redis.url", "TALLYGATE_REDIS_URL",
           "redis.sentinelPassword", "TALLYGATE_REDIS_SENTINEL_PASSWORD",
           "jwt.secret", "TALLYGATE_JWT_SECRET",
@@ -74,6 +78,23 @@ final class SettingsSource {
             : json.valueToTree(TypesSection.BUILT_IN);
     added.forEach((name, counters) -> types.putIfAbsent(name, json.valueToTree(counters)));
     settings.set("types", types);
+  }
+
+  /** Forgets the replica's URL, wherever it was given. */
+  void removeReplica() {
+    section(settings, "postgres.replicaUrl").remove(List.of("replicaUrl", "replicaUrlFile"));
+  }
+
+  /** Binds one of PostgreSQL's two URLs, without reading the file of the other. */
+  Optional<PostgresSettings> readPostgres(String path) {
+    ObjectNode section = section(settings.deepCopy(), path);
+    String name = readSecretFile(section, path);
+    JsonNode url = section.get(key(path));
+    section.retain("connections").set("url", url);
+    Settings bound =
+        SettingsBinder.bind(
+            Map.of("postgres", section), Settings.class, Map.of("postgres.url", name));
+    return Optional.ofNullable(bound.postgres());
   }
 
   /** Binds the chosen top-level keys, and their File keys. All the others get their defaults. */

@@ -76,6 +76,35 @@ class LiveSettingsTest {
   }
 
   @Test
+  void eitherPostgresUrlIsReloadedWhileTheFileOfTheOtherIsBroken() throws IOException {
+    write("POSTGRES_URL_FILE", "postgresql://app:first@db");
+    write("POSTGRES_REPLICA_URL_FILE", "postgresql://app:first@standby?sslmode=require");
+    var live = LiveSettings.load(env);
+
+    write("POSTGRES_URL_FILE", "postgresql://app:second@db");
+    write("POSTGRES_REPLICA_URL_FILE", "broken");
+    PostgresSettings postgres = reloadTwice(live).requirePostgres();
+    assertThat(postgres.password().reveal()).isEqualTo("second");
+    assertThat(postgres.replica().tls().mode()).isEqualTo("require");
+
+    write("POSTGRES_URL_FILE", "broken");
+    write("POSTGRES_REPLICA_URL_FILE", "postgresql://app:third@standby");
+    postgres = reloadTwice(live).requirePostgres();
+    assertThat(postgres.password().reveal()).isEqualTo("second");
+    assertThat(postgres.replica().password().reveal()).isEqualTo("third");
+    assertThat(postgres.toString()).doesNotContain("third");
+  }
+
+  @Test
+  void devIgnoresAReplicaInTheSettingsFile() throws IOException {
+    write("CONFIG", "postgres: { url: 'postgresql://db', replicaUrl: 'postgresql://standby' }");
+
+    assertThat(reloadTwice(LiveSettings.load(env)).requirePostgres().replica()).isNotNull();
+    assertThat(reloadTwice(LiveSettings.loadForDev(env, Map.of())).requirePostgres().replica())
+        .isNull();
+  }
+
+  @Test
   void aPemFileThatIsCutShortEmptyOrGoneKeepsItsKeys() throws IOException {
     String pem = TokenSigner.ec("a").publicPem() + TokenSigner.ec("b").publicPem();
     Path keys = Files.writeString(folder.resolve("keys.pem"), pem);

@@ -231,7 +231,8 @@ class SettingsTest {
           types: {a: {b: {}}}                                 | types.a.b.kind is missing
           types: {a: {b: }}                                   | types.a.b.kind is missing
           types: {a: {b: {kidn: tally}}}                      | types.a.b.kidn is not a setting
-          postgres: {uri: hunter2}                            | expected one of connections, url, urlFile
+          postgres: {uri: hunter2}                            | expected one of connections, replicaUrl, replicaUrlFile, url, urlFile
+          postgres: {replicaUrl: 'mysql://a:hunter2@b'}       | postgres.replicaUrl: the URL must start with
           jwt: {publicKeys: hunter2}                          | leeway, publicKeyFiles, requiredClaims
           types: {a: {b: {kind: taly}}}                       | types.a.b.kind is "taly"
           types: {a: {b: {kind: tally, durabel: true}}}       | types.a.b.durabel is not a setting (set to "true")

@@ -36,7 +36,9 @@ final class DevCommand implements Callable<Integer> {
   @Override
   public Integer call() {
     var variables = new HashMap<>(System.getenv());
-    variables.keySet().removeIf(name -> name.matches("TALLYGATE_(POSTGRES|REDIS)_URL(_FILE)?"));
+    variables
+        .keySet()
+        .removeIf(name -> name.matches("TALLYGATE_(POSTGRES|POSTGRES_REPLICA|REDIS)_URL(_FILE)?"));
     Settings given = Settings.load(variables);
     requireLoopback("listen", given.listen());
     requireLoopback("adminListen", given.adminListen());
@@ -44,7 +46,7 @@ final class DevCommand implements Callable<Integer> {
     try {
       variables.put("TALLYGATE_POSTGRES_URL", servers.postgresUrl());
       variables.put("TALLYGATE_REDIS_URL", servers.redisUrl());
-      LiveSettings settings = LiveSettings.loadWithTypes(variables, DemoPage.TYPES);
+      LiveSettings settings = LiveSettings.loadForDev(variables, DemoPage.TYPES);
       return ServeCommand.untilStopped(
           settings, true, () -> welcome(settings.get()), () -> stop(servers));
     } finally {

@@ -97,7 +97,8 @@ final class PrimaryPool {
 
   /** Whether new connections would differ from these, as they do after a password rotation. */
   boolean isOutdated(PostgresSettings latest) {
-    return !endpoint.settings().equals(latest) || (synchronousCommitChanged && !behindPooler);
+    return !endpoint.settings().withReplica(latest.replica()).equals(latest)
+        || (synchronousCommitChanged && !behindPooler);
   }
 
   /** Completes with the cause, on any thread, if the pool is closed as unusable. */
@@ -126,7 +127,7 @@ final class PrimaryPool {
   }
 
   /** When a pool cannot lend a connection in time, its whole message is "Timeout". */
-  private static Throwable explain(Throwable cause) {
+  static Throwable explain(Throwable cause) {
     return "Timeout".equals(cause.getMessage()) ? new TimeoutException() : cause;
   }
 

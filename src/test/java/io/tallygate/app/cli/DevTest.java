@@ -103,6 +103,7 @@ class DevTest {
             .command(List.of(ProductLog.FLAG), "dev", "--data", data.toString());
     var environment = command.environment();
     environment.keySet().removeIf(name -> name.startsWith("TALLYGATE_"));
+    environment.put("TALLYGATE_POSTGRES_REPLICA_URL", "dev must not even parse this");
     environment.put("TALLYGATE_LISTEN", HOST + ":" + port);
     environment.put("TALLYGATE_ADMIN_LISTEN", HOST + ":" + adminPort);
     return command;
