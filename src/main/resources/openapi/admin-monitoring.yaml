@@ -152,7 +152,7 @@ components:
   schemas:
     GatewayStatus:
       type: object
-      required: [version, redis, postgres, redisCause, postgresCause, backlog, silentGateways, deadLetters, hottest]
+      required: [version, redis, postgres, replica, redisCause, postgresCause, replicaCause, backlog, silentGateways, deadLetters, hottest]
       additionalProperties: true
       properties:
         version: { type: string }
@@ -161,8 +161,13 @@ components:
           description: "`up` if every partition can be used, `off` if no Redis is configured, or else `down`."
           x-extensible-enum: [up, down, "off"]
         postgres: { type: string, description: "`up` or `down`.", x-extensible-enum: [up, down] }
+        replica:
+          type: string
+          description: "`up` while PostgreSQL's replica is in use, `off` if none is configured, or else `down`."
+          x-extensible-enum: [up, down, "off"]
         redisCause: { type: [string, "null"], description: Why Redis is down. }
         postgresCause: { type: [string, "null"], description: Why PostgreSQL is down. }
+        replicaCause: { type: [string, "null"], description: Why the replica is not in use. }
         backlog: { type: integer, format: int64, description: The acknowledged changes that PostgreSQL does not have yet. }
         silentGateways: { type: integer, format: int64, description: The gateways that stopped reporting in the last day while they held changes. }
         deadLetters: { type: integer, format: int64 }

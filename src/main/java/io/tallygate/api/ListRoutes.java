@@ -6,18 +6,20 @@ import static java.util.Objects.requireNonNull;
 
 import com.google.common.collect.Lists;
 import com.google.common.primitives.Longs;
+import io.tallygate.counters.store.TargetGuard;
 import io.tallygate.model.Counter;
 import io.tallygate.model.CounterKind;
 import io.tallygate.model.Micros;
 import io.tallygate.model.Problem;
 import io.tallygate.model.ProblemException;
+import io.tallygate.model.Target;
 import io.tallygate.model.TargetAccess;
 import io.tallygate.model.TargetState;
 import io.tallygate.platform.http.ApiRequest;
 import io.tallygate.platform.http.PageRequest;
 import io.tallygate.platform.http.Response;
 import io.tallygate.platform.http.Routes;
-import io.tallygate.platform.postgres.SqlReadQueue;
+import io.tallygate.platform.postgres.ReplicaReadQueue;
 import io.tallygate.platform.postgres.SqlStatement;
 import io.vertx.core.Future;
 import io.vertx.sqlclient.Row;
@@ -34,7 +36,7 @@ import org.jspecify.annotations.Nullable;
  * than the first page does.
  */
 public record ListRoutes(
-    RequestValidator validator, TargetVisibility visibility, SqlReadQueue reads) {
+    RequestValidator validator, TargetVisibility visibility, ReplicaReadQueue reads) {
   private static final SqlStatement REACTORS = SqlStatement.load("api/reactors");
   private static final SqlStatement REACTED_TO = SqlStatement.load("api/reacted_to");
   private static final int SPARE_ROWS = 10;
@@ -60,6 +62,13 @@ public record ListRoutes(
     }
   }
 
+  /** An entry of a user's list, with its target's access. */
+  private record Reacted(Entry entry, TargetAccess access) {
+    static Reacted of(Row row) {
+      return new Reacted(Entry.of(row), TargetAccess.of(row.getLong(2)));
+    }
+  }
+
   private record ReactorJson(String user, Instant at) {}
 
   private record ReactedToJson(String id, Instant at) {}
@@ -77,7 +86,12 @@ public record ListRoutes(
     String id = request.pathId("id");
     Source source =
         (after, rows) ->
-            read(REACTORS, id, counter, after, rows).map(all -> Lists.transform(all, Entry::of));
+            reads
+                .run(
+                    client ->
+                        REACTORS.list(
+                            client, Entry::of, id, counter.id(), after.atMicros, after.id, rows))
+                .recover(ProblemException::withoutDatabase);
     return visibility.check(request).compose(seen -> page(request, source, ReactorJson::new));
   }
 
@@ -107,13 +121,14 @@ public record ListRoutes(
       return Future.failedFuture(new ProblemException(TOO_MANY_HIDDEN));
     }
     int limit = round == 1 ? wanted + SPARE_ROWS : LATER_ROUND_ROWS;
-    return read(REACTED_TO, user, counter, after, limit)
+    return readReactedTo(user, counter, after, limit)
+        .recover(ProblemException::withoutDatabase)
         .compose(
             rows -> {
               List<Entry> found =
                   rows.stream()
-                      .filter(row -> shown.test(TargetAccess.of(row.getLong(2))))
-                      .map(Entry::of)
+                      .filter(row -> shown.test(row.access()))
+                      .map(Reacted::entry)
                       .toList();
               return found.size() >= wanted || rows.size() < limit
                   ? Future.succeededFuture(found)
@@ -121,20 +136,34 @@ public record ListRoutes(
                           user,
                           counter,
                           shown,
-                          Entry.of(rows.get(limit - 1)),
+                          rows.get(limit - 1).entry(),
                           wanted - found.size(),
                           round + 1)
                       .map(more -> Stream.concat(found.stream(), more.stream()).toList());
             });
   }
 
-  private Future<List<Row>> read(
-      SqlStatement query, String owner, Counter counter, Entry after, int rows) {
+  /** The replica may sort the list, but the targets' states always come from the primary. */
+  private Future<List<Reacted>> readReactedTo(String user, Counter counter, Entry after, int rows) {
+    Object[] parameters = {user, counter.id(), after.atMicros, after.id, rows};
+    if (!reads.usesReplica()) {
+      return reads.primary().run(client -> REACTED_TO.list(client, Reacted::of, parameters));
+    }
     return reads
-        .run(
-            client ->
-                query.list(client, row -> row, owner, counter.id(), after.atMicros, after.id, rows))
-        .recover(ProblemException::withoutDatabase);
+        .run(client -> REACTED_TO.list(client, Entry::of, parameters))
+        .compose(entries -> withAccess(counter, entries));
+  }
+
+  private Future<List<Reacted>> withAccess(Counter counter, List<Entry> entries) {
+    List<Target> targets = Lists.transform(entries, entry -> counter.target(entry.id));
+    return reads
+        .primary()
+        .run(client -> TargetGuard.read(client, targets))
+        .map(
+            stored ->
+                entries.stream()
+                    .map(entry -> new Reacted(entry, stored.accessOf(counter.target(entry.id))))
+                    .toList());
   }
 
   private static Future<Response> page(

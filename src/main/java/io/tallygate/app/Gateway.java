@@ -52,6 +52,8 @@ import io.tallygate.platform.async.BackgroundLoop;
 import io.tallygate.platform.async.Polling;
 import io.tallygate.platform.http.Routes;
 import io.tallygate.platform.postgres.Database;
+import io.tallygate.platform.postgres.Replica;
+import io.tallygate.platform.postgres.ReplicaReadQueue;
 import io.tallygate.platform.postgres.SqlReadQueue;
 import io.vertx.core.Context;
 import io.vertx.core.Future;
@@ -82,6 +84,7 @@ public final class Gateway {
 
   private final boolean open;
   private final Stores stores;
+  private final Replica replica;
   private final ReplayBufferBudget replayBudget = new ReplayBufferBudget();
   private final CounterBackend backend;
   private final TokenCache tokens;
@@ -105,6 +108,7 @@ public final class Gateway {
     this.settings = live.get();
     this.open = open;
     this.stores = stores;
+    this.replica = new Replica(context, stores.database(), () -> live.get().requirePostgres());
     this.listeners = new Listeners(vertx, settings);
     this.streamLimits = new StreamLimits(settings.http().maxStreams());
     var hotKeys = new HotKeyTracker();
@@ -115,10 +119,10 @@ public final class Gateway {
             : new RedisBackend(vertx, stores, redis, settings.eventLoops(), hotKeys, replayBudget);
     this.tokens = new TokenCache(vertx, settings.jwt());
     this.bans = new BanList(stores.database(), stores.fingerprints());
-    this.health = new HealthCheck(stores.database(), stores.topology(), bans);
+    this.health = new HealthCheck(stores.database(), replica, stores.topology(), bans);
     var actors = new Actors(stores.fingerprints(), bans);
     this.validator = new RequestValidator(settings.types(), Clock.systemUTC(), actors);
-    this.rankings = new Rankings(context, stores.database());
+    this.rankings = new Rankings(context, stores.database(), replica);
     this.features = Features.all(settings, validator, stores, rankings);
     this.futureDatedTaps = new FutureDatedTapCache(stores.database());
     this.limiterOn = RateLimiter.factory(settings.limits(), settings.types(), stores.topology());
@@ -148,6 +152,7 @@ public final class Gateway {
         .start()
         .compose(started -> maintenance.start())
         .onSuccess(started -> sharding.wake())
+        .onSuccess(started -> replica.start())
         .compose(started -> vertx.executeBlocking(this::loadPages))
         .compose(pages -> listeners.openPublic(http, loop -> publicRoutes(loop, pages)))
         .compose(started -> listeners.openAdmin(adminRoutes()))
@@ -172,7 +177,7 @@ public final class Gateway {
   private Routes publicRoutes(Context loop, Consumer<Routes> pages) {
     Counters counters = backend.countersOn(loop);
     RateLimiter limiter = limiterOn.apply(loop);
-    var reads = new SqlReadQueue(loop, stores.database());
+    var reads = new ReplicaReadQueue(loop, replica, new SqlReadQueue(loop, stores.database()));
 
     var authenticator = new Authenticator(live, open, tokens, stores.fingerprints());
     Routes routes = new Routes().behind(authenticator::guard);
@@ -189,9 +194,9 @@ public final class Gateway {
     return routes.get("/health/ready", health::ready);
   }
 
-  private ListRoutes listRoutes(Counters counters, SqlReadQueue reads) {
+  private ListRoutes listRoutes(Counters counters, ReplicaReadQueue reads) {
     return new ListRoutes(
-        validator, new TargetVisibility(validator, counters.reader(), reads), reads);
+        validator, new TargetVisibility(validator, counters.reader(), reads.primary()), reads);
   }
 
   private TargetRoutes targetRoutes(Context on) {
@@ -216,6 +221,7 @@ public final class Gateway {
     var gauges =
         new StatusGauges(
             database,
+            replica,
             maintenance.backlog(),
             deadLetters,
             maintenance.jobs(),
@@ -233,7 +239,7 @@ public final class Gateway {
     Routes guarded = routes.behind(new AdminGuard(live, open)::guard);
     new StatusRoutes(health, maintenance.backlog(), deadLetters, sharder).addTo(guarded);
     new JobRoutes(maintenance.jobs()).addTo(guarded);
-    var reads = new SqlReadQueue(context, database);
+    var reads = new ReplicaReadQueue(context, replica, new SqlReadQueue(context, database));
     new UserRoutes(vertx, bans, maintenance.jobs(), reads, settings.types().userType())
         .addTo(guarded);
     targetRoutes(context).addAdminTo(guarded);
@@ -247,10 +253,10 @@ public final class Gateway {
             new ReadRoutes(validator, counters.reader()),
             listRoutes(counters, reads),
             new RankingRoutes(validator, rankings, counters.reader()),
-            new AuthorRoutes(validator, counters.reader(), reads),
+            new AuthorRoutes(validator, counters.reader(), reads.primary()),
             new HistoryRoutes(
                 validator,
-                new TargetVisibility(validator, counters.reader(), reads),
+                new TargetVisibility(validator, counters.reader(), reads.primary()),
                 reads,
                 settings.historyZone()));
     return routes;

@@ -5,7 +5,7 @@ import io.tallygate.counters.CounterReader;
 import io.tallygate.counters.CounterWriter;
 import io.tallygate.platform.async.BackgroundLoops;
 import io.tallygate.platform.http.Routes;
-import io.tallygate.platform.postgres.SqlReadQueue;
+import io.tallygate.platform.postgres.ReplicaReadQueue;
 import io.tallygate.platform.postgres.SqlStatement;
 import io.vertx.core.Context;
 import java.util.List;
@@ -20,7 +20,11 @@ public interface Feature {
    * reader, limiter and queue.
    */
   void addRoutes(
-      Routes routes, Context loop, CounterReader reader, RateLimiter limiter, SqlReadQueue reads);
+      Routes routes,
+      Context loop,
+      CounterReader reader,
+      RateLimiter limiter,
+      ReplicaReadQueue reads);
 
   /**
    * Wraps the writer, so that the feature can handle some writes itself. It is called once on each

@@ -21,7 +21,7 @@ import io.vertx.core.Future;
 import io.vertx.sqlclient.Row;
 import java.util.List;
 
-/** Lists one user's comments. */
+/** Lists one user's comments. Its query checks the targets' states, so it runs on the primary. */
 public record AuthorRoutes(RequestValidator validator, CounterReader reader, SqlReadQueue reads) {
   private static final SqlStatement READ = SqlStatement.load("features/comments/read_by_author");
 

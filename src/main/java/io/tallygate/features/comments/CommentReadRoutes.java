@@ -22,7 +22,7 @@ import io.tallygate.platform.http.Endpoint;
 import io.tallygate.platform.http.PageRequest;
 import io.tallygate.platform.http.Response;
 import io.tallygate.platform.http.Routes;
-import io.tallygate.platform.postgres.SqlReadQueue;
+import io.tallygate.platform.postgres.ReplicaReadQueue;
 import io.tallygate.platform.postgres.SqlStatement;
 import io.vertx.core.Future;
 import io.vertx.sqlclient.Row;
@@ -36,7 +36,7 @@ import java.util.regex.Pattern;
 record CommentReadRoutes(
     RequestValidator validator,
     TargetVisibility visibility,
-    SqlReadQueue reads,
+    ReplicaReadQueue reads,
     CommentLikes likes) {
   private static final SqlStatement ONE = SqlStatement.load("features/comments/read_one");
   private static final SqlStatement THREADS = SqlStatement.load("features/comments/read_threads");
@@ -132,7 +132,10 @@ record CommentReadRoutes(
   }
 
   private Future<Comment> find(CounterKey key, long id) {
-    return read(ONE, key.id(), key.counter(), id)
+    return reads
+        .primary()
+        .run(client -> ONE.list(client, row -> row, key.id(), key.counter(), id))
+        .recover(ProblemException::withoutDatabase)
         .map(rows -> rows.stream().findAny().map(Comment::of).orElseThrow(Comment::unknown));
   }
 

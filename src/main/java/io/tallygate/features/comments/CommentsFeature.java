@@ -7,7 +7,7 @@ import io.tallygate.counters.CounterReader;
 import io.tallygate.counters.groupcommit.GroupCommitFactory;
 import io.tallygate.features.Feature;
 import io.tallygate.platform.http.Routes;
-import io.tallygate.platform.postgres.SqlReadQueue;
+import io.tallygate.platform.postgres.ReplicaReadQueue;
 import io.vertx.core.Context;
 import java.util.function.Function;
 
@@ -19,9 +19,14 @@ public record CommentsFeature(
     implements Feature {
   @Override
   public void addRoutes(
-      Routes routes, Context loop, CounterReader reader, RateLimiter limiter, SqlReadQueue reads) {
+      Routes routes,
+      Context loop,
+      CounterReader reader,
+      RateLimiter limiter,
+      ReplicaReadQueue reads) {
     var likes = new CommentLikes(validator.types(), reader);
-    new CommentReadRoutes(validator, new TargetVisibility(validator, reader, reads), reads, likes)
+    new CommentReadRoutes(
+            validator, new TargetVisibility(validator, reader, reads.primary()), reads, likes)
         .addTo(routes);
     new CommentWriteRoutes(
             validator,
@@ -30,7 +35,7 @@ public record CommentsFeature(
             targetsOn.apply(loop),
             likes)
         .addTo(routes);
-    var authors = new AuthorRoutes(validator, reader, reads);
+    var authors = new AuthorRoutes(validator, reader, reads.primary());
     routes.get("/v1/users/{user}/comments/{type}", request -> authors.comments(request, false));
   }
 }

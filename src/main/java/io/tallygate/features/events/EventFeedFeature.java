@@ -5,7 +5,7 @@ import io.tallygate.api.ratelimit.RateLimiter;
 import io.tallygate.counters.CounterReader;
 import io.tallygate.features.Feature;
 import io.tallygate.platform.http.Routes;
-import io.tallygate.platform.postgres.SqlReadQueue;
+import io.tallygate.platform.postgres.ReplicaReadQueue;
 import io.tallygate.platform.postgres.SqlStatement;
 import io.vertx.core.Context;
 import java.util.List;
@@ -14,8 +14,12 @@ import java.util.List;
 public record EventFeedFeature(RequestValidator validator) implements Feature {
   @Override
   public void addRoutes(
-      Routes routes, Context loop, CounterReader reader, RateLimiter limiter, SqlReadQueue reads) {
-    new EventRoutes(validator, reads).addTo(routes);
+      Routes routes,
+      Context loop,
+      CounterReader reader,
+      RateLimiter limiter,
+      ReplicaReadQueue reads) {
+    new EventRoutes(validator, reads.primary()).addTo(routes);
   }
 
   @Override

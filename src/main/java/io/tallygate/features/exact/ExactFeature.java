@@ -12,7 +12,7 @@ import io.tallygate.model.TypeRegistry;
 import io.tallygate.platform.async.BackgroundLoops;
 import io.tallygate.platform.http.Routes;
 import io.tallygate.platform.postgres.Database;
-import io.tallygate.platform.postgres.SqlReadQueue;
+import io.tallygate.platform.postgres.ReplicaReadQueue;
 import io.tallygate.platform.postgres.SqlStatement;
 import io.vertx.core.Context;
 import java.util.List;
@@ -42,15 +42,19 @@ public final class ExactFeature implements Feature {
 
   @Override
   public void addRoutes(
-      Routes routes, Context loop, CounterReader reader, RateLimiter limiter, SqlReadQueue reads) {
+      Routes routes,
+      Context loop,
+      CounterReader reader,
+      RateLimiter limiter,
+      ReplicaReadQueue reads) {
     new ExactRoutes(
             validator,
-            new TargetVisibility(validator, reader, reads),
+            new TargetVisibility(validator, reader, reads.primary()),
             limiter,
             reader,
             serviceOn(loop))
         .addTo(routes);
-    new CartRoutes(validator, reads, serviceOn(loop)).addTo(routes);
+    new CartRoutes(validator, reads.primary(), serviceOn(loop)).addTo(routes);
   }
 
   @Override

@@ -9,7 +9,7 @@ import io.tallygate.model.Counter;
 import io.tallygate.platform.async.BackgroundLoops;
 import io.tallygate.platform.http.Routes;
 import io.tallygate.platform.postgres.Database;
-import io.tallygate.platform.postgres.SqlReadQueue;
+import io.tallygate.platform.postgres.ReplicaReadQueue;
 import io.vertx.core.Context;
 import java.time.Duration;
 import java.time.LocalDate;
@@ -24,9 +24,14 @@ public record HistoryFeature(RequestValidator validator, Database database, Zone
 
   @Override
   public void addRoutes(
-      Routes routes, Context loop, CounterReader reader, RateLimiter limiter, SqlReadQueue reads) {
+      Routes routes,
+      Context loop,
+      CounterReader reader,
+      RateLimiter limiter,
+      ReplicaReadQueue reads) {
     var history =
-        new HistoryRoutes(validator, new TargetVisibility(validator, reader, reads), reads, zone);
+        new HistoryRoutes(
+            validator, new TargetVisibility(validator, reader, reads.primary()), reads, zone);
     routes.get("/v1/targets/{type}/{id}/counters/{counter}/history", history::history);
   }
 

@@ -11,7 +11,7 @@ import io.tallygate.model.Counter;
 import io.tallygate.model.ProblemException;
 import io.tallygate.platform.http.ApiRequest;
 import io.tallygate.platform.http.Response;
-import io.tallygate.platform.postgres.SqlReadQueue;
+import io.tallygate.platform.postgres.ReplicaReadQueue;
 import io.vertx.core.Future;
 import java.time.LocalDate;
 import java.time.ZoneId;
@@ -19,7 +19,7 @@ import java.util.List;
 
 /** Serves a count's last days. */
 public record HistoryRoutes(
-    RequestValidator validator, TargetVisibility visibility, SqlReadQueue reads, ZoneId zone) {
+    RequestValidator validator, TargetVisibility visibility, ReplicaReadQueue reads, ZoneId zone) {
   private static final int DEFAULT_DAYS = 30;
 
   private record DayJson(String day, long count) {}

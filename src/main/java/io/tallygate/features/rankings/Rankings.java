@@ -2,6 +2,7 @@ package io.tallygate.features.rankings;
 
 import io.tallygate.model.Counter;
 import io.tallygate.platform.postgres.Database;
+import io.tallygate.platform.postgres.Replica;
 import io.tallygate.platform.postgres.SqlStatement;
 import io.vertx.core.Context;
 import io.vertx.core.Future;
@@ -22,15 +23,15 @@ public final class Rankings {
   private final RankingCache<TrendingWindow> trending;
 
   /** The queries run on this context. */
-  public Rankings(Context context, Database database) {
+  public Rankings(Context context, Database database, Replica replica) {
     this.top =
-        new RankingCache<>(context, TOP_REFRESH_AGE, TOP_MAX_AGE, list -> read(database, list));
+        new RankingCache<>(context, TOP_REFRESH_AGE, TOP_MAX_AGE, list -> read(replica, list));
     this.trending =
         new RankingCache<>(
             context,
             TrendingWindow.REFRESH_AGE,
             Ranking.MAX_AGE,
-            window -> database.transaction(window::rank));
+            window -> database.transaction(primary -> window.rank(primary, replica)));
   }
 
   Future<Ranking> top(Counter counter, String tag) {
@@ -41,10 +42,10 @@ public final class Rankings {
     return trending.get(new TrendingWindow(counter.id(), hours, tag));
   }
 
-  private static Future<Ranking> read(Database database, TopList list) {
+  private static Future<Ranking> read(Replica replica, TopList list) {
     long now = System.nanoTime();
-    return database
-        .one(READ_TOP, list.counter(), list.tag(), Ranking.MAX_PLACES)
+    return replica
+        .read(client -> READ_TOP.one(client, list.counter(), list.tag(), Ranking.MAX_PLACES))
         .map(row -> Ranking.of(row, now));
   }
 }

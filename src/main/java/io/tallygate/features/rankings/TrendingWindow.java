@@ -3,6 +3,7 @@ package io.tallygate.features.rankings;
 import static io.vertx.core.Future.succeededFuture;
 
 import io.tallygate.platform.postgres.ArrayColumns;
+import io.tallygate.platform.postgres.Replica;
 import io.tallygate.platform.postgres.SqlStatement;
 import io.vertx.core.Future;
 import io.vertx.sqlclient.Row;
@@ -24,6 +25,10 @@ record TrendingWindow(int counter, int hours, String tag) {
   /** A refresh starts at this age, so that even a scan ends before the ranking is stale. */
   static final Duration REFRESH_AGE = Duration.ofSeconds(5);
 
+  /** This leaves the primary some of the time for which callers wait. */
+  private static final Duration REPLICA_TIMEOUT = Duration.ofSeconds(4);
+
+  private static final SqlStatement WAIT_FOR_REPLICA = load("wait_for_replica");
   private static final SqlStatement BEGIN = load("begin_ranking");
   private static final SqlStatement READ = load("read_ranking");
   private static final SqlStatement WRITE = load("write_ranking");
@@ -36,19 +41,32 @@ record TrendingWindow(int counter, int hours, String tag) {
     return SqlStatement.load("features/rankings/" + name);
   }
 
-  /** Gateways share the rankings of all targets through PostgreSQL. */
-  Future<Ranking> rank(SqlClient transaction) {
+  /** Gateways share the rankings of all targets through the primary. */
+  Future<Ranking> rank(SqlClient transaction, Replica replica) {
     Future<?> locked = BEGIN.run(transaction, counter, hours, tag.isEmpty());
     if (!tag.isEmpty()) {
-      return locked.compose(ready -> compute(transaction));
+      return locked.compose(ready -> compute(transaction, replica));
     }
     return locked
         .compose(ready -> READ.list(transaction, TrendingWindow::shared, counter, hours))
         .compose(
             stored ->
                 stored.isEmpty() || stored.get(0).isOlderThan(REFRESH_AGE)
-                    ? compute(transaction).compose(ranking -> share(transaction, ranking))
+                    ? compute(transaction, replica).compose(ranking -> share(transaction, ranking))
                     : succeededFuture(stored.get(0)));
+  }
+
+  /** The primary keeps the lock while the replica sums the gains. */
+  private Future<Ranking> compute(SqlClient primary, Replica replica) {
+    return replica.isInUse()
+        ? WAIT_FOR_REPLICA
+            .run(primary)
+            .compose(ready -> replica.offload(primary, REPLICA_TIMEOUT, this::beginAndCompute))
+        : compute(primary);
+  }
+
+  private Future<Ranking> beginAndCompute(SqlClient transaction) {
+    return BEGIN.run(transaction, counter, hours, false).compose(ready -> compute(transaction));
   }
 
   private Future<Ranking> compute(SqlClient transaction) {

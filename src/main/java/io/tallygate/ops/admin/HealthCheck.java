@@ -7,6 +7,7 @@ import io.tallygate.model.Problem;
 import io.tallygate.platform.http.ApiRequest;
 import io.tallygate.platform.http.Response;
 import io.tallygate.platform.postgres.Database;
+import io.tallygate.platform.postgres.Replica;
 import io.tallygate.platform.redis.RedisTopology;
 import io.vertx.core.Future;
 import java.util.Map;
@@ -15,17 +16,24 @@ import org.jspecify.annotations.Nullable;
 /** Answers the liveness and readiness probes, from what the stores' health monitors last saw. */
 public final class HealthCheck {
   private final Database database;
+  private final Replica replica;
   private final RedisTopology topology;
   private final BanList bans;
   private volatile boolean serving;
 
   /** Redis is "up" only if every node is. A cause says why its store is "down". */
   record StoreStatus(
-      String redis, String postgres, @Nullable String redisCause, @Nullable String postgresCause) {}
+      String redis,
+      String postgres,
+      String replica,
+      @Nullable String redisCause,
+      @Nullable String postgresCause,
+      @Nullable String replicaCause) {}
 
-  public HealthCheck(Database database, RedisTopology topology, BanList bans) {
+  public HealthCheck(Database database, Replica replica, RedisTopology topology, BanList bans) {
     this.bans = bans;
     this.database = database;
+    this.replica = replica;
     this.topology = topology;
   }
 
@@ -61,10 +69,14 @@ public final class HealthCheck {
 
   StoreStatus stores() {
     String redis = topology.isUp() ? "up" : "down";
+    String replicaCause = replica.downCause().orElse(null);
+    String standby = replicaCause == null ? "up" : "down";
     return new StoreStatus(
         topology.isConfigured() ? redis : "off",
         database.isUp() ? "up" : "down",
+        replica.isConfigured() ? standby : "off",
         topology.downCause().orElse(null),
-        database.downCause().orElse(null));
+        database.downCause().orElse(null),
+        replicaCause);
   }
 }

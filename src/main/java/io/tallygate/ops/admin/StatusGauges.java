@@ -12,6 +12,7 @@ import io.tallygate.platform.Version;
 import io.tallygate.platform.async.Timeouts;
 import io.tallygate.platform.metrics.Meters;
 import io.tallygate.platform.postgres.Database;
+import io.tallygate.platform.postgres.Replica;
 import io.tallygate.platform.redis.RedisTopology;
 import io.vertx.core.Future;
 import java.time.Duration;
@@ -38,6 +39,7 @@ public final class StatusGauges {
 
   public StatusGauges(
       Database database,
+      Replica replica,
       BacklogMonitor monitor,
       DeadLetterStore deadLetterStore,
       JobRunner jobs,
@@ -61,6 +63,7 @@ public final class StatusGauges {
     gauge("kept.changes", "Changes in this gateway's replay buffers", replayBudget::changes);
     gauge("dead.letters", "Changes that PostgreSQL refused", deadLetters::get);
     gauge("failed.jobs", "Jobs that failed in the last 24 hours", failedJobs::get);
+    gauge("replica.up", "1 while PostgreSQL's replica is in use", () -> replica.isInUse() ? 1 : 0);
     if (redis != null) {
       gauge("redis.up", "1 while every partition can be reached", () -> topology.isUp() ? 1 : 0);
       gauge("backlog.limit.changes", "The backlog at which writes are refused", redis::maxBacklog);

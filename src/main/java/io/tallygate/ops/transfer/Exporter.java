@@ -7,7 +7,9 @@ import com.google.common.hash.Hashing;
 import com.google.common.hash.HashingOutputStream;
 import io.tallygate.config.PostgresSettings;
 import io.tallygate.model.Micros;
+import io.tallygate.platform.async.OutageLog;
 import io.tallygate.platform.postgres.Jdbc;
+import io.tallygate.platform.postgres.ReplicaConnector;
 import io.tallygate.platform.postgres.SqlStatement;
 import java.io.BufferedWriter;
 import java.io.IOException;
@@ -23,8 +25,11 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import org.apache.commons.csv.CSVFormat;
 import org.apache.commons.csv.CSVPrinter;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /**
  * Exports reactions, counts and comments from one snapshot, with an {@link ExportManifest}. The
@@ -34,6 +39,11 @@ public final class Exporter {
   static final CSVFormat FORMAT = CSVFormat.RFC4180.builder().setRecordSeparator('\n').get();
 
   private static final Duration SOCKET_TIMEOUT = Duration.ofMinutes(10);
+
+  /** This is shorter, because the primary can take over from a replica that is silent. */
+  private static final Duration REPLICA_SOCKET_TIMEOUT = Duration.ofMinutes(1);
+
+  private static final Logger log = LoggerFactory.getLogger(Exporter.class);
 
   private final PostgresSettings postgres;
   private final Path folder;
@@ -49,7 +59,35 @@ public final class Exporter {
 
   /** Returns a report of one line. */
   public String run() {
-    try (Connection connection = Jdbc.connect(postgres, SOCKET_TIMEOUT);
+    try {
+      Optional<String> report = tryReplica();
+      return report.isPresent() ? report.get() : exportFrom(Jdbc.connect(postgres, SOCKET_TIMEOUT));
+    } catch (IOException | SQLException e) {
+      throw TransferException.of("The export stopped", e);
+    }
+  }
+
+  /** A snapshot cannot move to another server, so after a failure the primary starts over. */
+  private Optional<String> tryReplica() throws IOException {
+    PostgresSettings replica = postgres.replica();
+    if (replica == null) {
+      return Optional.empty();
+    }
+    try {
+      String report =
+          exportFrom(ReplicaConnector.connect(postgres, replica, REPLICA_SOCKET_TIMEOUT));
+      log.info("The export was read from the replica");
+      return Optional.of(report);
+    } catch (SQLException e) {
+      log.warn(
+          "The export starts over on the primary, without the replica: {}", OutageLog.describe(e));
+      return Optional.empty();
+    }
+  }
+
+  /** Overwrites any partial files, and closes the connection. */
+  private String exportFrom(Connection connection) throws IOException, SQLException {
+    try (connection;
         var progress = new ProgressBarPrinter("Exporting", begin(connection))) {
       Files.createDirectories(folder);
       long reactions = write(connection, FileKind.REACTIONS, progress);
@@ -64,8 +102,6 @@ public final class Exporter {
       }
       return "Wrote %d reactions and %d counts to %s, with %d comments."
           .formatted(reactions, counts, folder, comments);
-    } catch (IOException | SQLException e) {
-      throw TransferException.of("The export stopped", e);
     }
   }
 

@@ -4,7 +4,7 @@ import static io.vertx.core.Future.succeededFuture;
 
 import io.tallygate.model.Target;
 import io.tallygate.platform.http.Response;
-import io.tallygate.platform.postgres.SqlReadQueue;
+import io.tallygate.platform.postgres.ReplicaReadQueue;
 import io.tallygate.platform.postgres.SqlStatement;
 import io.vertx.core.Future;
 import io.vertx.core.buffer.Buffer;
@@ -32,7 +32,7 @@ final class UserExport implements Response.Chunks {
           load("events"),
           load("targets"));
 
-  private final SqlReadQueue reads;
+  private final ReplicaReadQueue reads;
   private final Target own;
   private Buffer waiting;
   private int part;
@@ -41,7 +41,7 @@ final class UserExport implements Response.Chunks {
   private record UserJson(String kind, String user, boolean banned) {}
 
   /** {@code own} is the user's target in the user type. */
-  UserExport(SqlReadQueue reads, Target own, boolean banned) {
+  UserExport(ReplicaReadQueue reads, Target own, boolean banned) {
     this.reads = reads;
     this.own = own;
     this.waiting = append(Buffer.buffer(), new UserJson("user", own.id(), banned));

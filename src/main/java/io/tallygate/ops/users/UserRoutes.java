@@ -14,13 +14,13 @@ import io.tallygate.platform.http.JsonBodyParser;
 import io.tallygate.platform.http.JsonBodyParser.Required;
 import io.tallygate.platform.http.Response;
 import io.tallygate.platform.http.Routes;
-import io.tallygate.platform.postgres.SqlReadQueue;
+import io.tallygate.platform.postgres.ReplicaReadQueue;
 import io.vertx.core.Future;
 import io.vertx.core.Vertx;
 
 /** Bans, exports, merges and erases users. */
 public record UserRoutes(
-    Vertx vertx, BanList bans, JobRunner jobs, SqlReadQueue reads, TargetType userType) {
+    Vertx vertx, BanList bans, JobRunner jobs, ReplicaReadQueue reads, TargetType userType) {
 
   private record BanJson(boolean banned) {}
 

@@ -27,6 +27,9 @@ public final class Meters {
           .description("Reads and writes for which the cache had to ask PostgreSQL")
           .register(REGISTRY);
 
+  public static final Counter REPLICA_ANSWERS = replicaReads("answered");
+  public static final Counter REPLICA_FALLBACKS = replicaReads("fallback");
+
   public static final Counter INVALIDATION_REPAIRS = repairs("marker");
   public static final Counter RECONCILE_REPAIRS = repairs("reconcile");
 
@@ -76,6 +79,13 @@ public final class Meters {
         .description("Reads and writes in one call to a store")
         .tag("path", path)
         .serviceLevelObjectives(1, 4, 16, 64, 256, 1024, 4096)
+        .register(REGISTRY);
+  }
+
+  private static Counter replicaReads(String result) {
+    return Counter.builder("tallygate.replica.reads")
+        .description("Reads that were sent to PostgreSQL's replica")
+        .tag("result", result)
         .register(REGISTRY);
   }
 

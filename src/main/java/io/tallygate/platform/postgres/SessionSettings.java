@@ -4,7 +4,7 @@ package io.tallygate.platform.postgres;
 final class SessionSettings {
   private static final String FLUSH = SqlStatement.text("platform/postgres/flush_commits");
   private static final String ALL = SqlStatement.text("platform/postgres/session") + FLUSH;
-  private static final String ISOLATE = SqlStatement.text("platform/postgres/read_committed");
+  static final String READ_COMMITTED = SqlStatement.text("platform/postgres/read_committed");
 
   static final String FOR_SESSION = forSession(ALL);
   static final String FOR_TRANSACTION = forTransaction(ALL);
@@ -22,6 +22,6 @@ final class SessionSettings {
 
   /** A bound parameter would need a prepared statement, and so a round trip per transaction. */
   private static String forTransaction(String sql) {
-    return ISOLATE + sql.replace(":local", "true");
+    return READ_COMMITTED + sql.replace(":local", "true");
   }
 }

@@ -16,8 +16,15 @@ public final class SqlReadQueue {
   private static final Batcher.Limits LIMITS = new Batcher.Limits(32, 2000);
   private static final Duration TIMEOUT = Duration.ofSeconds(3);
 
-  private final Database database;
+  private final Pipeline server;
+  private final Duration timeout;
   private final Batcher<Read<?>, Boolean> batcher;
+
+  /** Runs statements on one connection to a server. */
+  @FunctionalInterface
+  interface Pipeline {
+    Future<Void> run(Function<SqlClient, Future<Void>> work);
+  }
 
   private record Read<T>(Function<SqlClient, Future<T>> query, Promise<T> result) {
     Future<T> run(SqlClient client) {
@@ -25,23 +32,32 @@ public final class SqlReadQueue {
     }
   }
 
+  /** Reads from the primary. */
   public SqlReadQueue(Context context, Database database) {
-    this.database = database;
-    this.batcher = new Batcher<>(context, LIMITS, read -> 1, this::send);
+    this(context, database::pipeline, LIMITS, TIMEOUT);
+  }
+
+  SqlReadQueue(Context context, Pipeline server, Batcher.Limits limits, Duration timeout) {
+    this.server = server;
+    this.timeout = timeout;
+    this.batcher = new Batcher<>(context, limits, read -> 1, this::send);
   }
 
   /** Fails within seconds if PostgreSQL is down or slow, or if too many reads are waiting. */
   public <T> Future<T> run(Function<SqlClient, Future<T>> query) {
     var read = new Read<>(query, Promise.<T>promise());
     batcher.submit(read).onFailure(read.result()::tryFail);
-    return Timeouts.within(TIMEOUT, read.result().future()).onFailure(read.result()::tryFail);
+    return Timeouts.within(timeout, read.result().future()).onFailure(read.result()::tryFail);
   }
 
   /** Each read completes its own promise as soon as it ends, without waiting for the batch. */
   private Future<List<Boolean>> send(List<Read<?>> batch) {
+    Future<?> ran = server.run(client -> runWaiting(client, batch));
+    return Timeouts.within(timeout, ran).map(Collections.nCopies(batch.size(), true));
+  }
+
+  private static Future<Void> runWaiting(SqlClient client, List<Read<?>> batch) {
     var waiting = batch.stream().filter(read -> !read.result().future().isComplete()).toList();
-    Future<?> ran =
-        database.pipeline(sql -> Future.join(waiting.stream().map(read -> read.run(sql)).toList()));
-    return Timeouts.within(TIMEOUT, ran).map(Collections.nCopies(batch.size(), true));
+    return Future.join(waiting.stream().map(read -> read.run(client)).toList()).mapEmpty();
   }
 }

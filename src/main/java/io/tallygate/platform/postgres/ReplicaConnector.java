@@ -1,0 +1,81 @@
+package io.tallygate.platform.postgres;
+
+import com.google.common.base.Stopwatch;
+import com.google.common.util.concurrent.Uninterruptibles;
+import io.tallygate.config.PostgresSettings;
+import java.sql.Connection;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.time.Duration;
+import org.postgresql.ds.PGSimpleDataSource;
+
+/** Opens a blocking connection to the replica, for a command that streams. */
+public final class ReplicaConnector {
+  private static final String READ_TIMELINE = SqlStatement.text("platform/postgres/read_timeline");
+
+  /** A command can wait longer than a request, and has more to gain by it. */
+  private static final Duration MAX_LAG = Duration.ofSeconds(2);
+
+  private static final Duration POLL_INTERVAL = Duration.ofMillis(20);
+  private static final Duration CHECK_TIMEOUT = Duration.ofSeconds(5);
+
+  private ReplicaConnector() {}
+
+  /**
+   * Returns a connection that sees every commit before this call, in a transaction that has no
+   * snapshot yet. A statement fails if the server is silent for the socket timeout.
+   *
+   * @throws SQLException also if the server is not this primary's standby, or lags
+   */
+  public static Connection connect(
+      PostgresSettings primary, PostgresSettings replica, Duration socketTimeout)
+      throws SQLException {
+    PrimaryPosition position;
+    String timeline;
+    try (Connection connection = Jdbc.connect(primary, CHECK_TIMEOUT)) {
+      position = PrimaryPosition.read(connection);
+      timeline = readTimeline(connection);
+    }
+    PGSimpleDataSource source = Jdbc.dataSource(replica, replica.hosts(), CHECK_TIMEOUT);
+    source.setTargetServerType("preferSecondary");
+    source.setTcpKeepAlive(true);
+    Connection standby = source.getConnection();
+    try {
+      standby.setAutoCommit(false);
+      requireCaughtUp(standby, position, timeline);
+      // Behind a pooler, a transaction that is not chained could get another standby.
+      Jdbc.execute(standby, "COMMIT AND CHAIN");
+      standby.setNetworkTimeout(Runnable::run, (int) socketTimeout.toMillis());
+      return standby;
+    } catch (SQLException e) {
+      standby.close();
+      throw e;
+    }
+  }
+
+  /** The timeline matters while no gateway runs, because no heartbeat then tells copies apart. */
+  private static void requireCaughtUp(Connection standby, PrimaryPosition position, String timeline)
+      throws SQLException {
+    Jdbc.execute(standby, SessionSettings.READ_COMMITTED);
+    var waited = Stopwatch.createStarted();
+    StandbyState state = StandbyState.read(standby, position);
+    while (state.mayCatchUp() && waited.elapsed().compareTo(MAX_LAG) < 0) {
+      Uninterruptibles.sleepUninterruptibly(POLL_INTERVAL);
+      state = StandbyState.read(standby, position);
+    }
+    if (state != StandbyState.CAUGHT_UP) {
+      throw new SQLException("it " + state.describe(MAX_LAG));
+    }
+    if (!readTimeline(standby).equals(timeline)) {
+      throw new SQLException("it is not on the primary's timeline");
+    }
+  }
+
+  private static String readTimeline(Connection connection) throws SQLException {
+    try (var statement = connection.createStatement();
+        ResultSet row = statement.executeQuery(READ_TIMELINE)) {
+      row.next();
+      return row.getString(1);
+    }
+  }
+}
