@@ -143,6 +143,11 @@ public final class TestPostgres implements Server {
     return postgres.process();
   }
 
+  /** Returns what the server has logged. */
+  public String log() {
+    return read(folder.resolve("server.log"));
+  }
+
   public Sql sql() {
     return new Sql(url());
   }
