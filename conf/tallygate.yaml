@@ -34,6 +34,7 @@ types:
 
 postgres:
   # urlFile: /run/secrets/postgres-url
+  # replicaUrlFile: /run/secrets/postgres-replica-url   # a standby for lists, rankings, history and exports
   connections: 8             # for each gateway
 
 redis:
