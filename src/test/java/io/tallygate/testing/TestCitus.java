@@ -13,6 +13,7 @@ public final class TestCitus implements AutoCloseable {
       List.of(
           "shared_preload_libraries=citus",
           "max_prepared_transactions=300",
+          "max_worker_processes=64",
           "citus.node_conninfo=sslmode=disable",
           "citus.enable_statistics_collection=off");
 

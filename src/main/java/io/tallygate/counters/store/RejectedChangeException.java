@@ -32,7 +32,8 @@ final class RejectedChangeException extends RuntimeException {
   static @Nullable RejectedChangeException from(Throwable failure) {
     if (failure instanceof PgException error
         && CONTENT_ERRORS.contains(error.getSqlState().substring(0, 2))) {
-      return "count_in_range".equals(error.getConstraint())
+      // Citus passes on only the message, where the name has a suffix for the shard.
+      return error.getErrorMessage().contains("count_in_range")
           ? overflow()
           : new RejectedChangeException(ChangeStatus.REFUSED, error.getErrorMessage());
     }

@@ -125,7 +125,7 @@ final class PrimaryPool {
 
   /** Whether new connections would differ from these, as they do after a password rotation. */
   boolean isOutdated(PostgresSettings latest) {
-    return !endpoint.settings().equals(latest)
+    return !endpoint.settings().withReplica(latest.replica()).equals(latest)
         || distributionChanged
         || (synchronousCommitChanged && !behindPooler);
   }
@@ -157,7 +157,7 @@ final class PrimaryPool {
   }
 
   /** When a pool cannot lend a connection in time, its whole message is "Timeout". */
-  private static Throwable explain(Throwable cause) {
+  static Throwable explain(Throwable cause) {
     return "Timeout".equals(cause.getMessage()) ? new TimeoutException() : cause;
   }
 

@@ -74,7 +74,7 @@ class ExportTest {
 
   @Test
   void theCommandsRestoreAnExportExactly() {
-    var other = new Sql(TestServers.newDatabase());
+    var other = new Sql(TestServers.newPlainDatabase());
     Path folder = Cleanup.temporaryFolder().resolve("new");
     String reactions = folder.resolve("reactions.csv").toString();
     String counts = folder.resolve("counts.csv").toString();
