@@ -168,6 +168,10 @@ components:
         redisCause: { type: [string, "null"], description: Why Redis is down. }
         postgresCause: { type: [string, "null"], description: Why PostgreSQL is down. }
         replicaCause: { type: [string, "null"], description: Why the replica is not in use. }
+        workersDown:
+          type: array
+          description: The workers of Citus that do not answer. It is absent if there are none.
+          items: { type: string }
         backlog: { type: integer, format: int64, description: The acknowledged changes that PostgreSQL does not have yet. }
         silentGateways: { type: integer, format: int64, description: The gateways that stopped reporting in the last day while they held changes. }
         deadLetters: { type: integer, format: int64 }

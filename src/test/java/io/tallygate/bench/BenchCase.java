@@ -31,6 +31,7 @@ enum BenchCase {
   CARTS,
   LISTS,
   SHARDS,
+  CITUS,
   BATCHES,
   LATENCY,
   GROWTH,
@@ -67,6 +68,7 @@ enum BenchCase {
       case CARTS -> CartsCase::measure;
       case LISTS -> ListsCase::measure;
       case SHARDS -> ShardsCase::measure;
+      case CITUS -> CitusCase::measure;
       case BATCHES -> ThroughputCases::inBatches;
       case LATENCY -> LatencyCase::measure;
       case GROWTH -> GrowthCase::measure;

@@ -10,6 +10,7 @@ import io.tallygate.testing.ChildProcess;
 import io.tallygate.testing.Client;
 import io.tallygate.testing.GatewayProcess;
 import io.tallygate.testing.Server;
+import io.tallygate.testing.TestCitus;
 import io.tallygate.testing.TestPostgres;
 import io.tallygate.testing.TestStore;
 import io.tallygate.testing.Waiting;
@@ -45,8 +46,8 @@ final class MeasuredGateway implements AutoCloseable {
   static final String REACTION_BYTES = "SELECT pg_total_relation_size('tallygate.reaction_rows')";
 
   private final IdleConnections idle = new IdleConnections();
-  private final TestPostgres postgres =
-      TestPostgres.start(POSTGRES_SETTINGS.toArray(String[]::new));
+  private final TestPostgres postgres;
+  private final List<TestPostgres> workers;
   private final RedisNodes redis;
   private final GatewayProcess gateway;
   private final Client client;
@@ -55,7 +56,12 @@ final class MeasuredGateway implements AutoCloseable {
   private final Map<String, ExpectedTotal> expectedByCounter =
       new HashMap<>(Map.of("like", ExpectedTotal.exactly(0), "view", ExpectedTotal.exactly(0)));
 
-  private MeasuredGateway(CaseRunner runner, Workload workload, RedisNodes redis) {
+  private MeasuredGateway(
+      CaseRunner runner, Workload workload, RedisNodes redis, int citusWorkers) {
+    String[] settings = POSTGRES_SETTINGS.toArray(String[]::new);
+    TestCitus citus = citusWorkers > 0 ? TestCitus.start(citusWorkers, settings) : null;
+    this.postgres = citus == null ? TestPostgres.start(settings) : citus.coordinator();
+    this.workers = citus == null ? List.of() : citus.workers();
     this.workload = workload;
     this.runner = runner;
     this.redis = redis;
@@ -69,7 +75,17 @@ final class MeasuredGateway implements AutoCloseable {
 
   static MeasuredGateway start(
       CaseRunner runner, Workload workload, String config, RedisNodes redis) {
-    var tallygate = new MeasuredGateway(runner, workload, redis);
+    return start(new MeasuredGateway(runner, workload, redis, 0), config);
+  }
+
+  /** With no workers, it is plain PostgreSQL. */
+  static MeasuredGateway startOnCitus(CaseRunner runner, Workload workload, int workers) {
+    return start(new MeasuredGateway(runner, workload, RedisNodes.single(), workers), CONFIG);
+  }
+
+  private static MeasuredGateway start(MeasuredGateway tallygate, String config) {
+    CaseRunner runner = tallygate.runner;
+    Workload workload = tallygate.workload;
     tallygate.gateway.config(config).jvm(runner.gatewayJvm()).start();
     if (workload.skewed()) {
       tallygate.seedSkewed(runner.scaled(workload.earlierLikes()), workload.targets());
@@ -209,13 +225,20 @@ final class MeasuredGateway implements AutoCloseable {
         gateway;
         idle) {
       gateway.terminate();
+    } finally {
+      workers.forEach(TestPostgres::close);
     }
   }
 
   /** Times any load. The caller checks its effect. */
   TimedRun time(Supplier<ResponseStats> load) {
     idle.open(gateway.port(), runner.idleConnections());
-    var servers = ImmutableList.<Server>builder().add(gateway).addAll(redis.all()).add(postgres);
+    var servers =
+        ImmutableList.<Server>builder()
+            .add(gateway)
+            .addAll(redis.all())
+            .add(postgres)
+            .addAll(workers);
     var run = TimedRun.measure(servers.build(), () -> drained(load.get()));
     idle.checkStillOpen();
     return run;

@@ -1,5 +1,6 @@
 package io.tallygate.chaos;
 
+import io.tallygate.testing.TestCitus;
 import java.util.Locale;
 import java.util.concurrent.Callable;
 import java.util.concurrent.ThreadLocalRandom;
@@ -38,6 +39,11 @@ public final class Chaos implements Callable<Integer> {
   @Option(names = "--topology", description = "Redis as single, sentinel or cluster.")
   private Topology topology = Topology.SINGLE;
 
+  @Option(
+      names = "--workers",
+      description = "Workers of Citus, which fail too. 0 is plain PostgreSQL.")
+  private int workers;
+
   @Option(names = "--rate", description = "The most writes to send in a second.")
   private int rate = 8000;
 
@@ -63,7 +69,8 @@ public final class Chaos implements Callable<Integer> {
           command.commandLine(), "--faults must be at least 0, and --rate at least " + MAX_BATCH);
     }
     System.err.println("Seed " + seed);
-    try (var deployment = new Deployment(topology.start(new RedisAccess.Open()), 2, "")) {
+    TestCitus citus = workers > 0 ? TestCitus.start(workers) : null;
+    try (var deployment = new Deployment(topology.start(new RedisAccess.Open()), citus, 2, "")) {
       var load = new BackgroundTraffic.Load(rate, MAX_BATCH, ROAMING_WRITERS, MODERATORS, SHOPPERS);
       var result =
           new RandomFaultRun(deployment.start(), load, seed).run(faults, System.err::println);
@@ -76,6 +83,7 @@ public final class Chaos implements Callable<Integer> {
     Violations violations = result.violations();
     print("seed", seed);
     print("topology", topology.name().toLowerCase(Locale.ROOT));
+    print("workers", workers);
     print("faults", faults);
     print("acknowledged", result.acknowledged());
     print("unknown", result.unknown());

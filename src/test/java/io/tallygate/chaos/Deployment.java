@@ -5,11 +5,13 @@ import io.tallygate.testing.GatewayProcess;
 import io.tallygate.testing.ProductLog;
 import io.tallygate.testing.Sql;
 import io.tallygate.testing.TcpRelay;
+import io.tallygate.testing.TestCitus;
 import io.tallygate.testing.TestPostgres;
 import io.tallygate.testing.Waiting;
 import java.time.Duration;
 import java.util.List;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** Gateways over one PostgreSQL and one Redis setup, all of which may be broken. */
 final class Deployment implements AutoCloseable {
@@ -17,6 +19,7 @@ final class Deployment implements AutoCloseable {
 
   private final RedisSetup redis;
   private final List<GatewayNode> nodes;
+  private final @Nullable TestCitus citus;
   private TestPostgres postgres;
 
   /**
@@ -51,8 +54,14 @@ final class Deployment implements AutoCloseable {
    * @param settings more lines for their settings file
    */
   Deployment(RedisSetup redis, int gateways, String settings) {
+    this(redis, null, gateways, settings);
+  }
+
+  /** With Citus, its coordinator is the deployment's PostgreSQL. */
+  Deployment(RedisSetup redis, @Nullable TestCitus citus, int gateways, String settings) {
     this.redis = redis;
-    this.postgres = TestPostgres.start();
+    this.citus = citus;
+    this.postgres = citus == null ? TestPostgres.start() : citus.coordinator();
     this.nodes = Stream.generate(() -> newNode(settings)).limit(gateways).toList();
   }
 
@@ -75,6 +84,10 @@ final class Deployment implements AutoCloseable {
 
   TestPostgres postgres() {
     return postgres;
+  }
+
+  List<TestPostgres> workers() {
+    return citus == null ? List.of() : citus.workers();
   }
 
   Sql sql() {
@@ -108,15 +121,26 @@ final class Deployment implements AutoCloseable {
    * killed restarts empty.
    */
   void heal() {
-    postgres.thaw();
-    if (postgres.process().isEmpty()) {
-      postgres.restart();
-    }
+    workers().forEach(Deployment::revive);
+    revive(postgres);
     redis.heal();
     nodes.forEach(Deployment::revive);
     nodes.forEach(node -> node.gateway().awaitReady());
     awaitEverywhere("postgres", "up");
     awaitEverywhere("redis", "up");
+    for (Client client : clients()) {
+      Waiting.until(
+          "no worker is down",
+          DETECTION_TIMEOUT,
+          () -> !client.status().body().containsKey("workersDown"));
+    }
+  }
+
+  private static void revive(TestPostgres server) {
+    server.thaw();
+    if (server.process().isEmpty()) {
+      server.restart();
+    }
   }
 
   private static void revive(GatewayNode node) {
@@ -137,5 +161,6 @@ final class Deployment implements AutoCloseable {
     }
     redis.close();
     postgres.close();
+    workers().forEach(TestPostgres::close);
   }
 }

@@ -7,6 +7,7 @@ import static io.tallygate.chaos.Fault.Destroys.REDIS_COPY;
 import io.tallygate.chaos.Deployment.GatewayNode;
 import io.tallygate.chaos.RedisAccess.Node;
 import io.tallygate.testing.TcpRelay;
+import io.tallygate.testing.TestPostgres;
 import io.tallygate.testing.TestRedis;
 import java.util.List;
 import java.util.Random;
@@ -31,7 +32,9 @@ final class FaultPicker {
         Stream.of(
             ofGateway(node),
             ofPostgres(node),
-            ofDivergedDatabases(),
+            deployment.workers().isEmpty()
+                ? ofDivergedDatabases()
+                : ofWorker(anyOf(deployment.workers())),
             ofRedis(master.server()),
             ofTopology(node, master));
     return anyOf(all.flatMap(List::stream).toList());
@@ -58,6 +61,18 @@ final class FaultPicker {
             NEITHER,
             node.toPostgres()::holdReplies,
             node.toPostgres()::cut));
+  }
+
+  private List<Fault> ofWorker(TestPostgres worker) {
+    return List.of(
+        new Fault("worker crashed", NEITHER, worker::crash),
+        new Fault("worker killed", NEITHER, worker::kill),
+        new Fault("worker frozen", NEITHER, worker::freeze),
+        new Fault(
+            "Redis killed while a worker is down",
+            REDIS_COPY,
+            worker::crash,
+            anyOf(deployment.redis().masters()).server()::kill));
   }
 
   private List<Fault> ofDivergedDatabases() {

@@ -1,15 +1,17 @@
 package io.tallygate.testing;
 
-import static org.assertj.core.api.Assertions.assertThat;
-
+import com.google.common.collect.Lists;
 import io.tallygate.app.dev.Loopback;
-import java.util.ArrayList;
+import io.tallygate.testing.CitusCluster.Node;
 import java.util.List;
-import java.util.stream.IntStream;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.stream.Stream;
 
-/** A Citus coordinator and its workers, as processes of the local PostgreSQL. */
+/**
+ * A Citus coordinator and its workers, as processes of the local PostgreSQL that a test may break.
+ */
 public final class TestCitus implements AutoCloseable {
-  private static final List<String> SETTINGS =
+  static final List<String> SETTINGS =
       List.of(
           "shared_preload_libraries=citus",
           "max_prepared_transactions=300",
@@ -17,20 +19,36 @@ public final class TestCitus implements AutoCloseable {
           "citus.node_conninfo=sslmode=disable",
           "citus.enable_statistics_collection=off");
 
-  /** Citus's nodes log in to each other, and listen only on loopback. */
+  /** The nodes log in to each other, and listen only on loopback. */
   private static final String ACCESS_RULES = "host all all 127.0.0.1/32 trust\n";
 
-  private final TestPostgres coordinator = startNode();
-  private final List<TestPostgres> workers = new ArrayList<>();
+  private static final String DEFAULT_DATABASE = "postgres";
 
-  public TestCitus(int workerCount) {
-    IntStream.range(0, workerCount).forEach(each -> workers.add(startNode()));
+  private final String[] settings;
+  private final TestPostgres coordinator;
+  private final List<TestPostgres> workers = new CopyOnWriteArrayList<>();
+
+  TestCitus(int workerCount, String... moreSettings) {
+    settings = Stream.concat(SETTINGS.stream(), Stream.of(moreSettings)).toArray(String[]::new);
+    coordinator = startNode();
+    Stream.generate(this::startNode).limit(workerCount).forEach(workers::add);
+  }
+
+  /** Starts the nodes, and distributes the coordinator's default database. */
+  public static TestCitus start(int workerCount, String... moreSettings) {
+    if (!isInstalled()) {
+      throw new IllegalStateException("The local PostgreSQL lacks the extension citus.");
+    }
+    var citus = new TestCitus(workerCount, moreSettings);
+    CitusCluster.distribute(citus.cluster().connectNodes(DEFAULT_DATABASE));
+    return citus;
   }
 
   public static boolean isInstalled() {
-    return new Sql(TestServers.newPlainDatabase())
-            .number("SELECT count(*) FROM pg_available_extensions WHERE name = 'citus'")
-        == 1;
+    try (var probe = TestPostgres.start()) {
+      return probe.sql().number("SELECT count(*) FROM pg_available_extensions WHERE name = 'citus'")
+          == 1;
+    }
   }
 
   public TestPostgres coordinator() {
@@ -41,28 +59,19 @@ public final class TestCitus implements AutoCloseable {
     return List.copyOf(workers);
   }
 
-  /** Creates a database on every node, and returns its URL. Its tables are not distributed. */
-  public String newDatabase(String name) {
-    String url = createOn(coordinator, name);
-    new Sql(url).run("SELECT citus_set_coordinator_host(?, ?)", Loopback.HOST, coordinator.port());
-    workers.forEach(worker -> register(worker, url));
-    return url;
-  }
-
-  /** Starts another worker for one database. It has no shards until they are rebalanced. */
-  public TestPostgres addWorker(String databaseUrl) {
+  /** The new worker has no shards until they are rebalanced. */
+  public void addWorker() {
     TestPostgres worker = startNode();
+    cluster().add(nodeOf(worker), DEFAULT_DATABASE);
     workers.add(worker);
-    register(worker, databaseUrl);
-    return worker;
   }
 
-  /** Runs {@code migrate --distribute} on a database, with no counters but the built-in ones. */
-  public static String distribute(String databaseUrl, int shards) {
-    var result =
-        GatewayProcess.of(databaseUrl, null).run("migrate", "--distribute", "--shards=" + shards);
-    assertThat(result.exitCode()).as(result.err()).isZero();
-    return databaseUrl;
+  /** Returns the worker that has this target. */
+  public TestPostgres workerOf(String id) {
+    String query =
+        "SELECT nodeport FROM pg_dist_shard_placement WHERE shardid = get_shard_id_for_distribution_column('tallygate.count_rows', ?::text)";
+    long port = coordinator.sql().number(query, id);
+    return workers.stream().filter(worker -> worker.port() == port).findAny().orElseThrow();
   }
 
   @Override
@@ -71,21 +80,16 @@ public final class TestCitus implements AutoCloseable {
     workers.forEach(TestPostgres::close);
   }
 
-  private static void register(TestPostgres worker, String databaseUrl) {
-    createOn(worker, databaseUrl.substring(databaseUrl.lastIndexOf('/') + 1));
-    new Sql(databaseUrl).run("SELECT citus_add_node(?, ?)", Loopback.HOST, worker.port());
+  CitusCluster cluster() {
+    return new CitusCluster(nodeOf(coordinator), Lists.transform(workers(), TestCitus::nodeOf));
   }
 
-  private static String createOn(TestPostgres node, String name) {
-    node.sql()
-        .run("CREATE DATABASE " + name + " TEMPLATE template0 LOCALE_PROVIDER icu ICU_LOCALE 'en'");
-    String url = node.url().substring(0, node.url().lastIndexOf('/') + 1) + name;
-    new Sql(url).run("CREATE EXTENSION citus");
-    return url;
+  private static Node nodeOf(TestPostgres server) {
+    return new Node(server.url(), Loopback.HOST, server.port());
   }
 
-  private static TestPostgres startNode() {
-    TestPostgres node = TestPostgres.start(SETTINGS.toArray(String[]::new));
+  private TestPostgres startNode() {
+    TestPostgres node = TestPostgres.start(settings);
     node.setAccessRules(ACCESS_RULES);
     return node;
   }

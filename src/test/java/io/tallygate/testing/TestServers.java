@@ -1,8 +1,10 @@
 package io.tallygate.testing;
 
 import com.google.common.base.Suppliers;
+import java.util.Optional;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Supplier;
+import org.junit.jupiter.api.Assumptions;
 
 /**
  * Redis and PostgreSQL for tests that do not break them. They are containers if a Docker engine is
@@ -14,7 +16,8 @@ public final class TestServers {
       !"local".equals(System.getProperty("servers")) && Containers.engineAnswers();
   private static final Supplier<String> postgresUrl = Suppliers.memoize(TestServers::startPostgres);
   private static final boolean ON_CITUS = Boolean.getBoolean("citus");
-  private static final Supplier<TestCitus> citus = Suppliers.memoize(() -> new TestCitus(2));
+  private static final Supplier<Optional<CitusCluster>> citus =
+      Suppliers.memoize(TestServers::startCitus);
   private static final AtomicInteger databases = new AtomicInteger();
 
   private TestServers() {}
@@ -26,7 +29,7 @@ public final class TestServers {
    */
   public static String newDatabase() {
     return ON_CITUS
-        ? TestCitus.distribute(citus.get().newDatabase("test_" + databases.incrementAndGet()), 4)
+        ? CitusCluster.distribute(citus().newDatabase(), "--shards=4")
         : newPlainDatabase();
   }
 
@@ -44,6 +47,26 @@ public final class TestServers {
    */
   public static String newRedis() {
     return IN_CONTAINERS ? Containers.startRedis() : TestRedis.start().url();
+  }
+
+  /**
+   * Returns the Citus that all tests share, with two workers. If there is none, the test is
+   * skipped.
+   */
+  public static CitusCluster citus() {
+    return citus
+        .get()
+        .orElseGet(
+            () ->
+                Assumptions.abort(
+                    "Skipped: Citus is not installed, and there is no Docker engine"));
+  }
+
+  private static Optional<CitusCluster> startCitus() {
+    if (TestCitus.isInstalled()) {
+      return Optional.of(new TestCitus(2).cluster());
+    }
+    return IN_CONTAINERS ? Optional.of(Containers.startCitus()) : Optional.empty();
   }
 
   private static String startPostgres() {

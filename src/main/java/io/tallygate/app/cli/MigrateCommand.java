@@ -10,7 +10,6 @@ import io.tallygate.platform.postgres.Database;
 import io.tallygate.platform.postgres.Distribution;
 import io.vertx.core.Future;
 import io.vertx.core.Vertx;
-import java.sql.SQLException;
 import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -36,7 +35,7 @@ final class MigrateCommand implements Callable<Integer> {
   private int shards = 12;
 
   @Override
-  public Integer call() throws SQLException {
+  public Integer call() {
     if (shards < 1 || shards > MAX_SHARDS) {
       throw new SettingsException("--shards is " + shards + ": expected 1 to " + MAX_SHARDS);
     }

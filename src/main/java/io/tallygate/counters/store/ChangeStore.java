@@ -35,7 +35,10 @@ import org.jspecify.annotations.Nullable;
  * sorted.
  */
 public final class ChangeStore {
-  /** SQLSTATEs: a row that was guessed to be absent is there, or is being written. Citus reports every failure of that insert as XX000. */
+  /**
+   * SQLSTATEs: a row that was guessed to be absent is there, or is being written. Citus reports
+   * every failure of that insert as XX000.
+   */
   private static final Set<String> WRONG_GUESS = Set.of("23505", "55P03", "XX000");
 
   private final Database database;

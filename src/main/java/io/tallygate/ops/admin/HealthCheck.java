@@ -2,6 +2,7 @@ package io.tallygate.ops.admin;
 
 import static io.vertx.core.Future.succeededFuture;
 
+import com.fasterxml.jackson.annotation.JsonInclude;
 import io.tallygate.api.auth.BanList;
 import io.tallygate.model.Problem;
 import io.tallygate.platform.http.ApiRequest;
@@ -10,6 +11,7 @@ import io.tallygate.platform.postgres.Database;
 import io.tallygate.platform.postgres.Replica;
 import io.tallygate.platform.redis.RedisTopology;
 import io.vertx.core.Future;
+import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
@@ -28,7 +30,8 @@ public final class HealthCheck {
       String replica,
       @Nullable String redisCause,
       @Nullable String postgresCause,
-      @Nullable String replicaCause) {}
+      @Nullable String replicaCause,
+      @JsonInclude(JsonInclude.Include.NON_EMPTY) List<String> workersDown) {}
 
   public HealthCheck(Database database, Replica replica, RedisTopology topology, BanList bans) {
     this.bans = bans;
@@ -77,6 +80,7 @@ public final class HealthCheck {
         replica.isConfigured() ? standby : "off",
         topology.downCause().orElse(null),
         database.downCause().orElse(null),
-        replicaCause);
+        replicaCause,
+        database.workers().down());
   }
 }

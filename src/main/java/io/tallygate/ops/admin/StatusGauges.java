@@ -63,6 +63,10 @@ public final class StatusGauges {
     gauge("kept.changes", "Changes in this gateway's replay buffers", replayBudget::changes);
     gauge("dead.letters", "Changes that PostgreSQL refused", deadLetters::get);
     gauge("failed.jobs", "Jobs that failed in the last 24 hours", failedJobs::get);
+    gauge(
+        "workers.down",
+        "Workers of Citus that do not answer",
+        () -> database.workers().down().size());
     gauge("replica.up", "1 while PostgreSQL's replica is in use", () -> replica.isInUse() ? 1 : 0);
     if (redis != null) {
       gauge("redis.up", "1 while every partition can be reached", () -> topology.isUp() ? 1 : 0);

@@ -1,6 +1,8 @@
 package io.tallygate.platform.postgres;
 
 import io.tallygate.config.PostgresSettings;
+import io.tallygate.platform.UnavailableException;
+import io.tallygate.platform.async.OutageLog;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.time.Duration;
@@ -17,7 +19,7 @@ public final class Distribution {
    *
    * @throws MisconfiguredException if Citus is not ready for it
    */
-  public static boolean apply(PostgresSettings settings, int shards) throws SQLException {
+  public static boolean apply(PostgresSettings settings, int shards) {
     try (Connection connection = Jdbc.connect(settings, NO_TIMEOUT)) {
       connection.setAutoCommit(false);
       Jdbc.execute(connection, SessionSettings.FOR_MIGRATING_TRANSACTION);
@@ -31,6 +33,10 @@ public final class Distribution {
           SqlStatement.text("platform/postgres/distribute").replace(":shards", "" + shards));
       connection.commit();
       return true;
+    } catch (SQLException e) {
+      throw new UnavailableException(
+          "The tables may not be distributed, and it is safe to try again: "
+              + OutageLog.describe(e));
     }
   }
 

@@ -67,6 +67,11 @@ final class ReplicaMonitor {
   }
 
   private Future<PrimaryPosition> readPosition() {
+    if (database.isDistributed()) {
+      return failedFuture(
+          new UnavailableException(
+              "the tables are on Citus's workers, so a standby of the coordinator has none"));
+    }
     return Timeouts.within(PRIMARY_TIMEOUT, database.run(PrimaryPosition::read))
         .recover(
             failure ->

@@ -283,7 +283,9 @@ class DeleteAndMergeTest {
             TIMEOUT,
             () ->
                 sql.number(
-                        "SELECT count(*) FROM %s WHERE wait_event_type = 'Lock' AND datname = current_database()".formatted(sql.isDistributed() ? "citus_stat_activity" : "pg_stat_activity"))
+                        "SELECT count(*) FROM %s WHERE wait_event_type = 'Lock' AND datname = current_database()"
+                            .formatted(
+                                sql.isDistributed() ? "citus_stat_activity" : "pg_stat_activity"))
                     > 0);
         job = client.admin("DELETE", "/admin/targets/post/held").headers().get("Location");
         Waiting.until(
