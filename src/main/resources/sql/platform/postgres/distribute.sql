@@ -35,6 +35,10 @@ SELECT create_distributed_table(name, 'target', colocate_with => 'count_rows')
 FROM unnest('{reaction_rows, addition_keys, imported_counts, shard_counts, target_rows, comments, reservations,
   purchases, hourly_gains, recent_gains, daily_gains, top_rows}'::regclass[]) AS name;
 
+-- Citus leaves the rows on the coordinator too, where no erase would reach them.
+SELECT truncate_local_data_after_distributing_table(logicalrelid) FROM pg_dist_partition
+WHERE logicalrelid IN (SELECT oid FROM pg_class WHERE relnamespace = 'tallygate'::regnamespace);
+
 -- A transaction commits on the coordinator first, and then on its workers. This runs on a worker, and
 -- waits for the transactions that are between those two steps. It fails if one has been left there, as
 -- one is when the worker crashes, until Citus recovers it.
