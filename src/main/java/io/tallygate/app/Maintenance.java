@@ -82,7 +82,8 @@ final class Maintenance {
                 new BackfillJob(context.owner(), database)));
     this.bans = bans;
     this.backlog =
-        new BacklogMonitor(context, database, inspector, replayBudget, stores.listeners());
+        new BacklogMonitor(
+            context, database, inspector, replayBudget, stores.listeners(), settings.partitions());
     this.loops = new BackgroundLoops(context);
 
     var purges = new ArrayList<>(List.of(FutureDatedTapStore.PURGE, AutoSharder.PURGE));

@@ -25,13 +25,12 @@ import io.tallygate.counters.sharding.HotKeyTracker;
 import io.tallygate.counters.sharding.ShardRouter;
 import io.tallygate.counters.store.SnapshotReader;
 import io.tallygate.platform.redis.Partition;
+import io.tallygate.platform.redis.PerPartition;
 import io.vertx.core.Context;
 import io.vertx.core.DeploymentOptions;
 import io.vertx.core.Future;
 import io.vertx.core.ThreadingModel;
 import io.vertx.core.Vertx;
-import java.util.ArrayList;
-import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 
@@ -48,7 +47,8 @@ final class RedisBackend implements CounterBackend {
   private final DrainVerticle drain;
   private final BloomFilterBuilder filterBuilder;
   private final BloomFilterCache filters = new BloomFilterCache();
-  private final Map<Context, List<ReplayBuffer>> replayBuffers = new ConcurrentHashMap<>();
+  private final Map<Context, PerPartition<RedisPartitionWriter>> writersByLoop =
+      new ConcurrentHashMap<>();
 
   RedisBackend(
       Vertx vertx,
@@ -75,19 +75,24 @@ final class RedisBackend implements CounterBackend {
     var near = new NearCache(NEAR_CACHE_BYTES / eventLoops);
     var hashClient = new HashReadClient(stores.topology(), near);
     var replayer = new Replayer(stores.database(), stores.deadLetters());
-    var readers = new ArrayList<RedisPartitionReader>();
-    var writers = new ArrayList<RedisPartitionWriter>();
-    var buffers = new ArrayList<ReplayBuffer>();
-    for (Partition partition : stores.topology().partitions()) {
-      var buffer = new ReplayBuffer(loop, partition, cache, drain, replayer, budget);
-      buffers.add(buffer);
-      var hashes =
-          new NearCacheReader(loop, partition, hashClient, near, filters, drain.freshness());
-      readers.add(new RedisPartitionReader(loop, partition, hashes, cache, filters, drain));
-      writers.add(new RedisPartitionWriter(loop, partition, cache, drain, buffer, changes));
-    }
-    replayBuffers.put(loop, buffers);
-
+    var readers =
+        new PerPartition<>(
+            stores.topology()::partitions,
+            partition -> {
+              var hashes =
+                  new NearCacheReader(
+                      loop, partition, hashClient, near, filters, drain.freshness());
+              return new RedisPartitionReader(loop, partition, hashes, cache, filters, drain);
+            });
+    var writers =
+        new PerPartition<>(
+            stores.topology()::partitions,
+            partition -> {
+              var buffer = new ReplayBuffer(loop, partition, cache, drain, replayer, budget);
+              return new RedisPartitionWriter(loop, partition, cache, drain, buffer, changes);
+            },
+            RedisPartitionWriter::close);
+    writersByLoop.put(loop, writers);
     var snapshots = new SnapshotReader(stores.database());
     var loader = new CacheLoader(loop, snapshots, filterBuilder);
     var databaseReader = new DatabaseReader(loop, snapshots, /* isFallback= */ true);
@@ -119,8 +124,9 @@ final class RedisBackend implements CounterBackend {
 
   @Override
   public void replayAll() {
-    replayBuffers.forEach(
-        (loop, buffers) -> loop.runOnContext(ignored -> buffers.forEach(ReplayBuffer::replayAll)));
+    writersByLoop.forEach(
+        (loop, writers) ->
+            loop.runOnContext(ignored -> writers.get().forEach(RedisPartitionWriter::replayAll)));
   }
 
   @Override

@@ -51,11 +51,15 @@ public record Stores(
   public static Future<Stores> open(Vertx vertx, Supplier<Settings> current) {
     Settings settings = current.get();
     RedisSettings redis = settings.redis();
-    PartitionCountResolver partitions = redis == null ? null : new PartitionCountResolver(redis);
+    int initial = redis == null ? 0 : redis.initialPartitions();
     Function<Pool, Future<?>> checkSchema =
         pool ->
             CounterCatalog.declare(pool, settings.types())
-                .compose(done -> partitions == null ? succeededFuture() : partitions.agree(pool));
+                .compose(
+                    done ->
+                        redis == null
+                            ? succeededFuture()
+                            : CounterCatalog.declarePartitions(pool, initial));
     var database = new Database(vertx, () -> current.get().requirePostgres(), checkSchema);
     ChangeListeners listeners = Features.changeListeners(settings);
     var changes = new ChangeStore(database, listeners);
@@ -64,20 +68,26 @@ public record Stores(
         .recover(
             cause ->
                 cause instanceof MisconfiguredException ? failedFuture(cause) : succeededFuture())
-        .map(tried -> partitions == null ? 0 : partitions.freeze())
-        .map(count -> new RedisTopology(vertx, () -> requireNonNull(current.get().redis()), count))
+        .map(
+            tried -> new RedisTopology(vertx, () -> requireNonNull(current.get().redis()), initial))
         .map(topology -> new Stores(database, listeners, changes, topology))
         .compose(stores -> redis == null ? succeededFuture(stores) : stores.startRedis());
   }
 
-  /** Naming the owner lets a command use its gateways' partitions, without claiming any. */
   private Future<Stores> startRedis() {
-    return topology
-        .start()
-        .compose(started -> database.run(StoredPartitionState::readAll))
-        .map(all -> all.stream().findFirst())
-        .onSuccess(first -> first.ifPresent(status -> topology.setOwner(status.database().name())))
+    return readPartitions()
+        .compose(read -> topology.start())
         .transform(ended -> succeededFuture(this));
+  }
+
+  /** Lets a command use its gateways' present partitions, without claiming any. It never fails. */
+  public Future<?> readPartitions() {
+    return !topology.isConfigured()
+        ? succeededFuture()
+        : database
+            .run(StoredPartitionState::readAll)
+            .onSuccess(all -> StoredPartitionState.applyTo(topology, all))
+            .otherwiseEmpty();
   }
 
   /** Like {@link #open}, but fails if PostgreSQL is down, because a command should not wait. */

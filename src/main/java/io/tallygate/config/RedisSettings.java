@@ -43,4 +43,9 @@ public record RedisSettings(
     SENTINEL,
     CLUSTER
   }
+
+  /** The number of partitions for a database that has recorded none. */
+  public int initialPartitions() {
+    return partitions.orElse(mode == Mode.CLUSTER ? 16 : 1);
+  }
 }

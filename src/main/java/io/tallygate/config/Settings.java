@@ -16,6 +16,7 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.OptionalInt;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -109,5 +110,10 @@ public record Settings(
       parsing("webhookUrl", webhookUrl, url -> ValueParsers.webUrl(url.reveal()));
       return Optional.of(webhookUrl);
     }
+  }
+
+  /** The setting {@code redis.partitions}. */
+  public OptionalInt partitions() {
+    return redis == null ? OptionalInt.empty() : redis.partitions();
   }
 }

@@ -7,6 +7,7 @@ import io.tallygate.model.ShardLayout;
 import io.tallygate.model.TargetView;
 import io.tallygate.platform.async.Futures;
 import io.tallygate.platform.async.Timeouts;
+import io.tallygate.platform.redis.PerPartition;
 import io.vertx.core.Future;
 import java.time.Duration;
 import java.util.Collections;
@@ -16,12 +17,12 @@ import java.util.List;
 public final class CachedReader implements SingleShardReader {
   private static final Duration ACCESS_TIMEOUT = Duration.ofMillis(250);
 
-  private final List<RedisPartitionReader> partitions;
+  private final PerPartition<RedisPartitionReader> partitions;
   private final CacheLoader loader;
   private final DatabaseReader fallback;
 
   public CachedReader(
-      List<RedisPartitionReader> partitions, CacheLoader loader, DatabaseReader fallback) {
+      PerPartition<RedisPartitionReader> partitions, CacheLoader loader, DatabaseReader fallback) {
     this.partitions = partitions;
     this.loader = loader;
     this.fallback = fallback;
@@ -87,6 +88,6 @@ public final class CachedReader implements SingleShardReader {
   }
 
   private RedisPartitionReader partitionOf(ShardRead read) {
-    return read.target().partitionAmong(partitions);
+    return read.target().partitionAmong(partitions.get());
   }
 }

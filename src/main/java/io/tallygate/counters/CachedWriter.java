@@ -15,6 +15,7 @@ import io.tallygate.platform.async.Batcher;
 import io.tallygate.platform.async.Futures;
 import io.tallygate.platform.async.Timeouts;
 import io.tallygate.platform.postgres.Database;
+import io.tallygate.platform.redis.PerPartition;
 import io.vertx.core.Future;
 import io.vertx.core.Vertx;
 import java.time.Duration;
@@ -27,14 +28,14 @@ public final class CachedWriter implements SingleShardWriter {
       Problem.unavailable("Too many changes are waiting for PostgreSQL.");
 
   private final Vertx vertx;
-  private final List<RedisPartitionWriter> partitions;
+  private final PerPartition<RedisPartitionWriter> partitions;
   private final CacheLoader loader;
   private final DatabaseWriter fallback;
   private final Database database;
 
   public CachedWriter(
       Vertx vertx,
-      List<RedisPartitionWriter> partitions,
+      PerPartition<RedisPartitionWriter> partitions,
       CacheLoader loader,
       DatabaseWriter fallback,
       Database database) {
@@ -58,7 +59,7 @@ public final class CachedWriter implements SingleShardWriter {
   private Future<List<ShardResult>> attempt(ShardWrites writes, CacheFill fill) {
     return writes
         .target()
-        .partitionAmong(partitions)
+        .partitionAmong(partitions.get())
         .apply(writes, fill)
         .compose(outcome -> follow(writes, outcome));
   }

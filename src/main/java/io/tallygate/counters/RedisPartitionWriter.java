@@ -52,6 +52,16 @@ public final class RedisPartitionWriter {
     this.batcher = new Batcher<>(context, LIMITS, attempt -> attempt.writes().size(), this::send);
   }
 
+  /** Stores what the replay buffer holds, without waiting for the drain any longer. */
+  public void replayAll() {
+    replayBuffer.replayAll();
+  }
+
+  /** Called once the partition has been replaced. Writes that are still under way fall back. */
+  public void close() {
+    replayBuffer.close();
+  }
+
   Future<CacheWriteOutcome> apply(ShardWrites writes, CacheFill fill) {
     ShardLayout movedTo = fill.movedTo();
     if (movedTo != null) {
@@ -77,7 +87,8 @@ public final class RedisPartitionWriter {
         .apply(partition, ops)
         .transform(
             call -> {
-              if (call.succeeded() && call.result().watermarks().isValid()) {
+              boolean ran = call.succeeded() && call.result().watermarks().isValid();
+              if (ran && !replayBuffer.isClosed()) {
                 return succeededFuture(outcomes(byTarget, call.result()));
               }
               if (call.failed()) {
@@ -88,7 +99,8 @@ public final class RedisPartitionWriter {
               replayBuffer.replayAll();
               return succeededFuture(
                   Collections.nCopies(
-                      batch.size(), new CacheWriteOutcome.RedisFault(isSent && call.failed())));
+                      batch.size(),
+                      new CacheWriteOutcome.RedisFault(ran || (isSent && call.failed()))));
             });
   }
 

@@ -16,6 +16,7 @@
 -- stored more of their entries; or nil if the batch was already over, and nothing was done
 
 --#include partition
+--#include stream
 --#include target
 
 local INVALIDATE_MEMBERS, DROP = 1, 2
@@ -79,9 +80,7 @@ for at, target in ipairs(targets) do
 end
 
 if #ids > 0 then
-  redis.call('XACK', STREAM, GROUP, unpack(ids))
-  local entryEpoch, number = string.match(ids[#ids], '(%d+)-(%d+)')
-  redis.call('XTRIM', STREAM, 'MINID', entryEpoch .. '-' .. digits(number + 1))
+  removeEntries(ids)
 end
 local isEmpty = redis.call('XLEN', STREAM) == 0
 local function remaining(count, drained)

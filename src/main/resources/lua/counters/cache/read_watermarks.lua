@@ -8,10 +8,6 @@
 --#include partition
 local BACKLOG = 5
 
-local function deploymentOf(owner)
-  return string.match(owner, '^[^/]*')
-end
-
 local watermarks = watermarksOf(validState())
 local owner, backlog, skipped = unpack(redis.call('HMGET', STATE, 'owner', 'backlog', 'skipped'))
 if not owner or deploymentOf(owner) == deploymentOf(OWNER) then

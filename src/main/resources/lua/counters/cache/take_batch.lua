@@ -10,38 +10,18 @@
 -- Reply: {watermarks (packed), the batch's number, entries}. The number is -1 if the epoch is
 -- invalid, or if another drain has the lease.
 --#include partition
-local MAX_ENTRIES = 1024
--- An entry can hold hundreds of changes, so a small batch takes one entry at a time.
-local STEP = tonumber(ARGV[1]) < 4000 and 1 or 8
-
-local function read(from, count)
-  local reply = redis.call('XREADGROUP', 'GROUP', GROUP, GROUP, 'COUNT', count, 'STREAMS', STREAM, from)
-  return reply and reply[1][2] or {}
-end
-
-local function readNew()
-  local entries, changes = {}, 0
-  repeat
-    local more = read('>', STEP)
-    for _, entry in ipairs(more) do
-      entries[#entries + 1] = entry
-      changes = changes + entry[2][2]
-    end
-  until #more < STEP or #entries >= MAX_ENTRIES or changes >= tonumber(ARGV[1])
-  return entries
-end
+--#include stream
 
 local state = validState()
 local now = tonumber(ARGV[3])
 local watermarks = cmsgpack.pack(watermarksOf(state))
--- A lease that is far too long comes from a wrong clock.
-if not state or (state.lease > now and state.lease <= now + 2 * ARGV[2]) then
+if not state or isLeased(state.lease, now, ARGV[2]) then
   return {watermarks, -1, {}}
 end
 
-local entries = read('0', MAX_ENTRIES)
+local entries = readPending()
 if #entries == 0 then
-  entries = readNew()
+  entries = readNew(tonumber(ARGV[1]))
   state.batch = state.batch + (#entries > 0 and 1 or 0)
 end
 if #entries > 0 then

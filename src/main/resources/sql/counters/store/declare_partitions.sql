@@ -1,9 +1,5 @@
--- Creates $1 partitions if there are none. One row: how many there are.
+-- Creates $1 partitions if there are none.
 -- Epochs are times, and these start at the present, so no cache from before them is ever valid.
-WITH created AS (
-  INSERT INTO partitions (id, epoch)
-  SELECT generate_series(0, $1::integer - 1), (extract(epoch FROM now()) * 1000000)::bigint
-  WHERE NOT EXISTS (SELECT FROM partitions)
-  RETURNING id
-)
-SELECT ((SELECT count(*) FROM created) + (SELECT count(*) FROM partitions))::integer
+INSERT INTO partitions (id, epoch)
+SELECT generate_series(0, $1::integer - 1), (extract(epoch FROM now()) * 1000000)::bigint
+WHERE NOT EXISTS (SELECT FROM partitions)

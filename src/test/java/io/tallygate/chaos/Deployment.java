@@ -1,5 +1,6 @@
 package io.tallygate.chaos;
 
+import io.tallygate.testing.ChildProcess;
 import io.tallygate.testing.Client;
 import io.tallygate.testing.GatewayProcess;
 import io.tallygate.testing.ProductLog;
@@ -97,6 +98,18 @@ final class Deployment implements AutoCloseable {
     postgres.close();
     standby.promote();
     postgres = standby;
+  }
+
+  /** Runs {@code migrate --repartition} beside the gateways. */
+  ChildProcess.Result repartition(int count) {
+    return GatewayProcess.of(postgres.url(), redis.url(nodes.get(0).toRedis()))
+        .config(WorkloadCounters.CONFIG + "redis: { partitions: " + count + " }")
+        .run("migrate", "--repartition");
+  }
+
+  /** The number that PostgreSQL records. */
+  int partitions() {
+    return (int) sql().number("SELECT count(*) FROM tallygate.partitions");
   }
 
   void awaitEverywhere(String store, String state) {

@@ -3,9 +3,11 @@ package io.tallygate.chaos;
 import static io.tallygate.chaos.Fault.Destroys.GATEWAY_COPY;
 import static io.tallygate.chaos.Fault.Destroys.NEITHER;
 import static io.tallygate.chaos.Fault.Destroys.REDIS_COPY;
+import static org.assertj.core.api.Assertions.assertThat;
 
 import io.tallygate.chaos.Deployment.GatewayNode;
 import io.tallygate.chaos.RedisAccess.Node;
+import io.tallygate.testing.ChildProcess;
 import io.tallygate.testing.TcpRelay;
 import io.tallygate.testing.TestRedis;
 import java.util.List;
@@ -32,6 +34,7 @@ final class FaultPicker {
             ofGateway(node),
             ofPostgres(node),
             ofDivergedDatabases(),
+            ofPartitions(node),
             ofRedis(master.server()),
             ofTopology(node, master));
     return anyOf(all.flatMap(List::stream).toList());
@@ -58,6 +61,31 @@ final class FaultPicker {
             NEITHER,
             node.toPostgres()::holdReplies,
             node.toPostgres()::cut));
+  }
+
+  /** The number changes back, because a second deployment must meet the first one's keys. */
+  private List<Fault> ofPartitions(GatewayNode node) {
+    int usual = deployment.partitions();
+    int other = anyOf(List.of(2, 3, 7, 24));
+    Runnable back = () -> repartition(usual);
+    return List.of(
+        new Fault("partitions changed", NEITHER, () -> repartition(other), back),
+        new Fault(
+            "partitions changed while a gateway is frozen",
+            NEITHER,
+            () -> {
+              node.gateway().freeze();
+              repartition(other);
+            },
+            () -> {
+              node.gateway().thaw();
+              back.run();
+            }));
+  }
+
+  private void repartition(int count) {
+    ChildProcess.Result result = deployment.repartition(count);
+    assertThat(result.exitCode()).as(result.err()).isZero();
   }
 
   private List<Fault> ofDivergedDatabases() {

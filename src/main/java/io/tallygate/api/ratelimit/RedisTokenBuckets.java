@@ -6,6 +6,7 @@ import io.tallygate.platform.MsgPack;
 import io.tallygate.platform.async.Batcher;
 import io.tallygate.platform.redis.LuaScript;
 import io.tallygate.platform.redis.Partition;
+import io.tallygate.platform.redis.PerPartition;
 import io.tallygate.platform.redis.RedisClient;
 import io.vertx.core.Context;
 import io.vertx.core.Future;
@@ -22,7 +23,7 @@ final class RedisTokenBuckets {
   private final LocalTokenBuckets.Limit limit;
   private final LocalTokenBuckets fallback;
   private final RedisClient redis;
-  private final List<Batcher<AcquireRequest, RateLimitGrant>> partitions = new ArrayList<>();
+  private final PerPartition<Batcher<AcquireRequest, RateLimitGrant>> batchers;
 
   private record AcquireRequest(String holder, int writes) {}
 
@@ -30,9 +31,10 @@ final class RedisTokenBuckets {
     this.limit = fallback.limit();
     this.fallback = fallback;
     this.redis = redis;
-    for (Partition each : redis.partitions()) {
-      partitions.add(new Batcher<>(context, BATCH_LIMITS, item -> 1, batch -> send(each, batch)));
-    }
+    this.batchers =
+        new PerPartition<>(
+            redis::partitions,
+            each -> new Batcher<>(context, BATCH_LIMITS, item -> 1, batch -> send(each, batch)));
   }
 
   /** Never fails. A negative number gives writes back. */
@@ -40,6 +42,7 @@ final class RedisTokenBuckets {
     if (limit.size() == 0) {
       return succeededFuture(new RateLimitGrant(writes, Duration.ZERO));
     }
+    var partitions = batchers.get();
     return partitions.isEmpty()
         ? succeededFuture(fallback.tryAcquire(holder, writes))
         : partitionOf(holder, partitions)

@@ -1,9 +1,8 @@
 package io.tallygate.app.cli;
 
-import static io.vertx.core.Future.succeededFuture;
-
-import io.tallygate.app.PartitionCountReset;
+import io.tallygate.app.Stores;
 import io.tallygate.config.Settings;
+import io.tallygate.counters.drain.ManualRepartitioner;
 import io.tallygate.counters.store.CounterCatalog;
 import io.tallygate.platform.postgres.Database;
 import io.vertx.core.Future;
@@ -18,27 +17,38 @@ final class MigrateCommand implements Callable<Integer> {
   @Option(
       names = "--repartition",
       description =
-          "Forgets the number of partitions, so that the next gateway can choose another.")
+          "Stores the backlog, empties the cache, and changes to the number in redis.partitions.")
   private boolean repartition;
 
   @Override
   public Integer call() {
     Settings settings = Settings.load(System.getenv());
     settings.requirePostgres();
-    new VertxRunner(settings).await(context -> migrate(context.owner(), settings));
+    var runner = new VertxRunner(settings);
+    runner.await(context -> migrate(context.owner(), settings));
     System.out.println("The schema is up to date.");
+    if (repartition) {
+      int count = runner.await(context -> repartition(context.owner(), settings));
+      System.out.println("The number of partitions is " + count + ".");
+    }
     return 0;
   }
 
-  private Future<Void> migrate(Vertx vertx, Settings settings) {
+  private static Future<Void> migrate(Vertx vertx, Settings settings) {
     var database =
         new Database(
             vertx,
             settings::requirePostgres,
             pool -> CounterCatalog.declare(pool, settings.types()));
-    var forget = new PartitionCountReset(vertx, database, settings.redis());
-    return database
-        .require()
-        .compose(done -> repartition ? forget.run().mapEmpty() : succeededFuture());
+    return database.require();
+  }
+
+  private static Future<Integer> repartition(Vertx vertx, Settings settings) {
+    return Stores.require(vertx, settings)
+        .map(
+            stores ->
+                new ManualRepartitioner(
+                    vertx, stores.database(), stores.topology(), stores.changes()))
+        .compose(repartitioner -> repartitioner.run(settings.partitions()));
   }
 }

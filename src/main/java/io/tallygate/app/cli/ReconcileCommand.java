@@ -42,15 +42,17 @@ final class ReconcileCommand implements Callable<Integer> {
   private static Future<Job> run(Context context, Stores stores) {
     var reconciler = new Reconciler(stores.database(), new CacheInspector(stores.topology()));
     var jobs = new JobRunner(context, stores.database(), List.of(reconciler));
-    return jobs.start(Reconciler.NAME, "", null).compose(id -> awaitEnd(context.owner(), jobs, id));
+    return jobs.start(Reconciler.NAME, "", null)
+        .compose(id -> awaitEnd(context.owner(), stores, jobs, id));
   }
 
-  private static Future<Job> awaitEnd(Vertx vertx, JobRunner jobs, UUID id) {
+  /** The number of partitions may change meanwhile, so each poll reads that too. */
+  private static Future<Job> awaitEnd(Vertx vertx, Stores stores, JobRunner jobs, UUID id) {
     String fault = "Cannot read the state of job " + id + ": ";
     return Polling.every(
             vertx,
             POLL_INTERVAL,
-            () -> jobs.find(id).map(Optional::orElseThrow),
+            () -> stores.readPartitions().compose(read -> jobs.find(id)).map(Optional::orElseThrow),
             job -> !job.isRunning())
         .recover(
             cause -> failedFuture(new UnavailableException(fault + OutageLog.describe(cause))));

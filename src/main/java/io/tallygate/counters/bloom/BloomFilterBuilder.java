@@ -136,8 +136,8 @@ public final class BloomFilterBuilder extends VerticleBase {
 
   /** The partitions wait for their drains together, but only one scan runs at a time. */
   private Future<?> buildAll(List<Plan> plans) {
-    var byPartition =
-        new Groups<>(plans, plan -> plan.target().partitionAmong(inspector.partitions()));
+    List<Partition> partitions = inspector.partitions();
+    var byPartition = new Groups<>(plans, plan -> plan.target().partitionAmong(partitions));
     Future<?> finished = succeededFuture();
     for (Future<Build> build : byPartition.map(this::begin)) {
       finished = finished.transform(earlier -> build).compose(begun -> finish(begun, 0));

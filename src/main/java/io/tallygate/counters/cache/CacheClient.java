@@ -40,7 +40,7 @@ public final class CacheClient {
   public CacheClient(RedisTopology topology, RedisSettings settings) {
     this.topology = topology;
     this.redis = topology.newClient(List.of(APPLY));
-    this.maxBacklog = Math.max(1, settings.maxBacklog() / topology.partitions().size());
+    this.maxBacklog = settings.maxBacklog();
     this.ttlMillis = settings.cacheTtl().toMillis();
   }
 
@@ -78,8 +78,8 @@ public final class CacheClient {
     byte[] encoded = ChangeCodec.encode(changes);
 
     List<String> keys = RedisKeys.of(partition, Lists.transform(batch, TargetOps::target));
-    var call =
-        APPLY.with(keys, input, hashes.array(), encoded, maxBacklog, ttlMillis, Micros.now());
+    int share = Math.max(1, maxBacklog / partition.count());
+    var call = APPLY.with(keys, input, hashes.array(), encoded, share, ttlMillis, Micros.now());
     return redis
         .run(partition, call)
         .map(reply -> MsgPack.unpack(reply.toBytes(), in -> read(in, codecs, changes, encoded)));

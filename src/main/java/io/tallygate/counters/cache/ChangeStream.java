@@ -28,7 +28,7 @@ public final class ChangeStream {
   private static final LuaScript PROPOSE = LuaScript.load("counters/cache/propose_epoch");
   private static final LuaScript OPEN = LuaScript.load("counters/cache/open_epoch");
 
-  private static final Duration LEASE = Duration.ofSeconds(2);
+  static final Duration LEASE = Duration.ofSeconds(2);
 
   /** Restoring this many TTLs takes Redis about a millisecond. */
   private static final int TTLS_PER_CALL = 400;

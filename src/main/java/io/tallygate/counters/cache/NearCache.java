@@ -28,6 +28,7 @@ public final class NearCache implements KeyListener {
   private final Map<Target, TargetCopy> copies = new LinkedHashMap<>();
   private long bytes;
 
+  private int partitionCount;
   private final Map<Partition, Long> epochs = new HashMap<>();
 
   /** By the key of a partition's state: its stream's last entry, until a change is reported. */
@@ -66,14 +67,20 @@ public final class NearCache implements KeyListener {
 
   /**
    * Drops every copy, unless Redis can be relied on to have reported all changes. It cannot across
-   * epochs, because the partition may have moved to another server.
+   * epochs, because the partition may have moved to another server. Nor can it once the targets
+   * have other keys, because the number of partitions has changed.
    *
    * <p>A proxy may pass the reports on late. That soon shows, as a stream that has grown although
    * no change to its partition's state was reported.
    */
   void validate(Partition partition, Watermarks now, boolean tracked) {
+    boolean repartitioned = !epochs.isEmpty() && partition.count() != partitionCount;
+    partitionCount = partition.count();
+    if (repartitioned) {
+      epochs.clear();
+    }
     Long epoch = epochs.put(partition, now.epoch());
-    if (!tracked || (epoch != null && epoch != now.epoch())) {
+    if (!tracked || repartitioned || (epoch != null && epoch != now.epoch())) {
       anyKeyChanged();
       return;
     }

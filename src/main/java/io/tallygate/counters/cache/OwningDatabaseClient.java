@@ -1,8 +1,5 @@
 package io.tallygate.counters.cache;
 
-import static io.tallygate.counters.cache.CacheInspector.START_CURSOR;
-import static io.vertx.core.Future.succeededFuture;
-
 import io.tallygate.platform.redis.LuaScript;
 import io.tallygate.platform.redis.Partition;
 import io.tallygate.platform.redis.RedisClient;
@@ -68,26 +65,6 @@ public final class OwningDatabaseClient {
   public Future<?> leave(Partition partition) {
     return redis.sendBypassingBreaker(
         partition, Request.cmd(Command.ZREM, RedisKeys.gateways(partition), gateway));
-  }
-
-  /** Deletes every key of a partition that will not be used again. */
-  public Future<?> clear(Partition partition) {
-    return clear(partition, START_CURSOR);
-  }
-
-  private Future<Void> clear(Partition partition, String cursor) {
-    Request scan = Request.cmd(Command.SCAN, cursor, "MATCH", partition.key("*"), "COUNT", 1000);
-    return redis
-        .sendBypassingBreaker(partition, scan)
-        .compose(page -> unlink(partition, page.get(1)).map(page.get(0).toString()))
-        .compose(next -> next.equals(START_CURSOR) ? succeededFuture() : clear(partition, next));
-  }
-
-  /** UNLINK needs at least one key and a page can be empty, so the scratch key is included. */
-  private Future<?> unlink(Partition partition, Response keys) {
-    Request unlink = Request.cmd(Command.UNLINK).arg(RedisKeys.scratch(partition));
-    keys.forEach(key -> unlink.arg(key.toBytes()));
-    return redis.sendBypassingBreaker(partition, unlink);
   }
 
   private Future<Response> run(Partition partition, LuaScript script, Object... arguments) {

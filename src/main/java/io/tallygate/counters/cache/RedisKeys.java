@@ -87,6 +87,11 @@ final class RedisKeys {
             Integer.parseInt(key, type, slash, 10), id, Long.parseLong(key, slash + 1, colon, 10));
   }
 
+  /** The part of a key that names its partition. */
+  static String prefixOf(String key) {
+    return key.substring(0, startOfName(key));
+  }
+
   /** Where the partition's prefix ends. */
   private static int startOfName(String key) {
     return key.indexOf('}') + "}:".length();

@@ -33,7 +33,8 @@ public record Watermarks(
 
   /** Whether {@link #hasStoredAllOf} holds for every partition. */
   public static boolean haveStoredAllOf(List<Watermarks> now, List<Watermarks> earlier) {
-    return IntStream.range(0, now.size()).allMatch(i -> now.get(i).hasStoredAllOf(earlier.get(i)));
+    return now.size() == earlier.size()
+        && IntStream.range(0, now.size()).allMatch(i -> now.get(i).hasStoredAllOf(earlier.get(i)));
   }
 
   public boolean isValid() {

@@ -6,8 +6,8 @@ import io.tallygate.platform.redis.Partition;
 import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.Deque;
-import java.util.List;
-import java.util.stream.Stream;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
 
 /**
  * Knows whether the cache shows all that PostgreSQL had two seconds ago. If not, its answers must
@@ -23,7 +23,7 @@ public final class CacheFreshness {
 
   private static final long MAX_LAG_NANOS = Duration.ofSeconds(2).toNanos();
 
-  private final List<PartitionLag> partitions;
+  private final Map<Partition, PartitionLag> partitions = new ConcurrentHashMap<>();
 
   private record Poll(long sentNanos, long lastInvalidation) {}
 
@@ -46,19 +46,23 @@ public final class CacheFreshness {
     }
   }
 
-  CacheFreshness(int partitions) {
-    this.partitions = Stream.generate(PartitionLag::new).limit(partitions).toList();
+  CacheFreshness() {}
+
+  /** Forgets a partition that has been replaced. Its answers are no longer fresh. */
+  void remove(Partition partition) {
+    partitions.remove(partition);
   }
 
   /** Takes the answer to a poll that was sent at this {@link System#nanoTime}. */
   void update(Partition partition, StoredPartitionState status, long sentNanos) {
-    partitions.get(partition.index()).update(status, sentNanos);
+    partitions.computeIfAbsent(partition, first -> new PartitionLag()).update(status, sentNanos);
   }
 
   /** Whether an answer that came with these watermarks can go without {@code degraded}. */
   public boolean isFresh(Partition partition, Watermarks watermarks) {
-    PartitionLag lag = partitions.get(partition.index());
-    return watermarks.epoch() == lag.epoch
+    PartitionLag lag = partitions.get(partition);
+    return lag != null
+        && watermarks.epoch() == lag.epoch
         && !watermarks.inheritsBacklog()
         && System.nanoTime() - lag.upToDateNanos < MAX_LAG_NANOS;
   }

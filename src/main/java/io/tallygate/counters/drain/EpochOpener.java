@@ -75,7 +75,7 @@ final class EpochOpener {
   }
 
   private Future<?> claimAndOpen(long epoch) {
-    return epochs.claim(partition.index(), epoch).compose(claim -> open(epoch, claim));
+    return epochs.claim(partition, epoch).compose(claim -> open(epoch, claim));
   }
 
   private Future<?> open(long epoch, EpochStore.Claim claim) {

@@ -55,6 +55,8 @@ public final class ReplayBuffer {
   private final Set<RetainedBatch> awaited = new LinkedHashSet<>();
 
   private volatile @Nullable RetainedBatch oldest;
+  private final Runnable unregister;
+  private boolean closed;
 
   public ReplayBuffer(
       Context context,
@@ -70,7 +72,7 @@ public final class ReplayBuffer {
     this.budget = budget;
     this.polling = new BackgroundLoop(context, this::poll);
     this.replaying = new BackgroundLoop(context, this::replay);
-    budget.register(this::oldestAge);
+    this.unregister = budget.register(this::oldestAge);
     polling.wake();
   }
 
@@ -114,6 +116,16 @@ public final class ReplayBuffer {
     }
   }
 
+  /** Replays what is left, and then stops for good. Nothing may be retained after this call. */
+  public void close() {
+    closed = true;
+    replayAll();
+  }
+
+  public boolean isClosed() {
+    return closed;
+  }
+
   private void releaseStored(Watermarks watermarks) {
     while (!draining.isEmpty()) {
       if (draining.getFirst().needsReplay(watermarks)) {
@@ -130,6 +142,11 @@ public final class ReplayBuffer {
 
   /** Every write brings the watermarks with it. This gets them when no further write comes. */
   private Future<Duration> poll() {
+    if (closed && toReplay.isEmpty()) {
+      polling.stop();
+      replaying.stop();
+      unregister.run();
+    }
     Future<?> polled =
         draining.isEmpty()
             ? succeededFuture()

@@ -30,8 +30,10 @@ public final class ReplayBufferBudget {
     return bytes.get() >= MAX_BYTES;
   }
 
-  void register(Supplier<Duration> ageOfOldest) {
+  /** Returns what undoes the call. */
+  Runnable register(Supplier<Duration> ageOfOldest) {
     ages.add(ageOfOldest);
+    return () -> ages.remove(ageOfOldest);
   }
 
   void add(long moreBytes, long moreChanges) {

@@ -47,11 +47,9 @@ public final class CounterCatalog {
                     : failedFuture(new MisconfiguredException(conflicts.get(0))));
   }
 
-  /** Returns the recorded number of partitions. If there is none, it records the proposed one. */
-  public static Future<Integer> partitions(Pool pool, int proposed) {
+  /** Records this number of partitions, unless one is recorded already. */
+  public static Future<?> declarePartitions(Pool pool, int count) {
     return pool.withTransaction(
-            transaction ->
-                LOCK.run(transaction).compose(locked -> PARTITIONS.one(transaction, proposed)))
-        .map(row -> row.getInteger(0));
+        transaction -> LOCK.run(transaction).compose(locked -> PARTITIONS.run(transaction, count)));
   }
 }

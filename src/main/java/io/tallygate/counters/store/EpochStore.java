@@ -1,8 +1,14 @@
 package io.tallygate.counters.store;
 
+import static io.vertx.core.Future.failedFuture;
+import static io.vertx.core.Future.succeededFuture;
+
+import io.tallygate.platform.UnavailableException;
 import io.tallygate.platform.postgres.Database;
 import io.tallygate.platform.postgres.SqlStatement;
+import io.tallygate.platform.redis.Partition;
 import io.vertx.core.Future;
+import io.vertx.sqlclient.Row;
 import io.vertx.sqlclient.SqlClient;
 
 /**
@@ -32,7 +38,11 @@ public final class EpochStore {
   }
 
   /** {@code latest} is the partition's current epoch. The next claim must be above it. */
-  public record Claim(boolean granted, long latest) {}
+  public record Claim(boolean granted, long latest) {
+    static Claim of(Row row) {
+      return new Claim(row.getBoolean(0), row.getLong(1));
+    }
+  }
 
   /** Waits for the holders of the shared lock, and blocks new ones. It times out quickly. */
   public static Future<?> lockExclusive(SqlClient transaction) {
@@ -44,11 +54,20 @@ public final class EpochStore {
     return LOCK_SHARED.run(transaction);
   }
 
-  /** Makes this the live epoch, unless a later one is known. A repeat is granted again. */
-  public Future<Claim> claim(int partition, long epoch) {
+  /**
+   * Makes this the live epoch, unless a later one is known. A repeat is granted again. It fails if
+   * the partition has been replaced, or is about to be.
+   */
+  public Future<Claim> claim(Partition partition, long epoch) {
+    Object[] parameters = {partition.index(), epoch, partition.count()};
     return database
-        .transaction(tx -> lockExclusive(tx).compose(locked -> CLAIM.one(tx, partition, epoch)))
-        .map(row -> new Claim(row.getBoolean(0), row.getLong(1)));
+        .transaction(
+            tx -> lockExclusive(tx).compose(locked -> CLAIM.list(tx, Claim::of, parameters)))
+        .compose(
+            claims ->
+                claims.isEmpty()
+                    ? failedFuture(new UnavailableException("the number of partitions is changing"))
+                    : succeededFuture(claims.get(0)));
   }
 
   /** Ends the epochs of a range of partitions. Each gets a new one when it is next drained. */

@@ -1,10 +1,14 @@
 package io.tallygate.counters.store;
 
+import io.tallygate.counters.store.RepartitionStore.Repartitioning;
 import io.tallygate.platform.postgres.SqlStatement;
+import io.tallygate.platform.redis.RedisTopology;
 import io.vertx.core.Future;
 import io.vertx.sqlclient.Row;
 import io.vertx.sqlclient.SqlClient;
 import java.util.List;
+import java.util.UUID;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What PostgreSQL knows of one partition's cache.
@@ -14,6 +18,7 @@ import java.util.List;
  * @param firstInvalidation the lowest id among the waiting invalidations, or 0
  * @param lastInvalidation the highest, or 0
  * @param hasOldGateways whether a gateway of version 0.1 is alive on this database
+ * @param repartitioning the change of the number of partitions that is under way, if any
  */
 public record StoredPartitionState(
     DatabaseIdentity database,
@@ -22,7 +27,8 @@ public record StoredPartitionState(
     boolean hasOlderChangesToReplay,
     long firstInvalidation,
     long lastInvalidation,
-    boolean hasOldGateways) {
+    boolean hasOldGateways,
+    @Nullable Repartitioning repartitioning) {
 
   private static final SqlStatement READ = SqlStatement.load("counters/store/read_partitions");
 
@@ -31,7 +37,21 @@ public record StoredPartitionState(
     return READ.list(client, StoredPartitionState::of);
   }
 
+  /** Tells the topology which partitions there are, and whose they are. */
+  public static void applyTo(RedisTopology topology, List<StoredPartitionState> all) {
+    if (!all.isEmpty()) {
+      topology.setPartitionCount(all.size());
+      topology.setOwner(all.get(0).database().name());
+    }
+  }
+
+  /** Whether the partition is about to be replaced, and so can get no new epoch. */
+  public boolean isClosed() {
+    return repartitioning != null && !repartitioning.switched();
+  }
+
   private static StoredPartitionState of(Row row) {
+    UUID change = row.getUUID(8);
     var database = new DatabaseIdentity(row.getUUID(0), row.getString(1));
     return new StoredPartitionState(
         database,
@@ -40,6 +60,7 @@ public record StoredPartitionState(
         row.getBoolean(4),
         row.getLong(5),
         row.getLong(6),
-        row.getBoolean(7));
+        row.getBoolean(7),
+        change == null ? null : new Repartitioning(change, row.getInteger(9), row.getBoolean(10)));
   }
 }

@@ -59,6 +59,11 @@ public final class HealthCheck {
     return anyIsUp ? null : "No store is up.";
   }
 
+  /** The number that this gateway uses, or 0 without Redis. */
+  int partitions() {
+    return topology.partitions().size();
+  }
+
   StoreStatus stores() {
     String redis = topology.isUp() ? "up" : "down";
     return new StoreStatus(

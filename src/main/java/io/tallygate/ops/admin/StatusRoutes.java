@@ -23,6 +23,7 @@ public final class StatusRoutes {
   private record StatusJson(
       String version,
       @JsonUnwrapped HealthCheck.StoreStatus stores,
+      int partitions,
       long backlog,
       long silentGateways,
       long deadLetters,
@@ -75,6 +76,12 @@ public final class StatusRoutes {
     var hottest = Lists.transform(targets, HotTargetJson::of);
     return Response.json(
         new StatusJson(
-            Version.NUMBER, health.stores(), changes, silentGateways, deadLetterCount, hottest));
+            Version.NUMBER,
+            health.stores(),
+            health.partitions(),
+            changes,
+            silentGateways,
+            deadLetterCount,
+            hottest));
   }
 }

@@ -17,6 +17,7 @@ import io.vertx.core.Vertx;
 import io.vertx.sqlclient.SqlClient;
 import java.time.Duration;
 import java.util.List;
+import java.util.OptionalInt;
 import java.util.UUID;
 
 /**
@@ -45,6 +46,7 @@ public final class BacklogMonitor {
   private final CacheInspector inspector;
   private final ReplayBufferBudget replayBudget;
   private final ChangeListeners listeners;
+  private final OptionalInt partitionsSetting;
   private final BackgroundLoop heartbeatLoop;
 
   public BacklogMonitor(
@@ -52,7 +54,9 @@ public final class BacklogMonitor {
       Database database,
       CacheInspector inspector,
       ReplayBufferBudget replayBudget,
-      ChangeListeners listeners) {
+      ChangeListeners listeners,
+      OptionalInt partitionsSetting) {
+    this.partitionsSetting = partitionsSetting;
     this.vertx = context.owner();
     this.database = database;
     this.inspector = inspector;
@@ -130,7 +134,8 @@ public final class BacklogMonitor {
             listeners.events().toArray(),
             listeners.trending().toArray(),
             listeners.history().toArray(),
-            listeners.historyZone().getId())
+            listeners.historyZone().getId(),
+            partitionsSetting.isPresent() ? partitionsSetting.getAsInt() : null)
         .mapEmpty();
   }
 }

@@ -107,15 +107,15 @@ public final class DrainBarrier {
   /** Returns the partitions that have a valid epoch, and abandons the epochs of all the others. */
   public Future<List<Partition>> reachable() {
     return Polling.until(vertx, UNREACHABLE_AFTER, this::allValidOrAbandoned)
-        .compose(waited -> inspector.watermarks())
-        .compose(this::abandonInvalid);
+        .map(waited -> inspector.partitions())
+        .compose(all -> inspector.watermarks(all).compose(read -> abandonInvalid(all, read)));
   }
 
-  private Future<List<Partition>> abandonInvalid(List<Watermarks> watermarks) {
+  private Future<List<Partition>> abandonInvalid(List<Partition> all, List<Watermarks> watermarks) {
     var reachable = new ArrayList<Partition>();
     // A gateway without Redis cannot reach any of the partitions that other gateways use.
     Future<?> abandoned = epochs.abandon(watermarks.size(), Integer.MAX_VALUE);
-    for (Partition partition : inspector.partitions()) {
+    for (Partition partition : all) {
       int index = partition.index();
       if (watermarks.get(index).isValid()) {
         reachable.add(partition);

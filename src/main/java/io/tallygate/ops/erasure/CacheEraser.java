@@ -37,11 +37,12 @@ final class CacheEraser {
   Future<Page> search(String user, String position) {
     List<String> words = Splitter.on('/').splitToList(position);
     int index = Integer.parseInt(words.get(0));
-    if (index >= inspector.partitions().size()) {
+    List<Partition> partitions = inspector.partitions();
+    if (index >= partitions.size()) {
       return RateLimiter.deleteBucketOf(redis, user).map(Page.of(0, true));
     }
 
-    Partition partition = inspector.partitions().get(index);
+    Partition partition = partitions.get(index);
     String cursor = words.size() > 1 ? words.get(1) : CacheInspector.START_CURSOR;
     return inspector
         .findUser(partition, cursor, user)

@@ -105,10 +105,11 @@ public final class Reconciler implements JobHandler {
   }
 
   private Future<Step> checkCache(int index, String cursor) {
-    if (index >= inspector.partitions().size()) {
+    List<Partition> partitions = inspector.partitions();
+    if (index >= partitions.size()) {
       return succeededFuture(step(null, 0, 0));
     }
-    Partition partition = inspector.partitions().get(index);
+    Partition partition = partitions.get(index);
     var skip = new Step(startOf(index + 1), Map.of("unreachablePartitions", 1L));
     return inspector
         .scanClean(partition, cursor)

@@ -26,8 +26,11 @@ public final class BackgroundLoops {
     loops.forEach(BackgroundLoop::wake);
   }
 
-  /** Does not wait for running steps, so each step must be safe to interrupt. */
-  public void stop() {
-    loops.forEach(BackgroundLoop::stop);
+  /**
+   * Completes when the running steps have ended. A caller that does not wait for that needs steps
+   * that are safe to interrupt.
+   */
+  public Future<?> stop() {
+    return Future.join(loops.stream().map(BackgroundLoop::stop).toList());
   }
 }

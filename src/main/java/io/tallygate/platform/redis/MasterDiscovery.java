@@ -158,7 +158,8 @@ final class MasterDiscovery {
 
   private PipelinedConnection connection() {
     if (connection == null) {
-      connection = new PipelinedConnection(vertx, () -> endpoint(servers.getFirst()), 0, List.of());
+      connection =
+          new PipelinedConnection(vertx, () -> endpoint(servers.getFirst()), () -> 0, List.of());
     }
     return connection;
   }

@@ -10,7 +10,7 @@ import java.util.stream.IntStream;
  *
  * @param tag includes the number of partitions, so gateways that disagree on it share no key
  */
-public record Partition(int index, String tag, int slot) {
+public record Partition(int index, int count, String tag, int slot) {
   private static final int SLOTS = 16384;
 
   /** Spreads the partitions evenly over the slots, so that cluster nodes get equal shares. */
@@ -23,7 +23,7 @@ public record Partition(int index, String tag, int slot) {
       String tag = index + "/" + count + "." + salt;
       int slot = crc16(tag) % SLOTS;
       if (slot * count / SLOTS == index) {
-        return new Partition(index, tag, slot);
+        return new Partition(index, count, tag, slot);
       }
     }
   }
@@ -38,6 +38,11 @@ public record Partition(int index, String tag, int slot) {
       }
     }
     return crc;
+  }
+
+  /** A pattern for SCAN that matches every key of that many partitions, and perhaps a few more. */
+  public static String keyPattern(int count) {
+    return "tallygate:{*/" + count + ".*";
   }
 
   public String key(String name) {

@@ -17,6 +17,7 @@ import java.time.Duration;
 import java.util.Arrays;
 import java.util.List;
 import java.util.function.BiFunction;
+import java.util.function.IntSupplier;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -36,7 +37,7 @@ final class PipelinedConnection {
 
   private final Vertx vertx;
   private final Supplier<RedisEndpoint> endpoint;
-  private final int maxWaiting;
+  private final IntSupplier partitions;
   private final List<LuaScript> preloaded;
   private @Nullable Session session;
 
@@ -65,10 +66,13 @@ final class PipelinedConnection {
 
   /** Each new connection asks for the endpoint again, and so gets a rotated password. */
   PipelinedConnection(
-      Vertx vertx, Supplier<RedisEndpoint> endpoint, int partitions, List<LuaScript> preloaded) {
+      Vertx vertx,
+      Supplier<RedisEndpoint> endpoint,
+      IntSupplier partitions,
+      List<LuaScript> preloaded) {
     this.vertx = vertx;
     this.endpoint = endpoint;
-    this.maxWaiting = WAITING_PER_PARTITION * (partitions + 1);
+    this.partitions = partitions;
     this.preloaded = preloaded;
   }
 
@@ -134,6 +138,7 @@ final class PipelinedConnection {
   }
 
   private Session open() {
+    int maxWaiting = WAITING_PER_PARTITION * (partitions.getAsInt() + 1);
     Future<Redis> client =
         endpoint
             .get()

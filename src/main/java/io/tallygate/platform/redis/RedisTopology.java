@@ -41,7 +41,7 @@ public final class RedisTopology {
 
   private final Vertx vertx;
   private final Supplier<RedisSettings> settings;
-  private final List<Partition> partitions;
+
   private final MasterDiscovery discovery;
   private final OutageLog discoveryOutage = new OutageLog("Redis discovery");
   private final BackgroundLoop discoveryLoop;
@@ -51,7 +51,7 @@ public final class RedisTopology {
   private final AtomicBoolean switchRequested = new AtomicBoolean();
   private final Map<Partition, String> foreign = new ConcurrentHashMap<>();
   private final OutageLog foreignOutage = new OutageLog("Redis");
-  private volatile Map<Partition, RedisNode> masters = Map.of();
+  private volatile Routing routing;
   private volatile boolean redirected;
   private volatile String owner = "";
 
@@ -60,7 +60,7 @@ public final class RedisTopology {
     Context context = vertx.getOrCreateContext();
     this.vertx = vertx;
     this.settings = new ReloadingRedisSettings(settings);
-    this.partitions = Partition.all(partitionCount);
+    this.routing = Routing.of(Partition.all(partitionCount), Map.of());
     this.discovery = new MasterDiscovery(vertx, this.settings);
     this.discoveryLoop = new BackgroundLoop(context, () -> discover().map(DISCOVERY_INTERVAL));
     this.probeLoop = new BackgroundLoop(context, this::startProbes);
@@ -68,7 +68,7 @@ public final class RedisTopology {
   }
 
   public boolean isConfigured() {
-    return !partitions.isEmpty();
+    return !partitions().isEmpty();
   }
 
   /** Discovers and probes the masters once, and then starts the loops. It never fails. */
@@ -85,7 +85,7 @@ public final class RedisTopology {
   }
 
   private PipelinedConnection connect(HostAndPort master, List<LuaScript> scripts) {
-    return new PipelinedConnection(vertx, endpointOf(master), partitions.size(), scripts);
+    return new PipelinedConnection(vertx, endpointOf(master), () -> partitions().size(), scripts);
   }
 
   public TrackingClient newTrackingClient(KeyListener listener) {
@@ -97,23 +97,40 @@ public final class RedisTopology {
     return () -> RedisEndpoint.ofMaster(master, settings.get());
   }
 
-  /** Runs the work on the partition's master, or fails at once if its circuit breaker is open. */
+  /** Runs the work on the partition's master. It fails at once unless the partition is up. */
   <T> Future<T> withBreaker(Partition partition, Function<RedisNode, Future<T>> work) {
-    RedisNode master = masterOf(partition);
+    RedisNode master = routing.masters().get(partition);
     if (master == null || !master.isUp() || isForeign(partition)) {
       return failedFuture(new UnavailableException("Redis is down"));
     }
     return master.withBreaker(() -> work.apply(master));
   }
 
+  /** The number can change at any time, so work that needs one list must ask only once. */
   public List<Partition> partitions() {
-    return partitions;
+    return routing.partitions();
   }
 
-  /** Groups the partitions' indexes by master. Those without a master form one more group. */
+  /** Adopts the number that PostgreSQL records. The partitions from before are never up again. */
+  public synchronized void setPartitionCount(int count) {
+    if (count != partitions().size()) {
+      routing = Routing.of(Partition.all(count), routing.slots());
+      foreign.clear();
+      foreignOutage.ended();
+    }
+  }
+
+  /** Groups the partitions' indexes by master. */
   public List<List<Integer>> partitionsByNode() {
-    return new Groups<>(partitions, partition -> Optional.ofNullable(masterOf(partition)))
-        .map((master, own) -> own.stream().map(Partition::index).toList());
+    return byNode(partitions()).stream()
+        .map(own -> own.stream().map(Partition::index).toList())
+        .toList();
+  }
+
+  /** Groups any partitions by master. Those without a master form one more group. */
+  public List<List<Partition>> byNode(List<Partition> some) {
+    return new Groups<>(some, partition -> Optional.ofNullable(masterOf(partition)))
+        .map((master, own) -> own);
   }
 
   /** Names the database that this gateway stores into. Scripts refuse the partitions of others. */
@@ -126,9 +143,11 @@ public final class RedisTopology {
   }
 
   /** Stops callers from using a partition that belongs to another database. */
-  public void setForeign(Partition partition, String why) {
-    foreign.put(partition, why);
-    foreignOutage.began(new UnavailableException(why));
+  public synchronized void setForeign(Partition partition, String why) {
+    if (partition.count() == partitions().size()) {
+      foreign.put(partition, why);
+      foreignOutage.began(new UnavailableException(why));
+    }
   }
 
   public void setOwned(Partition partition) {
@@ -143,7 +162,7 @@ public final class RedisTopology {
 
   /** Why the first unusable partition is down, if there is one. */
   public Optional<String> downCause() {
-    return partitions.stream().filter(each -> !isUp(each)).findFirst().map(this::downCause);
+    return partitions().stream().filter(each -> !isUp(each)).findFirst().map(this::downCause);
   }
 
   private String downCause(Partition partition) {
@@ -161,7 +180,7 @@ public final class RedisTopology {
 
   /** Whether every partition belongs to this database, and has a master whose breaker is closed. */
   public boolean isUp() {
-    return partitions.stream().allMatch(this::isUp);
+    return partitions().stream().allMatch(this::isUp);
   }
 
   public boolean isUp(Partition partition) {
@@ -169,23 +188,23 @@ public final class RedisTopology {
   }
 
   private boolean hasWorkingMaster(Partition partition) {
-    RedisNode master = masterOf(partition);
+    RedisNode master = routing.masters().get(partition);
     return master != null && master.isUp();
   }
 
   /** Each master, and whether its breaker is closed. */
   public Map<HostAndPort, Boolean> nodesUp() {
     var up = new HashMap<HostAndPort, Boolean>();
-    masters.values().forEach(node -> up.put(node.address(), node.isUp()));
+    routing.masters().values().forEach(node -> up.put(node.address(), node.isUp()));
     return up;
   }
 
   @Nullable RedisNode masterOf(Partition partition) {
-    return masters.get(partition);
+    return routing.masterOf(partition);
   }
 
   boolean isMaster(RedisNode node) {
-    return masters.containsValue(node);
+    return routing.slots().containsValue(node);
   }
 
   /** Asks another seed or sentinel, as a master may have been replaced. Safe from any thread. */
@@ -204,10 +223,10 @@ public final class RedisTopology {
 
   private Future<?> discover() {
     if (redirected && discovery.assumeCluster()) {
-      masters = Map.of();
+      setSlots(Map.of());
     }
-    boolean allWork = partitions.stream().allMatch(this::hasWorkingMaster);
-    if (switchRequested.getAndSet(false) || (!allWork && !masters.isEmpty())) {
+    boolean allWork = partitions().stream().allMatch(this::hasWorkingMaster);
+    if (switchRequested.getAndSet(false) || (!allWork && !routing.masters().isEmpty())) {
       discovery.switchServer();
     }
     return discovery
@@ -219,18 +238,17 @@ public final class RedisTopology {
 
   private void assign(List<Range> ranges) {
     var nodes = new HashMap<HostAndPort, RedisNode>();
-    masters.values().forEach(node -> nodes.put(node.address(), node));
-    var assigned = new HashMap<Partition, RedisNode>();
+    routing.slots().values().forEach(node -> nodes.put(node.address(), node));
+    var slots = new HashMap<Range, RedisNode>();
     for (Range range : ranges) {
-      for (Partition partition : partitions) {
-        if (range.first() <= partition.slot() && partition.slot() <= range.last()) {
-          RedisNode node = nodes.computeIfAbsent(range.master(), at -> new RedisNode(vertx, at));
-          assigned.put(partition, node);
-        }
-      }
+      slots.put(range, nodes.computeIfAbsent(range.master(), at -> new RedisNode(vertx, at)));
     }
-    masters = assigned;
+    setSlots(slots);
     discoveryOutage.ended();
+  }
+
+  private synchronized void setSlots(Map<Range, RedisNode> slots) {
+    routing = Routing.of(partitions(), slots);
   }
 
   /** Does not wait for the replies, so that a frozen node does not delay the other probes. */
@@ -242,7 +260,7 @@ public final class RedisTopology {
   /** Probes each master through one of its partitions, unless its last probe is still running. */
   private Future<?> probe() {
     var probes = new ArrayList<Future<?>>();
-    for (var entry : masters.entrySet()) {
+    for (var entry : routing.masters().entrySet()) {
       if (beingProbed.add(entry.getValue())) {
         probes.add(probe(entry.getKey(), entry.getValue()));
       }

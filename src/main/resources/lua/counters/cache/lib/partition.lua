@@ -29,6 +29,10 @@ local function digits(number)
   return string.format('%d', number)
 end
 
+local function deploymentOf(owner)
+  return string.match(owner, '^[^/]*')
+end
+
 -- Returns nil unless the partition belongs to the caller's database, an epoch is open, and Redis
 -- can have lost nothing since that was proposed.
 local function validState()

@@ -46,19 +46,15 @@ class MigrateTest {
   }
 
   @Test
-  void thePartitionsChangeOnlyOnceTheGatewaysHaveStopped() {
+  void aRestartWithAnotherNumberOfPartitionsChangesIt() {
     var client = gateway.start().client();
     List<String> ids = IntStream.range(0, 20).mapToObj(Integer::toString).toList();
     BulkLikes.send(client, ids.stream().map(id -> BulkLikes.like(client, id, "ada")).toList());
 
-    var early = gateway.run("migrate", "--repartition");
     gateway.terminate();
-    var timely = gateway.run("migrate", "--repartition");
     gateway.config("redis: { partitions: 4 }").start();
 
-    assertThat(early.exitCode()).isOne();
-    assertThat(early.err()).hasLineCount(1).contains("stop them all");
-    assertThat(timely.exitCode()).as(timely.err()).isZero();
+    assertThat(client.status().body().getInteger("partitions")).isEqualTo(4);
     var targets =
         BulkLikes.send(client, ids.stream().map(id -> BulkLikes.like(client, id, "bo")).toList());
     assertThat(targets)

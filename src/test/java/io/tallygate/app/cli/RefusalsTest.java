@@ -93,13 +93,6 @@ class RefusalsTest {
     assertThat(refusal("migrate")).contains("types.post.like", "mood", "vote");
   }
 
-  @Test
-  void refusesAnotherNumberOfPartitions() {
-    gateway.config("redis: { partitions: 4 }");
-
-    assertThat(refusal("serve")).contains("redis.partitions is 4", "migrate --repartition");
-  }
-
   private String refusal(String command) {
     var result = gateway.run(command);
     assertThat(result.exitCode()).as(result.err()).isOne();

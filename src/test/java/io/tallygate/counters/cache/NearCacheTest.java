@@ -36,6 +36,15 @@ class NearCacheTest {
   }
 
   @Test
+  void noCopyOutlivesAChangeOfPartitions() {
+    near.validate(PARTITION, upTo(1), /* tracked= */ true);
+    near.getOrAdd(POST);
+    near.validate(Partition.all(2).get(1), upTo(1), /* tracked= */ true);
+
+    assertThat(isKept(POST)).isFalse();
+  }
+
+  @Test
   void noCopyIsKeptOnceAReportHasFailedToArrive() {
     near.getOrAdd(POST);
     near.validate(PARTITION, upTo(1), /* tracked= */ true);

@@ -56,7 +56,7 @@ class OwningDatabaseTest {
     var unrelated = new Sql(TestServers.newDatabase());
     gateway.start();
     assertThat(gatewayOn(copy).run("migrate", "--repartition").err())
-        .contains("a gateway is using this Redis");
+        .contains("Cannot repartition", "another copy of this database");
     GatewayProcess onCopy = gatewayOn(copy).launch();
     GatewayProcess onUnrelated = gatewayOn(unrelated).start();
     GatewayStatus.awaitRedisDown(onCopy.awaitReady().client(), "another copy of this database");
@@ -118,20 +118,16 @@ class OwningDatabaseTest {
   }
 
   @Test
-  void aRepartitionIsRefusedWhileABacklogWaits() throws SQLException {
+  void aRepartitionStoresTheBacklogAndIsRefusedOnAnotherRedis() throws SQLException {
     gateway.start().client().durable().react("stranded", "like", "first");
     leaveBacklog("stranded", 5);
     sql.run("UPDATE tallygate.gateways SET seen_at = seen_at - interval '2 minutes'");
 
-    ChildProcess.Result withBacklog = gateway.run("migrate", "--repartition");
     ChildProcess.Result elsewhere =
         gatewayOn(sql)
             .setting("TALLYGATE_REDIS_URL", redis.url() + "/1")
             .run("migrate", "--repartition");
-    gateway.start().client().awaitDrained();
-    gateway.terminate();
 
-    assertThat(withBacklog.err()).hasLineCount(1).contains("not stored yet");
     assertThat(elsewhere.err()).hasLineCount(1).contains("did not stop cleanly");
     assertThat(gateway.run("migrate", "--repartition").exitCode()).isZero();
     assertThat(sql.count("post", "stranded", "like")).isEqualTo(6);
