@@ -18,7 +18,7 @@
 --#include partition
 --#include stream
 
-local owner, lease, backlog = unpack(redis.call('HMGET', STATE, 'owner', 'lease', 'backlog'))
+local owner, open, lease, backlog = unpack(redis.call('HMGET', STATE, 'owner', 'open', 'lease', 'backlog'))
 if owner ~= OWNER then
   return {'NOT_OWNED', {}}
 end
@@ -40,7 +40,8 @@ if #entries > 0 and entries[#entries][1] == ARGV[4] then
   left = redis.call('XLEN', STREAM) == 0 and 0 or math.max(left, 0)
   redis.call('HSET', STATE, 'backlog', digits(left), 'skipped', 0)
   entries = {}
-elseif #entries > 0 and isLeased(tonumber(lease) or 0, now, ARGV[2]) then
+elseif #entries > 0 and open ~= '1' and isLeased(tonumber(lease) or 0, now, ARGV[2]) then
+  -- A lease from the open epoch is not waited for, because its drain can no longer acknowledge.
   return {'LEASED', {}}
 end
 

@@ -3,9 +3,9 @@ package io.tallygate.chaos;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.tallygate.chaos.Deployment.GatewayNode;
-import io.tallygate.platform.postgres.SqlStatement;
 import io.tallygate.testing.BulkLikes;
 import io.tallygate.testing.ChildProcess;
+import io.tallygate.testing.Concurrently;
 import io.tallygate.testing.RunsInBackground;
 import io.tallygate.testing.StoreBackdoor;
 import io.tallygate.testing.TestRedis;
@@ -32,17 +32,19 @@ class RepartitionTest extends FaultTestBase {
   }
 
   @Test
-  void aSplitTargetStaysSpreadAndAFrozenGatewayFollows() {
+  void aSplitTargetAndAFrozenGatewayFollowTwoChangesAtOnce() {
     String id = workload.largeTarget();
     assertThat(RandomResharder.setShards(first.client(), id, 3).status()).isEqualTo(200);
     experiment.startTraffic();
 
     second.gateway().freeze();
-    ChildProcess.Result result = deployment.repartition(48);
+    var results = Concurrently.start(2, each -> deployment.repartition(each == 0 ? 30 : 48)).join();
     second.gateway().thaw();
 
-    assertThat(result.out()).as(result.err()).contains("The number of partitions is 48.");
-    awaitPartitions(48);
+    assertThat(results)
+        .allSatisfy(result -> assertThat(result.exitCode()).as(result.err()).isZero());
+    assertThat(deployment.partitions()).isIn(30, 48);
+    awaitPartitions(deployment.partitions());
     experiment.verify();
     assertThat(RandomResharder.shardsOf(second.client(), id)).isEqualTo(3);
     assertThat(deployment.redis().masters())
@@ -65,8 +67,10 @@ class RepartitionTest extends FaultTestBase {
     masters.forEach(TestRedis::freeze);
 
     // As if the gateway had begun a change just before it died.
-    assertThat(begin(before, 3)).isEqualTo("BEGUN");
-    assertThat(begin(before, 5)).isEqualTo("OTHER_CHANGE");
+    deployment
+        .sql()
+        .run("INSERT INTO tallygate.repartitioning (old_count, new_count) VALUES (?, 3)", before);
+    deployment.sql().run("UPDATE tallygate.partitions SET live = false");
     second.gateway().thaw();
     second.await("redis", "down");
     second.await("postgres", "up");
@@ -118,17 +122,6 @@ class RepartitionTest extends FaultTestBase {
     node.gateway()
         .config(WorkloadCounters.CONFIG + "redis: { partitions: " + partitions + " }")
         .start();
-  }
-
-  private String begin(int from, int to) {
-    String statement =
-        SqlStatement.text("counters/store/begin_repartitioning")
-            .replace("$1", Integer.toString(from))
-            .replace("$2", Integer.toString(to))
-            .replace("$3", "true")
-            .replaceAll(
-                "(FROM|INTO|UPDATE) (gateways|partitions|repartitioning)", "$1 tallygate.$2");
-    return deployment.sql().column(statement).get(0);
   }
 
   /** Waits until every gateway uses this many partitions, and Redis has no key of any others. */

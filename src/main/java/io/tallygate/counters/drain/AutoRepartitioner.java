@@ -44,7 +44,7 @@ final class AutoRepartitioner {
   private final Stopwatch failing = Stopwatch.createUnstarted();
   private final Stopwatch connected = Stopwatch.createUnstarted();
   private List<StoredPartitionState> states = List.of();
-  private String lastLogged = "";
+  private Outcome lastOutcome = Outcome.BEGUN;
 
   AutoRepartitioner(
       OptionalInt setting,
@@ -105,21 +105,22 @@ final class AutoRepartitioner {
   private Future<Boolean> begin(int from, int to) {
     return changes
         .begin(from, to, connected.elapsed().compareTo(TIME_TO_RECONNECT) > 0)
-        .onSuccess(outcome -> logOnce(outcome, from, to))
+        .onSuccess(outcome -> logOutcome(outcome, from, to))
         .onSuccess(outcome -> pollAgain.run())
         .map(Outcome.BEGUN::equals);
   }
 
-  private void logOnce(Outcome outcome, int from, int to) {
-    String line =
-        outcome == Outcome.BEGUN
-            ? "Changing the number of partitions from %d to %d".formatted(from, to)
-            : "The number of partitions stays %d instead of %d for now, because %s"
-                .formatted(from, to, outcome.reason());
-    if (!line.equals(lastLogged)) {
-      lastLogged = line;
-      log.info(line);
+  private void logOutcome(Outcome outcome, int from, int to) {
+    if (outcome == Outcome.BEGUN) {
+      log.info("Changing the number of partitions from {} to {}", from, to);
+    } else if (outcome != lastOutcome && outcome != Outcome.OTHER_CHANGE) {
+      log.info(
+          "The number of partitions stays {} instead of {} for now, because {}",
+          from,
+          to,
+          outcome.reason());
     }
+    lastOutcome = outcome;
   }
 
   private void recovered() {

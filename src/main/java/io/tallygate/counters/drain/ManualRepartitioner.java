@@ -36,6 +36,9 @@ public final class ManualRepartitioner {
   /** Long enough to take over from an owner that has gone silent. */
   private static final Duration MAX_FAILING = Duration.ofSeconds(7);
 
+  /** Long enough for running gateways to open the epochs that a fault or a change has ended. */
+  private static final Duration TIME_TO_OPEN = Duration.ofSeconds(3);
+
   private static final String CANNOT = "Cannot repartition: ";
   private static final String UNFINISHED =
       "; the change has begun, and a gateway or another run of this command will finish it";
@@ -51,7 +54,7 @@ public final class ManualRepartitioner {
   private final Repartitioner repartitioner;
   private final OwningDatabaseClient owners;
   private final PerPartition<OwningDatabaseMonitor> ownership;
-  private final Stopwatch sinceSuccess = Stopwatch.createStarted();
+  private final Stopwatch sinceSuccess = Stopwatch.createUnstarted();
   private boolean begun;
 
   public ManualRepartitioner(
@@ -60,42 +63,55 @@ public final class ManualRepartitioner {
     this.database = database;
     this.topology = topology;
     this.changes = new RepartitionStore(database);
-    this.repartitioner =
-        new Repartitioner(new ClosedPartitionClient(vertx, topology), database, store);
-    var client = new OwningDatabaseClient(topology);
-    this.owners = client;
+    var closed = new ClosedPartitionClient(vertx, topology);
+    this.repartitioner = new Repartitioner(closed, database, store);
+    this.owners = new OwningDatabaseClient(topology);
     this.ownership =
         new PerPartition<>(
-            topology::partitions, each -> new OwningDatabaseMonitor(each, client, topology));
+            topology::partitions,
+            each -> new OwningDatabaseMonitor(each, owners, topology),
+            replaced -> closed.deleteState(replaced.partition()));
   }
 
-  /** Returns the new number. Without a setting, that is the same as the old one. */
+  /** Returns the new number. That is the old one if there is no setting, and 0 without Redis. */
   public Future<Integer> run(OptionalInt setting) {
-    if (!topology.isConfigured()) {
-      return refuseIfAnyGateway().map(0);
-    }
     return checkRedis()
-        .compose(checked -> Polling.until(vertx, TIMEOUT, () -> attempt(setting)))
-        .compose(done -> done ? succeededFuture() : giveUp("it is taking too long"))
-        .eventually(
-            () -> Future.join(ownership.get().stream().map(OwningDatabaseMonitor::leave).toList()))
+        .compose(checked -> topology.isConfigured() ? change(setting) : succeededFuture())
         .map(done -> topology.partitions().size());
+  }
+
+  private Future<Void> change(OptionalInt setting) {
+    sinceSuccess.reset().start();
+    return Polling.until(vertx, TIMEOUT, () -> attempt(setting))
+        .<Void>compose(done -> done ? succeededFuture() : giveUp("it is taking too long"))
+        .eventually(this::leave);
+  }
+
+  private Future<?> leave() {
+    return Future.join(ownership.get().stream().map(OwningDatabaseMonitor::leave).toList());
   }
 
   /** Only the Redis that the gateways used can show that they have left nothing behind. */
   private Future<Void> checkRedis() {
-    return read()
-        .compose(states -> Futures.forEachPair(topology.partitions(), states, this::hasEpoch))
+    return Polling.until(
+            vertx,
+            TIME_TO_OPEN,
+            () ->
+                changes.hasGateways().compose(any -> any ? hasEveryEpoch() : succeededFuture(true)))
         .recover(cause -> giveUp(OutageLog.describe(cause)))
-        .compose(all -> all.contains(false) ? refuseIfAnyGateway() : succeededFuture());
+        .compose(safe -> safe ? succeededFuture() : refuse(OTHER_REDIS));
+  }
+
+  private Future<Boolean> hasEveryEpoch() {
+    return !topology.isConfigured()
+        ? succeededFuture(false)
+        : read()
+            .compose(states -> Futures.forEachPair(topology.partitions(), states, this::hasEpoch))
+            .map(each -> !each.contains(false));
   }
 
   private Future<Boolean> hasEpoch(Partition partition, StoredPartitionState state) {
     return owners.read(partition).map(owner -> owner.epoch() >= state.epoch());
-  }
-
-  private Future<Void> refuseIfAnyGateway() {
-    return changes.hasGateways().compose(any -> any ? refuse(OTHER_REDIS) : succeededFuture());
   }
 
   private Future<List<StoredPartitionState>> read() {

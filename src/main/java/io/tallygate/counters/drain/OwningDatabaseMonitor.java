@@ -51,6 +51,10 @@ final class OwningDatabaseMonitor {
     this.topology = topology;
   }
 
+  Partition partition() {
+    return partition;
+  }
+
   void update(StoredPartitionState latest) {
     status = latest;
   }
