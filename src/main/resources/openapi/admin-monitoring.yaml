@@ -163,7 +163,7 @@ components:
         postgres: { type: string, description: "`up` or `down`.", x-extensible-enum: [up, down] }
         redisCause: { type: [string, "null"], description: Why Redis is down. }
         postgresCause: { type: [string, "null"], description: Why PostgreSQL is down. }
-        partitions: { type: integer, format: int32, description: "The number of Redis partitions that this gateway uses, or 0 without Redis." }
+        partitions: { type: integer, format: int64, description: "The number of Redis partitions that this gateway uses, or 0 without Redis." }
         backlog: { type: integer, format: int64, description: The acknowledged changes that PostgreSQL does not have yet. }
         silentGateways: { type: integer, format: int64, description: The gateways that stopped reporting in the last day while they held changes. }
         deadLetters: { type: integer, format: int64 }
