@@ -152,7 +152,7 @@ components:
   schemas:
     GatewayStatus:
       type: object
-      required: [version, redis, postgres, replica, redisCause, postgresCause, replicaCause, backlog, silentGateways, deadLetters, hottest]
+      required: [version, redis, postgres, replica, redisCause, postgresCause, replicaCause, partitions, backlog, silentGateways, deadLetters, hottest]
       additionalProperties: true
       properties:
         version: { type: string }
@@ -172,6 +172,7 @@ components:
           type: array
           description: The workers of Citus that do not answer. It is absent if there are none.
           items: { type: string }
+        partitions: { type: integer, format: int64, description: "The number of Redis partitions that this gateway uses, or 0 without Redis." }
         backlog: { type: integer, format: int64, description: The acknowledged changes that PostgreSQL does not have yet. }
         silentGateways: { type: integer, format: int64, description: The gateways that stopped reporting in the last day while they held changes. }
         deadLetters: { type: integer, format: int64 }

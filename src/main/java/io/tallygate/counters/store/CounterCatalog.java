@@ -64,11 +64,9 @@ public final class CounterCatalog {
         yes -> yes ? failedFuture(new MisconfiguredException(conflict)) : succeededFuture());
   }
 
-  /** Returns the recorded number of partitions. If there is none, it records the proposed one. */
-  public static Future<Integer> partitions(Pool pool, int proposed) {
+  /** Records this number of partitions, unless one is recorded already. */
+  public static Future<?> declarePartitions(Pool pool, int count) {
     return pool.withTransaction(
-            transaction ->
-                LOCK.run(transaction).compose(locked -> PARTITIONS.one(transaction, proposed)))
-        .map(row -> row.getInteger(0));
+        transaction -> LOCK.run(transaction).compose(locked -> PARTITIONS.run(transaction, count)));
   }
 }

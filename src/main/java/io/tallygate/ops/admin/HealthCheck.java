@@ -70,6 +70,11 @@ public final class HealthCheck {
     return anyIsUp ? null : "No store is up.";
   }
 
+  /** The number that this gateway uses, or 0 without Redis. */
+  int partitions() {
+    return topology.partitions().size();
+  }
+
   StoreStatus stores() {
     String redis = topology.isUp() ? "up" : "down";
     String replicaCause = replica.downCause().orElse(null);
