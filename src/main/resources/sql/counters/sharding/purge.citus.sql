@@ -1,9 +1,9 @@
--- The form of purge.sql for Citus. A share that is newer than the layouts that this has read is left alone.
-WITH closed AS MATERIALIZED (
-  SELECT target, shard, counter FROM shard_counts
-  WHERE shard <> ALL (ARRAY(SELECT unnest(shards || next) FROM layouts))
-    AND shard / 1024 <= (SELECT last_value FROM shard_numbers)
+-- The form of purge.sql for Citus. The layouts are read again after the shares, which may be newer.
+WITH found AS MATERIALIZED (
+  SELECT target, shard, counter FROM shard_counts WHERE shard <> ALL (ARRAY(SELECT unnest(shards) FROM layouts))
   LIMIT $1::integer
+), closed AS MATERIALIZED (
+  SELECT * FROM found WHERE shard <> ALL (ARRAY(SELECT unnest(shards) FROM layouts))
 ), shares AS (
   DELETE FROM shard_counts AS stored USING closed
   WHERE (stored.target, stored.shard, stored.counter) = (closed.target, closed.shard, closed.counter)

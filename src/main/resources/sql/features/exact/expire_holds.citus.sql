@@ -1,6 +1,6 @@
 -- The form of expire_holds.sql for Citus.
 WITH clock AS MATERIALIZED (
-  SELECT now() AS at FROM purge_floor -- the table keeps this on the coordinator
+  SELECT now() AS at -- the coordinator's time, as in every other statement
 ), due AS MATERIALIZED (
   SELECT position, found.*
   FROM (

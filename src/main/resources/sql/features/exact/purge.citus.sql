@@ -1,8 +1,10 @@
--- The form of purge.sql for Citus.
-WITH old AS MATERIALIZED (
+-- The form of purge.sql for Citus. It cannot skip locked rows on workers, so one gateway purges at a time.
+WITH locked AS MATERIALIZED (
+  SELECT pg_try_advisory_xact_lock(hashtext('tallygate purge of reservations')) AS held
+), old AS MATERIALIZED (
   SELECT target, counter, id FROM reservations
   WHERE state IN ('confirmed', 'cancelled', 'expired') AND expires_at < now() - interval '8 days' AND amount > 0
-    AND (SELECT pg_try_advisory_xact_lock(hashtext('tallygate purge of reservations')) FROM purge_floor)
+    AND (SELECT held FROM locked)
   LIMIT $1::integer
 ), deleted AS (
   DELETE FROM reservations AS stored USING old

@@ -1,8 +1,12 @@
 -- The form of move_comments.sql for Citus. A row cannot change its target there, so it is deleted and
--- inserted again.
-WITH page AS MATERIALIZED (
+-- inserted again. A search of all shards could miss it meanwhile, so those take the same lock.
+WITH locked AS MATERIALIZED (
+  SELECT pg_advisory_xact_lock(hashtext('tallygate comment moves')) IS NOT NULL AS held
+), page AS MATERIALIZED (
   SELECT id FROM comments
-  WHERE target = $2 AND counter = ANY (ARRAY(SELECT id FROM counters WHERE type_id = $1)) AND (listed OR NOT listed) AND (parent = 0) = $5::boolean
+  WHERE target = $2 AND counter = ANY (ARRAY(SELECT id FROM counters WHERE type_id = $1)) AND (parent = 0) = $5::boolean
+    AND (listed OR NOT listed) -- each half has a partial index
+    AND (SELECT held FROM locked)
   LIMIT $4::integer
 ), taken AS (
   DELETE FROM comments WHERE target = $2 AND id = ANY (ARRAY(SELECT id FROM page)) RETURNING *
@@ -10,9 +14,9 @@ WITH page AS MATERIALIZED (
   SELECT counter, imported_id, true AS clashes FROM comments
   WHERE target = $3 AND imported_id = ANY (ARRAY(SELECT imported_id FROM taken))
 ), moved AS (
-  INSERT INTO comments (id, parent, at, counter, target, user_id, key_hash, content_hash, text, imported_id, edited_at,
+  INSERT INTO comments (id, parent, at, counter, target, user_id, text, imported_id, edited_at,
     likes, in_history, target_live) OVERRIDING SYSTEM VALUE
-  SELECT id, parent, at, counter, $3::text, user_id, key_hash, content_hash, text, CASE WHEN clashes THEN NULL ELSE imported_id END,
+  SELECT id, parent, at, counter, $3::text, user_id, text, CASE WHEN clashes THEN NULL ELSE imported_id END,
     edited_at, likes, in_history, target_live
   FROM taken LEFT JOIN clashing USING (counter, imported_id)
   RETURNING counter, parent, text IS NOT NULL AS counts

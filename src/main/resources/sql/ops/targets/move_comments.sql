@@ -1,6 +1,7 @@
 -- Moves up to $4 comments from target $2 of type $1 to target $3, whose counts must be locked. It moves
 -- the first comments of threads if $5, and otherwise replies, which must come second. A thread arrives
--- with no replies, and gains each as it follows, so its count is right at every moment.
+-- with no replies, and gains each as it follows, so its count is right at every moment. An
+-- idempotency key applies to one target, so it does not go along.
 -- One row: how many comments it moved, and how many of those are not deleted.
 WITH page AS MATERIALIZED (
   SELECT found.id FROM counters, LATERAL (
@@ -15,7 +16,7 @@ WITH page AS MATERIALIZED (
   WHERE type_id = $1 LIMIT $4::integer
 ), moved AS (
   UPDATE comments AS own
-  SET target = $3, replies = 0, imported_id = CASE WHEN NOT EXISTS (
+  SET target = $3, replies = 0, key_hash = NULL, content_hash = NULL, imported_id = CASE WHEN NOT EXISTS (
     SELECT FROM comments WHERE (imported_id, target, counter) = (own.imported_id, $3, own.counter)
   ) THEN imported_id END
   WHERE id = ANY (ARRAY(SELECT id FROM page))

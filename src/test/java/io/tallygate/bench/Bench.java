@@ -37,7 +37,7 @@ import picocli.CommandLine.TypeConversionException;
       "carts: a rush on 10 items with limited stock and a cap for each user",
       "lists: pages of long lists",
       "shards: each node's CPU for one post in 1, 3 and 12 shards",
-      "citus: each server's CPU for like-spread on 0, 1, 2 and 4 workers",
+      "citus: each server's CPU for like-spread and batches on 0, 1, 2 and 4 workers",
       "batches: likes in batches, beside pgbench with the drain's statements",
       "latency: likes at half of Webdis's top rate",
       "growth: likes with 2,000,000 and 20,000,000 stored",

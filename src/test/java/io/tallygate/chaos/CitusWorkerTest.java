@@ -39,6 +39,8 @@ class CitusWorkerTest extends FaultTestBase {
     Client client = first.client();
     client.durable().react(own.get(0), "like", "before");
 
+    client.durable().react(own.get(2), "like", "before");
+
     victim.crash();
     assertThat(client.react(own.get(0), "like", "cached").status()).isEqualTo(200);
     for (Client each : deployment.clients()) {
@@ -55,6 +57,7 @@ class CitusWorkerTest extends FaultTestBase {
                 .number("SELECT value FROM tallygate.count_rows WHERE target = ?", others.get(0)))
         .isOne();
     assertThat(client.react(own.get(1), "like", "during").status()).isEqualTo(503);
+    assertThat(client.durable().react(own.get(2), "like", "during").status()).isEqualTo(503);
     assertThat(client.feed(List.of(own.get(1), others.get(1)), "during").items())
         .extracting(item -> item.containsKey("counts"))
         .containsExactly(false, true);
@@ -104,6 +107,6 @@ class CitusWorkerTest extends FaultTestBase {
   }
 
   private static List<String> targets(Predicate<String> wanted) {
-    return IntStream.range(0, 1000).mapToObj(n -> "alone-" + n).filter(wanted).limit(2).toList();
+    return IntStream.range(0, 1000).mapToObj(n -> "alone-" + n).filter(wanted).limit(3).toList();
   }
 }

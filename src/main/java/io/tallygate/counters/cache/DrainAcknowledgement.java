@@ -118,7 +118,10 @@ public final class DrainAcknowledgement {
         .toList();
   }
 
-  /** Drops a target from the cache, because it shows a change that PostgreSQL refused. */
+  /**
+   * Drops a target from the cache, because it shows a change that PostgreSQL refused or has yet to
+   * store.
+   */
   public void drop(Target target) {
     itemOf(target).action = DROP;
     refused = true;

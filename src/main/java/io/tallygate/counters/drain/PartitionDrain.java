@@ -3,6 +3,7 @@ package io.tallygate.counters.drain;
 import static io.vertx.core.Future.succeededFuture;
 
 import com.google.common.base.Stopwatch;
+import com.google.common.collect.Iterables;
 import com.google.common.collect.Lists;
 import com.google.common.collect.Streams;
 import io.tallygate.counters.cache.ChangeStream;
@@ -167,7 +168,10 @@ final class PartitionDrain {
             changes ->
                 deferred.storeOrDefer(
                     changes, batch.source(acknowledgement::compare), batch.lastSentAt()))
-        .onSuccess(refused -> refused.forEach(change -> acknowledgement.drop(change.target())));
+        .onSuccess(
+            unstored ->
+                Iterables.concat(unstored.refused(), unstored.deferred())
+                    .forEach(change -> acknowledgement.drop(change.target())));
   }
 
   /** The master may have been replaced, so discovery gets a moment before a new epoch opens. */

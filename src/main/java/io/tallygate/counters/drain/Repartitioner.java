@@ -8,6 +8,7 @@ import io.tallygate.counters.cache.DrainBatch;
 import io.tallygate.counters.store.ChangeSource;
 import io.tallygate.counters.store.ChangeStore;
 import io.tallygate.counters.store.DeadLetterStore;
+import io.tallygate.counters.store.DeferredChangeStore;
 import io.tallygate.counters.store.RepartitionStore;
 import io.tallygate.counters.store.RepartitionStore.Repartitioning;
 import io.tallygate.counters.store.StoredPartitionState;
@@ -41,6 +42,7 @@ final class Repartitioner {
   private final RepartitionStore changes;
   private final ChangeStore store;
   private final DeadLetterStore deadLetters;
+  private final DeferredChangeStore deferred;
 
   /** The last entry of each batch that is stored, until the next call acknowledges it. */
   private final Map<Partition, String> stored = new HashMap<>();
@@ -52,6 +54,7 @@ final class Repartitioner {
     this.changes = new RepartitionStore(database);
     this.store = store;
     this.deadLetters = new DeadLetterStore(database, store);
+    this.deferred = new DeferredChangeStore(database, deadLetters);
   }
 
   /** Takes the next step of the change that these states show, if there is one. */
@@ -122,7 +125,6 @@ final class Repartitioner {
     return deadLetters
         .finalRefusalsSince(batch.firstSentAt())
         .map(refusedAt -> batch.changesExcept(refusedAt, target -> {}))
-        .compose(
-            left -> deadLetters.storeOrDeadLetter(left, ChangeSource.DIRECT, batch.lastSentAt()));
+        .compose(left -> deferred.storeOrDefer(left, ChangeSource.DIRECT, batch.lastSentAt()));
   }
 }

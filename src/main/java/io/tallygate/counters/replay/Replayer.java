@@ -40,7 +40,9 @@ public final class Replayer {
     busy = true;
     return store
         .storeOrDefer(changes, ChangeSource.DIRECT, Micros.now())
-        .compose(refused -> makeRefusalsFinal(batches, refused).map(refused))
+        .onSuccess(
+            unstored -> batches.forEach(batch -> batch.timeOutWaitersOf(unstored.deferred())))
+        .compose(unstored -> makeRefusalsFinal(batches, unstored.refused()).map(unstored.refused()))
         .andThen(ended -> busy = false);
   }
 

@@ -11,6 +11,8 @@ import io.vertx.core.Promise;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** A copy of one stream entry, with the durable writes that wait for PostgreSQL to have it. */
@@ -85,10 +87,24 @@ final class RetainedBatch {
   }
 
   void timeOutWaiters() {
+    timeOutWaitersOf(awaitedChanges().toList());
+  }
+
+  void timeOutWaitersOf(List<Change> changes) {
+    if (waiters.isEmpty() || changes.isEmpty()) {
+      return;
+    }
     var timeout =
         new ProblemException(
             Problem.unavailable("PostgreSQL has not confirmed the write in time."));
-    waiters.forEach(waiter -> waiter.stored().fail(timeout));
-    waiters = List.of();
+    Set<Change> late = Set.copyOf(changes);
+    List<Waiter> all = waiters;
+    waiters =
+        all.stream()
+            .filter(waiter -> !late.contains(waiter.change()))
+            .collect(Collectors.toCollection(ArrayList::new));
+    all.stream()
+        .filter(waiter -> late.contains(waiter.change()))
+        .forEach(waiter -> waiter.stored().fail(timeout));
   }
 }

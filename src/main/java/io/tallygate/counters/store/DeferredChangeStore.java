@@ -1,9 +1,7 @@
 package io.tallygate.counters.store;
 
 import static io.vertx.core.Future.succeededFuture;
-import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.groupingBy;
-import static java.util.stream.Collectors.partitioningBy;
 
 import com.google.common.collect.Lists;
 import io.tallygate.model.Change;
@@ -13,6 +11,7 @@ import io.tallygate.platform.postgres.SqlStatement;
 import io.vertx.core.Future;
 import java.time.Duration;
 import java.util.List;
+import java.util.function.Predicate;
 
 /**
  * Keeps acknowledged changes on Citus's coordinator while their worker is down, so that the drain
@@ -34,6 +33,11 @@ public final class DeferredChangeStore {
   private final DeadLetterStore deadLetters;
   private long lastId;
 
+  /**
+   * The changes that are not in their targets' rows: those that never will be, and those that wait.
+   */
+  public record Unstored(List<Change> refused, List<Change> deferred) {}
+
   /** The changes of one target. */
   private record Deferred(long id, List<Change> changes) {
     String targetId() {
@@ -50,28 +54,27 @@ public final class DeferredChangeStore {
    * Like {@link DeadLetterStore#storeOrDeadLetter}, but defers the changes whose worker is down.
    * Those are invalidated when they are stored at last.
    */
-  public Future<List<Change>> storeOrDefer(
-      List<Change> changes, ChangeSource source, long receivedBy) {
+  public Future<Unstored> storeOrDefer(List<Change> changes, ChangeSource source, long receivedBy) {
     return database
         .workers()
         .findDown(Lists.transform(changes, change -> change.target().id()))
         .compose(
             down -> {
-              if (down.isEmpty()) {
-                return deadLetters.storeOrDeadLetter(changes, source, receivedBy);
-              }
-              var byWait =
-                  changes.stream()
-                      .collect(partitioningBy(change -> down.contains(change.target().id())));
-              return defer(requireNonNull(byWait.get(true)))
-                  .compose(
-                      kept ->
-                          deadLetters.storeOrDeadLetter(
-                              requireNonNull(byWait.get(false)), source, receivedBy));
+              Predicate<Change> waits = change -> down.contains(change.target().id());
+              List<Change> deferred =
+                  down.isEmpty() ? List.of() : changes.stream().filter(waits).toList();
+              List<Change> others =
+                  deferred.isEmpty() ? changes : changes.stream().filter(waits.negate()).toList();
+              return defer(deferred)
+                  .compose(kept -> deadLetters.storeOrDeadLetter(others, source, receivedBy))
+                  .map(refused -> new Unstored(refused, deferred));
             });
   }
 
   private Future<?> defer(List<Change> changes) {
+    if (changes.isEmpty()) {
+      return succeededFuture();
+    }
     var targets =
         new ArrayColumns<>(
             changes.stream().collect(groupingBy(change -> change.target().id())).values());

@@ -4,6 +4,7 @@ import static io.vertx.core.Future.succeededFuture;
 
 import io.tallygate.counters.cache.CacheInspector;
 import io.tallygate.counters.cache.Watermarks;
+import io.tallygate.counters.store.DeferredChangeStore;
 import io.tallygate.counters.store.EpochStore;
 import io.tallygate.counters.store.InvalidationBacklog;
 import io.tallygate.counters.store.StoredPartitionState;
@@ -101,7 +102,12 @@ public final class DrainBarrier {
         () ->
             database
                 .one(READ_STORED_BEFORE, bySilentGatewaysToo)
-                .map(row -> !row.getOffsetDateTime(1).toInstant().isBefore(time)));
+                .map(row -> !row.getOffsetDateTime(1).toInstant().isBefore(time))
+                .compose(
+                    stored ->
+                        stored
+                            ? DeferredChangeStore.count(database).map(waiting -> waiting == 0)
+                            : succeededFuture(false)));
   }
 
   /** Returns the partitions that have a valid epoch, and abandons the epochs of all the others. */

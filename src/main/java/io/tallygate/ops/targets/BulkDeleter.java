@@ -13,6 +13,7 @@ import io.tallygate.platform.UnavailableException;
 import io.tallygate.platform.async.Futures;
 import io.tallygate.platform.postgres.ArrayColumns;
 import io.tallygate.platform.postgres.SqlStatement;
+import io.tallygate.platform.postgres.TwoPhaseCommits;
 import io.vertx.core.Future;
 import io.vertx.sqlclient.SqlClient;
 import java.util.List;
@@ -51,8 +52,14 @@ record BulkDeleter(TargetEmptier emptier) {
   /** Returns the targets that are too large. */
   private static Future<List<Target>> emptySmall(SqlClient transaction, List<Target> targets) {
     var columns = new ArrayColumns<>(targets);
-    return LOCK_CLOSED
-        .list(transaction, TargetRows::target, columns.ints(Target::type), columns.text(Target::id))
+    return TwoPhaseCommits.await(transaction, targets, Target::id)
+        .compose(
+            committed ->
+                LOCK_CLOSED.list(
+                    transaction,
+                    TargetRows::target,
+                    columns.ints(Target::type),
+                    columns.text(Target::id)))
         .compose(
             counted ->
                 Futures.forEach(counted, target -> emptyIfSmall(transaction, target))
