@@ -30,7 +30,8 @@ import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.function.Function;
+import java.util.Optional;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -152,14 +153,13 @@ public final class GroupCommit<W extends GroupCommit.Write, A> {
 
   private Future<Committed<A>> decideAllowed(
       SqlClient transaction, List<W> writes, TargetGuard targets, Stopwatch spent) {
-    Function<W, @Nullable ChangeStatus> refusalOf =
-        write ->
-            write.counterKeys().stream()
-                .map(key -> write.refusalBy(targets.accessOf(key.target())))
-                .filter(Objects::nonNull)
-                .findFirst()
-                .orElse(null);
-    List<W> allowed = writes.stream().filter(write -> refusalOf.apply(write) == null).toList();
+    List<Optional<ChangeStatus>> refusals =
+        writes.stream().map(write -> refusalOf(write, targets)).toList();
+    List<W> allowed =
+        IntStream.range(0, writes.size())
+            .filter(i -> refusals.get(i).isEmpty())
+            .mapToObj(writes::get)
+            .toList();
     Future<Committed<A>> decided =
         allowed.isEmpty()
             ? succeededFuture(new Committed<>(List.of(), Map.of()))
@@ -168,15 +168,21 @@ public final class GroupCommit<W extends GroupCommit.Write, A> {
         committed -> {
           Iterator<Future<A>> next = committed.answers().iterator();
           var answers = new ArrayList<Future<A>>(writes.size());
-          for (W write : writes) {
-            ChangeStatus refusal = refusalOf.apply(write);
+          for (Optional<ChangeStatus> refusal : refusals) {
             answers.add(
-                refusal == null
+                refusal.isEmpty()
                     ? next.next()
-                    : failedFuture(new ProblemException(refusal.problem())));
+                    : failedFuture(new ProblemException(refusal.get().problem())));
           }
           return new Committed<>(answers, committed.counts());
         });
+  }
+
+  private static Optional<ChangeStatus> refusalOf(Write write, TargetGuard targets) {
+    return write.counterKeys().stream()
+        .map(key -> write.refusalBy(targets.accessOf(key.target())))
+        .filter(Objects::nonNull)
+        .findFirst();
   }
 
   private Future<Committed<A>> decide(

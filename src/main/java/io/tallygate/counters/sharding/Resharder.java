@@ -8,6 +8,7 @@ import io.tallygate.counters.cache.CacheInspector;
 import io.tallygate.counters.cache.Watermarks;
 import io.tallygate.counters.store.EpochStore;
 import io.tallygate.counters.store.InvalidationOutbox;
+import io.tallygate.counters.store.TargetColumns;
 import io.tallygate.model.ShardLayout;
 import io.tallygate.model.Target;
 import io.tallygate.platform.UnavailableException;
@@ -68,7 +69,7 @@ public final class Resharder {
     static StoredLayout of(Row row) {
       Long[] next = row.getArrayOfLongs(3);
       return new StoredLayout(
-          new Target(row.getInteger(0), row.getString(1)),
+          TargetColumns.read(row),
           List.of(row.getArrayOfLongs(2)),
           next == null ? List.of() : List.of(next));
     }

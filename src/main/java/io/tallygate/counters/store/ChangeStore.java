@@ -51,7 +51,7 @@ public final class ChangeStore {
       ErasureFilter erasures,
       TargetGuard targets,
       ChangeListeners listeners,
-      StaleQueue.Sources rollups) {
+      StaleQueue.Sources derived) {
 
     /** Returns the result of a change that must not be stored, or else null. */
     @Nullable ChangeResult verdictOn(Change change, ChangeSource source) {
@@ -142,9 +142,9 @@ public final class ChangeStore {
     Future<ErasureFilter> erasures = ErasureFilter.load(transaction, changes, source);
     Future<TargetGuard> guard =
         TargetGuard.read(transaction, Lists.transform(changes, Change::target));
-    Future<StaleQueue.Sources> rollups = StaleQueue.Sources.read(transaction);
-    return Future.all(locked, all, erasures, guard, rollups)
-        .map(read -> new Rules(erasures.result(), guard.result(), all.result(), rollups.result()))
+    Future<StaleQueue.Sources> derived = StaleQueue.Sources.read(transaction);
+    return Future.all(locked, all, erasures, guard, derived)
+        .map(read -> new Rules(erasures.result(), guard.result(), all.result(), derived.result()))
         .compose(rules -> write(transaction, changes, source, rules));
   }
 
@@ -197,7 +197,7 @@ public final class ChangeStore {
                   case RESTORE -> succeededFuture();
                   case ERASE -> reactions.takeBackGains(transaction).mapEmpty();
                 })
-        .compose(notified -> rules.rollups().add(transaction, stored))
+        .compose(notified -> rules.derived().add(transaction, stored))
         .compose(queued -> InvalidationOutbox.add(transaction, targets, source.epoch(), true))
         .map(purgeFloor -> results(pending, fromCallers ? purgeFloor : 0));
   }

@@ -48,16 +48,12 @@ public record AuthorRoutes(RequestValidator validator, CounterReader reader, Sql
         .recover(ProblemException::withoutDatabase)
         .compose(
             rows -> {
-              List<Comment> shown =
-                  rows.stream()
-                      .filter(row -> row.getBoolean("fits"))
-                      .limit(page.limit())
-                      .map(Comment::of)
-                      .toList();
-              String next = rows.size() > shown.size() ? shown.get(shown.size() - 1).id() : null;
+              var shown = CommentPage.of(rows, page.limit(), row -> Comment.of(row).id());
               return new CommentLikes(validator.types(), reader)
-                  .addTo(caller, requireNonNullElse(named, author), counter, shown)
-                  .map(liked -> liked.finish(PageRequest.response(entries(rows, liked), next)));
+                  .addTo(caller, requireNonNullElse(named, author), counter, shown.comments())
+                  .map(
+                      liked ->
+                          liked.finish(PageRequest.response(entries(rows, liked), shown.next())));
             });
   }
 

@@ -147,16 +147,10 @@ record CommentReadRoutes(
 
   private Future<Response> respond(
       ApiRequest request, PageRequest page, List<Row> rows, Function<Row, String> position) {
-    List<Comment> shown =
-        rows.stream()
-            .filter(row -> row.getBoolean("fits"))
-            .limit(page.limit())
-            .map(Comment::of)
-            .toList();
-    String next = rows.size() > shown.size() ? position.apply(rows.get(shown.size() - 1)) : null;
+    var shown = CommentPage.of(rows, page.limit(), position);
     return likes
-        .addTo(callerOf(request), actingUserOf(request), counter(request), shown)
-        .map(liked -> liked.finish(PageRequest.response(liked.comments(), next)));
+        .addTo(callerOf(request), actingUserOf(request), counter(request), shown.comments())
+        .map(liked -> liked.finish(PageRequest.response(liked.comments(), shown.next())));
   }
 
   private Counter counter(ApiRequest request) {

@@ -1,8 +1,8 @@
 package io.tallygate.features.exact;
 
 import io.tallygate.counters.groupcommit.CounterKey;
+import io.tallygate.counters.store.TargetColumns;
 import io.tallygate.model.Actor;
-import io.tallygate.model.Target;
 import io.tallygate.platform.postgres.Database;
 import io.tallygate.platform.postgres.SqlStatement;
 import io.vertx.core.Future;
@@ -28,7 +28,7 @@ record HoldExpirer(Database database, ExactCounterService service) {
 
   /** Any command under the lock releases expired holds, so one that changes nothing will do. */
   private static ExactCommand command(Row row) {
-    var key = new CounterKey(new Target(row.getInteger(0), row.getString(1)), row.getInteger(2));
+    var key = new CounterKey(TargetColumns.read(row), row.getInteger(2));
     return new ExactCommand(key, "", Actor.NONE, new ExactCommand.Show());
   }
 }

@@ -3,13 +3,13 @@ package io.tallygate.ops.derived;
 import static io.vertx.core.Future.succeededFuture;
 
 import io.tallygate.counters.store.StaleQueue;
+import io.tallygate.counters.store.TargetColumns;
 import io.tallygate.model.Target;
 import io.tallygate.ops.jobs.Page;
 import io.tallygate.platform.postgres.ArrayColumns;
 import io.tallygate.platform.postgres.Database;
 import io.tallygate.platform.postgres.SqlStatement;
 import io.vertx.core.Future;
-import io.vertx.sqlclient.Row;
 import io.vertx.sqlclient.SqlClient;
 import java.util.List;
 
@@ -33,23 +33,19 @@ final class RankingRefresher implements Refresher {
     var columns = new ArrayColumns<>(targets);
     Object[] parameters = {columns.ints(Target::type), columns.text(Target::id)};
     return TOP.run(transaction, parameters)
-        .compose(done -> LIKES.list(transaction, RankingRefresher::target, parameters))
+        .compose(done -> LIKES.list(transaction, TargetColumns::read, parameters))
         .compose(skipped -> StaleQueue.RANKINGS.add(transaction, skipped));
   }
 
   @Override
   public Future<Page> refreshAllAfter(SqlClient transaction, String id) {
     return READ_TARGETS
-        .list(transaction, RankingRefresher::target, id, PAGE_SIZE)
+        .list(transaction, TargetColumns::read, id, PAGE_SIZE)
         .compose(
             targets ->
                 refresh(transaction, targets)
                     .map(
                         new Page(
                             0, targets.isEmpty() ? null : targets.get(targets.size() - 1).id())));
-  }
-
-  private static Target target(Row row) {
-    return new Target(row.getInteger(0), row.getString(1));
   }
 }

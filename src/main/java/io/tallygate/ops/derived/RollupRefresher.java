@@ -5,6 +5,7 @@ import com.google.common.collect.Lists;
 import io.tallygate.counters.store.InvalidationBacklog;
 import io.tallygate.counters.store.InvalidationOutbox;
 import io.tallygate.counters.store.StaleQueue;
+import io.tallygate.counters.store.TargetColumns;
 import io.tallygate.counters.store.WriterLock;
 import io.tallygate.model.Target;
 import io.tallygate.ops.jobs.Page;
@@ -57,8 +58,7 @@ final class RollupRefresher implements Refresher {
                 COMPUTE.list(transaction, row -> row, users.toArray(String[]::new), countsWrong))
         .compose(
             rows -> {
-              List<Target> changed =
-                  Lists.transform(rows, row -> new Target(row.getInteger(0), row.getString(1)));
+              List<Target> changed = Lists.transform(rows, TargetColumns::read);
               return Future.all(
                       StaleQueue.RANKINGS.add(transaction, changed),
                       InvalidationOutbox.addForCounts(transaction, changed))

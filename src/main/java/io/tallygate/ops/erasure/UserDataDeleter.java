@@ -8,6 +8,7 @@ import io.tallygate.counters.store.DeadLetterStore.DeadLetter;
 import io.tallygate.counters.store.ErasedIdempotencyKeys;
 import io.tallygate.counters.store.ErasedIdempotencyKeys.TargetKey;
 import io.tallygate.counters.store.InvalidationOutbox;
+import io.tallygate.counters.store.TargetColumns;
 import io.tallygate.features.comments.CommentService;
 import io.tallygate.model.Change;
 import io.tallygate.model.IncrementId;
@@ -61,7 +62,7 @@ final class UserDataDeleter {
 
   private static Change removal(String user, Row row) {
     return new Change.ReactionChange(
-        target(row), row.getInteger(2), row.getInteger(3), user, false, row.getLong(4));
+        TargetColumns.read(row), row.getInteger(2), row.getInteger(3), user, false, row.getLong(4));
   }
 
   Future<Page> comments(EraseRequest erasure) {
@@ -71,7 +72,8 @@ final class UserDataDeleter {
   }
 
   private Future<?> deleteComment(Row row) {
-    return comments.erase(new CounterKey(target(row), row.getInteger(2)), row.getLong(3));
+    return comments.erase(
+        new CounterKey(TargetColumns.read(row), row.getInteger(2)), row.getLong(3));
   }
 
   Future<Page> keys(EraseRequest erasure) {
@@ -94,7 +96,8 @@ final class UserDataDeleter {
 
   private static TargetKey key(String user, Row row) {
     return new TargetKey(
-        target(row), new IncrementId.IdempotencyKey(row.getInteger(2), user, row.getString(3)));
+        TargetColumns.read(row),
+        new IncrementId.IdempotencyKey(row.getInteger(2), user, row.getString(3)));
   }
 
   Future<Page> unpublishedEvents(EraseRequest erasure, long after) {
@@ -125,7 +128,7 @@ final class UserDataDeleter {
     return database.transaction(
         sql ->
             TOMBSTONES
-                .list(sql, UserDataDeleter::target, erasure.user(), erasure.at(), PAGE_SIZE)
+                .list(sql, TargetColumns::read, erasure.user(), erasure.at(), PAGE_SIZE)
                 .compose(targets -> invalidate(sql, targets)));
   }
 
@@ -140,9 +143,5 @@ final class UserDataDeleter {
 
   private Future<RowSet<Row>> run(SqlStatement statement, EraseRequest erasure, int page) {
     return database.run(statement, erasure.user(), erasure.at(), page);
-  }
-
-  private static Target target(Row row) {
-    return new Target(row.getInteger(0), row.getString(1));
   }
 }

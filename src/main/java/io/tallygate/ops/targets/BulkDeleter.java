@@ -4,6 +4,7 @@ import static io.vertx.core.Future.failedFuture;
 import static io.vertx.core.Future.succeededFuture;
 
 import com.google.common.collect.Lists;
+import io.tallygate.counters.store.TargetColumns;
 import io.tallygate.counters.store.WriterLock;
 import io.tallygate.model.Target;
 import io.tallygate.model.TargetState;
@@ -57,7 +58,7 @@ record BulkDeleter(TargetEmptier emptier) {
             committed ->
                 LOCK_CLOSED.list(
                     transaction,
-                    TargetRows::target,
+                    TargetColumns::read,
                     columns.ints(Target::type),
                     columns.text(Target::id)))
         .compose(

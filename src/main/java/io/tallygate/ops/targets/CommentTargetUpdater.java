@@ -3,6 +3,7 @@ package io.tallygate.ops.targets;
 import static io.vertx.core.Future.succeededFuture;
 
 import io.tallygate.counters.store.InvalidationBacklog;
+import io.tallygate.counters.store.TargetColumns;
 import io.tallygate.features.comments.CommentTargets;
 import io.tallygate.model.Target;
 import io.tallygate.platform.async.Futures;
@@ -42,10 +43,7 @@ public record CommentTargetUpdater(TargetEmptier emptier) implements CommentTarg
   public Future<Duration> step() {
     return emptier
         .database()
-        .list(
-            FIND,
-            row -> new Stale(new Target(row.getInteger(0), row.getString(1)), row.getString(2)),
-            PAGE_SIZE)
+        .list(FIND, row -> new Stale(TargetColumns.read(row), row.getString(2)), PAGE_SIZE)
         .compose(page -> page.isEmpty() ? succeededFuture(false) : updateIfCacheKeepsUp(page))
         .map(more -> more ? Duration.ZERO : IDLE_DELAY)
         .otherwise(IDLE_DELAY);

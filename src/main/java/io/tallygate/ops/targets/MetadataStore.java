@@ -12,6 +12,7 @@ import io.tallygate.counters.cache.CacheWriteThrough;
 import io.tallygate.counters.groupcommit.GroupCommit;
 import io.tallygate.counters.store.InvalidationOutbox;
 import io.tallygate.counters.store.StaleQueue;
+import io.tallygate.counters.store.TargetColumns;
 import io.tallygate.model.Count;
 import io.tallygate.model.Fingerprints;
 import io.tallygate.model.ProblemException;
@@ -108,7 +109,7 @@ public final class MetadataStore {
     UnaryOperator<TargetMetadata> change =
         stored -> owner.equals(stored.owner()) ? stored.withOwner(next) : stored;
     return database
-        .list(FIND_OWNED, MetadataStore::target, owner, LIMITS.batch())
+        .list(FIND_OWNED, TargetColumns::read, owner, LIMITS.batch())
         .compose(owned -> Futures.forEach(owned, target -> edit(target, change)))
         .map(edited -> Page.of(edited.size(), edited.isEmpty()));
   }
@@ -146,7 +147,7 @@ public final class MetadataStore {
             edits.stream().flatMap(edit -> edit.targets().stream()).distinct().toList());
     Object[] keys = {targets.ints(Target::type), targets.text(Target::id)};
     return LOCK.run(transaction, keys)
-        .map(rows -> rows.stream().collect(toMap(MetadataStore::target, TargetMetadata::of)))
+        .map(rows -> rows.stream().collect(toMap(TargetColumns::read, TargetMetadata::of)))
         .compose(
             before -> {
               if (spent.elapsed().compareTo(GroupCommit.TIMEOUT) >= 0) {
@@ -221,11 +222,7 @@ public final class MetadataStore {
     return rows.stream()
         .collect(
             toMap(
-                row -> target(row).withShard(row.getLong(2)),
+                row -> TargetColumns.read(row).withShard(row.getLong(2)),
                 row -> List.of(new Count(TargetAccess.COUNTER, row.getLong(3), row.getLong(4)))));
-  }
-
-  private static Target target(Row row) {
-    return new Target(row.getInteger(0), row.getString(1));
   }
 }

@@ -6,6 +6,7 @@ import com.google.common.collect.Comparators;
 import io.tallygate.counters.store.EpochStore;
 import io.tallygate.counters.store.InvalidationBacklog;
 import io.tallygate.counters.store.InvalidationOutbox;
+import io.tallygate.counters.store.TargetColumns;
 import io.tallygate.counters.store.WriterLock;
 import io.tallygate.model.Micros;
 import io.tallygate.model.ProblemException;
@@ -113,7 +114,7 @@ public record TargetEmptier(
     return database
         .list(
             COMMENT_TARGETS,
-            TargetRows::target,
+            TargetColumns::read,
             target.type(),
             target.id(),
             BulkDeleter.MAX_TARGETS,

@@ -6,7 +6,6 @@ import io.tallygate.model.Counter;
 import io.tallygate.model.Target;
 import io.tallygate.platform.postgres.SqlStatement;
 import io.vertx.core.Future;
-import io.vertx.sqlclient.Row;
 import io.vertx.sqlclient.RowSet;
 import io.vertx.sqlclient.SqlClient;
 import java.util.List;
@@ -59,9 +58,5 @@ final class TargetRows {
         .run(transaction, target.type(), target.id())
         .compose(deleted -> InvalidationOutbox.add(transaction, List.of(target)))
         .map(0);
-  }
-
-  static Target target(Row row) {
-    return new Target(row.getInteger(0), row.getString(1));
   }
 }

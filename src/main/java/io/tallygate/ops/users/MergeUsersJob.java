@@ -1,10 +1,10 @@
 package io.tallygate.ops.users;
 
 import com.google.common.base.Splitter;
+import io.tallygate.counters.store.TargetColumns;
 import io.tallygate.model.Change;
 import io.tallygate.model.Change.ReactionChange;
 import io.tallygate.model.Micros;
-import io.tallygate.model.Target;
 import io.tallygate.ops.backlog.DrainBarrier;
 import io.tallygate.ops.jobs.Job;
 import io.tallygate.ops.jobs.JobHandler;
@@ -87,7 +87,7 @@ public record MergeUsersJob(
   }
 
   private static ReactionChange tap(Row row, String user, boolean on, long version) {
-    var target = new Target(row.getInteger(0), row.getString(1));
+    var target = TargetColumns.read(row);
     return new ReactionChange(target, row.getInteger(2), row.getInteger(3), user, on, version);
   }
 

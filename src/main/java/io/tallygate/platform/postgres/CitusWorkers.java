@@ -15,12 +15,12 @@ import io.vertx.core.Future;
 import io.vertx.pgclient.PgException;
 import io.vertx.sqlclient.Pool;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.function.Function;
-import java.util.stream.IntStream;
 
 /**
  * Knows which of Citus's workers are down, so that a batch can leave out their targets instead of
@@ -151,10 +151,7 @@ public final class CitusWorkers {
     if (!refreshing) {
       refreshing = true;
       READ.list(probe, row -> new Worker(row.getInteger(0), row.getString(1), row.getInteger(2)))
-          .compose(
-              workers ->
-                  Futures.forEach(workers, worker -> answers(probe, worker))
-                      .map(answered -> withoutAnswer(workers, answered)))
+          .compose(workers -> probeAll(probe, workers))
           .compose(down -> recoverIfDue(probe, down).map(down))
           .compose(down -> HAS_DEFERRED.one(probe).map(row -> new State(down, row.getBoolean(0))))
           .onSuccess(this::update)
@@ -174,17 +171,35 @@ public final class CitusWorkers {
             cause -> cause instanceof PgException ? succeededFuture(false) : failedFuture(cause));
   }
 
-  private static List<Worker> withoutAnswer(List<Worker> workers, List<Boolean> answered) {
-    return IntStream.range(0, workers.size())
-        .filter(i -> !answered.get(i))
-        .mapToObj(workers::get)
-        .toList();
+  /**
+   * Returns those that are down. They take turns, or the wait for the one connection would time
+   * out.
+   */
+  private static Future<List<Worker>> probeAll(Pool probe, List<Worker> workers) {
+    var down = new ArrayList<Worker>();
+    Future<?> probed = succeededFuture();
+    for (Worker worker : workers) {
+      probed =
+          probed
+              .compose(previous -> answers(probe, worker))
+              .onSuccess(
+                  up -> {
+                    if (!up) {
+                      down.add(worker);
+                    }
+                  });
+    }
+    return probed.map(all -> List.copyOf(down));
   }
 
-  /** A role that may not do this has to wait for Citus's own recovery. */
+  /**
+   * It would hang on a frozen worker, so it waits until all answer. A role that may not do it has
+   * to wait for Citus's own recovery.
+   */
   private Future<?> recoverIfDue(Pool probe, List<Worker> down) {
-    if (down.containsAll(state.down())
-        && sinceRecovery.elapsed().compareTo(RECOVERY_INTERVAL) < 0) {
+    boolean isDue =
+        !state.down().isEmpty() || sinceRecovery.elapsed().compareTo(RECOVERY_INTERVAL) > 0;
+    if (!down.isEmpty() || !isDue) {
       return succeededFuture();
     }
     sinceRecovery.reset().start();
