@@ -4,6 +4,7 @@ import static io.tallygate.api.SharedGateway.ANONYMOUS;
 import static io.tallygate.api.SharedGateway.SERVICE;
 import static io.tallygate.api.SharedGateway.SQL;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assumptions.assumeFalse;
 
 import io.tallygate.platform.JarResource;
 import io.tallygate.platform.http.PageRequest;
@@ -113,6 +114,7 @@ class ListsTest {
 
   /** Explains a page from the middle of a long list. The rows are rolled back. */
   private static String planOf(String list, String planMode) throws SQLException {
+    assumeFalse(SQL.isDistributed(), "These are the plans of plain PostgreSQL");
     SERVICE.awaitDrained();
     try (var connection = SQL.connect();
         var statement = connection.createStatement()) {
