@@ -21,23 +21,5 @@ WITH floor AS MATERIALIZED (
   DELETE FROM addition_keys AS stored USING old_keys AS old
   WHERE (stored.target, stored.counter, stored.user_id, stored.key, stored.at) = (old.target, old.counter, old.user_id, old.key, old.at)
   RETURNING 1
-), serials AS (
-  DELETE FROM addition_serials WHERE (origin, block) IN (
-    SELECT origin, block FROM addition_serials WHERE at < (SELECT at FROM purge_floor)
-    LIMIT $1::integer FOR UPDATE SKIP LOCKED)
-  RETURNING 1
-), final_dead_letters AS (
-  DELETE FROM dead_letters WHERE id = ANY (ARRAY(
-    SELECT id FROM dead_letters WHERE final_at < (SELECT at FROM purge_floor)
-    LIMIT $1::integer FOR UPDATE SKIP LOCKED))
-  RETURNING 1
-), dead_gateways AS (
-  DELETE FROM gateways WHERE id = ANY (ARRAY(
-    SELECT id FROM gateways WHERE seen_at < now() - interval '1 day' FOR UPDATE SKIP LOCKED))
-), old_jobs AS (
-  DELETE FROM jobs WHERE id = ANY (ARRAY(
-    SELECT id FROM jobs WHERE ended_at < now() - interval '30 days' FOR UPDATE SKIP LOCKED))
 )
-SELECT $1::integer IN (
-  (SELECT count(*) FROM tombstones), (SELECT count(*) FROM keys), (SELECT count(*) FROM serials),
-  (SELECT count(*) FROM final_dead_letters))
+SELECT $1::integer IN ((SELECT count(*) FROM tombstones), (SELECT count(*) FROM keys))

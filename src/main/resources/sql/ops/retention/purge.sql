@@ -1,5 +1,5 @@
--- Deletes up to $1 each of the tombstones, keys, serial numbers and final dead letters below the
--- purge floor, and old gateways and jobs. It waits for no lock, so it cannot deadlock with a write.
+-- Deletes up to $1 each of the tombstones and keys below the purge floor. It waits for no lock, so it
+-- cannot deadlock with a write.
 -- A tombstone leaves a fingerprint in purged_removals, which imports check. Tombstones are skipped
 -- while an import is between that check and its write. One row: whether there may be more.
 WITH tombstones AS (
@@ -17,23 +17,5 @@ WITH tombstones AS (
     SELECT ctid FROM addition_keys WHERE at < (SELECT at FROM purge_floor)
     LIMIT $1::integer FOR UPDATE SKIP LOCKED))
   RETURNING 1
-), serials AS (
-  DELETE FROM addition_serials WHERE ctid = ANY (ARRAY(
-    SELECT ctid FROM addition_serials WHERE at < (SELECT at FROM purge_floor)
-    LIMIT $1::integer FOR UPDATE SKIP LOCKED))
-  RETURNING 1
-), final_dead_letters AS (
-  DELETE FROM dead_letters WHERE id = ANY (ARRAY(
-    SELECT id FROM dead_letters WHERE final_at < (SELECT at FROM purge_floor)
-    LIMIT $1::integer FOR UPDATE SKIP LOCKED))
-  RETURNING 1
-), dead_gateways AS (
-  DELETE FROM gateways WHERE id = ANY (ARRAY(
-    SELECT id FROM gateways WHERE seen_at < now() - interval '1 day' FOR UPDATE SKIP LOCKED))
-), old_jobs AS (
-  DELETE FROM jobs WHERE id = ANY (ARRAY(
-    SELECT id FROM jobs WHERE ended_at < now() - interval '30 days' FOR UPDATE SKIP LOCKED))
 )
-SELECT $1::integer IN (
-  (SELECT count(*) FROM tombstones), (SELECT count(*) FROM keys), (SELECT count(*) FROM serials),
-  (SELECT count(*) FROM final_dead_letters))
+SELECT $1::integer IN ((SELECT count(*) FROM tombstones), (SELECT count(*) FROM keys))

@@ -28,6 +28,8 @@ import org.jspecify.annotations.Nullable;
 public final class Purger {
   private static final SqlStatement RAISE_FLOOR = SqlStatement.load("ops/retention/raise_floor");
   private static final SqlStatement PURGE = SqlStatement.load("ops/retention/purge");
+  private static final SqlStatement PURGE_BOOKKEEPING =
+      SqlStatement.load("ops/retention/purge_bookkeeping");
   private static final Duration IDLE_DELAY = Duration.ofMinutes(1);
   private static final Duration BUSY_DELAY = Duration.ofMillis(100);
   private static final int ROWS_PER_STEP = 2000;
@@ -42,7 +44,7 @@ public final class Purger {
 
   /** Each of the other statements deletes up to $1 rows, and returns whether there may be more. */
   public Purger(Database database, CacheInspector inspector, List<SqlStatement> others) {
-    this.purges = Stream.concat(Stream.of(PURGE), others.stream()).toList();
+    this.purges = Stream.concat(Stream.of(PURGE, PURGE_BOOKKEEPING), others.stream()).toList();
     this.database = database;
     this.inspector = inspector;
   }

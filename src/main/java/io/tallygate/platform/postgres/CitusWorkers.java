@@ -14,6 +14,7 @@ import io.tallygate.platform.async.OutageLog;
 import io.vertx.core.Future;
 import io.vertx.pgclient.PgException;
 import io.vertx.sqlclient.Pool;
+import io.vertx.sqlclient.SqlClient;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -160,12 +161,7 @@ public final class CitusWorkers {
   }
 
   private static Future<Boolean> answers(Pool probe, Worker worker) {
-    return probe
-        .withTransaction(
-            sql ->
-                LIMIT_PROBE
-                    .run(sql)
-                    .compose(limited -> PROBE.one(sql, worker.host(), worker.port())))
+    return withLimits(probe, sql -> PROBE.one(sql, worker.host(), worker.port()))
         .map(row -> row.getBoolean(0))
         .recover(
             cause -> cause instanceof PgException ? succeededFuture(false) : failedFuture(cause));
@@ -203,9 +199,11 @@ public final class CitusWorkers {
       return succeededFuture();
     }
     sinceRecovery.reset().start();
-    return probe
-        .withTransaction(sql -> LIMIT_PROBE.run(sql).compose(limited -> RECOVER.run(sql)))
-        .otherwiseEmpty();
+    return withLimits(probe, sql -> RECOVER.run(sql)).otherwiseEmpty();
+  }
+
+  private static <T> Future<T> withLimits(Pool probe, Function<SqlClient, Future<T>> work) {
+    return probe.withTransaction(sql -> LIMIT_PROBE.run(sql).compose(limited -> work.apply(sql)));
   }
 
   private void update(State latest) {
