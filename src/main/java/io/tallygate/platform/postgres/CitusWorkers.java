@@ -151,7 +151,13 @@ public final class CitusWorkers {
   void refresh(Pool probe) {
     if (!refreshing) {
       refreshing = true;
-      READ.list(probe, row -> new Worker(row.getInteger(0), row.getString(1), row.getInteger(2)))
+      // A pool that was just closed throws, which must not leave the refresh under way for ever.
+      succeededFuture(probe)
+          .compose(
+              open ->
+                  READ.list(
+                      open,
+                      row -> new Worker(row.getInteger(0), row.getString(1), row.getInteger(2))))
           .compose(workers -> probeAll(probe, workers))
           .compose(down -> recoverIfDue(probe, down).map(down))
           .compose(down -> HAS_DEFERRED.one(probe).map(row -> new State(down, row.getBoolean(0))))
