@@ -4,6 +4,7 @@ import static io.tallygate.model.ProblemException.quote;
 import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
 
+import com.google.common.collect.Iterables;
 import io.tallygate.config.HttpSettings;
 import io.tallygate.model.Problem;
 import io.tallygate.model.ProblemException;
@@ -18,7 +19,9 @@ import io.vertx.core.net.HostAndPort;
 import io.vertx.ext.web.Router;
 import io.vertx.ext.web.RoutingContext;
 import java.time.Duration;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -38,7 +41,10 @@ final class RequestRouter {
   private static final Problem NO_AUTHORITY =
       Problem.of(400, "malformed_http", "The request has no valid :authority header.");
 
-  private final Router router;
+  /** Vert.x matches a route's path before its method, so each method has a router of its own. */
+  private final Map<HttpMethod, Router> routers = new HashMap<>();
+
+  private final Router noRoutes;
   private final List<Route> routes;
   private final Duration bodyTimeout;
   private final Cors cors;
@@ -47,14 +53,21 @@ final class RequestRouter {
 
   RequestRouter(
       Vertx vertx, String listener, Routes table, HttpSettings settings, ResponseSender sender) {
-    this.router = Router.router(vertx);
+    this.noRoutes = Router.router(vertx);
     this.routes = table.list();
     this.bodyTimeout = settings.bodyTimeout();
     this.cors = new Cors(settings.corsOrigins());
     this.sender = sender;
     this.unmatchedMeter = new RouteMeter(listener, "none");
-    routes.forEach(route -> add(route, new RouteMeter(listener, route.toString())));
-    router.route().handler(this::handleUnmatched).failureHandler(this::handleFailure);
+    for (Route route : routes) {
+      var meter = new RouteMeter(listener, route.toString());
+      for (HttpMethod method : route.methods()) {
+        add(routers.computeIfAbsent(method, first -> Router.router(vertx)), route, meter);
+      }
+    }
+    for (Router router : Iterables.concat(routers.values(), List.of(noRoutes))) {
+      router.route().handler(this::handleUnmatched).failureHandler(this::handleFailure);
+    }
   }
 
   void handle(HttpServerRequest request) {
@@ -65,13 +78,12 @@ final class RequestRouter {
         && (host == null || host.contains("%") || HostAndPort.parseAuthority(host, -1) == null)) {
       request.headers().set(HttpHeaders.HOST, "unknown");
     }
-    router.handle(request);
+    routers.getOrDefault(request.method(), noRoutes).handle(request);
   }
 
-  private void add(Route route, RouteMeter meter) {
+  private void add(Router router, Route route, RouteMeter meter) {
     List<String> parameters = route.parameterNames();
     var webRoute = router.routeWithRegex(route.regex().pattern()).useNormalizedPath(false);
-    route.methods().forEach(webRoute::method);
     webRoute.handler(
         context -> {
           var request = new ApiRequest(context.request(), parameters, meter, bodyTimeout);
