@@ -49,7 +49,9 @@ public final class RedisPartitionWriter {
     this.drain = drain;
     this.replayBuffer = replayBuffer;
     this.changes = changes;
-    this.batcher = new Batcher<>(context, LIMITS, attempt -> attempt.writes().size(), this::send);
+    this.batcher =
+        new Batcher<>(context, LIMITS, attempt -> attempt.writes().size(), this::send)
+            .lingeringUpTo(CacheClient.MAX_LINGER);
   }
 
   /** Stores what the replay buffer holds, without waiting for the drain any longer. */

@@ -9,6 +9,7 @@ import io.vertx.core.AsyncResult;
 import io.vertx.core.Context;
 import io.vertx.core.Future;
 import io.vertx.core.Promise;
+import io.vertx.core.Timer;
 import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -17,6 +18,7 @@ import java.util.List;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Function;
 import java.util.function.ToIntFunction;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Turns many small calls into few large ones. Items that arrive while a batch is in flight are sent
@@ -31,6 +33,9 @@ public final class Batcher<T, R> {
   /** A caller that has waited this long may have given up, so its item is no longer sent. */
   public static final Duration MAX_WAIT = Duration.ofSeconds(3);
 
+  /** A batch of this many callers earns the longest linger, and a smaller one its share. */
+  private static final int CALLERS_FOR_MAX_LINGER = 16;
+
   private final Context context;
   private final Limits limits;
   private final ToIntFunction<T> weightOf;
@@ -38,6 +43,9 @@ public final class Batcher<T, R> {
   private final Deque<Submission<T, R>> queue = new ArrayDeque<>();
   private int queueWeight;
   private boolean busy;
+  private Duration maxLinger = Duration.ZERO;
+  private @Nullable Timer lingering;
+  private int awaitedCallers;
 
   /**
    * Limits on the sum of the items' weights.
@@ -60,6 +68,15 @@ public final class Batcher<T, R> {
     this.limits = limits;
     this.weightOf = weightOf;
     this.send = send;
+  }
+
+  /**
+   * Makes a busy batcher wait, for up to this long after each batch, until as many callers have
+   * come as it has just answered. This suits a call whose fixed cost is high.
+   */
+  public Batcher<T, R> lingeringUpTo(Duration limit) {
+    maxLinger = limit;
+    return this;
   }
 
   public Future<R> submit(T item) {
@@ -90,6 +107,9 @@ public final class Batcher<T, R> {
     if (!busy) {
       busy = true;
       sendSoon();
+    } else if (lingering != null && hasEnough()) {
+      lingering.cancel();
+      stopLingering();
     }
     return results.future();
   }
@@ -111,6 +131,30 @@ public final class Batcher<T, R> {
         .owner()
         .timer(1, TimeUnit.NANOSECONDS)
         .onSuccess(fired -> context.runOnContext(ignored -> sendNext()));
+  }
+
+  private boolean hasEnough() {
+    return queue.size() >= awaitedCallers || queueWeight >= limits.batch();
+  }
+
+  private void scheduleNext(int answeredCallers) {
+    long nanos =
+        maxLinger.toNanos()
+            / CALLERS_FOR_MAX_LINGER
+            * Math.min(answeredCallers, CALLERS_FOR_MAX_LINGER);
+    if (nanos == 0 || answeredCallers == 1 || hasEnough()) {
+      sendSoon();
+    } else {
+      lingering = context.owner().timer(nanos, TimeUnit.NANOSECONDS);
+      lingering.onSuccess(fired -> stopLingering());
+    }
+  }
+
+  private void stopLingering() {
+    if (lingering != null) {
+      lingering = null;
+      sendSoon();
+    }
   }
 
   private void sendNext() {
@@ -142,7 +186,15 @@ public final class Batcher<T, R> {
   }
 
   private void complete(List<Submission<T, R>> batch, AsyncResult<List<R>> ended) {
-    sendSoon();
+    awaitedCallers = queue.size() + batch.size();
+    try {
+      answer(batch, ended);
+    } finally {
+      scheduleNext(batch.size());
+    }
+  }
+
+  private void answer(List<Submission<T, R>> batch, AsyncResult<List<R>> ended) {
     int from = 0;
     for (Submission<T, R> submission : batch) {
       int to = from + submission.items().size();

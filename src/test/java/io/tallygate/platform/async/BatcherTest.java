@@ -11,6 +11,7 @@ import io.vertx.core.Promise;
 import io.vertx.junit5.RunTestOnContext;
 import io.vertx.junit5.VertxExtension;
 import io.vertx.junit5.VertxTestContext;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Function;
@@ -18,11 +19,14 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
 import org.junit.jupiter.api.extension.RegisterExtension;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** Each test runs on an event loop, so nothing is sent before its method returns. */
 @ExtendWith(VertxExtension.class)
 class BatcherTest {
+  private static final List<String> CROWD = List.of("a", "b", "c", "d", "e", "f", "g", "h");
+
   @RegisterExtension final RunTestOnContext eventLoop = new RunTestOnContext();
 
   private final List<List<String>> sent = new ArrayList<>();
@@ -145,6 +149,47 @@ class BatcherTest {
                   assertThat(result).isEqualTo("c!");
                   test.completeNow();
                 }));
+  }
+
+  @Test
+  void aBusyBatcherWaitsForAsManyCallersAsItHasAnswered(VertxTestContext test) {
+    var batcher = batcher(100, 100, this::echo).lingeringUpTo(Duration.ofHours(1));
+    Futures.forEach(CROWD, batcher::submit)
+        .compose(answered -> oneByOne(batcher, CROWD))
+        .onComplete(
+            test.succeeding(
+                last -> {
+                  assertThat(sent).containsExactly(CROWD, CROWD);
+                  test.completeNow();
+                }));
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "a lone caller causes no linger, 1, 100, PT1H",
+    "the time is up, 8, 100, PT0.005S",
+    "the batch is full, 8, 9, PT1H"
+  })
+  void aLateCallerIsSentAlone(
+      String because, int callers, int batchWeight, Duration linger, VertxTestContext test) {
+    var batcher = batcher(batchWeight, 100, this::echo).lingeringUpTo(linger);
+    Futures.forEach(CROWD.subList(0, callers), batcher::submit)
+        .compose(answered -> eventLoop.vertx().timer(1))
+        .compose(later -> batcher.submit("latecomer"))
+        .onComplete(
+            test.succeeding(
+                result -> {
+                  assertThat(sent).as(because).hasSize(2).endsWith(List.of("latecomer"));
+                  test.completeNow();
+                }));
+  }
+
+  /** Submits the items a millisecond apart. */
+  private Future<List<String>> oneByOne(Batcher<String, String> batcher, List<String> items) {
+    return Futures.forEach(
+        items,
+        item ->
+            eventLoop.vertx().timer(1 + items.indexOf(item)).compose(due -> batcher.submit(item)));
   }
 
   /** An item weighs as much as it has characters. */
