@@ -46,7 +46,14 @@ class ErasureTest {
     FIRST.react("erased0", "like", "stays");
     FIRST.unreact("erased0", "collect", user);
     say("erased0", "stays", say("erased0", user, null));
-    FIRST.call("GET", "/v1/events");
+    // Other tests may have left more events to publish than one read takes.
+    Waiting.until(
+        "an event of the user is published",
+        Duration.ofSeconds(30),
+        () -> {
+          FIRST.call("GET", "/v1/events");
+          return tablesWith(user).contains("events");
+        });
     FIRST.withQuery("user", user).add("erased0", "tip", 2, "key");
     SQL.run("ALTER TABLE tallygate.reaction_rows ADD CONSTRAINT closed CHECK (target <> 'closed')");
     FIRST.react("closed", "like", user);
