@@ -1,7 +1,7 @@
 package io.tallygate.counters;
 
-import com.google.common.collect.Lists;
-import com.google.common.primitives.ImmutableLongArray;
+import static java.util.Objects.requireNonNull;
+
 import io.tallygate.counters.CacheReadOutcome.NeedsFilter;
 import io.tallygate.counters.cache.BloomFilterCache;
 import io.tallygate.counters.cache.BloomFilterProbe;
@@ -13,20 +13,22 @@ import io.tallygate.counters.cache.TargetCopy;
 import io.tallygate.counters.cache.Watermarks;
 import io.tallygate.counters.drain.CacheFreshness;
 import io.tallygate.model.BloomHash;
+import io.tallygate.model.Target;
 import io.tallygate.platform.async.Batcher;
-import io.tallygate.platform.async.Groups;
 import io.tallygate.platform.metrics.Meters;
 import io.tallygate.platform.redis.Partition;
 import io.vertx.core.Context;
 import io.vertx.core.Future;
 import java.util.ArrayList;
-import java.util.Iterator;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Makes the first attempt at one event loop's reads of one Redis partition, in batches. A read is
- * answered by the near cache if its target has not changed, and by a plain HMGET otherwise.
+ * answered by the near cache if that proves its user new, and by a plain HMGET otherwise. The same
+ * batch refreshes the copies that it needs.
  */
 public final class NearCacheReader {
   private static final Batcher.Limits LIMITS = new Batcher.Limits(CacheClient.MAX_BATCH, 50_000);
@@ -56,7 +58,9 @@ public final class NearCacheReader {
     this.near = near;
     this.filters = filters;
     this.freshness = freshness;
-    this.batcher = new Batcher<>(context, LIMITS, attempt -> 1, this::send);
+    this.batcher =
+        new Batcher<>(context, LIMITS, attempt -> 1, this::send)
+            .lingeringUpTo(CacheClient.MAX_LINGER);
   }
 
   Future<List<CacheReadOutcome>> read(List<ShardRead> reads, boolean mayUseCopies) {
@@ -82,36 +86,28 @@ public final class NearCacheReader {
     for (Attempt attempt : batch) {
       copies.add(attempt.mayUseCopy() ? near.get(attempt.read().target()) : null);
     }
-    var remote = new ArrayList<Attempt>();
+    var reads = new LinkedHashMap<Target, HashRead>();
     for (int i = 0; i < batch.size(); i++) {
+      Attempt attempt = batch.get(i);
       TargetCopy copy = copies.get(i);
-      if (copy == null || !batch.get(i).isAnsweredBy(copy)) {
+      if (copy == null || !attempt.isAnsweredBy(copy)) {
         copies.set(i, null);
-        remote.add(batch.get(i));
+        reads.computeIfAbsent(attempt.read().target(), HashRead::new).add(attempt.read().user());
+      } else if (!copy.isCurrent()) {
+        reads.computeIfAbsent(attempt.read().target(), HashRead::new);
       }
     }
-    var byTarget = new Groups<>(remote, attempt -> attempt.read().target());
-    List<HashRead> hashReads =
-        byTarget.map(
-            (target, same) ->
-                new HashRead(target, ShardRead.usersOf(Lists.transform(same, Attempt::read))));
     return redis
-        .read(partition, hashReads)
+        .read(partition, reads.values())
         .otherwise(Watermarks.INVALID)
-        .map(
-            watermarks ->
-                outcomes(
-                    batch,
-                    copies,
-                    byTarget.distribute(hashReads, (attempt, read) -> read).iterator(),
-                    watermarks));
+        .map(watermarks -> outcomes(batch, copies, reads, watermarks));
   }
 
-  /** {@code remote} has an item for each attempt that has no copy. */
+  /** {@code reads} has the target of each attempt that has no copy. */
   private List<CacheReadOutcome> outcomes(
       List<Attempt> batch,
       List<@Nullable TargetCopy> copies,
-      Iterator<HashRead> remote,
+      Map<Target, HashRead> reads,
       Watermarks watermarks) {
     var answers =
         freshness.isFresh(partition, watermarks)
@@ -124,9 +120,10 @@ public final class NearCacheReader {
       if (!watermarks.isValid()) {
         outcomes.add(new CacheReadOutcome.NeedsScript());
       } else if (copy == null) {
-        outcomes.add(fromHash(batch.get(i), remote.next().found(), answers));
+        HashRead read = requireNonNull(reads.get(batch.get(i).read().target()));
+        outcomes.add(fromHash(batch.get(i), read.found(), answers));
       } else {
-        CacheReadOutcome outcome = fromCopy(batch.get(i), copy, answers);
+        CacheReadOutcome outcome = fromCopy(batch.get(i), copy, reads, answers);
         hits += outcome instanceof CacheReadOutcome.Hit ? 1 : 0;
         outcomes.add(outcome);
       }
@@ -135,13 +132,19 @@ public final class NearCacheReader {
     return outcomes;
   }
 
-  /** A new member changes the target's hash. So if the header is still here, the user is new. */
+  /**
+   * A copy is new enough if it is current, or if this batch has refreshed it. The refresh may have
+   * added members, so they are tested again.
+   */
   private static CacheReadOutcome fromCopy(
-      Attempt attempt, TargetCopy copy, TargetViewFactory answers) {
-    ImmutableLongArray counts = copy.counts(attempt.read().type());
-    return counts != null
+      Attempt attempt,
+      TargetCopy copy,
+      Map<Target, HashRead> refreshed,
+      TargetViewFactory answers) {
+    ShardRead read = attempt.read();
+    return (copy.isCurrent() || refreshed.containsKey(read.target())) && attempt.isAnsweredBy(copy)
         ? new CacheReadOutcome.Hit(
-            answers.answerWithNoReactions(attempt.read(), counts, copy.access()))
+            answers.answerWithNoReactions(read, copy.counts(read.type()), copy.access()))
         : new CacheReadOutcome.CopyOutdated();
   }
 

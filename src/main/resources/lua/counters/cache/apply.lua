@@ -106,7 +106,7 @@ local function applyChanges(header, found, unknown, filter)
 end
 
 local function shrink(header)
-  header[SIZE] = call('HLEN', key) - 1
+  header[SIZE], header[GENERATION] = call('HLEN', key) - 1, nextGeneration(state)
   if header[SIZE] > MAX_RECORDS / 2 then
     invalidateMembers(state, key, header)
   end
@@ -119,7 +119,8 @@ end
 local function write(header, changed)
   local wasClean = header[LAST_ENTRY] <= state.committed
   header[LAST_ENTRY] = changed and entry or header[LAST_ENTRY]
-  local packed = writeTarget(key, header, writes, written)
+  local memberHashes = written > 0 and string.sub(hashes, 8 * hashOffset + 1, 8 * (hashOffset + members))
+  local packed = writeTarget(key, header, writes, written, memberHashes)
   written = 0
   if changed then
     local at = #headers

@@ -25,7 +25,7 @@ local fields = 0
 local function namesUser(hash)
   local record = redis.call('HGET', hash, user)
   if record == '' then
-    redis.call('HDEL', hash, user)
+    redis.call('HDEL', hash, user, NEWEST_MEMBERS)
   elseif record then
     return true
   end

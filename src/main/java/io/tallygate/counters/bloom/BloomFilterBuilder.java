@@ -25,6 +25,7 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicBoolean;
 import org.slf4j.Logger;
@@ -120,8 +121,8 @@ public final class BloomFilterBuilder extends VerticleBase {
               var plans = new ArrayList<Plan>();
               for (int i = 0; i < counts.size(); i++) {
                 if (counts.get(i) < limits.get(i).rows()) {
-                  taken.get(i).counted(counts.get(i));
-                  plans.add(new Plan(limits.get(i).target(), scaleFor(counts.get(i))));
+                  int capacity = taken.get(i).capacityFor(counts.get(i));
+                  plans.add(new Plan(limits.get(i).target(), scaleFor(capacity)));
                 }
               }
               plans.sort(Comparator.comparingInt(Plan::scale));
@@ -177,8 +178,14 @@ public final class BloomFilterBuilder extends VerticleBase {
         : members
             .fill(plans)
             .compose(filled -> filters.finish(build, plans, filled))
+            .onSuccess(finished -> plans.forEach(this::noteBuilt))
             .onFailure(BloomFilterBuilder::logFailure)
             .transform(ended -> finish(build, from + plans.size()).mapEmpty());
+  }
+
+  private void noteBuilt(Plan plan) {
+    due.remove(plan.target());
+    Optional.ofNullable(breakEvens.get(plan.target())).ifPresent(BloomFilterBreakEven::built);
   }
 
   private static void logFailure(Throwable cause) {

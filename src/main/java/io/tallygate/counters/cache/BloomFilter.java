@@ -37,8 +37,8 @@ public final class BloomFilter {
   }
 
   /** Builds a filter of these members, each in UTF-8. */
-  static BloomFilter ofMembers(List<byte @Nullable []> members) {
-    var filter = new BloomFilter(IntMath.log2(1 + 2 * members.size(), RoundingMode.CEILING));
+  static BloomFilter ofMembers(List<byte @Nullable []> members, int capacity) {
+    var filter = new BloomFilter(IntMath.log2(16 + 2 * capacity, RoundingMode.CEILING));
     members.forEach(member -> filter.add(BloomHash.of(requireNonNull(member))));
     return filter;
   }
@@ -51,6 +51,10 @@ public final class BloomFilter {
 
   boolean mayContain(long hash) {
     return ((int) WORD.get(bytes, offsetOf(wordOf(hash, scale))) & (int) hash) == (int) hash;
+  }
+
+  int scale() {
+    return scale;
   }
 
   byte[] bytes() {

@@ -16,6 +16,7 @@ import org.jspecify.annotations.Nullable;
 public final class BloomFilterCache {
   private static final long MAX_BYTES = Runtime.getRuntime().maxMemory() / 8;
   private static final int OVERHEAD_BYTES = 256;
+  private static final int MAX_DOUBLINGS = 4;
 
   private final Cache<BloomFilterProbe.Block, int[]> copies =
       Caffeine.newBuilder()
@@ -32,7 +33,21 @@ public final class BloomFilterCache {
   }
 
   public Verdict test(BloomFilterProbe probe) {
-    return test(probe, copies.getIfPresent(probe.block()));
+    return probe.scale() > 0
+        ? test(probe, copies.getIfPresent(probe.block()))
+        : testReplacedFilter(probe);
+  }
+
+  /** While a filter is being rebuilt, the copies of the smaller one that it replaces still hold. */
+  private Verdict testReplacedFilter(BloomFilterProbe building) {
+    for (int doublings = 0; doublings <= MAX_DOUBLINGS; doublings++) {
+      BloomFilterProbe earlier = building.withScale(-building.scale() - doublings);
+      int[] words = copies.getIfPresent(earlier.block());
+      if (words != null) {
+        return test(earlier, words);
+      }
+    }
+    return Verdict.MAYBE_A_MEMBER;
   }
 
   static Verdict test(BloomFilterProbe probe, int @Nullable [] words) {

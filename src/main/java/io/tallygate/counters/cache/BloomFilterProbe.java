@@ -7,7 +7,7 @@ import io.tallygate.model.Target;
  * The question whether a target's Bloom filter holds one member.
  *
  * @param lease names the target's generation, in which the member was seen to have no record
- * @param scale the filter has 2^scale words
+ * @param scale the filter has 2^scale words; negated while it is being built
  * @param hash the member's {@link BloomHash}
  */
 public record BloomFilterProbe(
@@ -21,6 +21,10 @@ public record BloomFilterProbe(
    * targets themselves would cost three more misses in the CPU's cache for each post of a feed.
    */
   record Block(int partition, long epoch, long lease, int targetHash, int scale, int index) {}
+
+  BloomFilterProbe withScale(int other) {
+    return new BloomFilterProbe(target, partition, epoch, lease, other, hash);
+  }
 
   /** The block that holds the member's bits. */
   Block block() {

@@ -15,12 +15,18 @@ public final class HashRead {
   private static final String HEADER_FIELD = "";
 
   private final Target target;
-  private final List<String> users;
+  private final List<String> users = new ArrayList<>();
   private @Nullable Found found;
 
-  public HashRead(Target target, List<String> users) {
+  public HashRead(Target target) {
     this.target = target;
-    this.users = users;
+  }
+
+  /** Also asks for this user's record, if there is a user. */
+  public void add(@Nullable String user) {
+    if (user != null) {
+      users.add(user);
+    }
   }
 
   /** A cached target's counts, and the reactions of those users who have a record. */
@@ -46,8 +52,8 @@ public final class HashRead {
 
     /** Returns null unless the target has a Bloom filter that could prove the user new. */
     public @Nullable BloomFilterProbe probe(Partition partition, long userHash) {
-      int scale = header.usableFilterScale();
-      return scale == 0
+      int scale = header.filterScale();
+      return scale == 0 || !header.hasAllPendingRecords()
           ? null
           : new BloomFilterProbe(
               target, partition.index(), header.epoch(), header.lease(), scale, userHash);
@@ -68,31 +74,36 @@ public final class HashRead {
     return target;
   }
 
+  boolean hasUsers() {
+    return !users.isEmpty();
+  }
+
   List<String> command(String key) {
-    var words = new ArrayList<String>(3 + users.size());
-    Collections.addAll(words, "HMGET", key, HEADER_FIELD);
+    var words = new ArrayList<String>(4 + users.size());
+    Collections.addAll(words, "HMGET", key, HEADER_FIELD, NewestMembers.FIELD);
     words.addAll(users);
     return words;
   }
 
   /**
-   * Takes the reply, and returns the target's header if it was found.
+   * Takes the reply, and passes it on to the near cache.
    *
    * @param epoch one that was still valid after the HMGET
    */
-  @Nullable TargetHeader read(RespReply fields, long epoch) {
+  void take(RespReply fields, long epoch, NearCache near) {
     byte[] packed = fields.bytes(0);
     TargetHeader header = packed == null ? null : new TargetHeader(packed);
     if (header == null || !header.isLoadedIn(epoch)) {
-      return null;
+      near.update(target, TargetCopy::clear);
+      return;
     }
+    near.update(target, copy -> copy.takeHeader(header, fields.bytes(1)));
     found = new Found(target, header);
     for (int i = 0; i < users.size(); i++) {
-      byte[] record = fields.bytes(1 + i);
+      byte[] record = fields.bytes(2 + i);
       if (record != null) {
         found.state.setReactions(users.get(i), MemberRecords.reactions(record));
       }
     }
-    return header;
   }
 }

@@ -2,17 +2,25 @@ package io.tallygate.counters.cache;
 
 import static java.util.Objects.requireNonNull;
 
+import io.tallygate.counters.cache.TargetCopy.MembersRead;
 import io.tallygate.model.Target;
 import io.tallygate.platform.redis.Partition;
 import io.tallygate.platform.redis.ReadReplies;
 import io.tallygate.platform.redis.RedisTopology;
+import io.tallygate.platform.redis.RespReply;
 import io.tallygate.platform.redis.TrackingClient;
 import io.vertx.core.Future;
 import java.util.ArrayList;
+import java.util.Collection;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 
 /** Reads cached targets with plain commands for one event loop, and fills its near cache. */
 public final class HashReadClient {
+  /** Bounds a reply, and how far it can take the near cache past its size. */
+  private static final int MAX_MEMBERS_READS = 8;
+
   private final NearCache near;
   private final TrackingClient redis;
 
@@ -25,33 +33,36 @@ public final class HashReadClient {
    * Fills in the reads that Redis can answer. The watermarks come last, to validate both them and
    * the near cache. Only one call for a partition may be in flight.
    */
-  public Future<Watermarks> read(Partition partition, List<HashRead> reads) {
+  public Future<Watermarks> read(Partition partition, Collection<HashRead> reads) {
     String hashPrefix = RedisKeys.targetPrefix(partition);
     String filterPrefix = RedisKeys.filterPrefix(partition);
     var commands = new ArrayList<List<String>>(reads.size());
-    var memberCommands = new ArrayList<List<String>>();
-    var withMembers = new ArrayList<Target>();
+    var membersReads = new LinkedHashMap<Target, MembersRead>();
     for (HashRead read : reads) {
       Target target = read.target();
       String key = RedisKeys.key(hashPrefix, target);
       commands.add(read.command(key));
       TargetCopy copy = near.getOrAdd(target);
-      copy.startHeaderRead();
-      if (copy.countLookupAndCheckBreakEven()) {
-        withMembers.add(target);
-        memberCommands.add(copy.startMembersRead(key, RedisKeys.key(filterPrefix, target)));
+      copy.startRefresh();
+      if (read.hasUsers()
+          && membersReads.size() < MAX_MEMBERS_READS
+          && copy.countLookupAndCheckBreakEven()) {
+        membersReads.put(target, copy.startMembersRead(key, RedisKeys.key(filterPrefix, target)));
       }
     }
-    commands.addAll(memberCommands);
+    membersReads.values().forEach(read -> commands.add(read.command()));
     return redis.read(
         partition,
         commands,
         Watermarks.call(partition),
-        replies -> fillIn(partition, reads, withMembers, replies));
+        replies -> fillIn(partition, reads, membersReads, replies));
   }
 
   private Watermarks fillIn(
-      Partition partition, List<HashRead> reads, List<Target> withMembers, ReadReplies replies) {
+      Partition partition,
+      Collection<HashRead> reads,
+      Map<Target, MembersRead> membersReads,
+      ReadReplies replies) {
     Watermarks watermarks =
         replies.hasError()
             ? Watermarks.INVALID
@@ -62,13 +73,13 @@ public final class HashReadClient {
     near.validate(partition, watermarks, replies.tracked());
     var next = replies.all().iterator();
     for (HashRead read : reads) {
-      TargetHeader header = read.read(next.next(), watermarks.epoch());
-      near.update(read.target(), copy -> copy.takeHeader(header));
+      read.take(next.next(), watermarks.epoch(), near);
     }
-    for (Target target : withMembers) {
-      var members = next.next();
-      near.update(target, copy -> copy.takeMembers(members));
-    }
+    membersReads.forEach(
+        (target, read) -> {
+          RespReply members = next.next();
+          near.update(target, copy -> copy.takeMembers(read, members));
+        });
     return watermarks;
   }
 }

@@ -16,7 +16,7 @@ import org.slf4j.LoggerFactory;
  *
  * <p>A copy is never trusted alone. A read still goes to Redis with its batch, which ends in a
  * script that reads the watermarks. Redis reports every earlier change before it replies to that,
- * so a copy that is still here at the reply is as new as an HMGET would have been.
+ * so a copy that is still current at the reply is as new as an HMGET would have been.
  *
  * <p>The oldest copies make room for new ones. A map does that here, because Caffeine's lookups
  * took 5% of the gateway's time for a feed.
@@ -97,16 +97,16 @@ public final class NearCache implements KeyListener {
     for (var oldest = copies.values().iterator(); bytes > limit; oldest.remove()) {
       TargetCopy copy = oldest.next();
       bytes -= copy.bytes();
-      copy.dropHeader();
+      copy.clear();
     }
   }
 
   @Override
   public void keyChanged(String key) {
-    switch (RedisKeys.kindOf(key)) {
-      case TARGET -> update(RedisKeys.target(key), TargetCopy::dropHeader);
-      case FILTER -> update(RedisKeys.target(key), TargetCopy::dropMembers);
-      case OTHER -> lastEntries.remove(key);
+    if (RedisKeys.isTarget(key)) {
+      update(RedisKeys.target(key), TargetCopy::invalidate);
+    } else {
+      lastEntries.remove(key);
     }
   }
 

@@ -11,12 +11,6 @@ import java.util.stream.Stream;
 final class RedisKeys {
   private RedisKeys() {}
 
-  enum Kind {
-    TARGET,
-    FILTER,
-    OTHER
-  }
-
   static String state(Partition partition) {
     return partition.key("state");
   }
@@ -67,15 +61,11 @@ final class RedisKeys {
         : prefix + target.type() + "/" + target.shard() + ":" + target.id();
   }
 
-  static Kind kindOf(String key) {
-    int name = startOfName(key);
-    if (key.startsWith("t:", name)) {
-      return Kind.TARGET;
-    }
-    return key.startsWith("s:", name) ? Kind.FILTER : Kind.OTHER;
+  static boolean isTarget(String key) {
+    return key.startsWith("t:", startOfName(key));
   }
 
-  /** Parses the key of a target, or of its Bloom filter. */
+  /** Parses the key of a target. */
   static Target target(String key) {
     int type = key.indexOf(':', startOfName(key)) + 1;
     int colon = key.indexOf(':', type);

@@ -11,15 +11,15 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What the {@link NearCache} holds of one target: its header, and a Bloom filter of all its
- * members. Each part is dropped when Redis reports a change to the key that it came from. It is
- * taken only if no such report came between the request and the end of its batch.
+ * What the {@link NearCache} holds of one target: the header that was last read, and a Bloom filter
+ * of all the members that the target had then. Each new header brings the filter up to date, or
+ * drops it. The copy is current until Redis reports a change.
  */
 public final class TargetCopy {
   private static final int OVERHEAD_BYTES = 400;
 
   /** Larger sets of members take too long to read. Their users are read from Redis each time. */
-  private static final int MAX_FILTER_SCALE = 14;
+  private static final int MAX_FILTER_SCALE = 16;
 
   private static final int MAX_RECORDS = 512;
 
@@ -28,106 +28,127 @@ public final class TargetCopy {
 
   private static final int RECORDS_PER_HMGET = 16;
 
+  private enum State {
+    OUTDATED,
+    /**
+     * An HMGET is on its way. A report that comes before its batch ends may be of a later change.
+     */
+    REFRESHING,
+    CURRENT
+  }
+
+  private State state = State.OUTDATED;
   private @Nullable TargetHeader header;
   private @Nullable ImmutableLongArray counts;
   private TargetAccess access = TargetAccess.DEFAULT;
-  private boolean awaitsHeader;
-
   private @Nullable BloomFilter members;
 
-  /** The header that the target had when its members were asked for. */
-  private @Nullable TargetHeader membersHeader;
-
-  /** The HMGETs that a copy of the members would have saved. */
+  /** The HMGETs that a copy of the members would have saved, or made shorter. */
   private int lookups;
 
-  /** Whether this copy is all that an anonymous read needs. */
+  public boolean isCurrent() {
+    return state == State.CURRENT;
+  }
+
+  /** Whether this copy, if it is new enough, is all that an anonymous read needs. */
   public boolean hasCounts() {
     return header != null;
   }
 
-  /** Whether it also proves that the user with this {@link BloomHash} has no reaction. */
+  /** Whether it then also proves that the user with this {@link BloomHash} has no reaction. */
   public boolean provesNew(long userHash) {
-    return header != null && members != null && !members.mayContain(userHash);
+    return members != null && !members.mayContain(userHash);
   }
 
-  /** Returns null unless the header is still here. */
-  public @Nullable ImmutableLongArray counts(TargetType type) {
-    if (header == null) {
-      return null;
-    }
+  public ImmutableLongArray counts(TargetType type) {
     if (counts == null) {
-      counts = header.state().counts(type);
+      counts = requireNonNull(header).state().counts(type);
     }
     return counts;
   }
 
-  /** It is as new as the {@link #counts}. */
   public TargetAccess access() {
     return access;
   }
 
-  void startHeaderRead() {
-    awaitsHeader = true;
+  void startRefresh() {
+    state = State.REFRESHING;
   }
 
-  /** The header is null if Redis lacks the target. */
-  void takeHeader(@Nullable TargetHeader read) {
-    if (read == null) {
-      dropHeader();
-    } else if (awaitsHeader) {
-      if (membersHeader != null && !read.hasSameFilterAs(membersHeader)) {
-        dropMembers();
-      }
-      header = read;
-      counts = null;
-      access = read.access();
+  void invalidate() {
+    state = State.OUTDATED;
+  }
+
+  void clear() {
+    state = State.OUTDATED;
+    header = null;
+    members = null;
+  }
+
+  /** Both must come from one command. */
+  void takeHeader(TargetHeader read, byte @Nullable [] newestMembers) {
+    if (!updateMembers(read, newestMembers)) {
+      members = null;
     }
+    state = state == State.REFRESHING ? State.CURRENT : State.OUTDATED;
+    header = read;
+    counts = null;
+    access = read.access();
+  }
+
+  private boolean updateMembers(TargetHeader read, byte @Nullable [] newestMembers) {
+    return members != null
+        && header != null
+        && read.epoch() == header.epoch()
+        && read.generation() == header.generation()
+        && read.hasAllPendingRecords()
+        && !isOutgrown(members, read)
+        && NewestMembers.addTo(members, newestMembers, header, read);
+  }
+
+  private static boolean isOutgrown(BloomFilter filter, TargetHeader read) {
+    return read.isComplete()
+        ? read.size() > 1 << filter.scale()
+        : read.filterScale() > filter.scale();
   }
 
   /**
-   * Counts an HMGET, if it is needed only for its users. Returns true once those have cost as much
-   * as reading all the members would.
+   * Counts an HMGET that names users. Returns true once those have cost as much as reading all the
+   * members would.
    */
   boolean countLookupAndCheckBreakEven() {
-    if (header == null || members != null) {
+    if (header == null || members != null || !header.hasAllPendingRecords()) {
       return false;
     }
     if (header.isComplete()) {
       return header.size() <= MAX_RECORDS && ++lookups > header.size() / RECORDS_PER_HMGET;
     }
-    int scale = header.usableFilterScale();
+    int scale = header.filterScale();
     return scale > 0 && scale <= MAX_FILTER_SCALE && ++lookups >= (1 << scale) / WORDS_PER_HMGET;
   }
 
-  /** Returns the command that reads the members. */
-  List<String> startMembersRead(String hashKey, String filterKey) {
+  /** A command that reads all the members, and the header that it was chosen by. */
+  record MembersRead(List<String> command, TargetHeader chosenBy) {}
+
+  MembersRead startMembersRead(String hashKey, String filterKey) {
     lookups = 0;
-    membersHeader = requireNonNull(header);
-    return header.isComplete() ? List.of("HKEYS", hashKey) : List.of("GET", filterKey);
+    return new MembersRead(
+        requireNonNull(header).isComplete() ? List.of("HKEYS", hashKey) : List.of("GET", filterKey),
+        header);
   }
 
-  void takeMembers(RespReply reply) {
-    if (header != null && membersHeader != null) {
-      members =
-          header.isComplete()
-              ? BloomFilter.ofMembers(reply.values())
-              : BloomFilter.ofBytes(header.usableFilterScale(), reply.bytes(0));
+  /**
+   * The reply must follow the latest header in one batch. A current copy has seen no change since.
+   */
+  void takeMembers(MembersRead read, RespReply reply) {
+    if (!isCurrent() || header == null || !header.hasAllPendingRecords()) {
+      return;
     }
-  }
-
-  /** A filter that came from its own key outlives a change of the counts. */
-  void dropHeader() {
-    header = null;
-    awaitsHeader = false;
-    if (membersHeader != null && membersHeader.isComplete()) {
-      dropMembers();
+    if (header.isComplete() && read.chosenBy.isComplete()) {
+      members = BloomFilter.ofMembers(reply.values(), (int) header.size());
+    } else if (header.filterScale() > 0 && !read.chosenBy.isComplete()) {
+      members = BloomFilter.ofBytes(header.filterScale(), reply.bytes(0));
     }
-  }
-
-  void dropMembers() {
-    members = null;
-    membersHeader = null;
   }
 
   int bytes() {

@@ -67,13 +67,6 @@ final class TargetHeader {
     return read(SIZE);
   }
 
-  /** Whether a Bloom filter that stood for the other header's members stands for this one's. */
-  boolean hasSameFilterAs(TargetHeader other) {
-    return epoch() == other.epoch()
-        && generation() == other.generation()
-        && usableFilterScale() == other.usableFilterScale();
-  }
-
   long generation() {
     return read(GENERATION);
   }
@@ -85,16 +78,17 @@ final class TargetHeader {
 
   /** Whether the cached members can be trusted, and include the changes from this entry on. */
   boolean hasReliableMembers(long firstEntry) {
-    return read(OVERLAY_UNTIL) == 0 && read(STALE_MEMBERS) == 0 && firstEntry > read(SYNCED_AT);
+    return hasAllPendingRecords() && firstEntry > read(SYNCED_AT);
   }
 
-  /**
-   * The scale of the target's Bloom filter, or 0 if there is none that a gateway's copy could stand
-   * for. A copy relies on every newer member having a record in the target's own hash.
-   */
-  int usableFilterScale() {
-    boolean allRecordsAreHere = read(OVERLAY_UNTIL) == 0 && read(STALE_MEMBERS) == 0;
-    return allRecordsAreHere ? Math.max(0, packed[FILTER_SCALE.start]) : 0;
+  /** Whether every member with a change that PostgreSQL lacks has a record in the hash itself. */
+  boolean hasAllPendingRecords() {
+    return read(OVERLAY_UNTIL) == 0 && read(STALE_MEMBERS) == 0;
+  }
+
+  /** The scale of the target's Bloom filter. It is negative during a build, and 0 for none. */
+  int filterScale() {
+    return packed[FILTER_SCALE.start];
   }
 
   /** A counter's count, or its revision if the id is negated. It is zero if absent. */

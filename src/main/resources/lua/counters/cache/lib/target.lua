@@ -31,7 +31,7 @@ end
 -- The header is a row of big-endian integers. With up to three counts it is within the 64 bytes that
 -- let Redis keep a small hash as one block.
 local EPOCH = 1         -- under any other epoch the hash counts as absent
-local GENERATION = 2    -- changes when members are dropped or a count is corrected
+local GENERATION = 2    -- changes when members are dropped or recounted, or a count is corrected
 local LAST_ENTRY = 3    -- the last entry that changed the target
 local COVERAGE = 4      -- one of the three below
 local SYNCED_AT = 5     -- the partition's last entry when the target was loaded or corrected
@@ -81,14 +81,36 @@ end
 -- absent, as most readers' are. A longer value turns it into a hash table for good.
 local MAX_SCANNED_RECORDS, LONG_VALUE = 32, string.rep(' ', 65)
 
+-- One more field lets a near cache keep its Bloom filter up to date. It has the generation and the
+-- size that it was written at, and then a Bloom hash for each of the last records. A write
+-- may leave it out of date, which those numbers then show. It is never a long value.
+local NEWEST_MEMBERS, NEWEST_PREFIX_FORMAT, MAX_NEWEST_BYTES = '\n', '>I4I2', 56
+
+-- A small target keeps only its latest write's, because all its members are quick to read.
+local function newestMembers(key, header, sizeBefore, hashes)
+  local earlier = sizeBefore > MAX_SCANNED_RECORDS and redis.call('HGET', key, NEWEST_MEMBERS)
+  if earlier then
+    local generation, size, hashesAt = struct.unpack(NEWEST_PREFIX_FORMAT, earlier)
+    if generation == header[GENERATION] and size == sizeBefore then
+      hashes = string.sub(earlier, hashesAt) .. hashes
+    end
+  end
+  return struct.pack(NEWEST_PREFIX_FORMAT, header[GENERATION], header[SIZE]) .. string.sub(hashes, -MAX_NEWEST_BYTES)
+end
+
 -- Writes the header and the first `length` values of a list of fields and records. An overwrite
--- counts again in the size. Returns the packed header.
-local function writeTarget(key, header, writes, length)
-  local size = header[SIZE] + length / 2
-  if size > MAX_SCANNED_RECORDS and header[SIZE] <= MAX_SCANNED_RECORDS then
+-- counts again in the size. `hashes`, if given, must cover those members. Returns the packed header.
+local function writeTarget(key, header, writes, length, hashes)
+  local sizeBefore = header[SIZE]
+  local size = sizeBefore + length / 2
+  if size > MAX_SCANNED_RECORDS and sizeBefore <= MAX_SCANNED_RECORDS then
     redis.call('HSET', key, HEADER, LONG_VALUE)
   end
   header[SIZE] = size < 65535 and size or 65535
+  if hashes and #hashes == 8 * (size - sizeBefore) and #hashes <= MAX_NEWEST_BYTES then
+    writes[length + 1], writes[length + 2] = NEWEST_MEMBERS, newestMembers(key, header, sizeBefore, hashes)
+    length = length + 2
+  end
   local packed = packHeader(header)
   redis.call('HSET', key, HEADER, packed, unpack(writes, 1, length))
   return packed

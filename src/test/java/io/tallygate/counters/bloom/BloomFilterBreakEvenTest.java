@@ -21,8 +21,30 @@ class BloomFilterBreakEvenTest {
   }
 
   @Test
+  void aFilterThatIsRebuiltGetsTwiceTheRoom() {
+    assertThat(breakEven.capacityFor(500)).isEqualTo(500);
+    assertThat(breakEven.capacityFor(600)).isEqualTo(1200);
+  }
+
+  @Test
+  void theFirstFilterOfATargetThatIsReadALotGetsTwiceTheRoom() {
+    breakEven.add(100);
+    breakEven.takeRowLimit();
+
+    assertThat(breakEven.capacityFor(500)).isEqualTo(1000);
+  }
+
+  @Test
+  void lookupsDuringABuildDoNotPayForTheNextOne() {
+    breakEven.add(100);
+    breakEven.built();
+
+    assertThat(breakEven.add(1)).isFalse();
+  }
+
+  @Test
   void falseHitsMustPayAgainBeforeTheRowsAreRecounted() {
-    breakEven.counted(64_000);
+    breakEven.capacityFor(64_000);
     assertThat(breakEven.add(999)).isFalse();
     assertThat(breakEven.add(1)).isTrue();
     assertThat(breakEven.takeRowLimit()).as("room to have doubled").isEqualTo(128_000);

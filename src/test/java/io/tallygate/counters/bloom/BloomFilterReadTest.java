@@ -29,16 +29,37 @@ class BloomFilterReadTest {
   private static final int STRANGERS_IN_A_ROW = 40;
   private static final AtomicInteger strangers = new AtomicInteger();
 
+  /** Marks a target as a build of twice the size does. The scale is the header's byte 31. */
+  private static final String BEGIN_LARGER_FILTER =
+      """
+      local header = redis.call('HGET', KEYS[1], '')
+      local scale = struct.pack('b', -1 - header:byte(31))
+      redis.call('HSET', KEYS[1], '', header:sub(1, 30) .. scale .. header:sub(32))
+      return 'OK'
+      """;
+
   @Test
   void strangersCostNeitherALookupNorARecord() {
     storeAndCopy("copied");
     String key = StoreBackdoor.cachedKeys(REDIS, "copied").get(0);
-    long records = REDIS.number("HLEN", key);
+    long fields = REDIS.number("HLEN", key);
 
     // The hashes are fixed, but which strangers come here depends on the order of the tests.
     assertThat(lookupsOfStrangers(FIRST, "copied", 300)).isLessThanOrEqualTo(3);
-    assertThat(REDIS.number("HLEN", key) - records).isLessThanOrEqualTo(3);
+    assertThat(REDIS.number("HLEN", key) - fields).isLessThanOrEqualTo(3);
     assertThat(FIRST.read("copied", BulkLikes.fan(7)).mine()).containsExactly("like");
+  }
+
+  @Test
+  void aCopyServesWhileTheFilterIsRebuilt() {
+    storeAndCopy("rebuilt");
+    String key = StoreBackdoor.cachedKeys(REDIS, "rebuilt").get(0);
+    SECOND.react("rebuilt", "like", "newcomer");
+    REDIS.text("EVAL", BEGIN_LARGER_FILTER, 1, key);
+
+    assertThat(lookupsOfStrangers(FIRST, "rebuilt", STRANGERS_IN_A_ROW)).isLessThanOrEqualTo(1);
+    assertThat(FIRST.read("rebuilt", "newcomer").mine()).containsExactly("like");
+    assertThat(FIRST.read("rebuilt", BulkLikes.fan(7)).mine()).containsExactly("like");
   }
 
   @Test

@@ -24,6 +24,7 @@ import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestInstance;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** One gateway reads from its near cache, and never misses what another has acknowledged. */
@@ -82,6 +83,39 @@ class NearCacheReadTest {
 
     assertSeesANewLike(id, 3);
     awaitCopy(id);
+  }
+
+  @ParameterizedTest
+  @CsvSource({"20, 1", "20, 2", "200, 1", "200, 7", "200, 8", "200, 20"})
+  void noNewMemberIsMissed(int fans, int newcomers) {
+    for (boolean inOneCall : List.of(true, false)) {
+      String id = "joined-%d-%d-%s".formatted(fans, newcomers, inOneCall);
+      storeAndCopy(id, fans);
+      int step = inOneCall ? newcomers : 1;
+      for (int fan = fans; fan < fans + newcomers; fan += step) {
+        BulkLikes.byFans(writer, id, fan, fan + step);
+      }
+
+      assertThat(reader.read(id).count("like")).isEqualTo(fans + newcomers);
+      for (int fan = fans; fan < fans + newcomers; fan++) {
+        assertThat(reader.read(id, BulkLikes.fan(fan)).mine()).containsExactly("like");
+      }
+    }
+  }
+
+  @ParameterizedTest
+  @ValueSource(ints = {20, 200})
+  void aCopyFollowsLikesWithoutReadingTheMembersAgain(int fans) {
+    String id = "followed-" + fans;
+    storeAndCopy(id, fans);
+    double before = hits(reader);
+
+    for (int fan = fans; fan < fans + 10; fan++) {
+      writer.react(id, "like", BulkLikes.fan(fan));
+      assertThat(reader.read(id, "onlooker").count("like")).isEqualTo(fan + 1);
+    }
+
+    assertThat(hits(reader) - before).isEqualTo(10);
   }
 
   @Test

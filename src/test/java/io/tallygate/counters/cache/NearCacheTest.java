@@ -72,9 +72,8 @@ class NearCacheTest {
       String hash = RedisKeys.key(RedisKeys.targetPrefix(PARTITION), target);
       String filter = RedisKeys.key(RedisKeys.filterPrefix(PARTITION), target);
 
-      assertThat(RedisKeys.kindOf(hash)).isEqualTo(RedisKeys.Kind.TARGET);
-      assertThat(RedisKeys.kindOf(filter)).isEqualTo(RedisKeys.Kind.FILTER);
-      assertThat(List.of(hash, filter)).map(RedisKeys::target).containsOnly(target);
+      assertThat(List.of(hash, filter)).filteredOn(RedisKeys::isTarget).containsExactly(hash);
+      assertThat(RedisKeys.target(hash)).isEqualTo(target);
     }
   }
 
