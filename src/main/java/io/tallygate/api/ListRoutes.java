@@ -4,15 +4,12 @@ import static io.tallygate.api.auth.Authenticator.callerOf;
 import static io.tallygate.api.auth.Authenticator.checkUserParameter;
 import static java.util.Objects.requireNonNull;
 
-import com.google.common.collect.Lists;
 import com.google.common.primitives.Longs;
-import io.tallygate.counters.store.TargetGuard;
 import io.tallygate.model.Counter;
 import io.tallygate.model.CounterKind;
 import io.tallygate.model.Micros;
 import io.tallygate.model.Problem;
 import io.tallygate.model.ProblemException;
-import io.tallygate.model.Target;
 import io.tallygate.model.TargetAccess;
 import io.tallygate.model.TargetState;
 import io.tallygate.platform.http.ApiRequest;
@@ -143,27 +140,9 @@ public record ListRoutes(
             });
   }
 
-  /** The replica may sort the list, but the targets' states always come from the primary. */
   private Future<List<Reacted>> readReactedTo(String user, Counter counter, Entry after, int rows) {
     Object[] parameters = {user, counter.id(), after.atMicros, after.id, rows};
-    if (!reads.usesReplica()) {
-      return reads.primary().run(client -> REACTED_TO.list(client, Reacted::of, parameters));
-    }
-    return reads
-        .run(client -> REACTED_TO.list(client, Entry::of, parameters))
-        .compose(entries -> withAccess(counter, entries));
-  }
-
-  private Future<List<Reacted>> withAccess(Counter counter, List<Entry> entries) {
-    List<Target> targets = Lists.transform(entries, entry -> counter.target(entry.id));
-    return reads
-        .primary()
-        .run(client -> TargetGuard.read(client, targets))
-        .map(
-            stored ->
-                entries.stream()
-                    .map(entry -> new Reacted(entry, stored.accessOf(counter.target(entry.id))))
-                    .toList());
+    return reads.run(client -> REACTED_TO.list(client, Reacted::of, parameters));
   }
 
   private static Future<Response> page(

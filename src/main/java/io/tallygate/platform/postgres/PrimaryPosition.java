@@ -17,10 +17,15 @@ import org.jspecify.annotations.Nullable;
  * The latest heartbeat tells its standbys from ours, because they never receive it.
  *
  * @param lsn the position in the WAL
+ * @param timeline positions can be compared only on one timeline, which a failover ends
  * @param gateway the one that sent the latest heartbeat, or null if none is running
  */
 record PrimaryPosition(
-    UUID deployment, String lsn, @Nullable UUID gateway, @Nullable OffsetDateTime heartbeat) {
+    UUID deployment,
+    String lsn,
+    String timeline,
+    @Nullable UUID gateway,
+    @Nullable OffsetDateTime heartbeat) {
   private static final SqlStatement READ =
       SqlStatement.load("platform/postgres/read_primary_position");
 
@@ -29,7 +34,11 @@ record PrimaryPosition(
         .map(
             row ->
                 new PrimaryPosition(
-                    row.getUUID(0), row.getString(1), row.getUUID(2), row.getOffsetDateTime(3)));
+                    row.getUUID(0),
+                    row.getString(1),
+                    row.getString(2),
+                    row.getUUID(3),
+                    row.getOffsetDateTime(4)));
   }
 
   /** Blocks. */
@@ -40,8 +49,9 @@ record PrimaryPosition(
       return new PrimaryPosition(
           row.getObject(1, UUID.class),
           row.getString(2),
-          row.getObject(3, UUID.class),
-          row.getObject(4, OffsetDateTime.class));
+          row.getString(3),
+          row.getObject(4, UUID.class),
+          row.getObject(5, OffsetDateTime.class));
     }
   }
 }

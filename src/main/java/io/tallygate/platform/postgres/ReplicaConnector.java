@@ -11,7 +11,8 @@ import org.postgresql.ds.PGSimpleDataSource;
 
 /** Opens a blocking connection to the replica, for a command that streams. */
 public final class ReplicaConnector {
-  private static final String READ_TIMELINE = SqlStatement.text("platform/postgres/read_timeline");
+  private static final String READ_CITUS_SETUP =
+      SqlStatement.text("platform/postgres/read_citus_setup");
 
   /** A command can wait longer than a request, and has more to gain by it. */
   private static final Duration MAX_LAG = Duration.ofSeconds(2);
@@ -31,10 +32,11 @@ public final class ReplicaConnector {
       PostgresSettings primary, PostgresSettings replica, Duration socketTimeout)
       throws SQLException {
     PrimaryPosition position;
-    String timeline;
     try (Connection connection = Jdbc.connect(primary, CHECK_TIMEOUT)) {
+      if (isDistributed(connection)) {
+        throw new SQLException(ReplicaMonitor.ON_CITUS);
+      }
       position = PrimaryPosition.read(connection);
-      timeline = readTimeline(connection);
     }
     PGSimpleDataSource source = Jdbc.dataSource(replica, replica.hosts(), CHECK_TIMEOUT);
     source.setTargetServerType("preferSecondary");
@@ -42,7 +44,7 @@ public final class ReplicaConnector {
     Connection standby = source.getConnection();
     try {
       standby.setAutoCommit(false);
-      requireCaughtUp(standby, position, timeline);
+      requireCaughtUp(standby, position);
       // Behind a pooler, a transaction that is not chained could get another standby.
       Jdbc.execute(standby, "COMMIT AND CHAIN");
       standby.setNetworkTimeout(Runnable::run, (int) socketTimeout.toMillis());
@@ -53,8 +55,7 @@ public final class ReplicaConnector {
     }
   }
 
-  /** The timeline matters while no gateway runs, because no heartbeat then tells copies apart. */
-  private static void requireCaughtUp(Connection standby, PrimaryPosition position, String timeline)
+  private static void requireCaughtUp(Connection standby, PrimaryPosition position)
       throws SQLException {
     Jdbc.execute(standby, SessionSettings.READ_COMMITTED);
     var waited = Stopwatch.createStarted();
@@ -66,16 +67,13 @@ public final class ReplicaConnector {
     if (state != StandbyState.CAUGHT_UP) {
       throw new SQLException("it " + state.describe(MAX_LAG));
     }
-    if (!readTimeline(standby).equals(timeline)) {
-      throw new SQLException("it is not on the primary's timeline");
-    }
   }
 
-  private static String readTimeline(Connection connection) throws SQLException {
+  private static boolean isDistributed(Connection connection) throws SQLException {
     try (var statement = connection.createStatement();
-        ResultSet row = statement.executeQuery(READ_TIMELINE)) {
+        ResultSet row = statement.executeQuery(READ_CITUS_SETUP)) {
       row.next();
-      return row.getString(1);
+      return row.getBoolean(2);
     }
   }
 }

@@ -22,6 +22,9 @@ import org.slf4j.LoggerFactory;
  * <p>It only spares reads a wait that would be in vain. Each read checks the replica for itself.
  */
 final class ReplicaMonitor {
+  static final String ON_CITUS =
+      "the tables are on Citus's workers, so a standby of the coordinator has none";
+
   private static final Logger log = LoggerFactory.getLogger(ReplicaMonitor.class);
   private static final Duration CHECK_INTERVAL = Duration.ofMillis(500);
   private static final Duration RETRY_INTERVAL = Duration.ofSeconds(1);
@@ -68,9 +71,7 @@ final class ReplicaMonitor {
 
   private Future<PrimaryPosition> readPosition() {
     if (database.isDistributed()) {
-      return failedFuture(
-          new UnavailableException(
-              "the tables are on Citus's workers, so a standby of the coordinator has none"));
+      return failedFuture(new UnavailableException(ON_CITUS));
     }
     return Timeouts.within(PRIMARY_TIMEOUT, database.run(PrimaryPosition::read))
         .recover(

@@ -33,7 +33,10 @@ final class ReplicaPool {
   private final Pool probe;
   private final Pool pool;
 
-  /** Why a connection lacks our settings. Vert.x cannot evict it, so the next check fails. */
+  /**
+   * Why a connection lacks our settings. Vert.x cannot evict it, so every check and read then
+   * fails.
+   */
   private volatile @Nullable Throwable setUpFailure;
 
   private ReplicaPool(PostgresPoolFactory endpoint, Pool probe, PostgresServerState state) {
@@ -105,6 +108,10 @@ final class ReplicaPool {
 
   private <T> Future<T> onceCaughtUp(
       SqlClient connection, PrimaryPosition primary, Function<SqlClient, Future<T>> work) {
+    Throwable failure = setUpFailure;
+    if (failure != null) {
+      return failedFuture(failure);
+    }
     return await(connection, primary)
         .compose(this::requireCaughtUp)
         .compose(caughtUp -> work.apply(connection));

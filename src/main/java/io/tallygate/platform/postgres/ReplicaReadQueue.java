@@ -11,8 +11,11 @@ import java.util.function.Function;
  * reads of a batch share one wait for the replica to catch up.
  */
 public final class ReplicaReadQueue {
-  /** Batches are larger than on the primary, because each may have to wait. */
-  private static final Batcher.Limits LIMITS = new Batcher.Limits(128, 2000);
+  /**
+   * Batches are larger than on the primary, because each may have to wait. The queue holds only as
+   * many batches as can lag in turn before a read times out. More go to the primary at once.
+   */
+  private static final Batcher.Limits LIMITS = new Batcher.Limits(128, 384);
 
   private final Replica replica;
   private final SqlReadQueue onReplica;
@@ -29,13 +32,9 @@ public final class ReplicaReadQueue {
     return onPrimary;
   }
 
-  public boolean usesReplica() {
-    return replica.isInUse();
-  }
-
   /** The query may run on both servers, so it must have no effects. */
   public <T> Future<T> run(Function<SqlClient, Future<T>> query) {
-    return usesReplica()
+    return replica.isInUse()
         ? Replica.orElse(onReplica.run(query), () -> onPrimary.run(query))
         : onPrimary.run(query);
   }

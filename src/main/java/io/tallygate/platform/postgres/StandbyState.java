@@ -28,7 +28,12 @@ enum StandbyState {
 
   static Future<StandbyState> read(SqlClient standby, PrimaryPosition primary) {
     return READ.run(
-            standby, primary.deployment(), primary.lsn(), primary.gateway(), primary.heartbeat())
+            standby,
+            primary.deployment(),
+            primary.lsn(),
+            primary.timeline(),
+            primary.gateway(),
+            primary.heartbeat())
         .map(rows -> of(rows.iterator().next()))
         .recover(
             cause ->
@@ -42,8 +47,9 @@ enum StandbyState {
     try (var statement = standby.prepareStatement(READ.sql().replaceAll("\\$\\d", "?"))) {
       statement.setObject(1, primary.deployment());
       statement.setObject(2, primary.lsn());
-      statement.setObject(3, primary.gateway());
-      statement.setObject(4, primary.heartbeat());
+      statement.setObject(3, primary.timeline());
+      statement.setObject(4, primary.gateway());
+      statement.setObject(5, primary.heartbeat());
       try (ResultSet row = statement.executeQuery()) {
         row.next();
         return of(
@@ -74,7 +80,7 @@ enum StandbyState {
       boolean inRecovery,
       boolean sameDeployment,
       boolean replayed,
-      boolean hasHeartbeat,
+      boolean sameHistory,
       boolean paused) {
     if (!inRecovery) {
       return NOT_A_STANDBY;
@@ -83,7 +89,7 @@ enum StandbyState {
     } else if (!replayed) {
       return paused ? PAUSED : BEHIND;
     }
-    return hasHeartbeat ? CAUGHT_UP : DIVERGED;
+    return sameHistory ? CAUGHT_UP : DIVERGED;
   }
 
   /**
@@ -100,7 +106,7 @@ enum StandbyState {
       case CAUGHT_UP -> "has caught up";
       case BEHIND -> "lags by more than " + waited.toMillis() + " ms";
       case PAUSED -> "lags, because its replay is paused";
-      case DIVERGED -> "follows another copy of the database";
+      case DIVERGED -> "follows another copy of the database, or another timeline";
       case NOT_A_STANDBY -> "is not a standby";
       case OTHER_DATABASE -> "has another deployment's database";
       case NO_SCHEMA -> "lacks the schema, so it has another database or lags";

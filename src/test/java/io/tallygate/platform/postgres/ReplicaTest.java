@@ -173,7 +173,7 @@ class ReplicaTest {
   }
 
   @Test
-  void cacheFillsWritesAndChecksOfStateNeverReachTheStandby() throws IOException {
+  void cacheFillsAndWritesNeverReachTheStandby() throws IOException {
     double misses = MetricsScrape.of(client).sum("tallygate_cache_misses_total");
 
     assertThat(client.read("cold", "carl").count("like")).isZero();
