@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.tallygate.testing.BulkLikes;
 import io.tallygate.testing.CitusCluster;
+import io.tallygate.testing.Cleanup;
 import io.tallygate.testing.Client;
 import io.tallygate.testing.GatewayProcess;
 import io.tallygate.testing.GatewayStatus;
@@ -21,6 +22,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.SQLException;
 import java.sql.Statement;
+import java.time.Duration;
 import java.util.List;
 import java.util.regex.Pattern;
 import org.junit.jupiter.api.Tag;
@@ -45,6 +47,21 @@ class DistributionTest {
           view:    { kind: tally }
           comment: { kind: comments }
       redis: { partitions: 2 }
+      """;
+
+  /**
+   * It follows the contributors' guide: a column, an index, and a table that is keyed by target.
+   */
+  private static final String LATER_MIGRATION =
+      """
+      ALTER TABLE reaction_rows ADD weight integer NOT NULL DEFAULT 1;
+      CREATE INDEX counts_by_value ON count_rows (value);
+      CREATE TABLE notes (target text COLLATE "C" PRIMARY KEY, note text NOT NULL);
+      DO $$ BEGIN
+        IF to_regclass('deferred_changes') IS NOT NULL THEN
+          PERFORM create_distributed_table('notes', 'target', colocate_with => 'count_rows');
+        END IF;
+      END $$;
       """;
 
   @Test
@@ -97,6 +114,42 @@ class DistributionTest {
           .containsExactly("split", "b", "a", "_", "Z", "B", "A");
       assertThat(ReconcileJobs.run(client).getLong("repaired")).isZero();
     }
+  }
+
+  @Test
+  void aLaterMigrationWorksOnBothKindsOfDatabase() throws IOException {
+    Path resources = Cleanup.temporaryFolder();
+    Path folder = Files.createDirectories(resources.resolve("sql/migrations"));
+    Files.writeString(folder.resolve("V9999__later.sql"), LATER_MIGRATION);
+    var distributed =
+        new Sql(CitusCluster.distribute(TestServers.citus().newDatabase(), "--shards=2"));
+
+    for (Sql sql : List.of(distributed, new Sql(TestServers.newPlainDatabase()))) {
+      try (var gateway =
+          GatewayProcess.of(sql.url(), null).jvmFlags("-Xbootclasspath/a:" + resources).start()) {
+        assertThat(gateway.client().react("later", "like", "ada").count("like")).isOne();
+        sql.run("INSERT INTO tallygate.notes VALUES ('later', 'kept')");
+
+        assertThat(
+                sql.column(
+                    "SELECT note || weight FROM tallygate.reaction_rows JOIN tallygate.notes USING (target)"))
+            .containsExactly("kept1");
+      }
+    }
+    assertThat(
+            distributed.number(
+                "SELECT count(*) FROM citus_shards WHERE table_name = 'tallygate.notes'::regclass"))
+        .isEqualTo(2);
+  }
+
+  @Test
+  void anExportDoesNotUseAStandbyOfTheCoordinator() {
+    var settings =
+        TestDatabase.settings(
+            CitusCluster.distribute(TestServers.citus().newDatabase(), "--shards=2"));
+
+    assertThatThrownBy(() -> ReplicaConnector.connect(settings, settings, Duration.ofSeconds(30)))
+        .hasMessageContaining("Citus's workers");
   }
 
   /** Citus refuses what it cannot plan whatever the values are, so any will do. */
