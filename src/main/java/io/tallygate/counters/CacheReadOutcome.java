@@ -8,7 +8,10 @@ import io.tallygate.model.Answer;
 sealed interface CacheReadOutcome {
   record Hit(Answer answer) implements CacheReadOutcome {}
 
-  /** The near cache's copy was to answer, but the target changed while the batch was in flight. */
+  /**
+   * The near cache's copy was to answer, but the target changed while the batch was in flight.
+   * {@link RedisPartitionReader} reads it again, so this goes no further.
+   */
   record CopyOutdated() implements CacheReadOutcome {}
 
   /** A plain HMGET did not find the target. The script can start a load. */

@@ -30,7 +30,8 @@ public final class CachedReader implements SingleShardReader {
 
   @Override
   public Future<List<ShardResult>> read(List<ShardRead> reads) {
-    return Futures.forEachGroup(reads, this::partitionOf, this::read);
+    List<RedisPartitionReader> all = partitions.get();
+    return Futures.forEachGroup(reads, read -> read.target().partitionAmong(all), this::read);
   }
 
   private Future<List<ShardResult>> read(RedisPartitionReader partition, List<ShardRead> reads) {
@@ -45,11 +46,6 @@ public final class CachedReader implements SingleShardReader {
       return hit.answer() instanceof TargetView view && view.degraded()
           ? withStoredAccess(read, view)
           : succeededFuture(ShardResult.of(hit.answer()));
-    } else if (outcome instanceof CacheReadOutcome.CopyOutdated) {
-      return partitionOf(read)
-          .readWithoutCopy(read)
-          .compose(again -> follow(read, again))
-          .otherwise(ShardResult::ofProblem);
     } else if (outcome instanceof CacheReadOutcome.NeedsScript) {
       return readByScript(read, CacheFill.NONE).otherwise(ShardResult::ofProblem);
     } else if (outcome instanceof CacheReadOutcome.NeedsFilter undecided) {

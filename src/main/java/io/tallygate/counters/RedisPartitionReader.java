@@ -3,6 +3,7 @@ package io.tallygate.counters;
 import static io.vertx.core.Future.succeededFuture;
 
 import com.google.common.collect.Lists;
+import io.tallygate.counters.CacheReadOutcome.CopyOutdated;
 import io.tallygate.counters.CacheReadOutcome.NeedsFilter;
 import io.tallygate.counters.cache.BloomFilterCache;
 import io.tallygate.counters.cache.BloomFilterCache.Verdict;
@@ -19,6 +20,7 @@ import io.tallygate.platform.metrics.Meters;
 import io.tallygate.platform.redis.Partition;
 import io.vertx.core.Context;
 import io.vertx.core.Future;
+import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 
@@ -61,11 +63,32 @@ public final class RedisPartitionReader {
   }
 
   Future<List<CacheReadOutcome>> read(List<ShardRead> reads) {
-    return hashes.read(reads, /* mayUseCopies= */ true);
+    return hashes
+        .read(reads, /* mayUseCopies= */ true)
+        .compose(outcomes -> rereadOutdated(reads, outcomes));
   }
 
-  Future<CacheReadOutcome> readWithoutCopy(ShardRead read) {
-    return hashes.read(List.of(read), /* mayUseCopies= */ false).map(one -> one.get(0));
+  /** Reads again, in one go, those whose copy turned out to be outdated. */
+  private Future<List<CacheReadOutcome>> rereadOutdated(
+      List<ShardRead> reads, List<CacheReadOutcome> outcomes) {
+    var outdated = new ArrayList<ShardRead>();
+    for (int i = 0; i < reads.size(); i++) {
+      if (outcomes.get(i) instanceof CopyOutdated) {
+        outdated.add(reads.get(i));
+      }
+    }
+    if (outdated.isEmpty()) {
+      return succeededFuture(outcomes);
+    }
+    return hashes
+        .read(outdated, /* mayUseCopies= */ false)
+        .map(
+            again -> {
+              var next = again.iterator();
+              var merged = new ArrayList<>(outcomes);
+              merged.replaceAll(first -> first instanceof CopyOutdated ? next.next() : first);
+              return merged;
+            });
   }
 
   Future<CacheReadOutcome> readByScript(ShardRead read, CacheFill fill) {
