@@ -58,9 +58,7 @@ public final class NearCacheReader {
     this.near = near;
     this.filters = filters;
     this.freshness = freshness;
-    this.batcher =
-        new Batcher<>(context, LIMITS, attempt -> 1, this::send)
-            .lingeringUpTo(CacheClient.MAX_LINGER);
+    this.batcher = new Batcher<>(context, LIMITS, attempt -> 1, this::send);
   }
 
   Future<List<CacheReadOutcome>> read(List<ShardRead> reads, boolean mayUseCopies) {

@@ -17,6 +17,7 @@ import io.tallygate.platform.metrics.Meters;
 import io.tallygate.platform.redis.Partition;
 import io.vertx.core.Context;
 import io.vertx.core.Future;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
@@ -27,6 +28,9 @@ import java.util.List;
  */
 public final class RedisPartitionWriter {
   private static final Batcher.Limits LIMITS = new Batcher.Limits(CacheClient.MAX_BATCH, 20_000);
+
+  /** A call's fixed cost is that of about ten writes, so a busy event loop waits for more. */
+  private static final Duration MAX_LINGER = Duration.ofMillis(2);
 
   private final Partition partition;
   private final CacheClient cache;
@@ -51,7 +55,7 @@ public final class RedisPartitionWriter {
     this.changes = changes;
     this.batcher =
         new Batcher<>(context, LIMITS, attempt -> attempt.writes().size(), this::send)
-            .lingeringUpTo(CacheClient.MAX_LINGER);
+            .lingeringUpTo(MAX_LINGER);
   }
 
   /** Stores what the replay buffer holds, without waiting for the drain any longer. */

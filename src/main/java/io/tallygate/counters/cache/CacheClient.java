@@ -16,7 +16,6 @@ import io.vertx.core.Future;
 import io.vertx.redis.client.Response;
 import java.io.IOException;
 import java.nio.ByteBuffer;
-import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -29,9 +28,6 @@ public final class CacheClient {
    * arguments of a Redis command, and Lua can pass fewer than 8,000 arguments.
    */
   public static final int MAX_BATCH = 800;
-
-  /** A call's fixed cost is that of about ten writes, so a busy event loop waits for more. */
-  public static final Duration MAX_LINGER = Duration.ofMillis(2);
 
   private static final LuaScript APPLY = LuaScript.load("counters/cache/apply");
   private static final LuaScript READ_FILTER = LuaScript.load("counters/cache/read_filter");
