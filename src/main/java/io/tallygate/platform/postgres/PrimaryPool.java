@@ -105,7 +105,8 @@ final class PrimaryPool {
   }
 
   <T> Future<T> transaction(Function<SqlClient, Future<T>> work) {
-    return pool.withTransaction(transaction -> work.apply(inDialect(transaction)));
+    return pool.withTransaction(
+        open -> TransactionClient.run(open, transaction -> work.apply(inDialect(transaction))));
   }
 
   private SqlClient inDialect(SqlClient client) {

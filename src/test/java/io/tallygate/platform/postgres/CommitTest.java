@@ -9,8 +9,12 @@ import io.tallygate.testing.RunsInBackground;
 import io.tallygate.testing.Sql;
 import io.tallygate.testing.TestPooler;
 import io.tallygate.testing.TestPostgres;
+import io.vertx.core.Future;
+import io.vertx.core.Promise;
+import io.vertx.sqlclient.SqlClient;
 import java.time.Duration;
 import java.util.List;
+import java.util.function.Function;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
@@ -54,6 +58,30 @@ class CommitTest {
     postgres.restart();
 
     assertThat(sql.count("post", "p", "view")).isEqualTo(7);
+  }
+
+  @Test
+  void workThatOutlivesItsFailedTransactionCommitsNothing() {
+    sql.run("CREATE TABLE strays (n integer)");
+    try (var database = new TestDatabase(postgres.url()).start()) {
+      Promise<Boolean> inserted = Promise.promise();
+      Function<SqlClient, Future<Void>> failsWhileReading =
+          client -> {
+            client
+                .query("SELECT pg_sleep(0.05)")
+                .execute()
+                .compose(read -> client.query("INSERT INTO public.strays VALUES (1)").execute())
+                .onComplete(ended -> inserted.complete(ended.succeeded()));
+            return Future.failedFuture("too late");
+          };
+
+      boolean wasInserted =
+          database.<Boolean>await(
+              open -> open.transaction(failsWhileReading).transform(ended -> inserted.future()));
+
+      assertThat(wasInserted).isFalse();
+      assertThat(sql.number("SELECT count(*) FROM strays")).isZero();
+    }
   }
 
   @Test
