@@ -88,6 +88,10 @@ final class SentinelRedis implements RedisSetup {
   }
 
   private boolean restoreRoles() {
+    // A promoted replica that restarts is a replica again, and then neither node has a master.
+    if (nodes.stream().noneMatch(Node::isMaster)) {
+      master().command("REPLICAOF", "NO", "ONE");
+    }
     if (!sentinel.command("SENTINEL", "MASTER", NAME).contains("\nflags\nmaster\n")) {
       return false;
     }
