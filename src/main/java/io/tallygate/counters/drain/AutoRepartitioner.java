@@ -40,8 +40,8 @@ final class AutoRepartitioner {
   private final Repartitioner repartitioner;
   private final CacheInspector inspector;
   private final Runnable pollAgain;
-  private final OutageLog outage = new OutageLog("The change of partitions");
-  private final Stopwatch failing = Stopwatch.createUnstarted();
+  private final OutageLog outage = new OutageLog("The change of partitions", LOG_FAILURE_AFTER);
+
   private final Stopwatch connected = Stopwatch.createUnstarted();
   private List<StoredPartitionState> states = List.of();
   private Outcome lastOutcome = Outcome.BEGUN;
@@ -74,7 +74,10 @@ final class AutoRepartitioner {
         states.isEmpty() || states.get(0).repartitioning() == null
             ? beginIfDue().map(IDLE)
             : repartitioner.advance(states).onSuccess(taken -> pollAgain.run()).map(BUSY);
-    return delay.onSuccess(done -> recovered()).onFailure(this::report).otherwise(AFTER_FAILURE);
+    return delay
+        .onSuccess(done -> outage.ended())
+        .onFailure(outage::began)
+        .otherwise(AFTER_FAILURE);
   }
 
   /** Whether the number is the one in the setting, and every partition has an epoch. */
@@ -121,18 +124,5 @@ final class AutoRepartitioner {
           outcome.reason());
     }
     lastOutcome = outcome;
-  }
-
-  private void recovered() {
-    failing.reset();
-    outage.ended();
-  }
-
-  private void report(Throwable failure) {
-    if (!failing.isRunning()) {
-      failing.start();
-    } else if (failing.elapsed().compareTo(LOG_FAILURE_AFTER) > 0) {
-      outage.began(failure);
-    }
   }
 }

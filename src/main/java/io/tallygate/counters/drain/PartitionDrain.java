@@ -3,15 +3,12 @@ package io.tallygate.counters.drain;
 import static io.vertx.core.Future.succeededFuture;
 
 import com.google.common.base.Stopwatch;
-import com.google.common.collect.Iterables;
 import com.google.common.collect.Lists;
 import com.google.common.collect.Streams;
 import io.tallygate.counters.cache.ChangeStream;
 import io.tallygate.counters.cache.DrainAcknowledgement;
 import io.tallygate.counters.cache.DrainBatch;
 import io.tallygate.counters.store.ChangeStore;
-import io.tallygate.counters.store.DeadLetterStore;
-import io.tallygate.counters.store.DeferredChangeStore;
 import io.tallygate.counters.store.InvalidationOutbox;
 import io.tallygate.counters.store.InvalidationOutbox.Pending;
 import io.tallygate.counters.store.SnapshotReader;
@@ -46,14 +43,12 @@ final class PartitionDrain {
   private final RedisTopology topology;
   private final Database database;
 
-  private final DeadLetterStore deadLetters;
-  private final DeferredChangeStore deferred;
+  private final BatchStore batches;
   private final InvalidationOutbox outbox;
   private final SnapshotReader snapshots;
   private final EpochOpener epochOpener;
   private final OutageLog outage;
   private final DrainBatchPolicy policy;
-  private final Stopwatch failing = Stopwatch.createUnstarted();
 
   PartitionDrain(
       Partition partition,
@@ -67,12 +62,11 @@ final class PartitionDrain {
     this.stream = stream;
     this.database = database;
     this.policy = new DrainBatchPolicy(store::transactionLimit);
-    this.deadLetters = new DeadLetterStore(database, store);
-    this.deferred = new DeferredChangeStore(database, deadLetters);
+    this.batches = new BatchStore(database, store);
     this.outbox = new InvalidationOutbox(database);
     this.snapshots = new SnapshotReader(database);
     this.epochOpener = epochOpener;
-    this.outage = new OutageLog("The drain of partition " + partition.index());
+    this.outage = new OutageLog("The drain of partition " + partition.index(), LOG_FAILURE_AFTER);
   }
 
   DrainBatchPolicy policy() {
@@ -82,12 +76,12 @@ final class PartitionDrain {
   /** Drains one batch, and returns a delay. Without PostgreSQL it leaves the lease to others. */
   Future<Duration> step() {
     if (!database.isUp() || topology.isForeign(partition)) {
-      failing.reset();
+      outage.restartGrace();
       return succeededFuture(DrainBatchPolicy.IDLE);
     }
     Future<Duration> delay = epochOpener.isDue() ? openEpoch() : takeBatchIfReady();
     return delay
-        .onSuccess(done -> recovered())
+        .onSuccess(done -> outage.ended())
         .onFailure(this::report)
         .otherwise(DrainBatchPolicy.IDLE);
   }
@@ -96,18 +90,11 @@ final class PartitionDrain {
     return epochOpener.run().map(ours -> ours ? Duration.ZERO : DrainBatchPolicy.IDLE);
   }
 
-  private void recovered() {
-    failing.reset();
-    outage.ended();
-  }
-
   /** Logs a failure only if it lasts while both stores are up. The health probes log outages. */
   private void report(Throwable failure) {
     if (!topology.isUp(partition) || !database.isUp()) {
-      failing.reset();
-    } else if (!failing.isRunning()) {
-      failing.start();
-    } else if (failing.elapsed().compareTo(LOG_FAILURE_AFTER) > 0) {
+      outage.restartGrace();
+    } else {
       outage.began(failure);
     }
   }
@@ -142,7 +129,8 @@ final class PartitionDrain {
     var spent = Stopwatch.createStarted();
     var acknowledgement = new DrainAcknowledgement(batch);
     Meters.drained(batch.accepted());
-    return store(batch, acknowledgement)
+    return batches
+        .store(batch, batch.source(acknowledgement::compare), acknowledgement::drop)
         .compose(stored -> outbox.pending(partition.index(), batch.watermarks().epoch()))
         .compose(
             pending ->
@@ -156,22 +144,6 @@ final class PartitionDrain {
     return pending.mayBeMore()
         ? Duration.ZERO
         : policy.delayAfter(batch.accepted(), pending.invalidations().size(), spent.elapsed());
-  }
-
-  /** Leaves out the changes whose callers have been told that they were refused. */
-  private Future<?> store(DrainBatch batch, DrainAcknowledgement acknowledgement) {
-
-    return deadLetters
-        .finalRefusalsSince(batch.firstSentAt())
-        .map(refusedAt -> batch.changesExcept(refusedAt, acknowledgement::drop))
-        .compose(
-            changes ->
-                deferred.storeOrDefer(
-                    changes, batch.source(acknowledgement::compare), batch.lastSentAt()))
-        .onSuccess(
-            unstored ->
-                Iterables.concat(unstored.refused(), unstored.deferred())
-                    .forEach(change -> acknowledgement.drop(change.target())));
   }
 
   /** The master may have been replaced, so discovery gets a moment before a new epoch opens. */

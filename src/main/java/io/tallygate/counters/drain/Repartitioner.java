@@ -4,11 +4,8 @@ import static io.vertx.core.Future.succeededFuture;
 
 import io.tallygate.counters.cache.ClosedPartitionClient;
 import io.tallygate.counters.cache.ClosedPartitionClient.Outcome;
-import io.tallygate.counters.cache.DrainBatch;
 import io.tallygate.counters.store.ChangeSource;
 import io.tallygate.counters.store.ChangeStore;
-import io.tallygate.counters.store.DeadLetterStore;
-import io.tallygate.counters.store.DeferredChangeStore;
 import io.tallygate.counters.store.RepartitionStore;
 import io.tallygate.counters.store.RepartitionStore.Repartitioning;
 import io.tallygate.counters.store.StoredPartitionState;
@@ -41,8 +38,7 @@ final class Repartitioner {
   private final ClosedPartitionClient redis;
   private final RepartitionStore changes;
   private final ChangeStore store;
-  private final DeadLetterStore deadLetters;
-  private final DeferredChangeStore deferred;
+  private final BatchStore batches;
 
   /** The last entry of each batch that is stored, until the next call acknowledges it. */
   private final Map<Partition, String> stored = new HashMap<>();
@@ -53,8 +49,7 @@ final class Repartitioner {
     this.redis = redis;
     this.changes = new RepartitionStore(database);
     this.store = store;
-    this.deadLetters = new DeadLetterStore(database, store);
-    this.deferred = new DeferredChangeStore(database, deadLetters);
+    this.batches = new BatchStore(database, store);
   }
 
   /** Takes the next step of the change that these states show, if there is one. */
@@ -114,17 +109,10 @@ final class Repartitioner {
         .compose(
             reply ->
                 reply.outcome() == Outcome.TAKEN
-                    ? store(reply.batch())
+                    ? batches
+                        .store(reply.batch(), ChangeSource.DIRECT, target -> {})
                         .onSuccess(done -> stored.put(partition, reply.lastEntry()))
                         .map(Outcome.TAKEN)
                     : succeededFuture(reply.outcome()));
-  }
-
-  /** Leaves out the changes whose callers have been told that they were refused. */
-  private Future<?> store(DrainBatch batch) {
-    return deadLetters
-        .finalRefusalsSince(batch.firstSentAt())
-        .map(refusedAt -> batch.changesExcept(refusedAt, target -> {}))
-        .compose(left -> deferred.storeOrDefer(left, ChangeSource.DIRECT, batch.lastSentAt()));
   }
 }

@@ -24,7 +24,11 @@ public final class Distribution {
       connection.setAutoCommit(false);
       Jdbc.execute(connection, SessionSettings.FOR_MIGRATING_TRANSACTION);
       Jdbc.execute(connection, SqlStatement.text("platform/postgres/begin_migrations"));
-      if (isDistributed(connection)) {
+      CitusSetup setup = CitusSetup.read(connection);
+      require(
+          setup.installed(),
+          "The database lacks the extension citus. Run CREATE EXTENSION citus in it, on the coordinator and on each worker.");
+      if (setup.distributed()) {
         return false;
       }
       checkNodes(connection);
@@ -37,16 +41,6 @@ public final class Distribution {
       throw new UnavailableException(
           "The tables may not be distributed, and it is safe to try again: "
               + OutageLog.describe(e));
-    }
-  }
-
-  private static boolean isDistributed(Connection connection) throws SQLException {
-    try (var statement = connection.createStatement();
-        var row = statement.executeQuery(SqlStatement.text("platform/postgres/read_citus_setup"))) {
-      require(
-          row.next() && row.getBoolean(1),
-          "The database lacks the extension citus. Run CREATE EXTENSION citus in it, on the coordinator and on each worker.");
-      return row.getBoolean(2);
     }
   }
 

@@ -4,15 +4,12 @@ import com.google.common.base.Stopwatch;
 import com.google.common.util.concurrent.Uninterruptibles;
 import io.tallygate.config.PostgresSettings;
 import java.sql.Connection;
-import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.time.Duration;
 import org.postgresql.ds.PGSimpleDataSource;
 
 /** Opens a blocking connection to the replica, for a command that streams. */
 public final class ReplicaConnector {
-  private static final String READ_CITUS_SETUP =
-      SqlStatement.text("platform/postgres/read_citus_setup");
 
   /** A command can wait longer than a request, and has more to gain by it. */
   private static final Duration MAX_LAG = Duration.ofSeconds(2);
@@ -33,7 +30,7 @@ public final class ReplicaConnector {
       throws SQLException {
     PrimaryPosition position;
     try (Connection connection = Jdbc.connect(primary, CHECK_TIMEOUT)) {
-      if (isDistributed(connection)) {
+      if (CitusSetup.read(connection).distributed()) {
         throw new SQLException(ReplicaMonitor.ON_CITUS);
       }
       position = PrimaryPosition.read(connection);
@@ -66,14 +63,6 @@ public final class ReplicaConnector {
     }
     if (state != StandbyState.CAUGHT_UP) {
       throw new SQLException("it " + state.describe(MAX_LAG));
-    }
-  }
-
-  private static boolean isDistributed(Connection connection) throws SQLException {
-    try (var statement = connection.createStatement();
-        ResultSet row = statement.executeQuery(READ_CITUS_SETUP)) {
-      row.next();
-      return row.getBoolean(2);
     }
   }
 }

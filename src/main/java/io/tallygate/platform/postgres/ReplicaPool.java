@@ -77,10 +77,7 @@ final class ReplicaPool {
 
   /** Returns the state once the standby has caught up, or has had its time to. */
   Future<StandbyState> check(PrimaryPosition primary) {
-    Throwable failure = setUpFailure;
-    if (failure != null) {
-      return failedFuture(failure);
-    }
+
     return Timeouts.within(PROBE_TIMEOUT, await(probe, primary))
         .recover(cause -> failedFuture(PrimaryPool.explain(cause)));
   }
@@ -108,16 +105,17 @@ final class ReplicaPool {
 
   private <T> Future<T> onceCaughtUp(
       SqlClient connection, PrimaryPosition primary, Function<SqlClient, Future<T>> work) {
-    Throwable failure = setUpFailure;
-    if (failure != null) {
-      return failedFuture(failure);
-    }
+
     return await(connection, primary)
         .compose(this::requireCaughtUp)
         .compose(caughtUp -> work.apply(connection));
   }
 
   private Future<StandbyState> await(SqlClient connection, PrimaryPosition primary) {
+    Throwable failure = setUpFailure;
+    if (failure != null) {
+      return failedFuture(failure);
+    }
     var waited = Stopwatch.createStarted();
     return Polling.every(
         endpoint.vertx(),
