@@ -89,7 +89,7 @@ public final class EraseJob implements JobHandler {
             Phase.counting("COMMENTS", "comments", () -> deleter.comments(erasure)),
             Phase.of("OWNERSHIPS", () -> emptier.metadata().reassign(erasure.user(), null)),
             Phase.of("OWN_TARGET", () -> emptier.start(own, job.startedBy()).map(Page.DONE)),
-            Phase.of("OWN_ROWS", () -> emptier.isIdle(own).compose(Page::ofWait)),
+            Phase.of("OWN_ROWS", () -> emptier.isJobDone(own).compose(Page::ofWait)),
             Phase.of("OWN_METADATA", () -> emptier.forget(own).map(Page.DONE)),
             Phase.of("KEYS", () -> deleter.keys(erasure)),
             new Phase(

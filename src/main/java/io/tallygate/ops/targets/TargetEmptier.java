@@ -46,6 +46,7 @@ public record TargetEmptier(
   private static final SqlStatement COMMENTS_BY_ID = load("delete_comments_by_id");
   private static final SqlStatement STALE_PARTITIONS = load("find_stale_partitions");
   private static final SqlStatement HAS_ROWS = load("has_rows");
+  private static final SqlStatement FIND_JOB = load("find_delete_job");
   private static final SqlStatement FORGET = load("forget_open");
   private static final Duration MAX_WAIT = Duration.ofSeconds(2);
 
@@ -212,8 +213,22 @@ public record TargetEmptier(
                     : succeededFuture());
   }
 
-  /** Returns whether no job is at work on the target any more. */
-  public Future<Boolean> isIdle(Target target) {
+  /**
+   * Returns whether the target's rows are gone, and so is its id from the job that removed them.
+   */
+  public Future<Boolean> isJobDone(Target target) {
+    return metadata
+        .read(target)
+        .compose(
+            found ->
+                found.cleanup() == Cleanup.NONE
+                    ? database
+                        .run(FIND_JOB, new Deletion(target, found.cleanupId()).argument())
+                        .map(running -> running.size() == 0)
+                    : succeededFuture(false));
+  }
+
+  private Future<Boolean> isIdle(Target target) {
     return metadata.read(target).map(found -> found.cleanup() == Cleanup.NONE);
   }
 
