@@ -44,6 +44,34 @@ tests:
 
   - interval: 1m
     input_series:
+      - { series: 'tallygate_workers_down{namespace="a",pod="1"}', values: 0+0x20 }
+      - { series: 'tallygate_workers_down{namespace="a",pod="2"}', values: 0+0x10 1+0x9 }
+    alert_rule_test:
+      - { alertname: TallygateWorkerDown, eval_time: 11m, exp_alerts: [] }
+      - alertname: TallygateWorkerDown
+        eval_time: 13m
+        exp_alerts:
+          - exp_labels: { severity: critical, namespace: a }
+            exp_annotations:
+              summary: A worker of Citus does not answer.
+              runbook: docs/runbook.md#tallygateworkerdown
+
+  - interval: 1m
+    input_series:
+      - { series: 'tallygate_replica_up{namespace="a"}', values: 1+0x10 0+0x19 }
+      - { series: 'tallygate_replica_up{namespace="without"}', values: 0+0x30 }
+    alert_rule_test:
+      - { alertname: TallygateReplicaUnused, eval_time: 20m, exp_alerts: [] }
+      - alertname: TallygateReplicaUnused
+        eval_time: 22m
+        exp_alerts:
+          - exp_labels: { severity: warning, namespace: a }
+            exp_annotations:
+              summary: A gateway cannot use PostgreSQL's replica, and the primary serves in its place.
+              runbook: docs/runbook.md#tallygatereplicaunused
+
+  - interval: 1m
+    input_series:
       - { series: 'tallygate_redis_up{namespace="a",pod="1"}', values: 1+0x20 }
       - { series: 'tallygate_redis_up{namespace="a",pod="2"}', values: 1+0x10 0+0x9 }
     alert_rule_test:

@@ -33,6 +33,25 @@ spec:
             summary: A gateway cannot reach PostgreSQL.
             runbook: docs/runbook.md#tallygatepostgresdown
 
+        - alert: TallygateWorkerDown
+          expr: max by (namespace) (tallygate_workers_down) > 0
+          for: 1m
+          labels: { severity: critical }
+          annotations:
+            summary: A worker of Citus does not answer.
+            runbook: docs/runbook.md#tallygateworkerdown
+
+        # The metric is 0 without a replica too, so this needs one to have been in use that day.
+        - alert: TallygateReplicaUnused
+          expr: |-
+            min by (namespace) (tallygate_replica_up) == 0
+              and max by (namespace) (max_over_time(tallygate_replica_up[1d])) == 1
+          for: 10m
+          labels: { severity: warning }
+          annotations:
+            summary: A gateway cannot use PostgreSQL's replica, and the primary serves in its place.
+            runbook: docs/runbook.md#tallygatereplicaunused
+
         - alert: TallygateRedisDown
           expr: min by (namespace) (tallygate_redis_up) == 0
           for: 2m
