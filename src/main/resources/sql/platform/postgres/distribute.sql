@@ -1,34 +1,6 @@
 -- Spreads the tables that are keyed by target over the workers of Citus, with all their rows. They are
--- colocated, so all that belongs to one target is on one worker. :shards is the number of shards.
--- Every other table stays on the coordinator, and can be written while a worker is away.
-SET LOCAL search_path = tallygate;
-SET LOCAL citus.shard_count = :shards;
-SET LOCAL citus.multi_shard_modify_mode = sequential;
-SET LOCAL client_min_messages = error;
-
--- This waits for the writers in their own order, so that it does not deadlock with them.
-LOCK TABLE counters, target_rows, reaction_rows, addition_keys, count_rows, comments, shard_counts;
-
--- Citus can enforce a key only if it includes the target.
-ALTER TABLE comments DROP CONSTRAINT comments_pkey, ADD CONSTRAINT comments_pkey PRIMARY KEY (id, target);
-DROP INDEX comments_by_key;
-CREATE UNIQUE INDEX comments_by_key ON comments (key_hash, target) WHERE key_hash IS NOT NULL;
-
--- A share must be read in the same snapshot as its total, and so must be on the same worker.
-ALTER TABLE shard_counts ADD target text COLLATE "C";
-UPDATE shard_counts SET target = (SELECT target FROM layouts WHERE shard = ANY (shards || next));
-DELETE FROM shard_counts WHERE target IS NULL;
-ALTER TABLE shard_counts DROP CONSTRAINT shard_counts_pkey, ADD CONSTRAINT shard_counts_pkey PRIMARY KEY (target, shard, counter);
-
--- Acknowledged changes whose worker is away, in the form that they had in the stream.
-CREATE TABLE deferred_changes (
-  id      bigint GENERATED ALWAYS AS IDENTITY PRIMARY KEY,
-  size    integer NOT NULL,
-  target  text COLLATE "C" NOT NULL,
-  changes bytea NOT NULL
-);
-CREATE INDEX deferred_changes_by_target ON deferred_changes (target);
-
+-- colocated, so all that belongs to one target is on one worker. Every other table stays on the
+-- coordinator, and can be written while a worker is away.
 SELECT create_reference_table('counters');
 SELECT create_distributed_table('count_rows', 'target', colocate_with => 'none');
 SELECT create_distributed_table(name, 'target', colocate_with => 'count_rows')
@@ -42,7 +14,7 @@ WHERE logicalrelid IN (SELECT oid FROM pg_class WHERE relnamespace = 'tallygate'
 -- A transaction commits on the coordinator first, and then on its workers. This runs on a worker, and
 -- waits for the transactions that are between those two steps. It fails if one has been left there, as
 -- one is when the worker crashes, until Citus recovers it.
-CREATE FUNCTION await_commits() RETURNS boolean LANGUAGE plpgsql STABLE AS $$
+CREATE OR REPLACE FUNCTION await_commits() RETURNS boolean LANGUAGE plpgsql STABLE AS $$
 DECLARE
   deadline timestamptz := clock_timestamp() + interval '1 second';
   pending text[] := ARRAY(SELECT gid FROM pg_prepared_xacts WHERE database = current_database() AND gid LIKE 'citus%');

@@ -6,6 +6,7 @@ import io.tallygate.platform.async.OutageLog;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.time.Duration;
+import org.jspecify.annotations.Nullable;
 
 /** Turns a migrated database on a Citus coordinator into a distributed one, in one transaction. */
 public final class Distribution {
@@ -23,18 +24,22 @@ public final class Distribution {
     try (Connection connection = Jdbc.connect(settings, NO_TIMEOUT)) {
       connection.setAutoCommit(false);
       Jdbc.execute(connection, SessionSettings.FOR_MIGRATING_TRANSACTION);
-      Jdbc.execute(connection, SqlStatement.text("platform/postgres/begin_migrations"));
+      Jdbc.execute(connection, text("begin_migrations"));
       CitusSetup setup = CitusSetup.read(connection);
       require(
           setup.installed(),
           "The database lacks the extension citus. Run CREATE EXTENSION citus in it, on the coordinator and on each worker.");
-      if (setup.distributed()) {
+      Nodes nodes = Nodes.read(connection);
+      if (nodes.haveTheRows()) {
         return false;
       }
-      checkNodes(connection);
-      Jdbc.execute(
-          connection,
-          SqlStatement.text("platform/postgres/distribute").replace(":shards", "" + shards));
+      nodes.requireReady();
+      Jdbc.execute(connection, text("begin_distribution").replace(":shards", "" + shards));
+      // The restored dump of a distributed database has that shape, but all its rows are local.
+      if (!setup.distributed()) {
+        Jdbc.execute(connection, text("prepare_distribution"));
+      }
+      Jdbc.execute(connection, text("distribute"));
       connection.commit();
       return true;
     } catch (SQLException e) {
@@ -44,19 +49,27 @@ public final class Distribution {
     }
   }
 
-  private static void checkNodes(Connection connection) throws SQLException {
-    try (var statement = connection.createStatement();
-        var row = statement.executeQuery(SqlStatement.text("platform/postgres/read_citus_nodes"))) {
-      require(
-          row.next() && row.getBoolean(1),
-          "This server is a worker of Citus. Give the coordinator's URL.");
-      require(
-          row.getLong(2) > 0,
-          "Citus has no workers. Add each with citus_add_node on the coordinator.");
-      require(
-          row.getString(3) == null,
-          "The coordinator cannot reach these workers: " + row.getString(3));
+  /** What the coordinator knows of its workers. */
+  private record Nodes(
+      boolean onCoordinator, long workers, @Nullable String unreachable, boolean haveTheRows) {
+    static Nodes read(Connection connection) throws SQLException {
+      try (var statement = connection.createStatement();
+          var row = statement.executeQuery(text("read_citus_nodes"))) {
+        row.next();
+        return new Nodes(row.getBoolean(1), row.getLong(2), row.getString(3), row.getBoolean(4));
+      }
     }
+
+    void requireReady() {
+      require(onCoordinator, "This server is a worker of Citus. Give the coordinator's URL.");
+      require(
+          workers > 0, "Citus has no workers. Add each with citus_add_node on the coordinator.");
+      require(unreachable == null, "The coordinator cannot reach these workers: " + unreachable);
+    }
+  }
+
+  private static String text(String name) {
+    return SqlStatement.text("platform/postgres/" + name);
   }
 
   private static void require(boolean holds, String otherwise) {

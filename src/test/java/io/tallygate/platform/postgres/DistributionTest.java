@@ -5,7 +5,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatCode;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import com.google.common.collect.Lists;
+import io.tallygate.app.dev.Programs;
 import io.tallygate.testing.BulkLikes;
+import io.tallygate.testing.ChildProcess;
 import io.tallygate.testing.CitusCluster;
 import io.tallygate.testing.Cleanup;
 import io.tallygate.testing.Client;
@@ -39,6 +42,10 @@ class DistributionTest {
   private static final Pattern DISTRIBUTED_TABLE =
       Pattern.compile(
           "\\b(reaction_rows|count_rows|addition_keys|imported_counts|shard_counts|target_rows|comments|reservations|purchases|\\w+ly_gains|recent_gains|top_rows)\\b");
+
+  /** It follows an uncertain ranking, and on Citus every ranking is certain. */
+  private static final String NEVER_ON_CITUS = "features/rankings/scan_gains";
+
   private static final String CONFIG =
       """
       types:
@@ -117,6 +124,29 @@ class DistributionTest {
   }
 
   @Test
+  void aRestoredDumpIsDistributedAgain() {
+    var sql = new Sql(CitusCluster.distribute(TestServers.citus().newDatabase(), "--shards=2"));
+    String dump = Cleanup.temporaryFolder().resolve("dump").toString();
+    try (var gateway = GatewayProcess.of(sql.url(), null).start()) {
+      BulkLikes.byFans(gateway.client(), "dumped", 0, 10);
+      gateway.terminate();
+      run("pg_dump", "--format=custom", "--schema=tallygate", "--file=" + dump, sql.url());
+      sql.run("DROP SCHEMA tallygate CASCADE");
+      run("pg_restore", "--single-transaction", "--no-owner", "--dbname=" + sql.url(), dump);
+
+      assertThat(gateway.run("migrate", "--distribute", "--shards=3").out())
+          .contains("now distributed");
+
+      assertThat(gateway.start().client().react("dumped", "like", "ada").count("like"))
+          .isEqualTo(11);
+    }
+    assertThat(
+            sql.number(
+                "SELECT count(*) FROM citus_shards WHERE table_name = 'tallygate.count_rows'::regclass"))
+        .isEqualTo(3);
+  }
+
+  @Test
   void aLaterMigrationWorksOnBothKindsOfDatabase() throws IOException {
     Path resources = Cleanup.temporaryFolder();
     Path folder = Files.createDirectories(resources.resolve("sql/migrations"));
@@ -181,6 +211,13 @@ class DistributionTest {
     assertThatCode(() -> sql.run(await)).doesNotThrowAnyException();
   }
 
+  private static void run(String program, String... arguments) {
+    String path = Programs.find(program).orElseThrow().toString();
+    var result =
+        ChildProcess.run(new ProcessBuilder(Lists.asList(path, arguments)), Duration.ofMinutes(1));
+    assertThat(result.exitCode()).as(result.err()).isZero();
+  }
+
   private static void assertRefused(String url, String cause) {
     var result = GatewayProcess.of(url, null).run("migrate", "--distribute");
 
@@ -196,6 +233,7 @@ class DistributionTest {
           .filter(file -> file.endsWith(".sql") && !file.startsWith("migrations"))
           .map(file -> file.replaceFirst("(\\.citus)?\\.sql$", ""))
           .distinct()
+          .filter(name -> !name.equals(NEVER_ON_CITUS))
           .filter(name -> SqlStatement.text(name).contains("$1"))
           .filter(
               name ->
