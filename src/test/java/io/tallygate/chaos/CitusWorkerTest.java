@@ -2,12 +2,15 @@ package io.tallygate.chaos;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.tallygate.testing.ChildProcess;
 import io.tallygate.testing.Client;
+import io.tallygate.testing.ReconcileJobs;
+import io.tallygate.testing.Reply;
 import io.tallygate.testing.RunsInBackground;
 import io.tallygate.testing.TestCitus;
 import io.tallygate.testing.TestPostgres;
 import io.tallygate.testing.Waiting;
-import io.vertx.core.json.JsonArray;
+import io.vertx.core.json.JsonObject;
 import java.time.Duration;
 import java.util.List;
 import java.util.function.Predicate;
@@ -43,12 +46,7 @@ class CitusWorkerTest extends FaultTestBase {
 
     victim.crash();
     assertThat(client.react(own.get(0), "like", "cached").status()).isEqualTo(200);
-    for (Client each : deployment.clients()) {
-      Waiting.until(
-          "the worker is missed",
-          TIMEOUT,
-          () -> !each.status().body().getJsonArray("workersDown", JsonArray.of()).isEmpty());
-    }
+    awaitWorkerMissed();
 
     assertThat(client.durable().react(others.get(0), "like", "during").count("like")).isOne();
     assertThat(
@@ -69,6 +67,51 @@ class CitusWorkerTest extends FaultTestBase {
     client.awaitDrained();
     assertThat(deployment.sql().count("post", own.get(0), "like")).isEqualTo(2);
     assertThat(client.read(own.get(0), "cached").mine()).containsExactly("like");
+  }
+
+  @Test
+  void aMergeIncludesTheLikesThatWaitedForAWorker() {
+    String id = deferALikeBy("waiting");
+    String heir = id + "-heir";
+    String path = "/admin/targets/post/" + id + "/merge";
+    JsonObject into = JsonObject.of("into", heir);
+
+    citus.workers().get(0).restart();
+    Waiting.until(
+        "the merge is accepted",
+        TIMEOUT,
+        () -> second.client().admin("POST", path, into).status() == 202);
+
+    Waiting.until(
+        "both likes have moved", TIMEOUT, () -> deployment.sql().count("post", heir, "like") == 2);
+  }
+
+  @Test
+  void anEraseCoversTheLikesThatWaitedForAWorker() {
+    String id = deferALikeBy("forgotten");
+    Reply erase = first.client().admin("DELETE", "/admin/users/forgotten");
+    assertThat(erase.status()).as(erase.text()).isEqualTo(202);
+
+    deployment.heal();
+    ReconcileJobs.awaitDone(first.client(), erase.headers().get("Location"));
+
+    assertThat(deferredTargets()).isZero();
+    assertThat(deployment.sql().count("post", id, "like")).isOne();
+    assertThat(first.client().read(id, "forgotten").mine()).isEmpty();
+  }
+
+  @Test
+  void thePartitionsChangeWhileAWorkerIsDown() {
+    String id = deferALikeBy("waiting");
+    int more = deployment.partitions() + 1;
+
+    ChildProcess.Result result = deployment.repartition(more);
+
+    assertThat(result.exitCode()).as(result.err()).isZero();
+    assertThat(deployment.partitions()).isEqualTo(more);
+    deployment.heal();
+    first.client().awaitDrained();
+    assertThat(deployment.sql().count("post", id, "like")).isEqualTo(2);
   }
 
   @Test
@@ -106,7 +149,36 @@ class CitusWorkerTest extends FaultTestBase {
         .isEqualTo(3);
   }
 
-  private static List<String> targets(Predicate<String> wanted) {
-    return IntStream.range(0, 1000).mapToObj(n -> "alone-" + n).filter(wanted).limit(3).toList();
+  /**
+   * Crashes a worker, and returns a post of it that has one stored like, and this user's deferred.
+   */
+  private String deferALikeBy(String user) {
+    TestPostgres victim = citus.workers().get(0);
+    String id = targets(each -> citus.workerOf(each).equals(victim)).get(0);
+    assertThat(first.client().durable().react(id, "like", "before").status()).isEqualTo(200);
+    victim.crash();
+    assertThat(first.client().react(id, "like", user).status()).isEqualTo(200);
+    awaitWorkerMissed();
+    Waiting.until("the like is deferred", TIMEOUT, () -> deferredTargets() > 0);
+    return id;
+  }
+
+  private long deferredTargets() {
+    return deployment.sql().number("SELECT count(*) FROM tallygate.deferred_changes");
+  }
+
+  private void awaitWorkerMissed() {
+    for (Client each : deployment.clients()) {
+      Waiting.until(
+          "the worker is missed", TIMEOUT, () -> each.status().body().containsKey("workersDown"));
+    }
+  }
+
+  private List<String> targets(Predicate<String> wanted) {
+    return IntStream.range(0, 1000)
+        .mapToObj(n -> workload.prefix() + "alone-" + n)
+        .filter(wanted)
+        .limit(3)
+        .toList();
   }
 }
