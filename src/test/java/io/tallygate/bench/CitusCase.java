@@ -1,9 +1,12 @@
 package io.tallygate.bench;
 
 import com.google.common.collect.Ordering;
+import io.tallygate.bench.Wrk.ResponseStats;
 import io.tallygate.testing.TestCitus;
+import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.ThreadLocalRandom;
+import java.util.function.Supplier;
 
 /** Measures what a like costs the coordinator and each worker, beside one plain PostgreSQL. */
 final class CitusCase {
@@ -13,6 +16,9 @@ final class CitusCase {
   private static final int BATCH_CONNECTIONS = 16;
 
   private static final int POPULAR_POSTS = 100;
+
+  /** So many that nearly every like has to load its post. */
+  private static final int COLD_POSTS = 100_000_000;
 
   private CitusCase() {}
 
@@ -24,23 +30,21 @@ final class CitusCase {
       try (var tallygate = MeasuredGateway.startOnCitus(runner, Workload.SPREAD, workers)) {
         var sender = new LikeSender(tallygate.client());
         report(runner, new Contender("Workers: " + workers + ", like-spread", tallygate::run));
-        report(
-            runner,
-            new Contender(
-                "Workers: " + workers + ", batches",
-                length ->
-                    tallygate.measure(
-                        () ->
-                            sender.send(
-                                BATCH_CONNECTIONS,
-                                length,
-                                connection ->
-                                    sender.likeInBatch(
-                                        "popular-"
-                                            + ThreadLocalRandom.current()
-                                                .nextInt(POPULAR_POSTS))))));
+        for (int posts : List.of(POPULAR_POSTS, COLD_POSTS)) {
+          String name = "Workers: %d, batches on %,d posts".formatted(workers, posts);
+          report(
+              runner,
+              new Contender(
+                  name, length -> tallygate.measure(() -> likeAny(posts, sender, length))));
+        }
       }
     }
+  }
+
+  /** Each like of a batch goes to a random post. */
+  private static ResponseStats likeAny(int posts, LikeSender sender, Duration length) {
+    Supplier<String> any = () -> posts + "-" + ThreadLocalRandom.current().nextInt(posts);
+    return sender.send(BATCH_CONNECTIONS, length, connection -> sender.likeInBatch(any));
   }
 
   private static void report(CaseRunner runner, Contender likes) {

@@ -15,6 +15,7 @@ import java.util.Set;
 import java.util.TreeMap;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.IntConsumer;
+import java.util.function.Supplier;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 
@@ -27,6 +28,8 @@ final class LikeSender {
 
   private static final Pattern STATUS =
       Pattern.compile("\\{\"status\":(\\d+),\"(?:target|problem)");
+  private static final String LIKE_START =
+      "{\"op\":\"react\",\"type\":\"post\",\"counter\":\"like\",\"id\":\"";
   private static final int STRIDE = (int) 2654435761L;
   private static final String SUFFIX = "-crowd";
 
@@ -70,15 +73,17 @@ final class LikeSender {
   }
 
   void likeInBatch(String target) {
+    likeInBatch(() -> target);
+  }
+
+  /** Asks for the target of each like. */
+  void likeInBatch(Supplier<String> targets) {
     int first = users.getAndAdd(BATCH);
-    var start =
-        "{\"op\":\"react\",\"type\":\"post\",\"counter\":\"like\",\"id\":\""
-            + target
-            + "\",\"user\":\"";
     var body =
         IntStream.range(first, first + BATCH)
-            .mapToObj(LikeSender::user)
-            .collect(joining("\"}," + start, "{\"changes\":[" + start, "\"}]}"));
+            .mapToObj(
+                number -> LIKE_START + targets.get() + "\",\"user\":\"" + user(number) + "\"}")
+            .collect(joining(",", "{\"changes\":[", "]}"));
     var reply = client.call("POST", "/v1/changes", body);
     if (reply.status() != 200) {
       record(first, BATCH, reply.status());
