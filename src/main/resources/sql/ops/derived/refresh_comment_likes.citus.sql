@@ -1,4 +1,5 @@
--- The form of refresh_comment_likes.sql for Citus. It waits for locked comments, so it returns no rows.
+-- The form of refresh_comment_likes.sql for Citus. It waits for locked comments, and for a merge that is
+-- moving comments between shards, so it returns no rows.
 WITH changed AS MATERIALIZED (
   SELECT changed.*, counter AS comments, received[1] AS counter,
     CASE WHEN target::numeric <= 9223372036854775807 THEN target::bigint END AS id
@@ -9,7 +10,8 @@ WITH changed AS MATERIALIZED (
 ), metadata AS MATERIALIZED (
   SELECT target, type, access, tags FROM target_rows WHERE target = ANY ($2::text[])
 ), counted AS MATERIALIZED (
-  SELECT id, comments, CASE WHEN access % 4 = 3 THEN 0 ELSE greatest(0, value) END AS likes
+  SELECT id, comments, CASE WHEN access % 4 = 3 THEN 0 ELSE greatest(0, value) END AS likes,
+    pg_advisory_xact_lock(hashtext('tallygate comment moves')) IS NOT NULL AS locked
   FROM changed LEFT JOIN counts USING (target, counter) LEFT JOIN metadata USING (target, type)
 ), updated AS (
   UPDATE comments AS stored SET likes = counted.likes FROM counted

@@ -15,30 +15,30 @@ WITH counts AS MATERIALIZED (
   ORDER BY target DESC, counter DESC LIMIT 1
 ), sums AS MATERIALIZED (
   SELECT target, counter, sum(rows) - sum(value) AS missing, sum(holds) - sum(held) AS missing_held,
-    bool_or(deleted) AS is_deleted
+    EXISTS (
+      SELECT FROM target_rows JOIN counters ON type_id = target_rows.type
+      WHERE target = stored.target AND counters.id = stored.counter AND access % 4 = 3
+    ) AS is_deleted
   FROM (
-    SELECT target, counter, 0::bigint AS rows, value, 0::bigint AS holds, held, false AS deleted FROM count_rows
+    SELECT target, counter, 0::bigint AS rows, value, 0::bigint AS holds, held FROM count_rows
     WHERE (target, counter) > ($1, $2) AND (target, counter) <= ((SELECT target FROM last), (SELECT counter FROM last))
     UNION ALL
-    SELECT target, choice, 1, 0, 0, NULL, false FROM reaction_rows
+    SELECT target, choice, 1, 0, 0, NULL FROM reaction_rows
     WHERE (target, choice) > ($1, $2) AND (target, choice) <= ((SELECT target FROM last), (SELECT counter FROM last))
       AND choice > 0
     UNION ALL
-    SELECT target, counter, start, 0, 0, NULL, false FROM imported_counts
+    SELECT target, counter, start, 0, 0, NULL FROM imported_counts
     WHERE (target, counter) > ($1, $2) AND (target, counter) <= ((SELECT target FROM last), (SELECT counter FROM last))
     UNION ALL
-    SELECT target, counter, (text IS NOT NULL)::integer, 0, 0, NULL, false FROM comments
+    SELECT target, counter, (text IS NOT NULL)::integer, 0, 0, NULL FROM comments
     WHERE (target, counter) > ($1, $2) AND (target, counter) <= ((SELECT target FROM last), (SELECT counter FROM last))
       AND listed
     UNION ALL
-    SELECT target, counter, 0, 0, amount, NULL, false FROM reservations
+    SELECT target, counter, 0, 0, amount, NULL FROM reservations
     WHERE (target, counter) > ($1, $2) AND (target, counter) <= ((SELECT target FROM last), (SELECT counter FROM last))
       AND state = 'held'
-    UNION ALL
-    SELECT target, id, 0, 0, 0, NULL, true FROM target_rows JOIN counters ON type_id = target_rows.type
-    WHERE target BETWEEN $1 AND (SELECT target FROM last) AND access % 4 = 3
   ) AS stored
-  GROUP BY target, counter HAVING NOT bool_and(deleted)
+  GROUP BY target, counter
 ), checked AS MATERIALIZED (
   SELECT target, counter, type_id, kind,
     CASE WHEN kind IN ('reaction', 'comments') AND NOT is_deleted THEN missing ELSE 0 END::bigint AS missing,

@@ -1,6 +1,7 @@
 -- Deletes up to $3 reactions of target $2 of type $1, of any counter that was ever declared.
 -- Rows: the user of each.
-DELETE FROM reaction_rows WHERE ctid = ANY (ARRAY(
+-- The first condition tells Citus the shard, and its collation keeps it from an index.
+DELETE FROM reaction_rows WHERE target = $2 COLLATE "POSIX" AND ctid = ANY (ARRAY(
   SELECT place FROM counters, LATERAL (
     SELECT ctid AS place FROM reaction_rows
     WHERE target = $2 AND choice = counters.id AND choice >= 0 LIMIT $3::integer

@@ -1,5 +1,6 @@
 -- Deletes up to $3 reservations of target $2 of type $1.
-DELETE FROM reservations WHERE ctid = ANY (ARRAY(
+-- The first condition tells Citus the shard, and its collation keeps it from an index.
+DELETE FROM reservations WHERE target = $2 COLLATE "POSIX" AND ctid = ANY (ARRAY(
   SELECT place FROM counters, LATERAL (
     SELECT ctid AS place FROM reservations WHERE target = $2 AND counter = counters.id LIMIT $3::integer
   ) AS found

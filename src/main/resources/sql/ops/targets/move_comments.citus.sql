@@ -3,11 +3,16 @@
 WITH locked AS MATERIALIZED (
   SELECT pg_advisory_xact_lock(hashtext('tallygate comment moves')) IS NOT NULL AS held
 ), page AS MATERIALIZED (
-  SELECT id FROM comments
-  WHERE target = $2 AND counter = ANY (ARRAY(SELECT id FROM counters WHERE type_id = $1)) AND (parent = 0) = $5::boolean
-    AND (listed OR NOT listed) -- each half has a partial index
-    AND (SELECT held FROM locked)
-  LIMIT $4::integer
+  SELECT found.id FROM counters, LATERAL (
+    (SELECT id FROM comments
+     WHERE target = $2 AND counter = counters.id AND listed
+       AND parent BETWEEN CASE WHEN $5::boolean THEN 0 ELSE 1 END AND CASE WHEN $5::boolean THEN 0 ELSE 9223372036854775807 END
+     LIMIT $4::integer)
+    UNION ALL
+    (SELECT id FROM comments
+     WHERE target = $2 AND counter = counters.id AND NOT listed AND (parent = 0) = $5::boolean LIMIT $4::integer)
+  ) AS found
+  WHERE type_id = $1 AND (SELECT held FROM locked) LIMIT $4::integer
 ), taken AS (
   DELETE FROM comments WHERE target = $2 AND id = ANY (ARRAY(SELECT id FROM page)) RETURNING *
 ), clashing AS MATERIALIZED (

@@ -68,6 +68,10 @@ public record ChangeSource(
     return new ChangeSource(epoch, isFirstReaction, cause, totals, actors);
   }
 
+  boolean bypassedCache() {
+    return epoch == 0;
+  }
+
   ChangeSource withoutGuesses() {
     return new ChangeSource(epoch, DIRECT.isFirstReaction, cause, totals, actorOf);
   }

@@ -183,7 +183,7 @@ public final class ChangeStore {
         .write(transaction)
         .compose(written -> keys.write(transaction))
         .compose(written -> serials.write(transaction))
-        .compose(written -> new CountRows(stored, source.totals()).write(transaction))
+        .compose(written -> new CountRows(stored, source).write(transaction))
         .compose(
             written ->
                 switch (source.cause()) {

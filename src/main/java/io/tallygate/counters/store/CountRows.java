@@ -22,11 +22,16 @@ final class CountRows {
   private static final SqlStatement ADD = SqlStatement.load("counters/store/add_to_counts");
   private static final SqlStatement ADD_SHARES =
       SqlStatement.load("counters/store/add_to_shard_counts");
+  private static final SqlStatement LOCK_ALL = SqlStatement.load("counters/store/lock_all_counts");
+
+  /** On Citus, {@link #ADD} locks up to this many counts one by one. */
+  private static final int MAX_SINGLE_LOCKS = 256;
+
   private static final Comparator<Sum> LOCK_ORDER =
       Comparator.<Sum, String>comparing(sum -> sum.target.id())
           .thenComparingInt(sum -> sum.counter);
 
-  private final ChangeSource.TotalListener totals;
+  private final ChangeSource source;
   private final Map<Key, Sum> sums = new HashMap<>();
 
   private final Map<Share, Long> shares = new HashMap<>();
@@ -65,8 +70,8 @@ final class CountRows {
     }
   }
 
-  CountRows(List<ChangeInTransaction<?>> pending, ChangeSource.TotalListener totals) {
-    this.totals = totals;
+  CountRows(List<ChangeInTransaction<?>> pending, ChangeSource source) {
+    this.source = source;
     for (ChangeInTransaction<?> each : pending) {
       Change change = each.change();
       // Even a tombstone gets a count, so that a target with no counts is known to have no members.
@@ -87,6 +92,12 @@ final class CountRows {
   }
 
   Future<?> write(SqlClient transaction) {
+    return source.bypassedCache() && sums.size() > MAX_SINGLE_LOCKS
+        ? LOCK_ALL.runOnCitus(transaction).compose(locked -> writeSums(transaction))
+        : writeSums(transaction);
+  }
+
+  private Future<Void> writeSums(SqlClient transaction) {
     var columns = new ArrayColumns<>(sums.values().stream().sorted(LOCK_ORDER).toList());
     return ADD.run(
             transaction,
@@ -95,7 +106,8 @@ final class CountRows {
             columns.ints(sum -> sum.target.type()),
             columns.longs(sum -> sum.net))
         .map(this::checkRanges)
-        .compose(checked -> writeShares(transaction));
+        .compose(checked -> writeShares(transaction))
+        .mapEmpty();
   }
 
   private Future<?> writeShares(SqlClient transaction) {
@@ -118,7 +130,7 @@ final class CountRows {
       Sum sum = requireNonNull(sums.get(key));
       long total = row.getLong(2);
       sum.checkRange(total);
-      totals.onTotal(sum.target.withShard(Target.UNSPLIT), sum.counter, total);
+      source.totals().onTotal(sum.target.withShard(Target.UNSPLIT), sum.counter, total);
     }
     return this;
   }

@@ -44,7 +44,7 @@ public record HistoryFeature(RequestValidator validator, Database database, Zone
       loops.add(
           () ->
               database
-                  .run(client -> DailyGains.purge(client, counters, LocalDate.now(zone)))
+                  .transaction(sql -> DailyGains.purge(sql, counters, LocalDate.now(zone)))
                   .map(more -> more ? BUSY_DELAY : IDLE_DELAY)
                   .otherwise(IDLE_DELAY));
     }

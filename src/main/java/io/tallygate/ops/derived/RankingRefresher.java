@@ -9,6 +9,7 @@ import io.tallygate.ops.jobs.Page;
 import io.tallygate.platform.postgres.ArrayColumns;
 import io.tallygate.platform.postgres.Database;
 import io.tallygate.platform.postgres.SqlStatement;
+import io.tallygate.platform.postgres.WorkerLocks;
 import io.vertx.core.Future;
 import io.vertx.sqlclient.SqlClient;
 import java.util.List;
@@ -33,7 +34,8 @@ final class RankingRefresher implements Refresher {
     var columns = new ArrayColumns<>(targets);
     Object[] parameters = {columns.ints(Target::type), columns.text(Target::id)};
     return TOP.run(transaction, parameters)
-        .compose(done -> LIKES.list(transaction, TargetColumns::read, parameters))
+        .compose(done -> WorkerLocks.limitWaits(transaction))
+        .compose(limited -> LIKES.list(transaction, TargetColumns::read, parameters))
         .compose(skipped -> StaleQueue.RANKINGS.add(transaction, skipped));
   }
 

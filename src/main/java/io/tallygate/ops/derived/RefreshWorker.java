@@ -33,6 +33,9 @@ public final class RefreshWorker {
   /** Writers may be waiting for the locks that a transaction takes, so it is kept this short. */
   private static final Duration GOAL = Duration.ofMillis(200);
 
+  /** A wait for a lock times out now and then. */
+  private static final Duration LOG_FAILURE_AFTER = Duration.ofSeconds(3);
+
   private static final int MAX_ENTRIES = 20_000;
 
   private final Database database;
@@ -49,7 +52,7 @@ public final class RefreshWorker {
           case RANKINGS -> new RankingRefresher();
         };
     this.queue = queue.word();
-    this.outage = new OutageLog("The update of " + queue.word());
+    this.outage = new OutageLog("The update of " + queue.word(), LOG_FAILURE_AFTER);
   }
 
   /** Takes some entries from the queue, and returns the delay before the next step. */

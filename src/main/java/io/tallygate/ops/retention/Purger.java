@@ -8,11 +8,12 @@ import io.tallygate.counters.cache.Watermarks;
 import io.tallygate.platform.async.OutageLog;
 import io.tallygate.platform.postgres.Database;
 import io.tallygate.platform.postgres.SqlStatement;
+import io.tallygate.platform.postgres.WorkerLocks;
 import io.vertx.core.Future;
 import io.vertx.pgclient.PgException;
-import io.vertx.sqlclient.Row;
 import io.vertx.sqlclient.SqlClient;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -54,17 +55,28 @@ public final class Purger {
     return inspector
         .watermarks()
         .compose(watermarks -> raiseFloor(new Sample(watermarks, age)))
-        .compose(raised -> database.pipeline(this::purge))
+        .compose(raised -> purgeAll())
         .map(more -> more ? BUSY_DELAY : IDLE_DELAY)
         .onSuccess(delay -> outage.ended())
         .onFailure(this::report)
         .otherwise(IDLE_DELAY);
   }
 
-  private Future<Boolean> purge(SqlClient client) {
-    List<Future<Row>> rows =
-        purges.stream().map(purge -> purge.one(client, ROWS_PER_STEP)).toList();
-    return Future.join(rows).map(all -> rows.stream().anyMatch(row -> row.result().getBoolean(0)));
+  /** Each purge runs even if the one before it failed. Returns whether there may be more. */
+  private Future<Boolean> purgeAll() {
+    var results = new ArrayList<Future<Boolean>>();
+    Future<Boolean> last = succeededFuture(false);
+    for (SqlStatement purge : purges) {
+      last = last.transform(ended -> database.transaction(sql -> run(purge, sql)));
+      results.add(last);
+    }
+    return Future.join(results).map(all -> all.list().contains(true));
+  }
+
+  private static Future<Boolean> run(SqlStatement purge, SqlClient transaction) {
+    return WorkerLocks.limitWaits(transaction)
+        .compose(limited -> purge.one(transaction, ROWS_PER_STEP))
+        .map(row -> row.getBoolean(0));
   }
 
   /** Logs SQL errors only. {@link Database} already logs an outage of PostgreSQL. */

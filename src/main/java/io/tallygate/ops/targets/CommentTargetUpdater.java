@@ -9,7 +9,9 @@ import io.tallygate.model.Target;
 import io.tallygate.platform.async.Futures;
 import io.tallygate.platform.postgres.ArrayColumns;
 import io.tallygate.platform.postgres.SqlStatement;
+import io.tallygate.platform.postgres.WorkerLocks;
 import io.vertx.core.Future;
+import io.vertx.sqlclient.SqlClient;
 import java.time.Duration;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -61,17 +63,17 @@ public record CommentTargetUpdater(TargetEmptier emptier) implements CommentTarg
     List<Stale> live = page.stream().filter(each -> !each.author().isEmpty()).toList();
     List<Target> deleted =
         page.stream().filter(each -> each.author().isEmpty()).map(Stale::own).toList();
-    var columns = new ArrayColumns<>(page);
     return Future.all(
             Futures.forEach(live, each -> update(each.own(), each.author()).mapEmpty()),
             new BulkDeleter(emptier).deleteAll(deleted))
-        .compose(
-            done ->
-                emptier
-                    .database()
-                    .run(
-                        FINISH,
-                        columns.longs(each -> Long.parseLong(each.own().id())),
-                        columns.text(Stale::author)));
+        .compose(done -> emptier.database().transaction(sql -> finish(sql, page)));
+  }
+
+  private static Future<Void> finish(SqlClient transaction, List<Stale> page) {
+    var columns = new ArrayColumns<>(page);
+    Object ids = columns.longs(each -> Long.parseLong(each.own().id()));
+    return WorkerLocks.limitWaits(transaction)
+        .compose(limited -> FINISH.run(transaction, ids, columns.text(Stale::author)))
+        .mapEmpty();
   }
 }

@@ -25,6 +25,8 @@ import java.util.function.Function;
  */
 final class PrimaryPool {
   private static final SqlStatement TRY_COMMIT = SqlStatement.load("platform/postgres/try_commit");
+  private static final SqlStatement SET_WORKER_PLANS =
+      SqlStatement.load("platform/postgres/set_worker_plans");
   private static final Duration PROBE_TIMEOUT = Duration.ofSeconds(2);
 
   /** Longer than read_state.sql takes to notice a hung commit, so those do not pile up. */
@@ -106,7 +108,11 @@ final class PrimaryPool {
 
   <T> Future<T> transaction(Function<SqlClient, Future<T>> work) {
     return pool.withTransaction(
-        open -> TransactionClient.run(open, transaction -> work.apply(inDialect(transaction))));
+        open -> TransactionClient.run(open, transaction -> begin(inDialect(transaction), work)));
+  }
+
+  private static <T> Future<T> begin(SqlClient transaction, Function<SqlClient, Future<T>> work) {
+    return SET_WORKER_PLANS.runOnCitus(transaction).compose(set -> work.apply(transaction));
   }
 
   private SqlClient inDialect(SqlClient client) {

@@ -44,6 +44,11 @@ public record SqlStatement(String sql, String citusSql) {
     return run(client, parameters).map(rows -> rows.stream().map(read).toList());
   }
 
+  /** Runs a file that takes no parameters, and only if the tables are distributed. */
+  public Future<?> runOnCitus(SqlClient client) {
+    return client instanceof CitusClient ? runAll(client) : Future.succeededFuture();
+  }
+
   /** Runs a file of several statements, which can take no parameters. */
   Future<RowSet<Row>> runAll(SqlClient client) {
     return client.query(sql).execute();

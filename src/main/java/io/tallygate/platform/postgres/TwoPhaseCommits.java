@@ -28,6 +28,6 @@ public final class TwoPhaseCommits {
   }
 
   public static Future<?> awaitAll(SqlClient client) {
-    return client instanceof CitusClient ? AWAIT_ALL.run(client) : succeededFuture();
+    return AWAIT_ALL.runOnCitus(client);
   }
 }

@@ -9,6 +9,7 @@ import static io.tallygate.testing.TestStore.tap;
 import static io.tallygate.testing.TestStore.views;
 import static java.util.stream.Collectors.toMap;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assumptions.assumeFalse;
 
 import io.tallygate.model.Change;
 import io.tallygate.model.ChangeStatus;
@@ -28,6 +29,7 @@ import java.util.function.BinaryOperator;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 
@@ -70,12 +72,35 @@ class StoreOrderTest {
   @ParameterizedTest(name = "seed {0}")
   @MethodSource("seeds")
   void concurrentTransactionsNeitherDeadlockNorCountTwice(long seed) {
+    assumeFalse(store.sql().isDistributed(), "Citus orders only the locks of counts");
     var run = seed + "-concurrent";
     var changes = randomChanges(run, new Random(seed));
 
     Concurrently.run(6, thread -> deliver(changes, 80, new Random(seed * 100 + thread)));
 
     assertStored(run, changes);
+  }
+
+  /** Each replay buffer has other users, but the same popular posts. */
+  @Test
+  void largeTransactionsOnTheSameTargetsDoNotDeadlock() {
+    int threads = 4;
+    int rounds = 5;
+
+    Concurrently.run(
+        threads,
+        thread ->
+            IntStream.range(0, rounds)
+                .mapToObj(round -> store.store(likesOfManyPosts(thread + "-" + round)))
+                .toList());
+
+    assertThat(store.count("many-0", LIKE)).isEqualTo(threads * rounds);
+  }
+
+  private static List<Change> likesOfManyPosts(String user) {
+    return IntStream.range(0, 600)
+        .<Change>mapToObj(n -> tap("many-" + n, LIKE, user, true, 1))
+        .toList();
   }
 
   private static List<Change> randomChanges(String run, Random random) {

@@ -1,7 +1,0 @@
--- The form of read_targets.sql for Citus.
-WITH page AS MATERIALIZED (
-  SELECT target, array_agg(DISTINCT type) AS types FROM count_rows
-  WHERE target > $1::text AND (SELECT count(*) > 0 FROM derivations WHERE queue = 'rankings')
-  GROUP BY target ORDER BY target LIMIT $2::integer
-)
-SELECT unnest(types), target FROM page ORDER BY target

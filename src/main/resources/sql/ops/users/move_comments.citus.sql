@@ -1,7 +1,0 @@
--- The form of move_comments.sql for Citus. It waits for a merge that is moving comments between shards.
-WITH locked AS MATERIALIZED (
-  SELECT pg_advisory_xact_lock(hashtext('tallygate comment moves')) IS NOT NULL AS held
-), page AS MATERIALIZED (
-  SELECT id FROM comments WHERE user_id = $1 AND (SELECT held FROM locked) LIMIT $3::integer
-)
-UPDATE comments SET user_id = $2, target_live = NULL WHERE user_id = $1 AND id = ANY (ARRAY(SELECT id FROM page))
