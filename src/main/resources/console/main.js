@@ -14,7 +14,7 @@ import { showTarget, startTarget } from './target.js';
 import { startTrying } from './trying.js';
 import { showUser, startUser } from './user.js';
 
-const STORES = { redis: 'Redis', postgres: 'PostgreSQL' };
+const STORES = { redis: 'Redis', postgres: 'PostgreSQL', replica: 'Replica' };
 const RETRY_MILLIS = 2000;
 
 function showStores(status) {
@@ -24,6 +24,9 @@ function showStores(status) {
     pill.textContent = `${name} ${pill.dataset.state}`;
     pill.title = status?.[`${store}Cause`] ?? '';
   }
+  find('#replica').hidden = (status?.replica ?? 'off') === 'off';
+  find('#workers').hidden = !status?.workersDown;
+  find('#workers').title = status?.workersDown?.join(', ') ?? '';
 }
 
 function signOut() {

@@ -103,6 +103,7 @@ class ConsoleTest {
     Browser.open(url());
 
     awaitText("#postgres", "up");
+    assertThat(text("#replica") + text("#workers")).as("stores that are not used").isEmpty();
     assertThat(text("#try")).as("the like button, outside dev").isEmpty();
   }
 
