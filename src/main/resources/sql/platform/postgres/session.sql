@@ -35,7 +35,7 @@ FROM (VALUES
   ('citus.max_adaptive_executor_pool_size', '1'),
   ('citus.node_connection_timeout', '2s'),
   ('client_min_messages', 'error'),
-  -- The workers get none of these settings, but they do get those of a SET LOCAL.
+  -- The workers get none of these settings. They do get any query that has a SET LOCAL in it.
   ('citus.propagate_set_commands', 'local'),
 
   -- Otherwise only one transaction at a time could write to several shards of a table.

@@ -27,6 +27,8 @@ import org.jspecify.annotations.Nullable;
 final class ReactionRows {
   private static final SqlStatement SHORTEN_LOCK_TIMEOUT =
       SqlStatement.load("counters/store/shorten_lock_timeout");
+  private static final SqlStatement RESTORE_LOCK_TIMEOUT =
+      SqlStatement.load("counters/store/restore_lock_timeout");
   private static final SqlStatement INSERT = SqlStatement.load("counters/store/insert_reactions");
   private static final SqlStatement CLAIM = SqlStatement.load("counters/store/claim_reactions");
   private static final SqlStatement UPDATE = SqlStatement.load("counters/store/update_reactions");
@@ -130,7 +132,12 @@ final class ReactionRows {
                 .compose(set -> send(INSERT, transaction, absent));
     return inserted
         .compose(done -> send(CLAIM, transaction, others))
-        .compose(existing -> send(UPDATE, transaction, outdated(existing)));
+        .compose(existing -> send(UPDATE, transaction, outdated(existing)))
+        .compose(
+            done ->
+                absent.isEmpty()
+                    ? succeededFuture()
+                    : RESTORE_LOCK_TIMEOUT.runOnCitus(transaction).mapEmpty());
   }
 
   /** Takes back the gains of the reactions that were replaced, dated as those gains were. */

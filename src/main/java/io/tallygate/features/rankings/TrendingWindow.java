@@ -33,6 +33,7 @@ record TrendingWindow(int counter, int hours, String tag) {
   private static final SqlStatement READ = load("read_ranking");
   private static final SqlStatement WRITE = load("write_ranking");
   private static final SqlStatement RANK_LEADERS = load("rank_leaders");
+  private static final SqlStatement ALLOW_SCANS = load("allow_worker_scans");
   private static final SqlStatement SCAN = load("scan_gains");
   private static final int CANDIDATES = 3000;
   private static final long RARE_TAG = 5000;
@@ -43,7 +44,10 @@ record TrendingWindow(int counter, int hours, String tag) {
 
   /** Gateways share the rankings of all targets through the primary. */
   Future<Ranking> rank(SqlClient transaction, Replica replica) {
-    Future<?> locked = BEGIN.run(transaction, counter, hours, tag.isEmpty());
+    Future<?> locked =
+        BEGIN
+            .run(transaction, counter, hours, tag.isEmpty())
+            .compose(begun -> ALLOW_SCANS.runOnCitus(transaction));
     if (!tag.isEmpty()) {
       return locked.compose(ready -> compute(transaction, replica));
     }

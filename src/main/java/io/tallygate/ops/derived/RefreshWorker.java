@@ -61,6 +61,7 @@ public final class RefreshWorker {
         .one(HAS_STALE, queue)
         .compose(row -> row.getBoolean(0) ? refresher.mayWork(database) : succeededFuture(false))
         .compose(ready -> ready ? refreshStale() : succeededFuture(false))
+        .onSuccess(more -> outage.ended())
         .map(more -> more ? Duration.ZERO : POLL_INTERVAL)
         .otherwise(POLL_INTERVAL);
   }
@@ -74,7 +75,6 @@ public final class RefreshWorker {
                 LOCK.one(sql, queue, false)
                     .compose(
                         lock -> lock.getBoolean(0) ? takeAndRefresh(sql) : succeededFuture(false)))
-        .onSuccess(more -> outage.ended())
         .andThen(
             ended -> {
               if (ended.cause() instanceof PgException error) {

@@ -1,5 +1,6 @@
 package io.tallygate.ops.retention;
 
+import static io.vertx.core.Future.failedFuture;
 import static io.vertx.core.Future.succeededFuture;
 
 import com.google.common.base.Stopwatch;
@@ -11,7 +12,6 @@ import io.tallygate.platform.postgres.SqlStatement;
 import io.tallygate.platform.postgres.WorkerLocks;
 import io.vertx.core.Future;
 import io.vertx.pgclient.PgException;
-import io.vertx.sqlclient.SqlClient;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -67,16 +67,20 @@ public final class Purger {
     var results = new ArrayList<Future<Boolean>>();
     Future<Boolean> last = succeededFuture(false);
     for (SqlStatement purge : purges) {
-      last = last.transform(ended -> database.transaction(sql -> run(purge, sql)));
+      last = last.transform(ended -> run(purge));
       results.add(last);
     }
     return Future.join(results).map(all -> all.list().contains(true));
   }
 
-  private static Future<Boolean> run(SqlStatement purge, SqlClient transaction) {
-    return WorkerLocks.limitWaits(transaction)
-        .compose(limited -> purge.one(transaction, ROWS_PER_STEP))
-        .map(row -> row.getBoolean(0));
+  /** A purge that gave way to a write still has its rows to delete. */
+  private Future<Boolean> run(SqlStatement purge) {
+    return database
+        .transaction(
+            sql -> WorkerLocks.limitWaits(sql).compose(limited -> purge.one(sql, ROWS_PER_STEP)))
+        .map(row -> row.getBoolean(0))
+        .recover(
+            cause -> WorkerLocks.isTimeout(cause) ? succeededFuture(true) : failedFuture(cause));
   }
 
   /** Logs SQL errors only. {@link Database} already logs an outage of PostgreSQL. */

@@ -77,7 +77,6 @@ final class ReplicaPool {
 
   /** Returns the state once the standby has caught up, or has had its time to. */
   Future<StandbyState> check(PrimaryPosition primary) {
-
     return Timeouts.within(PROBE_TIMEOUT, await(probe, primary))
         .recover(cause -> failedFuture(PrimaryPool.explain(cause)));
   }
@@ -105,7 +104,6 @@ final class ReplicaPool {
 
   private <T> Future<T> onceCaughtUp(
       SqlClient connection, PrimaryPosition primary, Function<SqlClient, Future<T>> work) {
-
     return await(connection, primary)
         .compose(this::requireCaughtUp)
         .compose(caughtUp -> work.apply(connection));
