@@ -33,7 +33,10 @@ public record CitusCluster(Node coordinator, List<Node> workers) {
                   + name
                   + " TEMPLATE template0 LOCALE_PROVIDER icu ICU_LOCALE 'en'");
     }
-    return connectNodes(name);
+    // Adding a node also copies the roles to it, which two databases cannot do at once.
+    synchronized (CitusCluster.class) {
+      return connectNodes(name);
+    }
   }
 
   /** Installs the extension in a database that every node has, and returns that database's URL. */
