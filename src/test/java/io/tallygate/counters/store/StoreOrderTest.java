@@ -94,7 +94,7 @@ class StoreOrderTest {
                 .mapToObj(round -> store.store(likesOfManyPosts(thread + "-" + round)))
                 .toList());
 
-    assertThat(store.count("many-0", LIKE)).isEqualTo(threads * rounds);
+    assertThat(store.count("many-0", LIKE)).isEqualTo((long) threads * rounds);
   }
 
   private static List<Change> likesOfManyPosts(String user) {
