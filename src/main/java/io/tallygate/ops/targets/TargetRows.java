@@ -4,6 +4,7 @@ import io.tallygate.counters.store.InvalidationOutbox;
 import io.tallygate.counters.store.StaleQueue;
 import io.tallygate.model.Counter;
 import io.tallygate.model.Target;
+import io.tallygate.platform.postgres.ArrayColumns;
 import io.tallygate.platform.postgres.SqlStatement;
 import io.vertx.core.Future;
 import io.vertx.sqlclient.RowSet;
@@ -20,6 +21,7 @@ final class TargetRows {
   static final SqlStatement PURCHASES = load("delete_purchases");
 
   private static final SqlStatement REACTIONS = load("delete_reactions");
+  private static final SqlStatement LOWER_COUNTS = load("lower_counts");
   private static final SqlStatement GROUPS = load("read_groups");
   private static final SqlStatement TOMBSTONES = load("delete_tombstones");
   private static final SqlStatement COUNTS = load("delete_counts");
@@ -34,10 +36,19 @@ final class TargetRows {
     return delete.run(transaction, target.type(), target.id(), PAGE_SIZE).map(RowSet::rowCount);
   }
 
+  /** The counts fall with their rows, so that the SQL views agree after every page. */
   static Future<Integer> reactions(SqlClient transaction, Target target) {
     return REACTIONS
-        .list(transaction, row -> row.getString(0), target.type(), target.id(), PAGE_SIZE)
-        .compose(users -> StaleQueue.addUsers(transaction, users).map(users.size()));
+        .list(transaction, row -> row, target.type(), target.id(), PAGE_SIZE)
+        .compose(
+            rows -> {
+              Integer[] counters = new ArrayColumns<>(rows).ints(row -> row.getInteger(1));
+              List<String> users = rows.stream().map(row -> row.getString(0)).toList();
+              return LOWER_COUNTS
+                  .run(transaction, target.id(), counters)
+                  .compose(lowered -> StaleQueue.addUsers(transaction, users))
+                  .map(rows.size());
+            });
   }
 
   static Future<Integer> tombstones(SqlClient transaction, Target target) {

@@ -77,6 +77,27 @@ class DeleteAndMergeTest {
   }
 
   @Test
+  void theViewsAgreeInTheMiddleOfADeletion() throws SQLException {
+    BulkLikes.byFans(FIRST, "halfway", 0, 30);
+    FIRST.durable().react("halfway", "dislike", "critic");
+    FIRST.awaitDrained();
+
+    // Only the last page of a deletion writes to this table.
+    try (var lock = SQL.connect()) {
+      lock.setAutoCommit(false);
+      lock.createStatement().execute("LOCK TABLE tallygate.imported_counts IN EXCLUSIVE MODE");
+      assertThat(FIRST.call("DELETE", FIRST.target("halfway")).status()).isEqualTo(204);
+      Waiting.until(
+          "its reactions are gone",
+          TIMEOUT,
+          () -> SQL.number("SELECT count(*) FROM tallygate.reactions WHERE id = 'halfway'") == 0);
+
+      assertThat(SQL.column("SELECT value FROM tallygate.counts WHERE id = 'halfway'"))
+          .containsExactly("0", "0");
+    }
+  }
+
+  @Test
   void aChangeThatWasStillWaitingDoesNotReviveADeletedTarget() throws SQLException {
     FIRST.durable().react("blocker", "like", "first");
     try (var lock = SQL.connect()) {
